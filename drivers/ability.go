@@ -1,0 +1,85 @@
+package drivers
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Ability is something that not every driver can do. Its value is its name in messages and docs.
+type Ability string
+
+// The abilities.
+const (
+	ClosedShadowRoots Ability = "closed shadow roots"
+	Listeners         Ability = "finding click listeners"
+	IsolatedWorld     Ability = "an isolated script world"
+	AirtightAllowlist Ability = "an airtight allowlist"
+	Launching         Ability = "launch options"
+	Profiles          Ability = "profiles and browser extensions"
+	Attaching         Ability = "--cdp, --auto-connect and --grid"
+	PlaywrightServer  Ability = "--playwright-server"
+	PrivateCookies    Ability = "a cookie jar of its own"
+	PDF               Ability = "PDF output"
+	RawCDP            Ability = "raw CDP calls"
+	CDPAddress        Ability = "a CDP address"
+	DeviceEmulation   Ability = "device, media and offline emulation"
+	HTTPCredentials   Ability = "HTTP authentication"
+	Permissions       Ability = "clipboard and location access"
+	Tracing           Ability = "tracing"
+	Profiling         Ability = "profiling"
+	Video             Ability = "video recording"
+	SharedTabs        Ability = "borrowing the person's tabs"
+)
+
+// Abilities lists every ability.
+func Abilities() []Ability {
+	return []Ability{ClosedShadowRoots, Listeners, IsolatedWorld, AirtightAllowlist, Launching, Profiles, Attaching,
+		PlaywrightServer, PrivateCookies, PDF, RawCDP, CDPAddress, DeviceEmulation, HTTPCredentials, Permissions, Tracing, Profiling,
+		Video, SharedTabs}
+}
+
+// DevToolsPage is a Page that speaks the Chrome DevTools Protocol: PDF, RawCDP, Profiling and Video.
+type DevToolsPage interface {
+	CDP(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error)
+	PDF(context.Context) ([]byte, error)
+	// Profile starts a DevTools trace; stop ends it and returns its JSON.
+	Profile(ctx context.Context, categories []string) (stop func(context.Context) ([]byte, error), err error)
+	// Screencast passes each painted frame as JPEG to a function that must not block.
+	Screencast(ctx context.Context, frame func([]byte)) (stop func(), err error)
+}
+
+// Tracer is a Context with a trace format of its own.
+type Tracer interface {
+	Trace(context.Context) (stop func(context.Context) ([]byte, error), err error)
+	// MarkStep names what happens in a running trace until done is called.
+	MarkStep(name string) (done func())
+}
+
+// Granter is a Context with the ability Permissions.
+type Granter interface {
+	GrantClipboard(ctx context.Context, origin string) error
+}
+
+// Addressable is a Context with the ability CDPAddress.
+type Addressable interface {
+	CDPAddress(context.Context) (string, error)
+}
+
+// Lender is a Context with the ability SharedTabs.
+type Lender interface {
+	SharedTabs(context.Context) ([]SharedTab, error)
+	// Claim borrows a shared tab. Closing the Page gives the tab back.
+	Claim(ctx context.Context, id string) (Page, error)
+}
+
+// SharedTab is a tab that the person offers.
+type SharedTab struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	URL   string `json:"url"`
+}
+
+// Prober is a Driver that is usable only at times, which --driver auto asks.
+type Prober interface {
+	Available(context.Context, Options) bool
+}

@@ -1,0 +1,133 @@
+// Package chrome is the default driver. It launches Chrome, or attaches to one that is already running.
+package chrome
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
+	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
+)
+
+// New returns the driver. Its sessions share a browser when their launch settings match.
+func New() drivers.Driver {
+	return &driver{shared: map[string]*process{}}
+}
+
+type driver struct {
+	mu     sync.Mutex
+	shared map[string]*process // by command line
+}
+
+func (*driver) Name() string { return "chrome" }
+
+func (*driver) Lacks(options drivers.Options) []drivers.Ability {
+	lacks := []drivers.Ability{drivers.PlaywrightServer, drivers.SharedTabs}
+	if options.Remote() {
+		lacks = append(lacks, drivers.AirtightAllowlist, drivers.Launching, drivers.Profiles, drivers.PrivateCookies)
+	}
+	return lacks
+}
+
+func (d *driver) Open(ctx context.Context, options drivers.Options) (drivers.Context, error) {
+	if options.Remote() {
+		return attach(ctx, options)
+	}
+	program, err := chromium.Find(options)
+	if err != nil {
+		return nil, err
+	}
+	session := &launched{driver: d, process: d.acquire(program, options)}
+	if err := session.open(ctx, options); err != nil {
+		d.release(session.process)
+		return nil, err
+	}
+	return session, nil
+}
+
+// usesDefaultContext reports whether the session needs the profile itself, and so a browser of its own.
+func usesDefaultContext(options drivers.Options) bool {
+	return options.Profile != "" || len(options.Extensions) > 0
+}
+
+func (d *driver) acquire(program string, options drivers.Options) *process {
+	key := fmt.Sprintf("%q %q", program, chromium.Switches(options))
+	if options.Headed {
+		key += options.Getenv("DISPLAY") + options.Getenv("WAYLAND_DISPLAY")
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	alone := options.Isolate || usesDefaultContext(options)
+	p := d.shared[key]
+	if alone || p == nil || p.ended() {
+		p = launch(program, options)
+		if !alone {
+			p.key, d.shared[key] = key, p
+		}
+	}
+	p.users++
+	return p
+}
+
+// release stops the browser with its last user, and reports whether it did.
+func (d *driver) release(p *process) bool {
+	d.mu.Lock()
+	p.users--
+	last := p.users == 0
+	if last && d.shared[p.key] == p {
+		delete(d.shared, p.key)
+	}
+	d.mu.Unlock()
+	if last {
+		p.stop()
+	}
+	return last
+}
+
+// launched is a session in a browser that we started.
+type launched struct {
+	*cdp.Context
+	driver    *driver
+	process   *process
+	downloads string
+	bridge    bridge
+}
+
+func (s *launched) open(ctx context.Context, options drivers.Options) (err error) {
+	browser, err := s.process.wait(ctx)
+	if err != nil {
+		return err
+	}
+	var place cdp.Place
+	if !usesDefaultContext(options) {
+		if place.ID, err = browser.CreateContext(ctx, options.Proxy); err != nil {
+			return err
+		}
+	}
+	if s.downloads, err = os.MkdirTemp(s.process.scratch.path, "downloads"); err != nil {
+		return err
+	}
+	place.DownloadDir = s.downloads
+	s.Context, err = browser.NewContext(ctx, options, place)
+	return err
+}
+
+func (s *launched) CDPAddress(context.Context) (string, error) {
+	return s.bridge.address(s.process.browser.Conn)
+}
+
+func (s *launched) Close(ctx context.Context) error {
+	s.bridge.close()
+	s.Leave()
+	if s.driver.release(s.process) || s.process.ended() {
+		return nil
+	}
+	defer os.RemoveAll(s.downloads)
+	return s.Context.Close(ctx)
+}
+
+// Find returns the path of the browser that these options would launch.
+func Find(options drivers.Options) (string, error) { return chromium.Find(options) }

@@ -1,0 +1,51 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// leaseFromGrid starts a W3C WebDriver session and returns the CDP address of its browser.
+func leaseFromGrid(ctx context.Context, grid string, header http.Header) (address string, release func(context.Context) error, err error) {
+	base, err := url.Parse(grid)
+	if err != nil {
+		return "", nil, err
+	}
+	var created struct {
+		Value struct {
+			SessionID    string
+			Capabilities struct {
+				CDP    string                           `json:"se:cdp"`
+				Chrome struct{ DebuggerAddress string } `json:"goog:chromeOptions"`
+			}
+		}
+	}
+	const wanted = `{"capabilities": {"alwaysMatch": {"browserName": "chrome", "unhandledPromptBehavior": "ignore"}}}`
+	if err := exchangeJSON(ctx, http.MethodPost, base.JoinPath("session").String(), header, []byte(wanted), &created); err != nil {
+		return "", nil, err
+	}
+	release = func(ctx context.Context) error {
+		return withoutAddress(exchangeJSON(ctx, http.MethodDelete, base.JoinPath("session", created.Value.SessionID).String(), header, nil, new(any)))
+	}
+
+	switch offered := created.Value.Capabilities; {
+	case offered.CDP != "":
+		// The Grid forwards this path, and the host that it reports may be one that only it can reach.
+		var found *url.URL
+		if found, err = url.Parse(offered.CDP); err == nil {
+			found.Scheme, found.Host, found.User = strings.Replace(base.Scheme, "http", "ws", 1), base.Host, base.User
+			address = found.String()
+		}
+	case offered.Chrome.DebuggerAddress != "": // a bare chromedriver
+		address, err = resolveAddress(ctx, offered.Chrome.DebuggerAddress, nil)
+	default:
+		err = errors.New("the grid's browser has no CDP address")
+	}
+	if err != nil {
+		_ = release(ctx)
+	}
+	return address, release, err
+}

@@ -1,0 +1,142 @@
+package chrome
+
+import (
+	"context"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
+	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
+)
+
+const (
+	launchTimeout = 60 * time.Second
+	// exitGrace is how long a browser with a lasting profile gets to write it out.
+	exitGrace = 5 * time.Second
+)
+
+// process is a browser that we started. It runs under no caller's deadline, as others may come to share it.
+type process struct {
+	key   string
+	users int // guarded by the driver
+
+	started chan struct{}
+	browser *cdp.Browser
+	scratch *scratchDir
+	err     error
+
+	stopping context.Context
+	askStop  context.CancelFunc
+	stopped  chan struct{}
+}
+
+func launch(program string, options drivers.Options) *process {
+	p := &process{started: make(chan struct{}), stopped: make(chan struct{})}
+	p.stopping, p.askStop = context.WithCancel(context.Background())
+	go func() {
+		defer close(p.stopped)
+		if err := p.run(program, options); err != nil {
+			p.err = err
+			close(p.started)
+		}
+	}()
+	return p
+}
+
+// run starts the browser and, unless that fails, stays to clear up after it.
+func (p *process) run(program string, options drivers.Options) (err error) {
+	if options.Headed && runtime.GOOS == "linux" && options.Getenv("DISPLAY")+options.Getenv("WAYLAND_DISPLAY") == "" {
+		return drivers.Errorf(drivers.LaunchFailed, "--headed needs a display, and DISPLAY is not set").Try("leave --headed out, or use xvfb-run")
+	}
+	if p.scratch, err = newScratchDir(); err != nil {
+		return err
+	}
+	defer p.scratch.remove()
+	profile, lasting, err := profileDir(options, p.scratch)
+	if err != nil {
+		return err
+	}
+
+	var wire wire
+	allocator, kill := chromedp.NewExecAllocator(context.Background(), append(wire.options(),
+		chromedp.ExecPath(program), chromedp.UserDataDir(profile), chromedp.NoInheritEnv, chromedp.Env(options.Env...),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
+			cmd.Args = append(slices.DeleteFunc(cmd.Args, func(s string) bool { return s == "about:blank" }), switches(options)...)
+			wire.prepare(cmd)
+		}))...)
+	defer kill()
+	defer wire.close()
+	root, cancel := chromedp.NewContext(allocator)
+	defer cancel()
+
+	launching, endLaunch := context.WithTimeout(p.stopping, launchTimeout)
+	defer endLaunch()
+	keepAlive := context.AfterFunc(launching, kill)
+	if _, err := chromedp.FromContext(root).Allocator.Allocate(root); err != nil {
+		return launchFailure(program, err)
+	}
+	if p.browser, err = cdp.NewBrowser(launching, wire.conn, true); err != nil {
+		return launchFailure(program, err)
+	}
+	keepAlive()
+	close(p.started)
+
+	select {
+	case <-wire.conn.Done():
+	case <-p.stopping.Done():
+		if lasting {
+			wire.conn.Send("", "Browser.close", nil)
+			grace := time.AfterFunc(exitGrace, kill)
+			defer grace.Stop()
+			chromedp.FromContext(root).Allocator.Wait()
+		}
+	}
+	return nil
+}
+
+func switches(options drivers.Options) []string {
+	list := append(chromium.Switches(options), "--no-startup-window", "--keep-alive-for-test")
+	if options.Profile != "" && !filepath.IsAbs(options.Profile) {
+		list = append(list, "--profile-directory=Default") // where the copy of a named profile is put
+	}
+	if options.Proxy != "" && usesDefaultContext(options) {
+		list = append(list, "--proxy-server="+options.Proxy, "--proxy-bypass-list=<-loopback>")
+	}
+	return list
+}
+
+func launchFailure(program string, err error) error {
+	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+	return drivers.Errorf(drivers.LaunchFailed, "%s did not start: %s", program, strings.Join(lines[max(0, len(lines)-3):], " ")).
+		Try("agent-browser doctor; a --profile can be open in only one browser at a time")
+}
+
+func (p *process) wait(ctx context.Context) (*cdp.Browser, error) {
+	select {
+	case <-p.started:
+		return p.browser, p.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (p *process) ended() bool {
+	select {
+	case <-p.started:
+		return p.err != nil || p.browser.Conn.Err() != nil
+	default:
+		return false
+	}
+}
+
+func (p *process) stop() {
+	p.askStop()
+	<-p.stopped
+}

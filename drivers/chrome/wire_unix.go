@@ -1,0 +1,82 @@
+//go:build unix
+
+package chrome
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/chromedp"
+	"golang.org/x/sys/unix"
+
+	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
+)
+
+// wire is our own pipe to a browser that chromedp launches. chromedp would drop the messages of sessions that
+// it did not attach, so we take the browser's end and answer chromedp's one call, its check of the launch.
+// The browser exits when the pipe closes, so it cannot outlive us.
+type wire struct {
+	conn *cdp.Conn
+}
+
+func (w *wire) options() []chromedp.ExecAllocatorOption { return nil }
+
+func (w *wire) prepare(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+	// Each of chromedp's files is kept as a duplicate and then made an end of our pipe, so that chromedp still
+	// hands it to the browser and closes it afterwards.
+	var kept, ours [2]*os.File
+	for i, file := range cmd.ExtraFiles {
+		read, write, err := os.Pipe()
+		if err != nil {
+			cmd.Err = err
+			return
+		}
+		browserEnd := [2]*os.File{read, write}[i]
+		ours[i] = [2]*os.File{write, read}[i]
+		kept[i], cmd.Err = replace(file, browserEnd)
+		if cmd.Err != nil {
+			return
+		}
+	}
+	w.conn = cdp.NewConn(chromedp.NewPipeConn(ours[1], ours[0]))
+	go w.serve(chromedp.NewPipeConn(kept[0], kept[1]))
+}
+
+// replace makes file refer to with, which it closes, and returns what file referred to before.
+func replace(file, with *os.File) (*os.File, error) {
+	defer with.Close()
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	descriptor := int(file.Fd())
+	duplicate, err := unix.FcntlInt(uintptr(descriptor), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	if err := unix.Dup2(int(with.Fd()), descriptor); err != nil {
+		return nil, err
+	}
+	unix.CloseOnExec(descriptor)
+	return os.NewFile(uintptr(duplicate), file.Name()), nil
+}
+
+func (w *wire) serve(theirs chromedp.Transport) {
+	defer theirs.Close()
+	ctx := context.Background()
+	var check cdproto.Message
+	if theirs.Read(ctx, &check) == nil && w.conn.Call(ctx, "", string(check.Method), nil, nil) == nil {
+		_ = theirs.Write(ctx, &cdproto.Message{ID: check.ID, Result: []byte("{}")})
+		<-w.conn.Done()
+	}
+}
+
+func (w *wire) close() {
+	if w.conn != nil {
+		w.conn.Close()
+	}
+}

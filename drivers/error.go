@@ -1,0 +1,63 @@
+package drivers
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is the stable name of a kind of failure, as printed in --json.
+type Code string
+
+// The failures that a driver reports.
+const (
+	LaunchFailed     Code = "launch_failed"
+	ConnectFailed    Code = "connect_failed"
+	BrowserLost      Code = "browser_lost"
+	BrowserRefused   Code = "browser_refused"
+	TabGone          Code = "tab_gone"
+	TabCrashed       Code = "tab_crashed"
+	DocumentGone     Code = "document_gone"
+	NavigationFailed Code = "navigation_failed"
+	ScriptError      Code = "script_error"
+	DownloadFailed   Code = "download_failed"
+	Unsupported      Code = "unsupported"
+	Paused           Code = "paused"
+	Detached         Code = "detached"
+)
+
+// Error is a classified failure.
+type Error struct {
+	Code    Code
+	Message string
+	// Quote holds whatever the page wrote, apart from Message so that it can be marked as untrusted.
+	Quote string
+	// Hint says what to try next.
+	Hint string
+}
+
+// Errorf makes an Error.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Try sets the hint.
+func (e *Error) Try(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+// Quoting sets the page's text.
+func (e *Error) Quoting(text string) *Error {
+	e.Quote = text
+	return e
+}
+
+// CodeOf returns the code of the Error in err's chain, or "".
+func CodeOf(err error) Code {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.Code
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+package cdp
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+type targetInfo struct{ TargetID, Type, URL, OpenerID, BrowserContextID, Subtype string }
+
+type attached struct {
+	SessionID  string
+	TargetInfo targetInfo
+}
+
+// handle turns the events of one of the page's sessions into the seam's.
+func (p *Page) handle(session, method string, params []byte) {
+	p.mu.Lock()
+	listener := p.listeners[method]
+	p.mu.Unlock()
+	if listener != nil {
+		listener(session, params)
+	}
+
+	switch domain, _, _ := strings.Cut(method, "."); domain {
+	case "Network":
+		p.handleNetwork(method, params)
+	case "Fetch":
+		p.handleFetch(session, method, params)
+	case "Runtime":
+		p.handleRuntime(session, method, params)
+	case "Page":
+		p.handlePage(session, method, params)
+	}
+	switch method {
+	case "Target.attachedToTarget":
+		p.attachChild(session, Decode[attached](params))
+	case "Target.detachedFromTarget":
+		p.detachChild(Decode[attached](params).SessionID)
+	case "Inspector.targetCrashed":
+		if session == p.session {
+			p.Ended(crashed())
+		} else {
+			p.detachChild(session)
+		}
+	}
+}
+
+func (p *Page) handlePage(session, method string, params []byte) {
+	switch method {
+	case "Page.windowOpen":
+		p.emit(drivers.PopupExpected{})
+	case "Page.javascriptDialogOpening":
+		p.emit(Decode[drivers.Dialog](params))
+	case "Page.javascriptDialogClosed":
+		p.emit(drivers.DialogClosed{})
+	case "Page.screencastFrame":
+		p.castFrame(params)
+	case "Page.downloadWillBegin":
+		if download := Decode[downloadEvent](params); p.Downloading != nil {
+			p.Downloading(download.GUID, download.URL, download.SuggestedFilename)
+		}
+	default:
+		p.handleNavigation(session, method, params)
+	}
+}
+
+func (p *Page) handleRuntime(session, method string, params []byte) {
+	switch method {
+	case "Runtime.executionContextCreated":
+		created := Decode[struct {
+			Context struct {
+				ID      int
+				AuxData struct {
+					FrameID   string
+					IsDefault bool
+				}
+			}
+		}](params).Context
+		if created.AuxData.IsDefault {
+			p.mu.Lock()
+			p.mainWorlds[created.AuxData.FrameID] = world{session, created.ID}
+			p.mu.Unlock()
+		}
+	case "Runtime.executionContextsCleared":
+		p.mu.Lock()
+		maps.DeleteFunc(p.mainWorlds, func(_ string, w world) bool { return w.session == session })
+		p.mu.Unlock()
+	case "Runtime.consoleAPICalled":
+		p.emit(consoleMessage(params))
+	case "Runtime.exceptionThrown":
+		details := Decode[evaluation](params).ExceptionDetails
+		if details != nil {
+			p.emit(drivers.PageError{Text: details.describe(), URL: details.URL, Line: details.LineNumber, Column: details.ColumnNumber})
+		}
+	}
+}

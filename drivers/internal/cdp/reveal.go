@@ -1,0 +1,149 @@
+package cdp
+
+import (
+	"context"
+	"maps"
+	"slices"
+)
+
+// maxListeners bounds the round trips spent on a page that binds a listener to everything.
+const maxListeners = 5000
+
+type domNode struct {
+	BackendNodeID         int
+	ShadowRootType        string
+	Children, ShadowRoots []domNode
+}
+
+// Reveal implements drivers.Frame.
+func (f *frame) Reveal(ctx context.Context, listeners bool) error {
+	return f.withScript(ctx, func(script handle) error {
+		if err := f.revealClosedRoots(ctx, script); err != nil || !listeners {
+			return err
+		}
+		return f.revealListeners(ctx, script)
+	})
+}
+
+// revealClosedRoots fetches the whole DOM only when the browser counts shadow elements that the script cannot see.
+func (f *frame) revealClosedRoots(ctx context.Context, script handle) error {
+	p := f.page
+	var search struct {
+		SearchID    string
+		ResultCount int
+	}
+	p.conn.Send(script.session, "DOM.enable", nil)
+	if err := p.conn.Call(ctx, script.session, "DOM.performSearch", Params{"query": ":not(:root,:root *)"}, &search); err != nil {
+		return err
+	}
+	p.conn.Send(script.session, "DOM.discardSearchResults", Params{"searchId": search.SearchID})
+	if search.ResultCount == 0 {
+		return nil
+	}
+	unseen := search.ResultCount - p.countShadowElements(ctx, script.session)
+	p.mu.Lock()
+	settled := unseen <= 0 || f.script.unexplained == unseen
+	p.mu.Unlock()
+	if settled {
+		return nil
+	}
+
+	var described struct{ Node domNode }
+	if err := f.describeDocument(ctx, script, "DOM.describeNode", &described); err != nil {
+		return err
+	}
+	if err := p.handOver(ctx, script, "adoptRoots", closedRoots(described.Node, nil)); err != nil {
+		return err
+	}
+	unseen = search.ResultCount - p.countShadowElements(ctx, script.session)
+	p.mu.Lock()
+	f.script.unexplained = unseen
+	p.mu.Unlock()
+	return nil
+}
+
+// countShadowElements adds up what the script sees in the frames of one session, as the browser's search spans them.
+func (p *Page) countShadowElements(ctx context.Context, session string) (total int) {
+	p.mu.Lock()
+	scripts := []handle{p.main.script}
+	for _, frame := range p.frames {
+		scripts = append(scripts, frame.script)
+	}
+	p.mu.Unlock()
+	for _, script := range scripts {
+		if script.session == session {
+			value, _ := p.invoke(ctx, script, "shadowCount")
+			count, _ := value.Value.(float64)
+			total += int(count)
+		}
+	}
+	return total
+}
+
+func closedRoots(node domNode, found []int) []int {
+	if node.ShadowRootType == "closed" {
+		found = append(found, node.BackendNodeID)
+	}
+	for _, child := range slices.Concat(node.ShadowRoots, node.Children) {
+		found = closedRoots(child, found)
+	}
+	return found
+}
+
+func (f *frame) revealListeners(ctx context.Context, script handle) error {
+	var found struct {
+		Listeners []struct {
+			Type          string
+			BackendNodeID int
+		}
+	}
+	if err := f.describeDocument(ctx, script, "DOMDebugger.getEventListeners", &found); err != nil {
+		return err
+	}
+	nodes := map[int]bool{}
+	for _, listener := range found.Listeners {
+		switch listener.Type {
+		case "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup":
+			if len(nodes) < maxListeners {
+				nodes[listener.BackendNodeID] = true
+			}
+		}
+	}
+	return f.page.handOver(ctx, script, "adoptListeners", slices.Collect(maps.Keys(nodes)))
+}
+
+// describeDocument calls a method that walks the frame's document, shadow trees included.
+func (f *frame) describeDocument(ctx context.Context, script handle, method string, result any) error {
+	p := f.page
+	document, err := p.evaluate(ctx, script.session, "Runtime.evaluate", Params{"expression": "document", "contextId": script.world})
+	if err != nil {
+		return err
+	}
+	defer p.conn.Send(script.session, "Runtime.releaseObject", Params{"objectId": document.ObjectID})
+	return p.conn.Call(ctx, script.session, method, Params{"objectId": document.ObjectID, "depth": -1, "pierce": true}, result)
+}
+
+// handOver passes nodes to a method of the script, leaving out any that have gone.
+func (p *Page) handOver(ctx context.Context, script handle, method string, nodes []int) error {
+	_, err := p.invokeWithNodes(ctx, script, method, nodes)
+	return err
+}
+
+func (p *Page) invokeWithNodes(ctx context.Context, script handle, method string, nodes []int) (remoteObject, error) {
+	const group = "agent-browser"
+	defer p.conn.Send(script.session, "Runtime.releaseObjectGroup", Params{"objectGroup": group})
+	replies := make([]*Reply, len(nodes))
+	for i, node := range nodes {
+		replies[i] = p.conn.Send(script.session, "DOM.resolveNode", Params{
+			"backendNodeId": node, "executionContextId": script.world, "objectGroup": group,
+		})
+	}
+	var arguments []Params
+	for _, reply := range replies {
+		var resolved struct{ Object remoteObject }
+		if reply.Wait(ctx, &resolved) == nil && resolved.Object.ObjectID != "" {
+			arguments = append(arguments, Params{"objectId": resolved.Object.ObjectID})
+		}
+	}
+	return p.invoke(ctx, script, method, arguments...)
+}

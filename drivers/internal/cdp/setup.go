@@ -1,0 +1,94 @@
+package cdp
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// configure sends one session what differs between its setup and the new one.
+func (p *Page) configure(target *pageTarget, setup drivers.Setup) (replies []*Reply) {
+	send := func(method string, params any) *Reply {
+		replies = append(replies, p.conn.Send(target.session, method, params))
+		return replies[len(replies)-1]
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+
+	if patterns := p.interception(setup); patterns != nil {
+		send("Fetch.enable", patterns)
+		target.intercepting = true
+	} else if target.intercepting {
+		send("Fetch.disable", nil)
+		target.intercepting = false
+	}
+	if p.scratch {
+		send("Network.setBypassServiceWorker", Params{"bypass": true})
+		return replies
+	}
+
+	old := target.applied
+	target.applied = setup
+	if view := setup.Viewport; view != old.Viewport && target.session == p.session {
+		send("Emulation.setDeviceMetricsOverride", Params{
+			"width": view.Width, "height": view.Height, "deviceScaleFactor": view.Scale, "mobile": view.Mobile,
+		})
+		if view.Mobile != old.Viewport.Mobile {
+			send("Emulation.setTouchEmulationEnabled", Params{"enabled": view.Mobile})
+		}
+	}
+	if setup.UserAgent != old.UserAgent {
+		send("Emulation.setUserAgentOverride", Params{"userAgent": setup.UserAgent})
+	}
+	if setup.ColorScheme != old.ColorScheme || setup.ReducedMotion != old.ReducedMotion {
+		motion := map[bool]string{true: "reduce"}[setup.ReducedMotion]
+		send("Emulation.setEmulatedMedia", Params{"features": []Params{
+			{"name": "prefers-color-scheme", "value": setup.ColorScheme}, {"name": "prefers-reduced-motion", "value": motion},
+		}})
+	}
+	if at := setup.Position; at != old.Position && at != nil {
+		send("Emulation.setGeolocationOverride", Params{"latitude": at.Latitude, "longitude": at.Longitude, "accuracy": 1})
+	}
+	if setup.Offline != old.Offline {
+		send("Network.emulateNetworkConditions", Params{"offline": setup.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
+	}
+	if !maps.Equal(setup.Headers, old.Headers) {
+		headers := map[string]string{}
+		maps.Copy(headers, setup.Headers)
+		send("Network.setExtraHTTPHeaders", Params{"headers": headers})
+	}
+
+	if target.scripts == nil {
+		target.scripts = map[string]*Reply{}
+	}
+	for source, installed := range target.scripts {
+		if !slices.Contains(setup.InitScripts, source) {
+			delete(target.scripts, source)
+			p.removeScript(target.session, installed)
+		}
+	}
+	for _, source := range setup.InitScripts {
+		if target.scripts[source] == nil {
+			target.scripts[source] = send("Page.addScriptToEvaluateOnNewDocument", Params{"source": source})
+		}
+	}
+	return replies
+}
+
+// removeScript takes effect before any later call if the script's ID is already known, as it nearly always is.
+func (p *Page) removeScript(session string, installed *Reply) {
+	remove := func() {
+		var script struct{ Identifier string }
+		if installed.Wait(context.Background(), &script) == nil {
+			p.conn.Send(session, "Page.removeScriptToEvaluateOnNewDocument", Params{"identifier": script.Identifier})
+		}
+	}
+	select {
+	case <-installed.done:
+		remove()
+	default:
+		go remove()
+	}
+}

@@ -1,0 +1,65 @@
+package chromium
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+var quietSwitches = []string{
+	"--no-first-run", "--no-default-browser-check", "--no-pings", "--disable-background-networking",
+	"--disable-component-update", "--disable-sync", "--disable-default-apps", "--disable-breakpad",
+	"--disable-client-side-phishing-detection", "--disable-domain-reliability", "--disable-search-engine-choice-screen",
+	"--disable-component-extensions-with-background-pages", "--metrics-recording-only",
+}
+
+// drivableSwitches stop the browser from pausing, prompting or acting by itself.
+var drivableSwitches = []string{
+	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+	"--disable-hang-monitor", "--disable-ipc-flooding-protection", "--disable-popup-blocking", "--disable-prompt-on-repost",
+	"--disable-back-forward-cache", "--disable-auto-reload", "--disable-dev-shm-usage", "--force-color-profile=srgb",
+}
+
+var unusedFeatures = []string{"Translate", "OptimizationHints", "MediaRouter", "HttpsUpgrades", "AutofillServerCommunication", "NetworkTimeServiceQuerying"}
+
+// windowFeatures draw the browser's own interface, which costs half of a headless launch.
+var windowFeatures = []string{"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton"}
+
+// Switches is the command line for these options, less the profile and the debugging channel.
+func Switches(options drivers.Options) []string {
+	switches := slices.Concat(quietSwitches, drivableSwitches)
+	disabled := slices.Clone(unusedFeatures)
+	if !options.Headed {
+		disabled = append(disabled, windowFeatures...)
+		switches = append(switches, "--headless", "--mute-audio", "--window-size=1280,720")
+		if !options.ShowScrollbars {
+			switches = append(switches, "--hide-scrollbars")
+		}
+	}
+	if options.Profile == "" {
+		switches = append(switches, "--password-store=basic", "--use-mock-keychain")
+	}
+	if options.IgnoreHTTPSErrors {
+		switches = append(switches, "--ignore-certificate-errors")
+	}
+	if len(options.Extensions) > 0 {
+		switches = append(switches, "--load-extension="+strings.Join(options.Extensions, ","))
+		disabled = append(disabled, "DisableLoadExtensionCommandLineSwitch")
+	}
+	for _, argument := range options.Args {
+		// Chrome keeps only the last of a repeated switch.
+		if features, ok := strings.CutPrefix(argument, "--disable-features="); ok {
+			disabled = append(disabled, features)
+		} else {
+			switches = append(switches, argument)
+		}
+	}
+	if len(options.AllowedDomains) > 0 {
+		// WebRTC ignores a proxy unless both are given.
+		switches = append(switches, "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+			"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--disable-quic")
+		disabled = append(disabled, "WebRtcHideLocalIpsWithMdns")
+	}
+	return append(switches, "--disable-features="+strings.Join(disabled, ","))
+}

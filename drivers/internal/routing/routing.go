@@ -1,0 +1,83 @@
+// Package routing decides what becomes of an intercepted request, the same way on every driver.
+package routing
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// Action is what to do with a request.
+type Action int
+
+// Block ends a request quietly, so that a navigation leaves the present page alone; Fail is a network error.
+const (
+	Pass Action = iota
+	Block
+	Fail
+	Fulfil
+)
+
+// Request is a paused request.
+type Request struct {
+	Page              drivers.Page
+	URL, ResourceType string
+	Headers           map[string]string
+	TopLevel          bool
+}
+
+// Verdict has the response's headers for Fulfil and, if they change, the request's for Pass.
+type Verdict struct {
+	Action  Action
+	Body    string
+	Headers map[string]string
+}
+
+// Blank is the answer to every request of a scratch page.
+func Blank() Verdict {
+	return Verdict{Action: Fulfil, Body: `<!doctype html><link rel=icon href="data:,">`,
+		Headers: map[string]string{"Content-Type": "text/html", "Cache-Control": "no-store"}}
+}
+
+// SeesAll reports whether every request must be intercepted.
+func SeesAll(options drivers.Options, setup drivers.Setup) bool {
+	return len(setup.Routes) > 0 || len(setup.OriginHeaders) > 0 || setup.Credentials != nil ||
+		options.Admit != nil && options.Proxy == ""
+}
+
+// Decide applies the allowlist, then the newest matching route, then the origin's headers.
+func Decide(options drivers.Options, setup drivers.Setup, request Request) Verdict {
+	if options.Admit != nil && !options.Admit(request.Page, request.URL, request.TopLevel) {
+		return Verdict{Action: Block}
+	}
+	for _, route := range slices.Backward(setup.Routes) {
+		if !route.Matches(request.URL, request.ResourceType) {
+			continue
+		}
+		if route.Abort {
+			return Verdict{Action: Fail}
+		}
+		if route.Body != nil {
+			return Verdict{Action: Fulfil, Body: *route.Body, Headers: route.Headers}
+		}
+		break
+	}
+	address, err := url.Parse(request.URL)
+	if err != nil {
+		return Verdict{}
+	}
+	extra := setup.OriginHeaders[address.Scheme+"://"+address.Host]
+	if len(extra) == 0 {
+		return Verdict{}
+	}
+	headers := map[string]string{}
+	maps.Copy(headers, request.Headers)
+	for name, value := range extra {
+		maps.DeleteFunc(headers, func(present, _ string) bool { return strings.EqualFold(present, name) })
+		headers[name] = value
+	}
+	return Verdict{Headers: headers}
+}
