@@ -1,0 +1,200 @@
+// Captures a document as a tree. Pruning and printing happen in Go.
+
+/**
+ * @typedef {object} Captured The short names keep a large page's JSON small.
+ * @property {string} r Role: 'text' for text, '' for a plain group.
+ * @property {string} [n] Name.
+ * @property {number} [k] Key.
+ * @property {number} [f] Flags, as in tree.go.
+ * @property {string} [v] Value.
+ * @property {string} [u] URL.
+ * @property {string[]} [a] Attributes.
+ * @property {number[]} [b] Box in the viewport: x, y, width, height.
+ * @property {Captured[]} [c] Children.
+ *
+ * @typedef {{nodes: Captured[], text: string, first?: Text, last?: Text, preformatted?: boolean}} Sink
+ * @typedef {{root?: number, clickable?: boolean, boxes?: boolean, shown?: boolean}} WalkOptions
+ */
+
+const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16;
+const keylessRoles = wordSet('cell columnheader rowheader gridcell');
+const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
+
+/** @param {Element | Range} subject */
+function boxOf(subject) {
+  const box = subject.getBoundingClientRect();
+  return [box.x, box.y, box.width, box.height];
+}
+
+/** The visible label that stands in for a hidden checkbox or radio button. @param {Element} element */
+function standInLabel(element) {
+  return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;
+}
+
+/** The modal dialog or wall that keeps a person from the rest of the page. */
+function findBlocker() {
+  const dialogs = [...document.querySelectorAll('dialog[open], [role=dialog], [role=alertdialog]')].filter(dialog => {
+    const box = dialog.getBoundingClientRect();
+    return dialog.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && box.right > 0 && box.left < innerWidth && box.bottom > 0 && box.top < innerHeight;
+  });
+  const modal = dialogs.findLast(dialog => dialog.matches(':modal, [aria-modal="true"]'));
+  if (modal) return modal;
+  const wall = closestFlat(document.elementFromPoint(innerWidth / 2, innerHeight / 2), element => getComputedStyle(element).position === 'fixed');
+  const coversAll = (/** @type {Element} */ element) => {
+    const box = element.getBoundingClientRect();
+    return getComputedStyle(element).position === 'fixed' && box.width * box.height >= 0.9 * innerWidth * innerHeight;
+  };
+  if (!wall) return null;
+  const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  if (!stack.some(coversAll)) return null;
+  // An application's fixed shell covers nothing.
+  const covered = [...document.querySelectorAll('a[href], button, input, select, textarea')].slice(0, 50).some(control => {
+    const box = control.getBoundingClientRect();
+    const top = !wall.contains(control) && box.width > 0 && document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+    return top && !control.contains(top) && closestFlat(top, coversAll);
+  });
+  return covered ? (dialogs.at(-1) ?? wall) : null;
+}
+
+/** @param {WalkOptions} options */
+function walk(options) {
+  forgetLabels();
+  const blocker = findBlocker();
+  /** @type {Element[]} */
+  const controls = [];
+
+  /** @param {Sink} sink */
+  function flush(sink) {
+    if (!sink.text) return;
+    const text = sink.preformatted ? sink.text.trim() : squeeze(sink.text);
+    if (text) {
+      /** @type {Captured} */
+      const node = { r: 'text', n: text };
+      if (options.boxes && sink.first && sink.last) {
+        const range = new Range();
+        range.setStartBefore(sink.first);
+        range.setEndAfter(sink.last);
+        node.b = boxOf(range);
+      }
+      sink.nodes.push(node);
+    }
+    sink.text = '';
+    sink.first = undefined;
+  }
+
+  /** @param {Element} element @param {Sink} sink @param {boolean} visible @param {boolean} pointer */
+  function visitChildren(element, sink, visible, pointer) {
+    const collapsed = element.localName === 'details' && !element.hasAttribute('open');
+    eachFlatChild(element, node => {
+      if (node.nodeType === Node.ELEMENT_NODE) {
+        const child = /** @type {Element} */ (node);
+        if (!collapsed || child.localName === 'summary') visit(child, sink, pointer);
+      } else if (node.nodeType === Node.TEXT_NODE && visible && !collapsed) {
+        sink.last = /** @type {Text} */ (node);
+        sink.first ??= sink.last;
+        sink.text += sink.last.data;
+      }
+    });
+  }
+
+  /** @param {Element} element @param {Sink} outer @param {boolean} visible @param {boolean} pointer */
+  function childrenOf(element, outer, visible, pointer) {
+    /** @type {Sink} */
+    const sink = { nodes: [], text: '', preformatted: outer.preformatted || element.localName === 'pre' };
+    visitChildren(element, sink, visible, pointer);
+    flush(sink);
+    return sink.nodes;
+  }
+
+  /** @param {Element} element @param {Sink} sink @param {boolean} underPointer The cursor is a pointer already. */
+  function visit(element, sink, underPointer) {
+    const tag = element.localName;
+    if (tag === 'br') return void (sink.text += '\n');
+    const style = getComputedStyle(element);
+    const display = style.display;
+    let visible = display !== 'none' && style.visibility === 'visible';
+    const standIn = !visible && tag === 'input' ? standInLabel(element) : undefined;
+    visible ||= Boolean(standIn);
+    if ((display === 'none' && !standIn) || unrenderedTags.has(tag)) return;
+    const attributed = element.hasAttributes();
+    if (attributed && (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert'))) return;
+    const inline = display === 'inline' || display === 'contents';
+    if (!inline && style.contentVisibility === 'hidden') return;
+
+    let role = visible ? roleOf(element) : '';
+    const pointer = Boolean(options.clickable) && style.cursor === 'pointer';
+    const clickable = options.clickable && visible && !controlRoles.has(role) && isClickable(element, pointer && !underPointer);
+    if (!role && (clickable || element === blocker)) role = clickable ? 'generic' : 'dialog';
+    if (!role && inline && tag !== 'label') return visitChildren(element, sink, visible, pointer);
+
+    flush(sink);
+    const opaque = childlessTags.has(tag) || role === 'image';
+    const children = opaque ? optionsOf(element) : childrenOf(element, sink, visible, pointer);
+    if (role) sink.nodes.push(capture(element, role, children, Boolean(clickable), standIn ?? element));
+    else if (children.length > 1) sink.nodes.push({ r: '', c: children });
+    else if (children.length) sink.nodes.push(children[0]);
+  }
+
+  /** @param {Element} element @param {string} role @param {Captured[]} children @param {boolean} clickable @param {Element} drawnAs */
+  function capture(element, role, children, clickable, drawnAs) {
+    /** @type {Captured} */
+    const node = { r: role };
+    const control = controlRoles.has(role);
+    const { name, fromContent } = keylessRoles.has(role) && !element.hasAttributes() ? { name: '', fromContent: false } : accessibleName(element, role);
+    const flags = (control ? flagControl : 0) | (clickable ? flagClickable : 0) | (role === 'iframe' ? flagFrame : 0) |
+      (element === blocker ? flagBlocking : 0) | (fromContent ? flagContentName : 0);
+    if (name) node.n = name;
+    if (flags) node.f = flags;
+    if (flags || !keylessRoles.has(role)) node.k = keyOf(element);
+    if (children.length) node.c = children;
+    if (options.boxes) node.b = role === 'iframe' ? contentBox(element) : boxOf(drawnAs);
+    if (control || clickable) controls.push(element);
+
+    const states = control ? controlStates(element, role) : [];
+    if (role === 'heading') states.push('level=' + (parseInt(element.getAttribute('aria-level') ?? element.localName[1]) || 2));
+    if (role === 'row' && element.getAttribute('aria-selected') === 'true') states.push('selected');
+    if (states.length) node.a = states;
+    if (role === 'link') {
+      if (element instanceof HTMLAnchorElement) node.u = element.href;
+    } else if (control || role === 'progressbar' || role === 'meter') {
+      node.v = shownValue(element, role) || undefined;
+    }
+    return node;
+  }
+
+  /** @type {Sink} */
+  const top = { nodes: [], text: '' };
+  const root = options.root ? pageScript.element(options.root) : (document.body ?? document.documentElement);
+  if (root) visit(root, top, false);
+  flush(top);
+  if (options.shown) rememberRows(controls);
+  return { document: documentToken, nodes: top.nodes, width: innerWidth, height: innerHeight, scrollY, pageHeight: document.documentElement?.scrollHeight };
+}
+
+/** @param {Element} element @returns {Captured[]} */
+function optionsOf(element) {
+  if (!(element instanceof HTMLSelectElement)) return [];
+  return [...element.options].filter(option => !option.hidden).map(option => ({
+    r: 'option', n: squeeze(option.label), a: [option.selected && 'selected', option.disabled && 'disabled'].filter(state => state !== false),
+  }));
+}
+
+/** Where a frame element draws its document. @param {Element} frame */
+function contentBox(frame) {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (frame);
+  const [scaleX, scaleY] = [box.width / (offsetWidth || 1), box.height / (offsetHeight || 1)];
+  const [left, top, right, bottom] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat);
+  return [box.x + (frame.clientLeft + left) * scaleX, box.y + (frame.clientTop + top) * scaleY,
+    (frame.clientWidth - left - right) * scaleX, (frame.clientHeight - top - bottom) * scaleY];
+}
+
+/** Whether a non-control answers a click, leaving out containers that merely listen for their children. @param {Element} element @param {boolean} pointer */
+function isClickable(element, pointer) {
+  if (element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
+  if (pointer || element.hasAttribute('onclick')) return !element.parentElement?.closest('a[href], button');
+  return (listening.has(element) || element.getAttribute('tabindex') === '0') && element.querySelectorAll('*').length < 20;
+}
+
+expose({ walk });

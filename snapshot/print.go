@@ -1,0 +1,154 @@
+package snapshot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Printed is a snapshot as the agent sees it.
+type Printed struct {
+	Text string
+	// Refs describes the refs in Text, in order.
+	Refs []Ref
+	// Notice is our own remark on what was left out, and how to go on.
+	Notice string
+}
+
+// Ref describes one ref of a snapshot.
+type Ref struct {
+	Ref, Role, Name string
+	// Box is x, y, width and height in the viewport, if the capture had Boxes.
+	Box []float64
+}
+
+// maxOptions is how many options of a select are listed.
+const maxOptions = 12
+
+type line struct {
+	depth int
+	text  string
+	node  *node // nil for a remark of ours
+	ref   string
+}
+
+// Print numbers the tree's controls and prints a view of it.
+func (r *Refs) Print(tree *Tree, view View) Printed {
+	r.assign(tree)
+	lines := r.layOut(tree, view)
+	var printed Printed
+	if view.From > 0 {
+		start := slices.IndexFunc(lines, func(l line) bool { return l.node != nil && r.number(l.node) == view.From })
+		if start < 0 {
+			return Printed{Notice: fmt.Sprintf("@e%d is not in this view; give the same flags as before", view.From)}
+		}
+		lines = lines[start:]
+	}
+	if view.Viewport {
+		printed.Notice = fmt.Sprintf("%.0f px above, %.0f px below", tree.scrollY, max(0, tree.pageHeight-tree.scrollY-tree.height))
+	}
+	if view.Limit > 0 && size(lines) > view.Limit {
+		total := len(lines)
+		lines = r.fold(lines, view.Limit, view.From > 0)
+		printed.Notice = fmt.Sprintf("%d lines were folded or cut to fit; go on with snapshot --grep TEXT, --from @ref, -s @ref or --outline", total)
+	}
+
+	var text strings.Builder
+	for i, l := range lines {
+		if i > 0 {
+			text.WriteByte('\n')
+		}
+		text.WriteString(l.indented())
+		if l.ref != "" {
+			printed.Refs = append(printed.Refs, Ref{Ref: l.ref, Role: l.node.Role, Name: l.node.Name, Box: l.node.Box})
+		}
+	}
+	printed.Text = text.String()
+	return printed
+}
+
+func (l line) indented() string { return strings.Repeat("  ", l.depth) + l.text }
+
+func (r *Refs) layOut(tree *Tree, view View) (lines []line) {
+	var add func(nodes []*node, depth int)
+	add = func(nodes []*node, depth int) {
+		for i, n := range nodes {
+			if n.Role == "option" && n.Key == 0 && i == maxOptions && len(nodes) > maxOptions+2 {
+				lines = append(lines, line{depth: depth, text: fmt.Sprintf("- … %d more options (--grep finds one)", len(nodes)-i)})
+				return
+			}
+			var ref string
+			if view.Outline && n.Key > 0 {
+				ref = r.issue(n)
+			} else if number := r.number(n); number > 0 && n.actionable() {
+				ref = refName(number)
+			}
+			lines = append(lines, line{depth: depth, text: describe(n, ref, view), node: n, ref: ref})
+			if view.Depth == 0 || depth+1 < view.Depth {
+				add(n.Children, depth+1)
+			}
+		}
+	}
+	add(view.apply(tree), 0)
+	return lines
+}
+
+func describe(n *node, ref string, view View) string {
+	text := "- " + n.Role
+	if n.Name != "" {
+		text += " " + quote(n.Name)
+	}
+	attrs := slices.Clone(n.Attrs)
+	if n.is(blocking) {
+		attrs = append(attrs, "blocking")
+	}
+	if n.row != "" && (view.Interactive || view.rows) {
+		attrs = append(attrs, "near="+quote(n.row))
+	}
+	if ref != "" && !view.NoRefs {
+		attrs = append(attrs, "ref="+ref)
+	}
+	if n.URL != "" && view.URLs {
+		attrs = append(attrs, "url="+quoteIfOdd(n.URL))
+	}
+	if len(attrs) > 0 {
+		text += " [" + strings.Join(attrs, ", ") + "]"
+	}
+	if n.Value != "" {
+		text += ": " + quoteIfOdd(n.Value)
+	}
+	return text
+}
+
+func breaksLine(r rune) bool { return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' }
+
+// quote keeps a page's text on one line and inside its quotes. Unlike strconv, it leaves joiners and marks alone.
+func quote(text string) string {
+	var quoted strings.Builder
+	quoted.WriteByte('"')
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			quoted.WriteByte('\\')
+			quoted.WriteRune(r)
+		case r == '\n':
+			quoted.WriteString(`\n`)
+		case r == '\t':
+			quoted.WriteString(`\t`)
+		case breaksLine(r):
+			fmt.Fprintf(&quoted, `\u%04x`, r)
+		default:
+			quoted.WriteRune(r)
+		}
+	}
+	quoted.WriteByte('"')
+	return quoted.String()
+}
+
+func quoteIfOdd(text string) string {
+	if strings.ContainsAny(text, `"[]`) || strings.ContainsFunc(text, breaksLine) || strings.TrimSpace(text) != text {
+		return quote(text)
+	}
+	return text
+}

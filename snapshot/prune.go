@@ -1,0 +1,143 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+)
+
+// prune returns what stands for a node's children once filler and repetition are gone.
+func prune(parent *node) []*node {
+	var kept []*node
+	for _, child := range parent.Children {
+		child.Children = prune(child)
+		kept = append(kept, simplify(child)...)
+	}
+	return dropEchoes(parent, kept)
+}
+
+func isText(n *node) bool { return n.Role == "text" }
+
+func isCell(n *node) bool {
+	return n.Role == "cell" || n.Role == "gridcell" || n.Role == "columnheader" || n.Role == "rowheader"
+}
+
+func simplify(n *node) []*node {
+	if n.Role == "" {
+		return n.Children
+	}
+	if isText(n) || n.is(blocking) || n.actionable() || n.Role == "heading" {
+		if n.is(contentName) || n.Value != "" {
+			n.Children = withoutWords(n.Children)
+		}
+		return []*node{n}
+	}
+	if n.Role == "row" {
+		joinPlainCells(n)
+	}
+	if n.Name == "" && len(n.Children) == 1 && len(n.Attrs) == 0 {
+		switch only := n.Children[0]; {
+		case isText(only):
+			n.Name, n.Children = only.Name, nil
+		case isCell(n) || n.Role == "listitem" || n.Role == "group" || n.Role == "figure":
+			return n.Children
+		}
+	}
+	empty := n.Name == "" && n.Value == "" && len(n.Children) == 0 && len(n.Attrs) == 0
+	if empty && !isCell(n) && !slices.Contains([]string{"video", "audio", "canvas", "progressbar"}, n.Role) {
+		return nil
+	}
+	return []*node{n}
+}
+
+// withoutWords drops the content that a name or value already spells out, and keeps the controls among it.
+func withoutWords(nodes []*node) (kept []*node) {
+	for _, n := range nodes {
+		if n.actionable() || n.is(frameOwner) || n.Role == "option" || n.Role == "heading" {
+			kept = append(kept, n)
+		} else {
+			kept = append(kept, withoutWords(n.Children)...)
+		}
+	}
+	return kept
+}
+
+// joinPlainCells puts a row that holds only text on one line.
+func joinPlainCells(row *node) {
+	cells := make([]string, len(row.Children))
+	for i, cell := range row.Children {
+		if !isCell(cell) || cell.Flags != 0 || len(cell.Children) > 0 {
+			return
+		}
+		cells[i] = cell.Name
+	}
+	if row.Name == "" {
+		row.Name, row.Children = strings.Join(cells, " | "), nil
+	}
+}
+
+// dropEchoes removes text that only repeats the name of its parent or of the control beside it, as labels do.
+func dropEchoes(parent *node, nodes []*node) []*node {
+	kept := make([]*node, 0, len(nodes))
+	for i, n := range nodes {
+		names := func(j int) bool {
+			return j >= 0 && j < len(nodes) && nodes[j].is(control) && !nodes[j].is(contentName) && nodes[j].Name == n.Name
+		}
+		echo := isText(n) && (n.Name == parent.Name || names(i-1) || names(i+1))
+		if !echo {
+			kept = append(kept, n)
+		}
+	}
+	return kept
+}
+
+const maxClickableName = 100
+
+// nameClickables names an element that has no role by the text in it.
+func nameClickables(root *node) {
+	for n := range root.all() {
+		if n.is(clickable) && n.Name == "" {
+			var whole bool
+			if n.Name, whole = wordsIn(n, maxClickableName, nil); whole {
+				n.Flags |= contentName
+			}
+		}
+	}
+}
+
+// wordsIn returns the start of the text below a node, less what skip rejects, and whether that is all of it.
+func wordsIn(root *node, limit int, skip func(*node) bool) (string, bool) {
+	var words []string
+	length, visits := 0, 0
+	var gather func(*node) bool
+	gather = func(n *node) bool {
+		if visits++; visits > 200 {
+			return false
+		}
+		if skip != nil && skip(n) {
+			return true
+		}
+		if n.Name != "" && (len(n.Children) == 0 || n.is(contentName)) {
+			words = append(words, n.Name)
+			length += len(n.Name) + 1
+			return length < limit*4
+		}
+		return !slices.ContainsFunc(n.Children, func(child *node) bool { return !gather(child) })
+	}
+	whole := gather(root)
+	text := strings.Join(words, " ")
+	short := shorten(text, limit)
+	return short, whole && short == text
+}
+
+// shorten cuts text to limit characters, the last of them an ellipsis.
+func shorten(text string, limit int) string {
+	count, end := 0, 0
+	for i := range text {
+		if count++; count == limit {
+			end = i
+		} else if count > limit {
+			return text[:end] + "…"
+		}
+	}
+	return text
+}

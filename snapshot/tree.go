@@ -1,0 +1,189 @@
+// Package snapshot turns a page into the lines that an agent reads: it captures a tree, gives its controls
+// refs, prunes it, prints it and compares two of them.
+package snapshot
+
+import (
+	"context"
+	"iter"
+	"sync"
+	"time"
+)
+
+// Frame is the part of a browser frame that a capture needs.
+type Frame interface {
+	Call(ctx context.Context, name string, argument, result any) error
+	Reveal(ctx context.Context, listeners bool) error
+	// Enter returns the frame shown by an element of this one.
+	Enter(ctx context.Context, owner Element) (Frame, error)
+}
+
+// Element names one element of one document.
+type Element struct {
+	Frame    Frame
+	Document string
+	Key      int
+}
+
+// Tree is a captured page, with all of its frames.
+type Tree struct {
+	root *node
+	// document is that of the top frame.
+	document                           string
+	width, height, scrollY, pageHeight float64
+}
+
+type flags int
+
+const (
+	control flags = 1 << iota
+	clickable
+	frameOwner
+	blocking
+	contentName
+)
+
+// node has the JSON of the page script's Captured.
+type node struct {
+	Role     string    `json:"r"`
+	Name     string    `json:"n"`
+	Key      int       `json:"k"`
+	Flags    flags     `json:"f"`
+	Value    string    `json:"v"`
+	URL      string    `json:"u"`
+	Attrs    []string  `json:"a"`
+	Box      []float64 `json:"b"`
+	Children []*node   `json:"c"`
+
+	in *document
+	// row is the nearby text that tells a control from its namesakes.
+	row string
+}
+
+type document struct {
+	frame Frame
+	token string
+}
+
+func (n *node) is(f flags) bool { return n.Flags&f != 0 }
+
+func (n *node) actionable() bool { return n.is(control | clickable) }
+
+// all yields the node and its descendants in document order.
+func (n *node) all() iter.Seq[*node] {
+	return func(yield func(*node) bool) { n.visit(yield) }
+}
+
+func (n *node) visit(yield func(*node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.visit(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Scan says what a capture records.
+type Scan struct {
+	// Clickable also finds elements that only a cursor or a listener marks as controls.
+	Clickable bool `json:"clickable"`
+	// Boxes records where each node is drawn.
+	Boxes bool `json:"boxes"`
+	// Shown says that the agent will see this capture, so that refs now stand for these rows.
+	Shown bool `json:"shown"`
+	// Within limits the capture to one element.
+	Within *Element `json:"-"`
+}
+
+// framePatience keeps one stuck advertisement from costing the whole snapshot.
+const framePatience = 5 * time.Second
+
+// Capture walks the top frame and every frame in it.
+func Capture(ctx context.Context, top Frame, scan Scan) (*Tree, error) {
+	start, key := top, 0
+	if scan.Within != nil {
+		start, key = scan.Within.Frame, scan.Within.Key
+	}
+	tree, err := captureFrame(ctx, start, key, scan)
+	if err != nil {
+		return nil, err
+	}
+	if start != top {
+		var outer struct{ Document string }
+		if err := top.Call(ctx, "walk", map[string]int{"root": -1}, &outer); err != nil {
+			return nil, err
+		}
+		tree.document = outer.Document
+	}
+	nameClickables(tree.root)
+	findRows(tree.root)
+	tree.root.Children = prune(tree.root)
+	return tree, nil
+}
+
+func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tree, error) {
+	if err := frame.Reveal(ctx, scan.Clickable); err != nil {
+		return nil, err
+	}
+	var walked struct {
+		Document                           string
+		Nodes                              []*node
+		Width, Height, ScrollY, PageHeight float64
+	}
+	options := struct {
+		Scan
+		Root int `json:"root"`
+	}{scan, rootKey}
+	if err := frame.Call(ctx, "walk", options, &walked); err != nil {
+		return nil, err
+	}
+	tree := &Tree{root: &node{Children: walked.Nodes}, document: walked.Document,
+		width: walked.Width, height: walked.Height, scrollY: walked.ScrollY, pageHeight: walked.PageHeight}
+
+	in := &document{frame: frame, token: walked.Document}
+	var owners []*node
+	for n := range tree.root.all() {
+		if n.in = in; n.is(frameOwner) {
+			owners = append(owners, n)
+		}
+	}
+	var frames sync.WaitGroup
+	for _, owner := range owners {
+		frames.Go(func() {
+			if fillFrame(ctx, owner, scan) != nil {
+				owner.Attrs = append(owner.Attrs, "unreadable")
+			}
+		})
+	}
+	frames.Wait()
+	return tree, context.Cause(ctx)
+}
+
+func fillFrame(ctx context.Context, owner *node, scan Scan) error {
+	ctx, cancel := context.WithTimeout(ctx, framePatience)
+	defer cancel()
+	frame, err := owner.in.frame.Enter(ctx, owner.element())
+	if err != nil {
+		return err
+	}
+	inner, err := captureFrame(ctx, frame, 0, scan)
+	if err != nil {
+		return err
+	}
+	owner.Children = inner.root.Children
+	if len(owner.Box) == 4 && inner.width > 0 && inner.height > 0 {
+		scaleX, scaleY := owner.Box[2]/inner.width, owner.Box[3]/inner.height
+		for n := range inner.root.all() {
+			if len(n.Box) == 4 {
+				n.Box = []float64{owner.Box[0] + n.Box[0]*scaleX, owner.Box[1] + n.Box[1]*scaleY, n.Box[2] * scaleX, n.Box[3] * scaleY}
+			}
+		}
+	}
+	return nil
+}
+
+func (n *node) element() Element {
+	return Element{Frame: n.in.frame, Document: n.in.token, Key: n.Key}
+}
