@@ -1,0 +1,207 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/interp"
+)
+
+// Argument is the first argument with which the program starts itself as the daemon.
+const Argument = "__daemon"
+
+// linger keeps an idle daemon for a moment, as another call often follows.
+const linger = 400 * time.Millisecond
+
+type server struct {
+	place       Place
+	interpreter *interp.Interpreter
+	commands    cli.Table
+
+	mu       sync.Mutex
+	calls    int
+	lastCall time.Time
+	stopping bool
+}
+
+// Serve runs the daemon until it has no session left, or ctx ends. It returns at once if another has the place.
+func Serve(ctx context.Context, place Place, interpreter *interp.Interpreter, commands cli.Table) error {
+	path, err := place.socket()
+	if err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(place.Dir, "agent-browser.lock"))
+	if locked, err := lock.TryLock(); !locked {
+		return err
+	}
+	defer lock.Close()
+	_ = os.Remove(path)
+	listener, err := listenPrivately(path)
+	if err != nil {
+		return err
+	}
+	s := &server{place: place, interpreter: interpreter, commands: commands, lastCall: time.Now().Add(2 * time.Second)}
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			} else if err == nil {
+				go s.serve(ctx, conn)
+			}
+		}
+	}()
+	for ticks := time.Tick(linger / 2); ctx.Err() == nil && !s.stopIfIdle(); {
+		<-ticks
+	}
+	err = listener.Close()
+	if folder := filepath.Dir(path); folder != place.Dir {
+		_ = os.Remove(folder)
+	}
+	return errors.Join(err, interpreter.Close())
+}
+
+func (s *server) stopIfIdle() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stopping = s.stopping || s.calls == 0 && time.Since(s.lastCall) > linger && s.interpreter.Idle()
+	return s.stopping
+}
+
+// admit turns a call away, unanswered, when the daemon is stopping. The client then starts another.
+func (s *server) admit(otherVersion bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stopping = s.stopping || otherVersion && s.calls == 0 && s.interpreter.Idle()
+	if !s.stopping {
+		s.calls++
+	}
+	return !s.stopping
+}
+
+func (s *server) leave() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.calls--
+	s.lastCall = time.Now()
+}
+
+func (s *server) serve(ctx context.Context, conn net.Conn) {
+	defer conn.Close()
+	reader := bufio.NewReader(conn)
+	var asked request
+	if kind, payload, err := readFrame(reader); err != nil || kind != frameRequest || json.Unmarshal(payload, &asked) != nil {
+		return
+	}
+	if !s.admit(asked.Version != host.Version) {
+		return
+	}
+	defer s.leave()
+	// Another version may still see and close the sessions, so that it can take over.
+	_, words, _ := config.TakeLeadingFlags(asked.Args, s.commands.IsVerb)
+	if asked.Version != host.Version && (len(words) == 0 || !slices.Contains([]string{"close", "session", "state"}, words[0])) {
+		_ = writeFrame(conn, frameOtherVersion, []byte(host.Version))
+		return
+	}
+	if writeFrame(conn, frameAccepted, nil) != nil {
+		return
+	}
+
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	c := &caller{conn: conn, answers: make(chan []byte, 1), gone: ctx.Done()}
+	go func() {
+		defer hangUp()
+		for {
+			kind, payload, err := readFrame(reader)
+			if err != nil {
+				return
+			}
+			if kind == frameNoAnswer {
+				payload = nil
+			}
+			c.answers <- payload
+		}
+	}()
+	call := interp.Call{Args: asked.Args, Command: asked.Command, Dir: asked.Dir, Env: asked.Env, Stdout: stream{c, frameStdout}, Stderr: stream{c, frameStderr}}
+	info := host.Info{Commands: s.commands, SocketDir: s.place.Dir, Ask: c.ask, StdinIsTerminal: asked.StdinIsTerminal, Colour: asked.Colour, OneSession: asked.OneSession}
+	if asked.HasStdin {
+		call.Stdin = &remoteStdin{caller: c}
+	}
+	if asked.WantsImages {
+		info.Image = func(data []byte, mimeType string) {
+			_ = writeFrame(conn, frameImage, append([]byte(mimeType+" "), data...))
+		}
+	}
+	status := s.interpreter.Run(host.With(ctx, info), call)
+	_ = writeFrame(conn, frameExit, []byte{byte(status)})
+}
+
+// caller is the client at the other end of one call.
+type caller struct {
+	conn    net.Conn
+	asking  sync.Mutex
+	answers chan []byte
+	gone    <-chan struct{}
+}
+
+// exchange returns nil if the client has no answer.
+func (c *caller) exchange(kind byte, question string) []byte {
+	c.asking.Lock()
+	defer c.asking.Unlock()
+	_ = writeFrame(c.conn, kind, []byte(question))
+	select {
+	case answer := <-c.answers:
+		return answer
+	case <-c.gone:
+		return nil
+	}
+}
+
+func (c *caller) ask(question string, hidden bool) (string, error) {
+	answer := c.exchange(map[bool]byte{false: frameAsk, true: frameAskHidden}[hidden], question)
+	if answer == nil {
+		return "", host.ErrNoTerminal
+	}
+	return string(answer), nil
+}
+
+type stream struct {
+	*caller
+	kind byte
+}
+
+func (s stream) Write(data []byte) (int, error) { return len(data), writeFrame(s.conn, s.kind, data) }
+
+// remoteStdin fetches input only when a step reads it, as a caller's pipe may never close.
+type remoteStdin struct {
+	*caller
+	unread []byte
+}
+
+func (r *remoteStdin) Read(into []byte) (int, error) {
+	if len(r.unread) == 0 {
+		if r.unread = r.exchange(frameReadStdin, ""); r.unread == nil {
+			return 0, io.ErrUnexpectedEOF
+		} else if len(r.unread) == 0 {
+			return 0, io.EOF
+		}
+	}
+	count := copy(into, r.unread)
+	r.unread = r.unread[count:]
+	return count, nil
+}

@@ -1,0 +1,249 @@
+// Package local is the program as a caller meets it: it passes calls to the daemon, and itself runs the
+// commands about the installation.
+package local
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/term"
+
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/daemon"
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/chrome"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/interp"
+)
+
+// app is one run of the program.
+type app struct {
+	settings *config.Settings
+	// flags are the global flags as given, for the calls that a command makes in turn.
+	flags []string
+	info  host.Info
+}
+
+// command is the kong-tagged struct of a command about the installation.
+type command interface {
+	Run(ctx context.Context, a *app) (reply, error)
+}
+
+// reply is a command's outcome: data for --json, and text otherwise. With neither, nothing is printed.
+type reply struct {
+	data fields
+	text string
+}
+
+type fields = map[string]any
+
+func say(data fields, format string, args ...any) reply {
+	return reply{data, fmt.Sprintf(format, args...)}
+}
+
+// Commands declares the commands about the installation.
+var Commands = sync.OnceValue(func() cli.Table {
+	table := cli.Group("Installation", slices.Concat(setupCommands(), installCommands(), doctorCommands(), skillCommands(),
+		extensionCommands(), relayCommands(), mcpCommands(), promptCommands())...)
+	for i := range table {
+		table[i].Outside = true
+	}
+	return table
+})
+
+// Main runs a command line and returns its exit status.
+func Main(ctx context.Context, args []string) int {
+	a := &app{info: host.Info{Ask: ask, StdinIsTerminal: term.IsTerminal(int(os.Stdin.Fd()))}}
+	a.info.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+	call := interp.Call{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	flags, words, err := config.TakeLeadingFlags(args, Commands().IsVerb)
+	spec, rest := Commands().Find(words)
+	var chosen any = status{}
+	switch {
+	case err != nil || len(words) > 0 && slices.Contains([]string{"help", "--help", "-h", "version", "--version", "-V"}, words[0]):
+		return a.runHere(ctx, call)
+	case spec != nil:
+		parsed, err := spec.Parse(rest)
+		if err != nil || parsed.Help {
+			return a.runHere(ctx, call)
+		}
+		chosen, flags = parsed.Command, append(flags, parsed.Globals...)
+	case len(words) > 0:
+		flags, chosen = append(flags, placingFlags(words)...), nil
+	}
+
+	dir, _ := os.Getwd()
+	if a.settings, err = config.Load(dir, os.Environ(), flags); err != nil {
+		if _, diagnosing := chosen.(*doctor); !diagnosing {
+			return a.fail(config.Fallback(os.Environ(), args), err)
+		}
+		a.settings = config.Fallback(os.Environ(), args)
+		a.settings.Dir, a.settings.Warnings = dir, []string{err.Error()}
+		chosen.(*doctor).brokenConfig = true
+	}
+	if chosen == nil {
+		exit, err := a.call(ctx, call, a.info)
+		if err != nil {
+			a.settings.JSON = a.settings.JSON || slices.Contains(args, "--json")
+			return a.fail(a.settings, err)
+		}
+		return exit
+	}
+	for _, flag := range flags {
+		a.flags = append(a.flags, flag.Field.Flag+"="+flag.Value)
+	}
+	return a.print(chosen.(command).Run(ctx, a))
+}
+
+// placingFlags finds the flags after a command that decide which daemon serves it.
+func placingFlags(words []string) (flags []config.Flag) {
+	for i := 0; i < len(words) && words[i] != "--"; i++ {
+		if name, _, _ := strings.Cut(words[i], "="); name == "--namespace" || name == "--config" {
+			if flag, used, _ := config.TakeFlag(words[i:], nil); used > 0 {
+				flags = append(flags, flag)
+			}
+		}
+	}
+	return flags
+}
+
+// runHere answers a call that needs no session, such as one for help, without a daemon.
+func (a *app) runHere(ctx context.Context, call interp.Call) int {
+	info := a.info
+	info.Commands = Commands()
+	return interp.New().Run(host.With(ctx, info), call)
+}
+
+// allCommands returns the interpreter's commands with ours.
+func allCommands() (all cli.Table) {
+	interp.New().Run(host.With(context.Background(), host.Info{Commands: Commands(), Inspect: func(table cli.Table) { all = table }}), interp.Call{})
+	return all
+}
+
+func (a *app) call(ctx context.Context, call interp.Call, info host.Info) (int, error) {
+	call.Dir, call.Env = a.settings.Dir, a.settings.Env
+	return daemon.PlaceFor(a.settings).Run(ctx, call, info)
+}
+
+// capture runs a command line in the daemon, under this run's flags, and returns what it printed.
+func (a *app) capture(ctx context.Context, args ...string) (string, error) {
+	var printed strings.Builder
+	exit, err := a.call(ctx, interp.Call{Args: slices.Concat(a.flags, []string{"--json=false"}, args), Stdout: &printed, Stderr: &printed}, host.Info{})
+	if text := strings.TrimSpace(printed.String()); err == nil && exit != 0 {
+		err = errors.New(strings.TrimPrefix(text, "✗ "))
+	}
+	return strings.TrimSpace(printed.String()), err
+}
+
+// driverOptions is what the drivers' helpers need to find things as a session would.
+func (a *app) driverOptions() drivers.Options {
+	s := a.settings
+	return drivers.Options{DataDir: s.DataDir(), Env: s.Env, ExecutablePath: s.ExecutablePath, Browser: s.Browser}
+}
+
+func (a *app) print(outcome reply, err error) int {
+	if a.settings.JSON && (outcome.data != nil || err != nil) {
+		return printJSON(outcome.data, err)
+	}
+	if outcome.text != "" {
+		fmt.Println(a.colour(outcome.text))
+	}
+	if err != nil {
+		return a.fail(a.settings, err)
+	}
+	return 0
+}
+
+func (a *app) colour(text string) string {
+	if !a.info.Colour {
+		return text
+	}
+	return strings.NewReplacer("✓", "\x1b[32m✓\x1b[0m", "✗", "\x1b[31m✗\x1b[0m", "⚠", "\x1b[33m⚠\x1b[0m").Replace(text)
+}
+
+func (a *app) fail(settings *config.Settings, err error) int {
+	if a.settings == nil {
+		failure := &drivers.Error{Code: "usage", Message: err.Error()}
+		if _, guarded := errors.AsType[*config.GuardError](err); guarded {
+			failure.Code = "not_allowed_here"
+		}
+		err = failure
+	}
+	if settings.JSON {
+		return printJSON(nil, err)
+	}
+	failure, exit := classify(err)
+	fmt.Fprintln(os.Stderr, a.colour(describe(failure)))
+	return exit
+}
+
+func describe(failure *drivers.Error) string {
+	return strings.TrimSuffix(fmt.Sprintf("✗ %s [%s]\nTry: %s", failure.Message, failure.Code, failure.Hint), "\nTry: ")
+}
+
+func classify(err error) (failure *drivers.Error, exit int) {
+	failure, classified := errors.AsType[*drivers.Error](err)
+	if !classified {
+		failure = drivers.Errorf("failed", "%v", err)
+	}
+	if failure.Code == "usage" || failure.Code == "not_allowed_here" {
+		return failure, 2
+	}
+	return failure, 1
+}
+
+func printJSON(data fields, err error) (exit int) {
+	envelope := fields{"success": err == nil, "data": data, "error": nil}
+	if err != nil {
+		var failure *drivers.Error
+		failure, exit = classify(err)
+		envelope["error"], envelope["code"] = strings.TrimSuffix(failure.Message+". Try: "+failure.Hint, ". Try: "), failure.Code
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(envelope)
+	return exit
+}
+
+// ask takes an answer only from a terminal, never from a pipe that a program could feed.
+func ask(question string, hidden bool) (string, error) {
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		return "", host.ErrNoTerminal
+	}
+	fmt.Fprint(os.Stderr, question)
+	if hidden {
+		defer fmt.Fprintln(os.Stderr)
+		answer, err := term.ReadPassword(int(os.Stdin.Fd()))
+		return string(answer), err
+	}
+	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	return strings.TrimSpace(answer), err
+}
+
+// status is what the bare program prints.
+type status struct{}
+
+func (status) Run(ctx context.Context, a *app) (reply, error) {
+	browser, missing := chrome.Find(a.driverOptions())
+	sessions, next := "(no sessions)", "agent-browser 'open example.com && snapshot -i'"
+	if daemon.PlaceFor(a.settings).Running() {
+		sessions, _ = a.capture(ctx, "session", "list")
+	}
+	if !strings.HasPrefix(sessions, "(") {
+		next = "agent-browser snapshot -i"
+	} else if missing != nil {
+		next = "agent-browser setup"
+	}
+	sessions = strings.ReplaceAll(strings.Replace(sessions, "(no sessions)", "none", 1), "\n", ", ")
+	return say(fields{"version": host.Version, "browser": browser, "next": next}, "agent-browser %s\nBrowser:  %s\nSessions: %s\nNext:     %s\nHelp:     agent-browser help",
+		host.Version, cmp.Or(browser, "none found"), sessions, next), nil
+}

@@ -1,0 +1,32 @@
+// Command agent-browser lets an AI agent use a browser from a shell. One binary is client, daemon,
+// native-messaging host and MCP server.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/daemon"
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/local"
+	"github.com/agentbrowser/agent-browser/drivers/chrome"
+	"github.com/agentbrowser/agent-browser/interp"
+)
+
+func main() {
+	args := os.Args[1:]
+	var err error
+	switch {
+	case len(args) == 2 && args[0] == daemon.Argument:
+		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		err = daemon.Serve(ctx, daemon.Place{Dir: args[1]}, interp.New(chrome.New()), local.Commands())
+	default:
+		os.Exit(local.Main(context.Background(), args))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/agentbrowser/agent-browser/internal/config"
+)
+
+// Parsed is a command with its arguments.
+type Parsed struct {
+	Command any
+	// Globals are the global flags that stood among them, and Words is the step without those.
+	Globals []config.Flag
+	Words   []string
+	Help    bool
+}
+
+// grammar builds kong's model of this one command: all of them together would take longer than most steps.
+func (s *Spec) grammar() (*kong.Kong, any) {
+	command := reflect.New(reflect.TypeOf(s.Command).Elem())
+	command.Elem().Set(reflect.ValueOf(s.Command).Elem())
+	return kong.Must(command.Interface(), kong.Name(s.Name), kong.NoDefaultHelp()), command.Interface()
+}
+
+// LooksLikeFlag is false for text such as "-5", "-" and "- first item".
+func LooksLikeFlag(word string) bool {
+	name, _, _ := strings.Cut(strings.TrimPrefix(word, "-"), "=")
+	name = strings.TrimPrefix(name, "-")
+	return strings.HasPrefix(word, "-") && name != "" && name[0] < unicode.MaxASCII && unicode.IsLetter(rune(name[0])) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' })
+}
+
+// Parse reads the words that follow the command's name. The command's own flags come before global ones.
+func (s *Spec) Parse(words []string) (Parsed, error) {
+	if s.Instead != "" {
+		return Parsed{}, &UsageError{Message: s.Name + " is a feature of Vercel's agent-browser that this one leaves out", Hint: s.Instead}
+	}
+	grammar, command := s.grammar()
+	parsed := Parsed{Command: command, Words: strings.Fields(s.Name)}
+	usage := func(format string, args ...any) (Parsed, error) {
+		return parsed, &UsageError{Message: fmt.Sprintf(format, args...), Hint: s.Usage()}
+	}
+	var flags, positionals []string
+	for len(words) > 0 {
+		word, used := words[0], 1
+		own := findFlag(grammar, word)
+		switch {
+		case word == "--":
+			positionals, used = append(positionals, words[1:]...), len(words)
+		case !LooksLikeFlag(word):
+			positionals = append(positionals, word)
+		case word == "--help" || word == "-h":
+			parsed.Help = true
+			return parsed, nil
+		case own == nil && isSwitchCluster(grammar, word):
+			flags = append(flags, word)
+		case own == nil:
+			global, used, err := config.TakeFlag(words, func(string) bool { return false })
+			if err != nil {
+				return usage("%v", err)
+			}
+			if used == 0 || !strings.HasPrefix(word, "--") && word != "-p" {
+				return parsed, s.unknownFlag(grammar, word)
+			}
+			parsed.Globals, words = append(parsed.Globals, global), words[used:]
+			continue
+		default:
+			_, value, joined := strings.Cut(word, "=")
+			if !joined && !own.IsBool() {
+				if len(words) == 1 {
+					return usage("%s needs a value", word)
+				}
+				value, joined, used = words[1], true, 2
+			}
+			if flags = append(flags, "--"+own.Name); joined && value == "" && !own.IsBool() {
+				flags = append(flags, "")
+			} else if joined {
+				flags[len(flags)-1] += "=" + value
+			}
+		}
+		parsed.Words, words = append(parsed.Words, words[:used]...), words[used:]
+	}
+	if slots := grammar.Model.Positional; len(positionals) > len(slots) && (len(slots) == 0 || !slots[len(slots)-1].IsSlice()) {
+		return usage("%s got %d arguments too many; quote text that has spaces", s.Name, len(positionals)-len(slots))
+	}
+	if _, err := grammar.Parse(slices.Concat(flags, []string{"--"}, positionals)); err != nil {
+		return usage("%s", strings.TrimPrefix(err.Error(), s.Name+": "))
+	}
+	return parsed, nil
+}
+
+func findFlag(grammar *kong.Kong, word string) *kong.Flag {
+	name, _, _ := strings.Cut(word, "=")
+	for _, flag := range grammar.Model.Flags {
+		if name == "--"+flag.Name || flag.Short != 0 && name == "-"+string(flag.Short) || slices.Contains(flag.Aliases, strings.TrimPrefix(name, "--")) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func isSwitchCluster(grammar *kong.Kong, word string) bool {
+	return !strings.ContainsFunc(word[1:], func(letter rune) bool {
+		flag := findFlag(grammar, "-"+string(letter))
+		return flag == nil || !flag.IsBool()
+	})
+}
+
+func (s *Spec) unknownFlag(grammar *kong.Kong, word string) error {
+	name, _, _ := strings.Cut(word, "=")
+	hint := s.Usage() + " (put -- before text that starts with a dash)"
+	if near := Nearest(name, flagNames(grammar)); near != "" && len(name) > 2 {
+		hint = near
+	}
+	return &UsageError{Message: fmt.Sprintf("unknown flag %.60s", name), Hint: hint}
+}
+
+func flagNames(grammar *kong.Kong) (names []string) {
+	for _, flag := range grammar.Model.Flags {
+		if !flag.Hidden {
+			names = append(names, "--"+flag.Name)
+		}
+	}
+	return append(names, GlobalFlagNames()...)
+}
+
+// GlobalFlagNames lists the global flags that are advertised.
+func GlobalFlagNames() (names []string) {
+	for _, field := range config.Fields() {
+		if field.Flag != "" && field.Help() != "" {
+			names = append(names, field.Flag)
+		}
+	}
+	return names
+}
+
+// Complete lists what the last of the words, which may be empty, could become.
+func (t Table) Complete(words []string) (choices []string) {
+	partial := words[len(words)-1]
+	_, before, _ := config.TakeLeadingFlags(words[:len(words)-1], t.IsVerb)
+	spec, _ := t.Find(before)
+	switch {
+	case !strings.HasPrefix(partial, "-"):
+		choices = t.Next(before)
+	case spec != nil && spec.Instead == "":
+		grammar, _ := spec.grammar()
+		choices = flagNames(grammar)
+	default:
+		choices = GlobalFlagNames()
+	}
+	return slices.DeleteFunc(choices, func(choice string) bool { return !strings.HasPrefix(choice, partial) })
+}

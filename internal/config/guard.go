@@ -1,0 +1,107 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/files"
+)
+
+// GuardError is the refusal of a flag that would loosen a guard or get round one.
+type GuardError struct{ message string }
+
+func (e *GuardError) Error() string { return e.message }
+
+var guards = []string{"allowed-domains", "content-boundaries", "max-output", "action-policy", "confirm-actions", "confirm-interactive", "workspace"}
+
+// runsCode names the settings that put a program of the caller's choosing where no guard can see it.
+var runsCode = []string{"executable-path", "args", "extensions", "allow-file-access"}
+
+func (l layer) setsGuard() bool {
+	return slices.ContainsFunc(guards, func(name string) bool { return l.values[name] != nil })
+}
+
+// Confined reports whether a guard limits what the session may reach or do.
+func (s *Settings) Confined() bool {
+	return len(s.AllowedDomains)+len(s.ActionPolicy)+len(s.ConfirmActions) > 0 || s.Workspace != ""
+}
+
+// permits checks a value from a less trusted source against the settings so far.
+func (s *Settings) permits(field Field, value any, from layer) error {
+	if from.source == fromUserFile || from.source == fromVariable || reflect.DeepEqual(value, field.in(s).Interface()) {
+		return nil
+	}
+	refuse := func(why string) error {
+		return &GuardError{fmt.Sprintf("%s is refused: %s; leave it out, or ask the operator", from.spell(field), why)}
+	}
+	loosens := false
+	switch field.Name {
+	case "allowed-domains":
+		loosens = !s.AllowedDomains.Covers(value.(allowlist.List))
+	case "content-boundaries", "confirm-interactive":
+		loosens = s.Given(field.Name) && !value.(bool)
+	case "max-output":
+		loosens = s.Given(field.Name) && s.given[field.Name] != fromProjectFile && value.(int) > s.MaxOutput
+	case "workspace":
+		loosens = s.Workspace != "" && (value == "" || !files.Inside(s.Workspace, value.(string)))
+	case "allowlist-best-effort":
+		loosens = len(s.AllowedDomains) > 0
+	case "proxy":
+		// A proxy sees all traffic, so it must be a host that the session could reach anyway.
+		if proxy, err := parseProxy(value.(string)); err == nil && !allowlist.IsLoopback(proxy.Hostname()) {
+			loosens = !s.AllowedDomains.AllowsHost(proxy.Hostname())
+		}
+	case "proxy-bypass":
+		loosens = s.Confined() && s.Proxy != ""
+	case "profile":
+		loosens = s.Workspace != "" && !files.Inside(s.Workspace, value.(string))
+	case "init-scripts":
+		loosens = s.Workspace != "" && slices.ContainsFunc(value.([]string), func(path string) bool { return !files.Inside(s.Workspace, path) })
+	}
+	switch {
+	case loosens:
+		return refuse("it would loosen a guard that is already set")
+	case s.Confined() && slices.Contains(runsCode, field.Name):
+		return refuse("it could get round the guards that are set")
+	case s.Confined() && field.Is("outside") && field.Is("launch") && s.Given(field.Name):
+		return refuse("the operator chose this along with the guards")
+	}
+	return nil
+}
+
+// UpstreamProxy returns the proxy that the session's traffic goes through, if any, and the hosts that skip it.
+func (s *Settings) UpstreamProxy() (proxy *url.URL, bypass string, err error) {
+	either := func(name string) string { return cmp.Or(s.Getenv(name), s.Getenv(strings.ToLower(name))) }
+	bypass = cmp.Or(s.ProxyBypass, either("NO_PROXY"))
+	if s.Proxy != "" {
+		proxy, err = parseProxy(s.Proxy)
+		return proxy, bypass, err
+	}
+	if proxy, err = parseProxy(cmp.Or(either("HTTPS_PROXY"), either("HTTP_PROXY"), either("ALL_PROXY"))); err != nil {
+		return nil, "", nil
+	}
+	return proxy, bypass + ",localhost,.localhost,127.0.0.1,::1", nil
+}
+
+func parseProxy(text string) (*url.URL, error) {
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	proxy, err := url.Parse(text)
+	if err != nil || proxy.Hostname() == "" {
+		return nil, errors.New("--proxy takes an address such as http://user:password@host:8080")
+	}
+	port, known := map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}[proxy.Scheme]
+	if !known {
+		return nil, errors.New("--proxy takes an http, https or socks5 address")
+	}
+	proxy.Host = net.JoinHostPort(proxy.Hostname(), cmp.Or(proxy.Port(), port))
+	return proxy, nil
+}

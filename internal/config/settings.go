@@ -1,0 +1,186 @@
+// Package config resolves a call's settings from flags, variables and config files, and keeps a less trusted
+// source from loosening a guard that a more trusted one set.
+package config
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+)
+
+// Settings declares every setting. A field's name gives its flag (--max-output), variable
+// (AGENT_BROWSER_MAX_OUTPUT) and config key (maxOutput), unless a tag gives another or "-" for none.
+//
+// The tag "is" holds traits: outside (refused in a command string), project (allowed in ./agent-browser.json),
+// path (made absolute), adds (a later source adds to the list), absent (the peer's, and refused here).
+type Settings struct {
+	Session           string        `arg:"NAME" help:"Isolated session to use"`
+	JSON              bool          `name:"json" is:"project" help:"Print one JSON object a step"`
+	Bare              bool          `env:"-" key:"-" help:"Print page text without boundary markers"`
+	ContentBoundaries bool          `help:"Wrap page text in boundary markers (default)"`
+	MaxOutput         int           `arg:"CHARS" is:"project" help:"Cut page text at this length (default 50000)"`
+	Timeout           time.Duration `arg:"MS" env:"DEFAULT_TIMEOUT" key:"defaultTimeout" help:"Time for a step (default 25 s) and for an element to become actionable (5 s)"`
+	ChainTimeout      time.Duration `arg:"MS" flag:"-" help:"Time for a command string, less its waits (default 60 s)"`
+	Diff              bool          `env:"-" key:"-" help:"After an action, print what changed on the page"`
+	Debug             bool          `is:"project" help:"Print each step's duration to stderr"`
+	Config            string        `arg:"FILE" key:"-" is:"outside path" help:"Config file to use instead of the usual two"`
+	Namespace         string        `arg:"NAME" is:"outside" help:"Use a separate daemon and saved states"`
+	SocketDir         string        `arg:"DIR" flag:"-" key:"-" is:"path" help:"Folder for the daemon's socket and SESSION.pid files"`
+	IdleTimeout       time.Duration `arg:"TIME" env:"IDLE_TIMEOUT_MS" is:"project" help:"Close an unused session after this long: 10s, 3m, 1h (default) or ms; 0 never"`
+
+	Driver            string   `arg:"NAME" enum:"chrome extension playwright auto" is:"outside launch" help:"chrome (default), extension, playwright or auto"`
+	Browser           string   `arg:"NAME" is:"outside launch" help:"Playwright's chromium, firefox or webkit; or which connected browser the extension driver uses"`
+	ExecutablePath    string   `arg:"FILE" is:"outside launch" help:"Browser program to launch"`
+	Args              []string `arg:"SWITCHES" is:"outside launch" help:"Browser switches, separated by commas or newlines"`
+	Extensions        []string `arg:"DIR" flag:"extension" is:"outside launch path" help:"Unpacked browser extension to load (repeatable)"`
+	Profile           string   `arg:"DIR|NAME" is:"outside launch" help:"Lasting profile folder, or a copy of a named profile of your browser"`
+	Headed            bool     `is:"project launch" help:"Show the browser's window"`
+	Isolate           bool     `is:"launch" help:"Give the session a browser process of its own"`
+	Proxy             string   `arg:"URL" is:"outside launch" help:"HTTP or SOCKS5 proxy, with user:password@ if needed"`
+	ProxyBypass       string   `arg:"HOSTS" is:"outside launch" help:"Hosts that skip the proxy"`
+	IgnoreHTTPSErrors bool     `name:"ignore-https-errors" is:"outside launch" help:"Accept invalid certificates"`
+	AllowFileAccess   bool     `is:"outside launch" help:"Let file: pages read other files"`
+	HideScrollbars    bool     `is:"project launch" help:"Hide scrollbars when headless (default)"`
+	CDP               string   `arg:"PORT|URL" name:"cdp" is:"outside launch" help:"Attach to a running Chrome"`
+	CDPHeaders        Headers  `arg:"JSON" name:"cdp-headers" is:"outside" help:"Headers for --cdp or --grid"`
+	AutoConnect       bool     `is:"outside launch" help:"Attach to a local Chrome that has remote debugging on"`
+	Grid              string   `arg:"URL" is:"outside launch" help:"Take a browser from a Selenium Grid"`
+	PlaywrightServer  string   `arg:"URL" is:"outside launch" help:"Use a playwright run-server"`
+
+	UserAgent    string   `arg:"TEXT" is:"project" help:"User-Agent to send"`
+	ColorScheme  string   `arg:"SCHEME" enum:"dark light no-preference" is:"project" help:"dark, light or no-preference"`
+	Headers      Headers  `arg:"JSON" help:"With open: headers sent to that origin only"`
+	InitScripts  []string `arg:"FILE" flag:"init-script" is:"outside path" help:"Script to run before every page's own (repeatable)"`
+	DownloadPath string   `arg:"DIR" help:"Folder in which downloads are saved"`
+	NoAutoDialog bool     `help:"Leave alert and beforeunload dialogs open"`
+	PinTab       bool     `help:"Fail when the current tab closes, rather than move to another"`
+	NoPinTab     bool     `env:"-" key:"-" help:"Undo --pin-tab"`
+	Report       string   `arg:"DIR" help:"Keep each step, with a screenshot, for the report command"`
+
+	Annotate          bool   `is:"project" help:"Number the controls in a screenshot"`
+	ScreenshotDir     string `arg:"DIR" help:"Folder for screenshots that are given no path"`
+	ScreenshotFormat  string `arg:"FORMAT" enum:"png jpeg" is:"project" help:"png (default) or jpeg"`
+	ScreenshotQuality int    `arg:"0-100" is:"project" help:"JPEG quality (default 80)"`
+
+	State            string        `arg:"FILE" help:"Saved state to load into the session"`
+	Restore          string        `arg:"[NAME]" help:"Save and restore state automatically, under NAME or the session's name"`
+	SessionName      string        `arg:"NAME" help:"Same as --restore NAME"`
+	RestoreSave      string        `arg:"WHEN" enum:"auto always never" help:"auto (not after a failed restore; default), always or never"`
+	RestoreCheckURL  string        `arg:"GLOB" name:"restore-check-url" help:"URL that the first page must have for the restore to count"`
+	RestoreCheckText string        `arg:"TEXT" help:"Text that it must show"`
+	RestoreCheckFn   string        `arg:"JS" is:"outside" help:"Expression that must hold in it"`
+	AutosaveInterval time.Duration `arg:"MS" flag:"-" env:"AUTOSAVE_INTERVAL_MS" help:"Least time between automatic saves (default 30 s; 0 saves only on close)"`
+	StateExpireDays  int           `arg:"DAYS" flag:"-" help:"Do not restore automatic states older than this"`
+	EncryptionKey    string        `arg:"HEX" flag:"-" key:"-" help:"64 hex digits; state files are then AES-256-GCM"`
+
+	AllowedDomains      allowlist.List `arg:"HOSTS" help:"Hosts that the session may reach, such as example.com,*.cdn.net"`
+	AllowlistBestEffort bool           `flag:"-" help:"Accept an allowlist on a driver that cannot make it airtight"`
+	ActionPolicy        []string       `arg:"FILE" is:"path adds" help:"JSON file of allowed and denied actions"`
+	ConfirmActions      []string       `arg:"LIST" is:"adds" help:"Actions that need confirmation"`
+	ConfirmInteractive  bool           `help:"Take confirmations only from a terminal"`
+	Workspace           string         `arg:"DIR" is:"path" help:"The only folder whose files steps may read and write"`
+
+	Engine      string `enum:"chrome" is:"hidden"`
+	InputMode   string `enum:"instant" is:"hidden"`
+	NoWebMCP    bool   `name:"no-webmcp" is:"hidden"`
+	Provider    string `is:"absent"`
+	Device      string `env:"IOS_DEVICE" is:"absent"`
+	Enable      string `is:"absent"`
+	CACert      string `name:"ca-cert" is:"absent"`
+	NoCACert    bool   `name:"no-ca-cert" is:"absent"`
+	UseSystemCA bool   `name:"use-system-ca" is:"hidden"`
+	WebGPU      bool   `name:"webgpu" is:"absent"`
+	Model       string `is:"absent"`
+	Verbose     bool   `is:"absent"`
+	Quiet       bool   `is:"absent"`
+
+	// Dir and Env are the caller's.
+	Dir string   `name:"-"`
+	Env []string `name:"-"`
+	// ConfigFiles were read, and Warnings says what in them was passed over.
+	ConfigFiles []string `name:"-"`
+	Warnings    []string `name:"-"`
+	given       map[string]source
+}
+
+// Headers are HTTP headers, given as a JSON object.
+type Headers map[string]string
+
+func defaults() Settings {
+	return Settings{
+		Session: "default", ContentBoundaries: true, MaxOutput: 50_000, Timeout: 25 * time.Second, ChainTimeout: time.Minute,
+		IdleTimeout: time.Hour, HideScrollbars: true, ScreenshotQuality: 80, RestoreSave: "auto", AutosaveInterval: 30 * time.Second,
+		given: map[string]source{},
+	}
+}
+
+// Given reports whether any source set the setting of this name, such as "max-output".
+func (s *Settings) Given(name string) bool { return s.given[name] > 0 }
+
+// Flagged reports whether a flag set it.
+func (s *Settings) Flagged(name string) bool { return s.given[name] >= fromFlag }
+
+// Patience is how long an element has to become actionable.
+func (s *Settings) Patience() time.Duration {
+	if s.Given("timeout") {
+		return s.Timeout
+	}
+	return 5 * time.Second
+}
+
+// Getenv reads a variable of the caller's environment.
+func (s *Settings) Getenv(name string) string {
+	for i := len(s.Env) - 1; i >= 0; i-- {
+		if value, ok := strings.CutPrefix(s.Env[i], name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Home is the caller's home folder.
+func (s *Settings) Home() string {
+	if home := s.Getenv("HOME"); home != "" {
+		return home
+	}
+	return s.Getenv("USERPROFILE")
+}
+
+// DataDir returns a path in the user's installation.
+func (s *Settings) DataDir(below ...string) string {
+	return filepath.Join(append([]string{s.Home(), ".agent-browser"}, below...)...)
+}
+
+// NamespaceDir is DataDir for what each namespace has of its own.
+func (s *Settings) NamespaceDir(below ...string) string {
+	if s.Namespace != "" {
+		below = append([]string{"namespaces", s.Namespace}, below...)
+	}
+	return s.DataDir(below...)
+}
+
+// RestoreName is the name under which the session is saved automatically, or "".
+func (s *Settings) RestoreName() string {
+	switch s.Restore {
+	case "", "false":
+		return s.SessionName
+	case "true":
+		return s.Session
+	}
+	return s.Restore
+}
+
+// Abs resolves a path from the caller's directory, and a leading ~ from their home.
+func (s *Settings) Abs(path string) string { return s.absFrom(s.Dir, path) }
+
+func (s *Settings) absFrom(dir, path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(s.Home(), path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,126 @@
+package session
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+const (
+	maxOrigins = 5000
+	maxAlerts  = 5
+)
+
+// handle runs under the session's mutex.
+func (s *Session) handle(event drivers.Event) {
+	switch detail := event.Detail.(type) {
+	case drivers.PageOpened:
+		s.addTab(event.Page, detail)
+	case drivers.PopupExpected:
+		s.popupsDue++
+	case drivers.ContextLost:
+		s.lost = detail.Err
+		s.interruptBlocked(s.tabs...)
+	case drivers.Download:
+		s.addDownload(detail)
+	default:
+		if tab := s.tabOf(event.Page); tab != nil {
+			s.handleTab(tab, event.Detail)
+		}
+	}
+}
+
+func (s *Session) handleTab(tab *Tab, detail any) {
+	switch detail := detail.(type) {
+	case drivers.PageClosed:
+		s.remove(tab)
+	case drivers.PageBroken:
+		tab.broken, tab.dialog = detail.Err, nil
+		s.interruptBlocked(tab)
+	case drivers.Dialog:
+		s.openDialog(tab, detail)
+	case drivers.DialogClosed:
+		tab.dialog = nil
+	case drivers.Navigation:
+		s.navigate(tab, detail)
+	case drivers.FrameGone:
+		delete(tab.navigations, detail.FrameID)
+		maps.DeleteFunc(tab.inFlight, func(_, frame string) bool { return frame == detail.FrameID })
+	default:
+		s.log(tab, detail)
+	}
+}
+
+func (s *Session) openDialog(tab *Tab, dialog drivers.Dialog) {
+	if s.preferences.KeepAlerts || dialog.Type != "alert" && dialog.Type != "beforeunload" {
+		tab.dialog = &dialog
+		s.interruptBlocked(s.tabs...)
+		return
+	}
+	if dialog.Type == "alert" && len(s.alerts) < maxAlerts {
+		s.alerts = append(s.alerts, clip(dialog.Message))
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(s.lifetime, time.Minute)
+		defer cancel()
+		_ = tab.Page.AnswerDialog(ctx, true, "")
+	}()
+}
+
+func (s *Session) navigate(tab *Tab, event drivers.Navigation) {
+	_, followed := tab.navigations[event.FrameID]
+	switch event.Phase {
+	case drivers.Requested, drivers.Started:
+		// Of a subframe, only a navigation that the page asked for is waited for, not each frame that it inserts.
+		if event.Main || followed || event.Phase == drivers.Requested {
+			tab.navigations[event.FrameID] = navigation{main: event.Main, started: event.Phase == drivers.Started, since: time.Now()}
+		}
+	case drivers.Abandoned, drivers.Committed:
+		delete(tab.navigations, event.FrameID)
+	case drivers.SameDocument:
+		if !tab.navigations[event.FrameID].started {
+			delete(tab.navigations, event.FrameID)
+		}
+	}
+	if event.Phase == drivers.Committed && event.Failure == "" {
+		s.visit(event.URL)
+	}
+	if !event.Main {
+		return
+	}
+	switch event.Phase {
+	case drivers.Committed:
+		tab.commits++
+		tab.failure, tab.frame, tab.loaded, tab.domReadyAt, tab.lastActive = event.Failure, tab.top, false, time.Time{}, time.Now()
+		clear(tab.navigations)
+		clear(tab.inFlight)
+		tab.status = s.documentStatus(tab, event.URL)
+		if origin := state.OriginOf(event.URL); s.seeds[origin] != nil && event.Failure == "" {
+			delete(s.seeds, origin)
+			s.seedsStale = true
+		}
+		fallthrough
+	case drivers.SameDocument:
+		tab.url = event.URL
+		tab.moves++
+		fallthrough
+	case drivers.Abandoned:
+		tab.ends++
+	case drivers.Loaded:
+		tab.loaded = true
+		fallthrough
+	case drivers.DOMReady:
+		if tab.domReadyAt.IsZero() {
+			tab.domReadyAt = time.Now()
+		}
+	}
+}
+
+func (s *Session) visit(url string) {
+	if origin := state.OriginOf(url); origin != "" && len(s.origins) < maxOrigins {
+		s.origins[origin] = true
+	}
+}

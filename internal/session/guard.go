@@ -1,0 +1,64 @@
+package session
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+)
+
+// Blocked is the code of a navigation that the allowlist refused.
+const Blocked drivers.Code = "domain_blocked"
+
+// maxBlockedHosts bounds the table against a page that invents host names.
+const maxBlockedHosts = 500
+
+// Allowlist is the list that the session started with. Nothing changes it.
+func (s *Session) Allowlist() allowlist.List { return s.Options.AllowedDomains }
+
+// BlockedError reports a refused host, whose name may be the page's invention.
+func BlockedError(host string) error {
+	return drivers.Errorf(Blocked, "the allowlist does not have this host").Quoting(host).
+		Try("stay on the allowed domains, or ask the operator to add it")
+}
+
+// CountBlocked records a refusal that was made before any request.
+func (s *Session) CountBlocked(host string) { s.update(func() { s.countBlocked(host) }) }
+
+func (s *Session) admitHost(host string) bool {
+	allowed := s.Allowlist().AllowsHost(host)
+	if !allowed {
+		s.CountBlocked(allowlist.Normalize(host))
+	}
+	return allowed
+}
+
+func (s *Session) admit(page drivers.Page, url string, topLevel bool) bool {
+	refused, ok := s.Allowlist().Check(url)
+	if ok || strings.HasPrefix(url, "blob:") || strings.HasPrefix(url, "data:") {
+		return true
+	}
+	s.update(func() {
+		s.countBlocked(refused)
+		if tab := s.tabOf(page); tab != nil && topLevel {
+			tab.blockedHost = refused
+			tab.blocks++
+		}
+	})
+	return false
+}
+
+func (s *Session) countBlocked(host string) {
+	if len(s.blocked) >= maxBlockedHosts && s.blocked[host] == 0 {
+		host = "(others)"
+	}
+	s.blocked[host]++
+}
+
+// BlockedHosts counts the refusals of each host.
+func (s *Session) BlockedHosts() map[string]int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.blocked)
+}

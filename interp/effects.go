@@ -1,0 +1,109 @@
+package interp
+
+import (
+	"context"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+// describeEffects adds to an action's result what it caused, and moves to a tab that it opened.
+func describeEffects(ctx context.Context, env *command.Env, result output.Result, effects session.Effects, navigation bool) output.Result {
+	opener := env.Tab
+	switch {
+	case len(effects.Popups) > 0:
+		popup := effects.Popups[len(effects.Popups)-1]
+		env.Session.Activate(ctx, popup)
+		env.UseTab(popup)
+		result = command.WithPage(ctx, result.With("openedTab", popup.ID).Say("✓ Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID), popup)
+	case effects.TabClosed:
+		env.UseTab(env.Session.Active())
+		if result = result.With("tabClosed", opener.ID); env.Tab.Closed() {
+			result = result.Say("✓ Tab %s closed itself", opener.ID)
+		} else {
+			result = result.Say("✓ Tab %s closed itself; now on %s", opener.ID, env.Tab.ID)
+		}
+	case navigation && effects.Moved:
+		result = command.WithPage(ctx, result, env.Tab)
+	case effects.NewDocument:
+		result = command.WithPage(ctx, result.With("navigated", true).Say("✓ Navigated; old refs are void"), env.Tab)
+	case effects.Moved:
+		result = result.With("url", env.Tab.URL()).Say("✓ The address changed").Quote(env.Tab.URL())
+	}
+	if effects.NewDocument && effects.Status >= 400 {
+		result = result.With("status", effects.Status).Say("⚠ HTTP %d", effects.Status)
+	}
+	if len(effects.Alerts) > 0 {
+		result = result.With("alerts", effects.Alerts).Say("✓ An alert was accepted").Quote(strings.Join(effects.Alerts, "\n"))
+	}
+	for _, download := range effects.Downloads {
+		if download.Taken() {
+			continue
+		}
+		next := "wait --download PATH saves it"
+		if download.Saving {
+			next = "it goes to the download folder; wait --download waits for it"
+		}
+		result = result.With("download", download.Filename).Say("✓ A download began; %s", next).Quote(download.Filename)
+	}
+	if dialog := effects.Dialog; dialog != nil {
+		result = result.With("dialogOpened", true).With("dialog", output.Fields{"type": dialog.Type, "message": dialog.Message}).
+			Say("✓ A %s dialog opened; answer with dialog accept [TEXT] or dialog dismiss", dialog.Type).Quote(dialog.Message)
+	}
+	return result
+}
+
+// describeChanges adds what --diff asks for. The action has happened, so a page that cannot be read is only noted.
+func describeChanges(ctx context.Context, env *command.Env, result output.Result, before *snapshot.Tree) output.Result {
+	ctx, done, _ := env.Tab.Use(ctx)
+	defer done()
+	restless := !env.AwaitCalm(ctx)
+	after, err := env.Capture(ctx, snapshot.Scan{Shown: true})
+	if err != nil {
+		return result.Say("⚠ Done, but the page could not be read (%v); try snapshot -i", err)
+	}
+	env.Tab.Seen = after
+	if before == nil || !before.SameDocument(after) {
+		printed := env.Tab.Refs.Print(after, snapshot.View{Interactive: true, Limit: env.Limit(result)})
+		if result = result.With("snapshot", printed.Text).Quote(printed.Text); printed.Notice != "" {
+			result = result.Say("[%s]", printed.Notice)
+		}
+	} else if changes := env.Tab.Refs.Changes(before, after, snapshot.View{}); changes != "" {
+		result = result.With("changes", changes).Quote(changes)
+	} else {
+		result = result.With("changes", "").Say("✓ Done; nothing on the page changed")
+	}
+	if restless {
+		result = result.With("settled", false).Say("⚠ The page is still busy; snapshot --delta shows what follows")
+	}
+	return result
+}
+
+// checkRestore runs the --restore-check flags on the first page after a restore.
+func checkRestore(ctx context.Context, env *command.Env) error {
+	s := env.Session
+	if !s.Restore.Report().Unchecked || state.OriginOf(env.Tab.URL()) == "" {
+		return nil
+	}
+	wanted := s.Settings
+	err := act.Retry(ctx, env.Patience, func() (err error) {
+		holds := glob.Compile(wanted.RestoreCheckURL).MatchString(env.Tab.URL()) && env.ShowsText(ctx, wanted.RestoreCheckText)
+		if holds && wanted.RestoreCheckFn != "" {
+			holds, _ = env.Holds(ctx, wanted.RestoreCheckFn)
+		}
+		if !holds {
+			return act.NotYet(drivers.Errorf(session.BadState, "the page opened, but fails the restore check, so the saved login may have expired").
+				Try("sign in, then state save %s; until then the saved state is left as it is", s.Restore.Report().Path))
+		}
+		return nil
+	})
+	s.Restore.Checked(err == nil)
+	return err
+}

@@ -1,0 +1,145 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// Chord is keys that are pressed together, such as Control+a.
+type Chord struct {
+	text string
+	keys []kb.Key
+}
+
+func (c Chord) String() string { return c.text }
+
+// Canonical spells the chord with the DOM's names for its keys.
+func (c Chord) Canonical() string {
+	names := make([]string, len(c.keys))
+	for i, key := range c.keys {
+		names[i] = key.Key
+	}
+	return strings.Join(names, "+")
+}
+
+// UnmarshalText lets kong fill in a Chord.
+func (c *Chord) UnmarshalText(data []byte) error {
+	*c = Chord{text: string(data)}
+	names := strings.Split(c.text, "+")
+	if strings.HasSuffix(c.text, "++") || c.text == "+" {
+		names = append(names[:len(names)-2], "+")
+	}
+	for _, name := range names {
+		key, known := namedKey(name)
+		if !known {
+			return fmt.Errorf("%q is not a key; write Enter, Tab, Escape, ArrowDown, F5, a or Control+a, and use type for text", name)
+		}
+		c.keys = append(c.keys, key)
+	}
+	return nil
+}
+
+func namedKey(name string) (kb.Key, bool) {
+	if character, size := utf8.DecodeRuneInString(name); size == len(name) && size > 0 {
+		return characterKey(character), true
+	}
+	if usual, short := map[string]string{"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter",
+		"del": "Delete", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight"}[strings.ToLower(name)]; short {
+		name = usual
+	}
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(kb.Keys))) {
+		if key := *kb.Keys[id]; name != "" && !key.Shift && (strings.EqualFold(key.Key, name) || strings.EqualFold(key.Code, name)) {
+			// The table has the codes of the left-hand modifiers, where pages expect the plain ones.
+			if code := map[string]int64{"Shift": 16, "Control": 17, "Alt": 18}[key.Key]; code > 0 {
+				key.Windows = code
+			}
+			return key, true
+		}
+	}
+	return kb.Key{}, false
+}
+
+// characterKey is the key that types a character. The table keeps its named keys at code points beyond ASCII.
+func characterKey(character rune) kb.Key {
+	if character == '\n' {
+		character = '\r'
+	}
+	if key := kb.Keys[character]; key != nil && character < unicode.MaxASCII {
+		return *key
+	}
+	return kb.Key{Key: string(character), Text: string(character)}
+}
+
+func modifierOf(key kb.Key) drivers.Modifiers {
+	return map[string]drivers.Modifiers{"Alt": drivers.Alt, "Control": drivers.Control, "Meta": drivers.Meta, "Shift": drivers.Shift}[key.Key]
+}
+
+// keyEvent presses or releases a key, and keeps track of the modifiers that are held.
+func (a *Actor) keyEvent(key kb.Key, down bool) drivers.KeyEvent {
+	held := &a.Tab.Input.Modifiers
+	if *held &^= modifierOf(key); down {
+		*held |= modifierOf(key)
+	}
+	if *held&drivers.Shift != 0 && !key.Shift {
+		for _, shifted := range kb.Keys {
+			if shifted.Shift && shifted.Code == key.Code {
+				key = *shifted
+			}
+		}
+	}
+	event := drivers.KeyEvent{Down: down, Key: key.Key, Code: key.Code, KeyCode: int(key.Windows), Modifiers: *held}
+	if *held&^drivers.Shift == 0 {
+		if event.Text = key.Text; key.Shift {
+			event.Modifiers |= drivers.Shift
+		}
+	}
+	return event
+}
+
+// Press sends a chord's keys down in order, up in reverse, or both, to whatever has the focus.
+func (a *Actor) Press(ctx context.Context, chord Chord, down, up bool) error {
+	var events []drivers.KeyEvent
+	for _, key := range chord.keys {
+		if down {
+			events = append(events, a.keyEvent(key, true))
+		}
+	}
+	for _, key := range slices.Backward(chord.keys) {
+		if up {
+			events = append(events, a.keyEvent(key, false))
+		}
+	}
+	if err := a.Tab.Page.Keys(ctx, events...); err != nil {
+		return Delivered(err)
+	}
+	return a.Flush(ctx)
+}
+
+// Flush waits for the page to report what it did with the input just sent, such as starting a navigation.
+func (a *Actor) Flush(ctx context.Context) error {
+	return Delivered(CallIn(ctx, a.Tab.Top(), "quietFor", nil, nil))
+}
+
+// TypeKeys types a key at a time, so that the page can move the focus between them.
+func (a *Actor) TypeKeys(ctx context.Context, text string) error {
+	characters := []rune(strings.ReplaceAll(text, "\r\n", "\n"))
+	for i, character := range characters {
+		key := characterKey(character)
+		if err := a.Tab.Page.Keys(ctx, a.keyEvent(key, true), a.keyEvent(key, false)); err != nil {
+			if i == len(characters)-1 {
+				return Delivered(err)
+			}
+			return err
+		}
+	}
+	return nil
+}

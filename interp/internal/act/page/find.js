@@ -1,0 +1,230 @@
+// Resolves targets: refs, selectors and semantic locators.
+
+/**
+ * @typedef {{kind: string, value: string, name?: string, exact?: boolean}} LocatorStep
+ * @typedef {{key?: number, document?: string, steps?: LocatorStep[], strict?: boolean}} Target
+ */
+
+/** Why an action cannot be done now. Go turns the reason into a message; only quote is the page's. */
+class Refusal {
+  /** @param {string} reason @param {string} [quote] */
+  constructor(reason, quote) {
+    this.reason = reason;
+    this.quote = quote;
+  }
+}
+
+/** Like expose, for functions that may refuse. @param {typeof functions} added */
+function exposeActions(added) {
+  for (const [name, action] of Object.entries(added)) {
+    functions[name] = async argument => {
+      try {
+        forgetLabels();
+        return { value: await action(argument) };
+      } catch (error) {
+        if (error instanceof Refusal) return { refusal: error };
+        throw error;
+      }
+    };
+  }
+}
+
+/** @param {Element} element @returns {boolean} */
+function isVisible(element) {
+  if (!element.checkVisibility({ visibilityProperty: true })) {
+    return getComputedStyle(element).display === 'contents' && drawnBoxes(element).length > 0;
+  }
+  return drawnBoxes(element).length > 0;
+}
+
+/** The boxes of an element or, if it has no area itself, of its content. @param {Element} element */
+function drawnBoxes(element) {
+  const withArea = (/** @type {DOMRectList} */ boxes) => [...boxes].filter(box => box.width > 0 && box.height > 0);
+  const own = withArea(element.getClientRects());
+  if (own.length || getComputedStyle(element).overflow !== 'visible') return own;
+  const range = new Range();
+  range.selectNodeContents(shadowOf(element) ?? element);
+  return withArea(range.getClientRects());
+}
+
+/** What a person would click to work an element, if anything is drawn for it. @param {Element} element */
+function surfaceOf(element) {
+  return isVisible(element) ? element : standInLabel(element);
+}
+
+/** A short description, such as <div#id.class> "Text". @param {Element} element */
+function sketch(element) {
+  const id = element.getAttribute('id');
+  const classes = [...element.classList].slice(0, 2).map(name => '.' + name).join('');
+  const text = accessibleName(element, roleOf(element)).name || squeeze(element.textContent?.slice(0, 500));
+  return `<${element.localName}${id ? '#' + id : classes}>`.slice(0, 80) + (text ? ' ' + JSON.stringify(text.slice(0, 60)) : '');
+}
+
+/** @param {ParentNode} scope @param {string} selector @returns {Element[]} */
+function queryDeep(scope, selector) {
+  return [scope, ...shadowRootsIn(scope)].flatMap(root => [...root.querySelectorAll(selector)]);
+}
+
+/** Descendant combinators cross shadow boundaries too. @param {ParentNode} scope @param {string} selector @returns {Element[]} */
+function queryCSS(scope, selector) {
+  const found = queryDeep(scope, selector);
+  const parts = selector.match(/(?:\[[^\]]*\]|\([^)]*\)|\\.|\s*[>+~,]\s*|\S)+/g) ?? [];
+  if (found.length || parts.length < 2 || selector.includes(',') || !parts.every(part => CSS.supports(`selector(${part})`))) return found;
+  return [...new Set(queryDeep(scope, parts[0] ?? '').flatMap(outer => queryCSS(outer, parts.slice(1).join(' '))))];
+}
+
+/** Whole matches if there are any, else partial ones. @param {Element[]} candidates @param {(element: Element) => string} textOf @param {string} wanted @param {boolean} [exact] */
+function bestMatches(candidates, textOf, wanted, exact) {
+  const fold = (/** @type {string} */ text) => (exact ? squeeze(text) : squeeze(text).toLowerCase());
+  const sought = fold(wanted);
+  const texts = candidates.map(element => fold(textOf(element)));
+  const whole = candidates.filter((_, i) => texts[i] === sought);
+  return exact || whole.some(surfaceOf) ? whole : candidates.filter((_, i) => texts[i].includes(sought));
+}
+
+/** The innermost elements that hold a text. @param {ParentNode} scope @param {LocatorStep} step */
+function queryText(scope, step) {
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  /** @param {Element} element @returns {string} */
+  const textOf = element => {
+    let text = texts.get(element);
+    if (text === undefined) {
+      text = element instanceof HTMLInputElement && roleOf(element) === 'button' ? element.value : element.localName === 'br' ? ' ' : '';
+      if (!unrenderedTags.has(element.localName)) {
+        eachFlatChild(element, node => (text += node instanceof Element ? textOf(node) : node instanceof Text ? node.data : ''));
+      }
+      texts.set(element, text);
+    }
+    return text;
+  };
+  const sought = squeeze(step.value).toLowerCase();
+  /** @param {Element} element @returns {Element[]} */
+  const innermost = element => {
+    if (!squeeze(textOf(element)).toLowerCase().includes(sought)) return [];
+    /** @type {Element[]} */
+    const inner = [];
+    eachFlatChild(element, node => node instanceof Element && innermost(node).forEach(found => inner.push(found)));
+    return inner.length || element instanceof HTMLSlotElement && !element.assignedNodes().length ? inner : [element];
+  };
+  return bestMatches(innermost(scope instanceof Element ? scope : document.documentElement), textOf, step.value, step.exact);
+}
+
+/** The pieces of text in an element, each by itself. @param {Element} element */
+function textPieces(element) {
+  /** @type {string[]} */
+  const pieces = [];
+  eachFlatChild(element, node => {
+    if (node instanceof Text && node.data.trim()) pieces.push(squeeze(node.data));
+    else if (node instanceof Element && !unrenderedTags.has(node.localName)) textPieces(node).forEach(piece => pieces.push(piece));
+  });
+  return pieces;
+}
+
+/** @param {Element} element */
+const nameOf = element => accessibleName(element, roleOf(element)).name;
+
+/** @param {ParentNode} scope @param {LocatorStep} step @returns {Element[]} */
+function query(scope, step) {
+  const { kind, value, exact } = step;
+  switch (kind) {
+    case 'css':
+      return queryCSS(scope, value);
+    case 'text':
+      return queryText(scope, step);
+    case 'xpath': {
+      const found = document.evaluate(value, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      return Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i)).filter(node => node instanceof Element);
+    }
+    case 'role': {
+      const role = value.toLowerCase() === 'img' ? 'image' : value.toLowerCase();
+      const holders = queryDeep(scope, '*').filter(element => roleOf(element) === role && !element.closest('[aria-hidden="true"]'));
+      return step.name ? bestMatches(holders, nameOf, step.name, exact) : holders;
+    }
+    case 'label': {
+      const labelled = queryDeep(scope, '*').filter(element => labelsOf(element).length || hasAuthorName(element));
+      return bestMatches(labelled, nameOf, value, exact);
+    }
+    default: {
+      const attribute = kind === 'testid' ? 'data-testid' : kind;
+      return bestMatches(queryDeep(scope, `[${attribute}]`), element => element.getAttribute(attribute) ?? '', value, exact || kind === 'testid');
+    }
+  }
+}
+
+/** @param {LocatorStep[]} steps */
+function locate(steps) {
+  /** @type {Element[] | undefined} */
+  let found;
+  for (const step of steps) {
+    if (step.kind === 'nth') {
+      const chosen = found?.at(Number(step.value));
+      found = chosen ? [chosen] : [];
+    } else if (step.kind === 'has') {
+      const holders = (found ?? []).filter(element => textPieces(element).includes(squeeze(step.value)));
+      found = holders.filter((outer, i) => !outer.contains(holders[i + 1] ?? null));
+    } else {
+      try {
+        found = [...new Set((found ?? [document]).flatMap(scope => query(scope, step)))];
+      } catch (error) {
+        throw error instanceof DOMException ? new Refusal('bad selector') : error;
+      }
+    }
+  }
+  return found ?? [];
+}
+
+/** Every element that a target names. @param {Target} target */
+function resolveAll(target) {
+  if (target.steps) return locate(target.steps);
+  const element = target.document === documentToken && pageScript.element(target.key ?? 0);
+  if (!element || !element.isConnected) throw new Refusal('gone');
+  return [element];
+}
+
+/** The one element meant: the only match, or the only visible one. Reading settles for the first. @param {Target} target @param {boolean} [acting] */
+function resolve(target, acting) {
+  const all = resolveAll(target);
+  if (!all.length) throw new Refusal('missing', nearMisses(target.steps ?? []));
+  if (acting && !target.steps && rowWasReused(all[0])) throw new Refusal('reused', sketch(rowOf(all[0]) ?? all[0]));
+  if (all.length === 1) return all[0];
+  if (!acting && !target.strict) return all.find(surfaceOf) ?? all[0];
+  const visible = all.filter(surfaceOf);
+  const candidates = visible.length ? visible : all;
+  if (candidates.length === 1) return candidates[0];
+  const listed = candidates.slice(0, 5).map(element => sketch(element) + (rowOf(element) ? ' in ' + sketch(rowOf(element) ?? element) : ''));
+  throw new Refusal(visible.length ? 'ambiguous' : 'hidden', `${candidates.length} matches:\n${listed.join('\n')}`);
+}
+
+/** What the page has in place of a locator's first step that finds nothing. @param {LocatorStep[]} steps */
+function nearMisses(steps) {
+  const failed = steps.findIndex((_, i) => !locate(steps.slice(0, i + 1)).length);
+  const step = steps[failed];
+  if (!step || step.kind === 'css' || step.kind === 'xpath' || step.kind === 'nth') return undefined;
+  const scopes = failed ? locate(steps.slice(0, failed)) : [document];
+  const pool = (step.kind === 'has' ? locate(steps.slice(0, failed)) : scopes.flatMap(scope => queryDeep(scope, '*')).filter(element => controlRoles.has(roleOf(element))))
+    .slice(0, 300).filter(surfaceOf);
+  const wanted = (step.name ?? step.value).toLowerCase();
+  const likeness = (/** @type {Element} */ element) => {
+    const text = sketch(element).toLowerCase();
+    return [...wanted].filter((_, i) => text.includes(wanted.slice(i, i + 3))).length + (roleOf(element) === step.value ? 3 : 0);
+  };
+  const nearest = pool.map(element => ({ element, score: likeness(element) })).sort((a, b) => b.score - a.score).slice(0, 3);
+  return nearest.length ? 'nearest:\n' + nearest.map(({ element }) => sketch(element)).join('\n') : undefined;
+}
+
+/** A label stands for its control. @param {Element} element */
+function controlOf(element) {
+  return controlRoles.has(roleOf(element)) ? element : (element.closest('label')?.control ?? element);
+}
+
+exposeActions({
+  /** @param {{target: Target, acting?: boolean}} request */
+  pin: ({ target, acting }) => ({ key: keyOf(resolve(target, acting)), document: documentToken }),
+  /** @param {{target: Target}} request */
+  pinFrame({ target }) {
+    const element = resolve(target, true);
+    if (roleOf(element) !== 'iframe') throw new Refusal('not a frame', sketch(element));
+    return { key: keyOf(element), document: documentToken };
+  },
+});

@@ -1,0 +1,105 @@
+// Reads elements and scrolls them.
+
+/** Like innerText, but it follows shadow roots. @param {Element} element @returns {string} */
+function renderedText(element) {
+  if (element instanceof HTMLElement && !(element instanceof HTMLSlotElement) && !element.querySelector('slot') && !shadowRootsIn(element).length) {
+    return element.innerText;
+  }
+  let text = '';
+  eachFlatChild(element, node => {
+    if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
+    if (!(node instanceof Element)) return;
+    const display = getComputedStyle(node).display;
+    if (display !== 'none') text += /^(inline|contents)/.test(display) ? renderedText(node) : `\n${renderedText(node)}\n`;
+  });
+  return text.replace(/ *\n\s*/g, '\n').trim();
+}
+
+/** @type {Record<string, (element: Element, name: string) => unknown>} */
+const readers = {
+  text: renderedText,
+  html: element => element.innerHTML,
+  value(labelled) {
+    const element = controlOf(labelled);
+    if (isTextField(element) || element instanceof HTMLSelectElement) return element.value;
+    if (isEditable(element)) return heldText(element);
+    if ('value' in element) return String(element.value);
+    throw new Refusal('no value', sketch(element));
+  },
+  attr: (element, name) => element.getAttribute(name),
+  enabled: element => !isDisabled(controlOf(element)),
+  checked(element) {
+    const state = checkedState(controlOf(element));
+    if (state === null) throw new Refusal('not checkable', sketch(element));
+    return state === 'true';
+  },
+  box(element) {
+    if (!isVisible(element)) throw new Refusal('hidden');
+    const [x, y, width, height] = boxOf(element);
+    return { x, y, width, height };
+  },
+  styles(element, names) {
+    const style = getComputedStyle(element);
+    return Object.fromEntries((names ? names.split(' ') : [...style]).map(name => [name, style.getPropertyValue(name)]));
+  },
+  url(element) {
+    const link = closestFlat(element, outer => outer instanceof HTMLAnchorElement && outer.href);
+    if (!(link instanceof HTMLAnchorElement)) throw new Refusal('not a link', sketch(element));
+    return link.href;
+  },
+  secrecy: element => ({ password: holdsPassword(controlOf(element)), origin: self.origin }),
+};
+
+/** @param {Element} element @param {boolean} vertical */
+function canScroll(element, vertical) {
+  const room = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
+  return room > 0 && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[vertical ? 'overflowY' : 'overflowX']));
+}
+
+/** The page itself or, in an application whose page is fixed, its largest scrolling panel. @param {boolean} vertical */
+function mainScroller(vertical) {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (canScroll(page, vertical)) return page;
+  const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
+  return queryDeep(document, '*').filter(element => canScroll(element, vertical)).sort((a, b) => area(b) - area(a))[0] ?? page;
+}
+
+exposeActions({
+  /** @param {{target: Target, what: string, name: string}} request */
+  read: ({ target, what, name }) => readers[what](resolve(target), name),
+  /** @param {{target: Target}} request */
+  count({ target }) {
+    const all = resolveAll(target);
+    return { attached: all.length, visible: all.filter(surfaceOf).length };
+  },
+  title: () => document.title,
+  editing: () => isEditable(activeElement()),
+  /** @param {{text: string}} request */
+  showsText: ({ text }) => squeeze(renderedText(document.documentElement)).includes(squeeze(text)),
+  frames: () => queryDeep(document, 'iframe, frame').filter(isVisible).map(frame => ({ key: keyOf(frame), document: documentToken })),
+  metrics: () => ({
+    x: scrollX, y: scrollY, width: innerWidth, height: innerHeight,
+    pageWidth: Math.max(innerWidth, document.documentElement.scrollWidth), pageHeight: Math.max(innerHeight, document.documentElement.scrollHeight),
+  }),
+  /** Where a frame element draws its document. @param {{target: Target}} request */
+  frameBox: ({ target }) => contentBox(resolve(target)),
+
+  /** @param {{target?: Target, x: number, y: number}} request */
+  scroll({ target, x, y }) {
+    const element = target ? closestFlat(resolve(target, true), outer => canScroll(outer, !x)) : mainScroller(!x);
+    if (!element) throw new Refusal('not scrollable');
+    const position = () => (x ? element.scrollLeft : element.scrollTop);
+    const before = position();
+    element.scrollBy({ left: x, top: y, behavior: 'instant' });
+    return Math.round(Math.abs(position() - before));
+  },
+
+  /** @param {{target: Target}} request */
+  scrollIntoView({ target }) {
+    const surface = surfaceOf(resolve(target, true));
+    if (!surface) throw new Refusal('hidden');
+    surface.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+    const box = surface.getBoundingClientRect();
+    if (box.bottom < 0 || box.right < 0 || box.top > innerHeight || box.left > innerWidth) throw new Refusal('offscreen');
+  },
+});

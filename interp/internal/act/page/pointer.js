@@ -1,0 +1,194 @@
+// Finds where the pointer must go, and checks that it arrived there.
+
+let lastMutation = performance.now();
+/** When a script or scrolling last may have moved something. */
+let lastMotion = performance.now();
+
+new MutationObserver(records => {
+  lastMutation = performance.now();
+  if (records.some(record => record.attributeName === 'style')) lastMotion = lastMutation;
+}).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
+
+/** Resolves at the next frame, or soon in a page that paints none. */
+function nextFrame() {
+  return new Promise(done => {
+    requestAnimationFrame(done);
+    setTimeout(done, 100);
+  });
+}
+
+/** @param {Animation} animation */
+function movesThings(animation) {
+  const effect = animation.effect;
+  return animation.playState === 'running' && effect instanceof KeyframeEffect && !effect.pseudoElement &&
+    Number(effect.getComputedTiming().endTime) < 3000 && animation.timeline === document.timeline &&
+    effect.getKeyframes().some(frame => Object.keys(frame).some(name => /^(trans|scale|rotate|top|left|right|bottom|inset|margin|(max|min)?(width|height))/i.test(name)));
+}
+
+/** Watches for a frame only when something could be moving, which spares most actions the wait. @param {Element} element */
+async function requireStill(element) {
+  if (closestFlat(element, outer => outer.getAnimations().some(movesThings))) throw new Refusal('moving');
+  if (performance.now() - lastMotion > 35 && !document.getAnimations().some(movesThings)) return;
+  const before = String(boxOf(element));
+  await nextFrame();
+  if (String(boxOf(element)) !== before) throw new Refusal('moving');
+}
+
+/** @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && containsFlat(hit, inner);) hit = inner;
+  return hit;
+}
+
+/** @param {Element} element */
+const isControl = element => controlRoles.has(roleOf(element));
+
+/** Whether a click at a point works the element. @param {Element} element @param {number} x @param {number} y */
+function reaches(element, x, y) {
+  const hit = elementAt(x, y);
+  if (!hit) return false;
+  if (containsFlat(element, hit)) return true;
+  const owner = closestFlat(hit, outer => outer.localName === 'label' || isControl(outer));
+  if (owner instanceof HTMLLabelElement && owner.control === element) return true;
+  // Slotted text is reported as its host, whatever it is drawn in.
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot && hit === root.host && containsFlat(element, root.elementsFromPoint(x, y).find(under => under !== hit) ?? null);
+}
+
+/** A point that reaches the element, avoiding other controls inside it if possible. @param {Element} element @param {Element} surface */
+function openPoint(element, surface) {
+  let crowded;
+  let cover;
+  for (const box of drawnBoxes(surface).slice(0, 4)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width < Math.min(1, box.width) || height < Math.min(1, box.height)) continue;
+    for (const [across, down] of [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.5]]) {
+      // Whole pixels, because mouse events report no fractions.
+      const point = { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+      const hit = elementAt(point.x, point.y);
+      if (!reaches(element, point.x, point.y)) cover ??= hit;
+      else if (closestFlat(hit, outer => outer === surface || isControl(outer)) === surface || !containsFlat(surface, hit)) return { point };
+      else crowded ??= point;
+    }
+  }
+  return { point: crowded, cover };
+}
+
+/** @param {Element} cover @param {Element} element */
+function coveredBy(cover, element) {
+  const layer = closestFlat(cover, outer => /fixed|sticky/.test(getComputedStyle(outer).position) && !containsFlat(outer, element));
+  return new Refusal('covered', layer && layer !== cover ? `${sketch(cover)} in ${sketch(layer)}` : sketch(cover));
+}
+
+/** Waits for nothing: returns a point on a visible, still, uncovered element, or refuses. @param {Element} element @param {boolean} [recentre] */
+async function reach(element, recentre) {
+  const surface = surfaceOf(element);
+  if (!surface) throw new Refusal('hidden');
+  const surfaces = [...new Set([surface, standInLabel(element) ?? surface])];
+  const look = () => surfaces.map(each => openPoint(element, each)).reduce((best, next) => (best.point || !next.point ? best : next));
+  await requireStill(surface);
+  let found = recentre ? {} : look();
+  if (!found.point) {
+    for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
+      surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      const next = look();
+      found = { point: next.point, cover: found.cover ?? next.cover };
+      if (found.point) break;
+    }
+    if (found.point) {
+      await nextFrame();
+      found = look();
+    }
+  }
+  if (found.point) return found.point;
+  throw found.cover ? coveredBy(found.cover, element) : new Refusal('offscreen');
+}
+
+/** @type {{verdict: string, cover?: string, stop: AbortController} | undefined} */
+let guard;
+
+/**
+ * Judges the coming input as it arrives, and swallows it if it would go to anything but element.
+ * @param {Element | null} element Null in a frame that the input should only pass through.
+ * @param {boolean} hovering
+ */
+function armGuard(element, hovering) {
+  guard?.stop.abort();
+  const armed = (guard = { verdict: 'unseen', cover: '', stop: new AbortController() });
+  const typing = isEditable(activeElement());
+  /** @param {Event} event */
+  const judge = event => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
+    if (armed.verdict === 'unseen') {
+      armed.verdict = element && reaches(element, x, y) ? 'landed' : 'missed';
+      if (armed.verdict === 'missed') armed.cover = sketch(elementAt(x, y) ?? document.documentElement);
+    } else if (armed.verdict === 'landed' && event.type === 'pointerup' && element?.isConnected && isVisible(element) &&
+      !reaches(element, x, y) && !drawnBoxes(element).some(box => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)) {
+      // Leaving a field often shifts a form, and then a person would just click again.
+      armed.verdict = typing ? 'missed' : 'slipped';
+    }
+    if (hovering || (armed.verdict === 'landed' && event.type === 'pointerup')) armed.stop.abort();
+    else if (armed.verdict !== 'landed') swallow(event);
+  };
+  const types = hovering ? ['pointermove'] : ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick'];
+  for (const type of types) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
+  setTimeout(() => armed.stop.abort(), 10000);
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+exposeActions({
+  /** @param {{target: Target, gesture: string, recentre?: boolean}} request */
+  async aim({ target, gesture, recentre }) {
+    const element = resolve(target, true);
+    if (gesture === 'click' && isDisabled(controlOf(element))) throw new Refusal('disabled');
+    const point = await reach(element, recentre);
+    if (!element.isConnected) throw new Refusal('moving');
+    const guarded = gesture !== 'none' && roleOf(element) !== 'iframe';
+    if (guarded) armGuard(element, gesture === 'hover');
+    return { ...point, width: innerWidth, height: innerHeight, guarded, key: keyOf(element), document: documentToken };
+  },
+
+  /** Maps a point of a frame into this one. @param {{target: Target, gesture: string, x: number, y: number, width: number, height: number}} request */
+  async aimThrough({ target, gesture, x, y, width, height }) {
+    const frame = resolve(target);
+    const map = () => {
+      const [left, top, drawnWidth, drawnHeight] = contentBox(frame);
+      return { x: left + (x + 0.5) * drawnWidth / width, y: top + (y + 0.5) * drawnHeight / height };
+    };
+    if (!isVisible(frame)) throw new Refusal('hidden');
+    await requireStill(frame);
+    let point = map();
+    if (elementAt(point.x, point.y) !== frame) {
+      scrollBy({ top: point.y - innerHeight / 2, behavior: 'instant' });
+      // The browser routes input to a frame by what it last painted.
+      await nextFrame();
+      await nextFrame();
+      point = map();
+      const hit = elementAt(point.x, point.y);
+      if (hit !== frame) throw hit ? coveredBy(hit, frame) : new Refusal('offscreen');
+    }
+    if (gesture !== 'none') armGuard(null, gesture === 'hover');
+    return { ...point, width: innerWidth, height: innerHeight };
+  },
+
+  /** Disarms the guard and tells what it saw. */
+  verdict() {
+    const { verdict = 'replaced', cover = '' } = guard ?? {};
+    guard?.stop.abort();
+    guard = undefined;
+    return { verdict, cover };
+  },
+
+  /** How long ago the DOM last changed, in milliseconds. */
+  quietFor: () => performance.now() - lastMutation,
+  paint: () => nextFrame().then(() => true),
+});

@@ -1,0 +1,126 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// field is a field that is ready for text.
+type field struct {
+	place
+	Password, Editable bool
+	// Done says that the page script has put the value in itself.
+	Done   bool
+	Before string
+}
+
+// held is what a field holds after input.
+type held struct {
+	Verdict, Text string
+	Focused       bool
+}
+
+// enterText readies a field and sends it input, again if another field stole the focus meanwhile.
+// gone says that the input led the page away, so that nothing can be read back.
+func (a *Actor) enterText(ctx context.Context, target Target, args Args, send func() error) (f field, after held, gone bool, err error) {
+	var unsent error
+	err = a.attempt(ctx, target, func(at place) error {
+		f = field{place: place{frame: at.frame}}
+		if err := at.call(ctx, "beginText", args, &f); err != nil {
+			return err
+		}
+		if !f.Done {
+			// Part of the text may have gone in, so this must not be tried again.
+			if unsent = send(); unsent != nil {
+				return nil
+			}
+		}
+		err := f.call(ctx, "endText", nil, &after)
+		if gone = causedByInput(err) || drivers.CodeOf(err) == StaleRef; gone {
+			return nil
+		}
+		if err == nil && after.Verdict == "missed" && !f.Done {
+			return refuse("unfocusable", "")
+		}
+		return err
+	})
+	return f, after, gone, cmp.Or(unsent, err)
+}
+
+// Fill replaces a field's text. With secretOrigin, it does so only in a document of that origin.
+// If the page reformats the text, as phone and card fields do, the result is what the field holds.
+func (a *Actor) Fill(ctx context.Context, target Target, text, secretOrigin string) (reformatted string, err error) {
+	f, after, gone, err := a.enterText(ctx, target, Args{"text": text, "replace": true, "origin": secretOrigin}, func() error {
+		if text == "" {
+			key, _ := namedKey("Delete")
+			return Delivered(a.Tab.Page.Keys(ctx, a.keyEvent(key, true), a.keyEvent(key, false)))
+		}
+		return Delivered(a.Tab.Page.InsertText(ctx, text))
+	})
+	if err != nil || gone {
+		return "", err
+	}
+	// Editors built on contenteditable may apply input a moment later.
+	err = Retry(ctx, min(a.Patience, 300*time.Millisecond), func() error {
+		if sameText(after.Text, text) || !f.Password && reformats(after.Text, text) {
+			return nil
+		}
+		_ = f.call(ctx, "endText", nil, &after)
+		return NotYet(f.mismatch(after))
+	})
+	if err == nil && !sameText(after.Text, text) {
+		reformatted = after.Text
+	}
+	return reformatted, err
+}
+
+func (f field) mismatch(after held) *drivers.Error {
+	failure := drivers.Errorf(NoEffect, "the field did not keep the text").Try("snapshot -i to see why; fill and type reach a page differently, so try the other")
+	if !f.Password {
+		failure.Quote = "it holds: " + after.Text
+	}
+	return failure
+}
+
+func sameText(a, b string) bool {
+	return strings.Join(strings.Fields(a), " ") == strings.Join(strings.Fields(b), " ")
+}
+
+func essence(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// reformats reports whether held is text in another case, or with punctuation added or exchanged.
+// Dropping a sign or a decimal point changes the meaning, so that does not count.
+func reformats(held, text string) bool {
+	if strings.Contains(text, ".") && !strings.ContainsAny(held, ".,") {
+		return false
+	}
+	return essence(held) == essence(text) && (essence(text) != "" || text == "") && strings.HasPrefix(text, "-") == strings.HasPrefix(held, "-")
+}
+
+// Type adds text to a field with real key events.
+func (a *Actor) Type(ctx context.Context, target Target, text string) error {
+	f, after, gone, err := a.enterText(ctx, target, Args{"text": text}, func() error { return a.TypeKeys(ctx, text) })
+	// Enter and Tab may submit or leave the field, and a code's boxes pass the focus along.
+	if err != nil || gone || !f.Editable || text == "" || strings.ContainsAny(text, "\n\t") || !after.Focused && after.Text != f.Before {
+		return err
+	}
+	return Retry(ctx, min(a.Patience, 300*time.Millisecond), func() error {
+		if after.Text != f.Before && strings.Contains(essence(after.Text), essence(text)) {
+			return nil
+		}
+		_ = f.call(ctx, "endText", nil, &after)
+		return NotYet(f.mismatch(after))
+	})
+}

@@ -1,0 +1,85 @@
+// Package audit keeps the log of steps: what ran and how it ended, never what was typed or what a page said.
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+// maxSize is where the log is set aside for a new one, so the two files together stay under twice this.
+const maxSize = 5 << 20
+
+// Entry is one line of the log.
+type Entry struct {
+	Time    string   `json:"time"`
+	Session string   `json:"session"`
+	Command string   `json:"command"`
+	Targets []string `json:"targets,omitempty"`
+	// URL is the page's, without its query, fragment or credentials.
+	URL     string       `json:"url,omitempty"`
+	Success bool         `json:"success"`
+	Code    drivers.Code `json:"code,omitempty"`
+	Millis  int64        `json:"ms"`
+}
+
+// Log appends to the log of each step's user. Its zero value is ready.
+type Log struct{ mu sync.Mutex }
+
+func pathOf(settings *config.Settings) string { return settings.DataDir("audit.jsonl") }
+
+// Record logs a step that has effects, or that governs those that do. A full disk does not stop the step.
+func (l *Log) Record(step *command.Step, outcome command.Outcome, redactor *secret.Redactor, took time.Duration) {
+	if len(step.Spec.Effects) == 0 && !step.Spec.Outside && step.Spec.Name != "close" {
+		return
+	}
+	url := command.WithoutUser(outcome.Result.Origin)
+	entry := Entry{
+		Time: time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), Session: step.Settings.Session, Command: step.Spec.Name,
+		URL: redactor.Redact(url[:min(300, strings.IndexAny(url+"?", "?#"))]), Success: outcome.Failure == nil, Millis: took.Milliseconds(),
+	}
+	for _, target := range step.Targets() {
+		entry.Targets = append(entry.Targets, fmt.Sprintf("%.200s", redactor.Redact(target.String())))
+	}
+	if outcome.Failure != nil {
+		entry.Code = outcome.Failure.Code
+	}
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	path := pathOf(step.Settings)
+	if info, err := os.Stat(path); err != nil {
+		_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	} else if info.Size() > maxSize {
+		_ = os.Rename(path, path+".1")
+	}
+	_ = files.Append(path, append(output.Marshal(entry), '\n'))
+}
+
+// Tail returns the last entries, oldest first.
+func Tail(settings *config.Settings, count int) []Entry {
+	older, _ := os.ReadFile(pathOf(settings) + ".1")
+	newer, _ := os.ReadFile(pathOf(settings))
+	lines := slices.Collect(bytes.Lines(append(older, newer...)))
+	entries := []Entry{}
+	for _, line := range lines[max(0, len(lines)-count):] {
+		var entry Entry
+		if json.Unmarshal(line, &entry) == nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}

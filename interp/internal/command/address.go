@@ -1,0 +1,51 @@
+package command
+
+import (
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/session"
+)
+
+// Address completes a URL as a person would type it, and refuses one that the session may not load.
+func (e *Env) Address(given string) (string, error) {
+	address := CompleteURL(given)
+	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
+	web := scheme == "http" || scheme == "https" || address == "about:blank"
+	list := e.Settings.AllowedDomains
+	if running := e.Sessions.Get(e.Settings.Session); running != nil {
+		list = running.Allowlist()
+	}
+	switch {
+	case scheme == "javascript":
+		return "", drivers.Errorf(GuardRefused, "a javascript: address is a script").Try("eval")
+	case !web && e.Settings.Confined() && len(list) == 0:
+		// Such a page could read files or run script past the workspace and the policy.
+		return "", drivers.Errorf(GuardRefused, "only http and https pages may be opened under a workspace or policy").Try("serve the file over HTTP")
+	}
+	if refused, ok := list.Check(address); !ok {
+		if e.Session != nil {
+			e.Session.CountBlocked(refused)
+		}
+		return "", session.BlockedError(refused)
+	}
+	return address, e.Scope.CheckSite(address)
+}
+
+// CompleteURL adds a missing scheme: http for this machine, https otherwise.
+func CompleteURL(given string) string {
+	// Browsers ignore these characters, so the checks on the result must not see them either.
+	given = strings.TrimFunc(strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(given), func(r rune) bool { return r <= ' ' })
+	authority := given[:strings.IndexAny(given+"/", "/?#")]
+	name, port, hasColon := strings.Cut(authority, ":")
+	if strings.HasPrefix(authority, "[") {
+		name, _, _ = strings.Cut(authority, "]")
+	} else if hasColon && (port == "" || strings.Trim(port, "0123456789") != "" || strings.EqualFold(name, "javascript") || strings.EqualFold(name, "data")) {
+		return given
+	}
+	if allowlist.IsLoopback(name) {
+		return "http://" + given
+	}
+	return "https://" + strings.TrimPrefix(given, "//")
+}

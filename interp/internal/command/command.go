@@ -1,0 +1,194 @@
+// Package command is what a browser command is written against: its declaration and its environment.
+package command
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/interp/internal/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+// Command is a kong-tagged struct of arguments. It embeds one of the kinds below, which says what the run loop
+// does around it. A field tagged `typed:""` is text for the page, and is never echoed or logged;
+// one tagged `code:""` is JavaScript.
+type Command interface {
+	Run(ctx context.Context, env *Env) (output.Result, error)
+	Kind() Kind
+}
+
+// Kind is what a command needs before it runs.
+type Kind int
+
+// The kinds. Each needs all that the one before it does, except as said.
+const (
+	// KindOffline needs no browser, and does not wait for the session to be free.
+	KindOffline Kind = iota
+	// KindHolding has the session's name to itself, but starts no browser.
+	KindHolding
+	// KindSession needs the session started.
+	KindSession
+	// KindReading needs a page that answers.
+	KindReading
+	// KindAction changes the page, so what it causes is waited for and reported.
+	KindAction
+	// KindNavigation is an action that replaces the page, which therefore need not answer.
+	KindNavigation
+	// KindAnswer is an action on a dialog, during which the page cannot answer.
+	KindAnswer
+)
+
+// The types to embed.
+type (
+	Offline    struct{}
+	Holding    struct{}
+	InSession  struct{}
+	Reading    struct{}
+	Action     struct{}
+	Navigation struct{}
+	Answer     struct{}
+)
+
+// Kind implements Command.
+func (Offline) Kind() Kind { return KindOffline }
+
+// Kind implements Command.
+func (Holding) Kind() Kind { return KindHolding }
+
+// Kind implements Command.
+func (InSession) Kind() Kind { return KindSession }
+
+// Kind implements Command.
+func (Reading) Kind() Kind { return KindReading }
+
+// Kind implements Command.
+func (Action) Kind() Kind { return KindAction }
+
+// Kind implements Command.
+func (Navigation) Kind() Kind { return KindNavigation }
+
+// Kind implements Command.
+func (Answer) Kind() Kind { return KindAnswer }
+
+// Waiter is a command whose time was asked for, so that it does not count against a command string's.
+type Waiter interface {
+	// Waits returns how long the step may take; 0 means no limit.
+	Waits(*config.Settings) time.Duration
+}
+
+// Unbounded is embedded by a command that runs other steps, each with a limit of its own.
+type Unbounded struct{ Offline }
+
+// Waits implements Waiter.
+func (Unbounded) Waits(*config.Settings) time.Duration { return 0 }
+
+// Effectful is a command whose arguments can add to its declared effects.
+type Effectful interface{ MoreEffects() []cli.Effect }
+
+// Replayed is embedded by a command that belongs in a flow although it is no action.
+type Replayed struct{}
+
+func (Replayed) replayed() {}
+
+// BelongsInFlow is false for steps that only look.
+func BelongsInFlow(c Command) bool {
+	_, marked := c.(interface{ replayed() })
+	return marked || c.Kind() >= KindAction
+}
+
+// Shorthand is a command that stands for another.
+type Shorthand interface{ Expand() ([]string, error) }
+
+// Step is a parsed and checked command.
+type Step struct {
+	When     chain.Condition
+	Spec     *cli.Spec
+	Command  Command
+	Settings *config.Settings
+	// Words are the command's own, without global flags.
+	Words []string
+	// Confirmed says that a person has approved the step.
+	Confirmed bool
+}
+
+// Outcome is how a step ended.
+type Outcome struct {
+	Result  output.Result
+	Failure *drivers.Error
+}
+
+// Runner lets a command run others, under every guard of the call.
+type Runner interface {
+	// Plan checks steps that came from a script, a flow or a batch.
+	Plan(steps []chain.Step, settings *config.Settings) ([]*Step, error)
+	// Run runs one command string and returns the failure that decides its status.
+	Run(ctx context.Context, steps []*Step, report func(*Step, Outcome)) *drivers.Error
+	// Print is the usual way to report a step.
+	Print(*Step, Outcome)
+	Renderer(*config.Settings) output.Renderer
+	// Fork returns a Runner that can work in other sessions at the same time, and a function that ends it.
+	Fork() (Runner, func())
+	// Resolve approves or drops a step that awaits confirmation.
+	Resolve(ctx context.Context, id string, approve bool) (output.Result, error)
+	Commands() cli.Table
+	// Unsupported is the error for an ability that a driver lacks.
+	Unsupported(drivers.Driver, drivers.Ability) error
+}
+
+// The codes of failures that commands and the run loop report.
+const (
+	Usage         drivers.Code = "usage"
+	UsageRefused  drivers.Code = "not_allowed_here"
+	InputTooLarge drivers.Code = "input_too_large"
+	TooLarge      drivers.Code = "too_large"
+	GuardRefused  drivers.Code = "guard_refused"
+	Timeout       drivers.Code = "timeout"
+	Cancelled     drivers.Code = "cancelled"
+	FileError     drivers.Code = "file_error"
+	WrongState    drivers.Code = "wrong_state"
+	NoSuchName    drivers.Code = "name_not_found"
+	ExpectFailed  drivers.Code = "expect_failed"
+	SecretRefused drivers.Code = "secret_refused"
+	Failed        drivers.Code = "failed"
+)
+
+// Scope is what a script or flow imposes on the steps that it runs, and on whatever those run in turn.
+type Scope struct {
+	Depth int
+	// Sites are the lists of the flows that are running. Targets in a flow must name exactly one element.
+	Sites []allowlist.List
+}
+
+type scopeKey struct{}
+
+// ScopeOf returns the scope in which a step runs.
+func ScopeOf(ctx context.Context) Scope {
+	scope, _ := ctx.Value(scopeKey{}).(Scope)
+	return scope
+}
+
+const maxDepth = 8
+
+// Nest returns the context for the steps of a script or, with sites, of a flow.
+func Nest(ctx context.Context, sites ...allowlist.List) (context.Context, error) {
+	outer := ScopeOf(ctx)
+	if outer.Depth == maxDepth {
+		return ctx, drivers.Errorf(TooLarge, "scripts and flows are nested more than %d deep", maxDepth).Try("check for one that runs itself")
+	}
+	return context.WithValue(ctx, scopeKey{}, Scope{Depth: outer.Depth + 1, Sites: slices.Concat(outer.Sites, sites)}), nil
+}
+
+// CheckSite refuses a page that a running flow does not declare.
+func (s Scope) CheckSite(url string) error {
+	for _, sites := range s.Sites {
+		if host, ok := sites.Check(url); !ok {
+			return drivers.Errorf(GuardRefused, "the flow does not declare this site").Quoting(host).Try("add it to the flow's sites line if it belongs there")
+		}
+	}
+	return nil
+}

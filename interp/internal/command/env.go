@@ -1,0 +1,65 @@
+package command
+
+import (
+	"io"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/chain"
+)
+
+// Env is what a running step has to work with. Session, and Actor with its tab, are set from KindSession on.
+type Env struct {
+	Settings *config.Settings
+	Host     host.Info
+	Scope    Scope
+	Stdin    io.Reader
+	Runner   Runner
+	Redactor *secret.Redactor
+	Sessions *session.Manager
+	Session  *session.Session
+	*act.Actor
+	// Replaced is the address of the crashed or stuck tab whose place this step's tab has just taken.
+	Replaced string
+	// Mark is the state of the tab before an action.
+	Mark session.Mark
+}
+
+// UseTab points the step at a tab.
+func (e *Env) UseTab(tab *session.Tab) {
+	e.Actor = &act.Actor{Tab: tab, Patience: e.Settings.Patience(), Strict: len(e.Scope.Sites) > 0}
+}
+
+// ReadStdin returns standard input as text.
+func (e *Env) ReadStdin() (string, error) {
+	if e.Stdin == nil {
+		return "", drivers.Errorf(Usage, "this call has no standard input").Try("give the text as an argument or a file")
+	}
+	data, err := files.ReadAll(e.Stdin, chain.MaxLength)
+	if err != nil {
+		return "", fileError("standard input", err)
+	}
+	return files.Text(data), nil
+}
+
+// Secrets is the user's store.
+func (e *Env) Secrets() secret.Store { return secret.Store{Dir: e.Settings.DataDir()} }
+
+// Need fails, naming a driver that can, unless the session's driver has the ability.
+func (e *Env) Need(ability drivers.Ability) error {
+	if e.Session.Can(ability) {
+		return nil
+	}
+	return e.Runner.Unsupported(e.Session.Driver, ability)
+}
+
+// DevTools returns the current page if it has an ability that rests on CDP.
+func (e *Env) DevTools(ability drivers.Ability) (drivers.DevToolsPage, error) {
+	page, _ := e.Tab.Page.(drivers.DevToolsPage)
+	return page, e.Need(ability)
+}

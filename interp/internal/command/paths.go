@@ -1,0 +1,125 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/files"
+)
+
+// Path resolves a path that a step names. It must lie in the workspace, if there is one, and must not be one
+// of the files that set the guards or hold the secrets.
+func (e *Env) Path(given string) (string, error) {
+	settings := e.Settings
+	path := settings.Abs(given)
+	if settings.Workspace != "" {
+		if !filepath.IsAbs(given) && !strings.HasPrefix(given, "~") {
+			path = filepath.Join(settings.Workspace, given)
+		}
+		if !files.Inside(settings.Workspace, path) {
+			return "", drivers.Errorf(GuardRefused, "%s is outside the workspace", given).Try("a path inside %s", settings.Workspace)
+		}
+	}
+	inside := func(folder string) bool { return files.Inside(folder, path) }
+	open := []string{settings.NamespaceDir("sessions"), settings.DataDir("tmp"), settings.DataDir("flows")}
+	if slices.ContainsFunc(slices.Concat(settings.ConfigFiles, settings.ActionPolicy, settings.InitScripts), inside) ||
+		inside(settings.DataDir()) && !slices.ContainsFunc(open, inside) {
+		return "", drivers.Errorf(GuardRefused, "%s belongs to agent-browser's own setup", given).Try("another path")
+	}
+	return path, nil
+}
+
+// OutputPath is Path, or a fresh name such as screenshot-1700000000000.png in the default folder.
+func (e *Env) OutputPath(given, stem, extension string) (string, error) {
+	if given == "" {
+		given = fmt.Sprintf("%s-%d%s", stem, time.Now().UnixMicro(), extension)
+		if e.Settings.Workspace == "" {
+			given = e.Settings.DataDir("tmp", given)
+		}
+	}
+	return e.Path(given)
+}
+
+// ReadFile reads a file that a step names, of at most limit bytes.
+func (e *Env) ReadFile(given string, limit int) ([]byte, error) {
+	path, err := e.Path(given)
+	if err != nil {
+		return nil, err
+	}
+	data, err := files.Read(path, limit)
+	return data, fileError(given, err)
+}
+
+// WriteFile writes a resolved path in one move.
+func WriteFile(path string, mode fs.FileMode, data []byte) error {
+	return fileError(path, files.Write(path, data, mode))
+}
+
+// WriteStream is WriteFile for data that arrives over time.
+func WriteStream(path string, fill func(io.Writer) error) error {
+	var unfilled error
+	err := files.WriteFrom(path, 0o644, func(to io.Writer) error {
+		unfilled = fill(to)
+		return unfilled
+	})
+	if unfilled != nil {
+		return unfilled
+	}
+	return fileError(path, err)
+}
+
+func fileError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, files.ErrTooLarge) {
+		return drivers.Errorf(TooLarge, "cannot use %s: %v", name, err).Try("something smaller")
+	}
+	return drivers.Errorf(FileError, "cannot use %s: %v", name, err).Try("check the path and its permissions")
+}
+
+// SaveDownloadIn saves a download in a folder under the name that the site suggests, made safe and unique.
+func (e *Env) SaveDownloadIn(ctx context.Context, folder string, download drivers.Download) (string, error) {
+	name := strings.TrimLeft(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r) {
+			return r
+		}
+		return '_'
+	}, download.Filename), ".")
+	name = cmp.Or(strings.ToValidUTF8(name[max(0, len(name)-120):], ""), "download")
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", fileError(folder, err)
+	}
+	extension := filepath.Ext(name)
+	for copies, candidate := 1, name; ; copies++ {
+		path, err := e.Path(filepath.Join(folder, candidate))
+		if err != nil {
+			return "", err
+		}
+		// The empty file reserves the name against another download of it.
+		reserved, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644)
+		if errors.Is(err, fs.ErrExist) {
+			candidate = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), copies, extension)
+			continue
+		}
+		if err != nil {
+			return "", fileError(folder, errors.Unwrap(err))
+		}
+		_ = reserved.Close()
+		if err = WriteStream(path, func(to io.Writer) error { return download.Save(ctx, to) }); err != nil {
+			_ = os.Remove(path)
+		}
+		return path, err
+	}
+}

@@ -1,0 +1,26 @@
+package command
+
+import (
+	"errors"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/interp/internal/chain"
+)
+
+// UsageFailure classifies whatever went wrong before a step could run.
+func UsageFailure(err error) *drivers.Error {
+	if failure, ok := errors.AsType[*drivers.Error](err); ok {
+		return failure
+	}
+	failure := &drivers.Error{Code: Usage, Message: err.Error()}
+	if usage, ok := errors.AsType[*cli.UsageError](err); ok {
+		failure.Hint = usage.Hint
+	} else if _, ok := errors.AsType[*config.GuardError](err); ok {
+		failure.Code = UsageRefused
+	} else if errors.Is(err, chain.ErrTooLarge) {
+		failure.Code, failure.Hint = InputTooLarge, "split it into several calls"
+	}
+	return failure
+}

@@ -1,0 +1,189 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+func authCommands() cli.Table {
+	secrets := effects(cli.Secret)
+	return cli.Table{
+		{Name: "auth save", Command: &saveLogin{}, Effects: secrets, Summary: "Store a sign-in page, user name and password as a secret",
+			Examples: words{"auth save shop --url https://shop.example.com/login --username ada --password-stdin"}},
+		{Name: "auth login", Command: &logIn{}, Effects: effects(cli.Secret, cli.Navigate, cli.Interact), Summary: "Open the sign-in page, fill it and submit it",
+			Details: "Check the page that follows: only it can tell whether the site accepted the login.", Examples: words{"auth login shop"}},
+		{Name: "auth list", Command: &listLogins{}, Effects: secrets, Summary: "List the stored logins", Examples: words{"auth list"}},
+		{Name: "auth show", Command: &showLogin{}, Effects: secrets, Summary: "Show a login, less its password", Examples: words{"auth show shop"}},
+		{Name: "auth delete", Command: &deleteSecret{}, Effects: secrets, Summary: "Delete a login", Examples: words{"auth delete shop"}},
+	}
+}
+
+type loginSelectors struct {
+	UsernameSelector string `placeholder:"TARGET" help:"The user name's field, if it is not found by itself"`
+	PasswordSelector string `placeholder:"TARGET" help:"The password's field"`
+	SubmitSelector   string `placeholder:"TARGET" help:"The button"`
+}
+
+type saveLogin struct {
+	command.Unbounded
+	secretName
+	URL           string `name:"url" required:"" help:"The sign-in page"`
+	Username      string `required:"" help:"The user name"`
+	Password      string `typed:"" help:"Other programs can see this; prefer --password-stdin"`
+	PasswordStdin bool   `help:"Read the password from standard input"`
+	loginSelectors
+}
+
+func (c *saveLogin) Validate() error {
+	if !exactlyOne(c.Password != "", c.PasswordStdin) {
+		return errors.New("give --password-stdin or --password")
+	}
+	return c.secretName.Validate()
+}
+
+func (c *saveLogin) Run(_ context.Context, env *command.Env) (result output.Result, err error) {
+	if c.PasswordStdin {
+		if c.Password, err = readPassword(env); err != nil {
+			return result, err
+		}
+	}
+	address := command.CompleteURL(c.URL)
+	return outcome(fields{"saved": c.Name}, storeSecret(env, c.Name, c.Password, state.OriginOf(address), &secret.Login{
+		URL: address, Username: c.Username, UsernameSelector: c.UsernameSelector, PasswordSelector: c.PasswordSelector, SubmitSelector: c.SubmitSelector,
+	}))
+}
+
+func findLogin(env *command.Env, name string) (secret.Secret, error) {
+	stored, err := findSecret(env, name)
+	if err == nil && stored.Login == nil {
+		err = drivers.Errorf(command.NoSuchName, "%s is a bare secret, with no page or user name", name).Try("fill TARGET --secret %s", name)
+	}
+	return stored, err
+}
+
+type logIn struct {
+	command.Action
+	secretName
+	URL        string `name:"url" help:"Another page of the same host"`
+	NoNavigate bool   `help:"Use the page that is open"`
+	loginSelectors
+}
+
+// usernameFields are tried in turn, the surest first.
+var usernameFields = words{"input[autocomplete~=username]", "input[type=email]", "input[name*=user i], input[name*=email i], input[name*=login i]",
+	"form:has(input[type=password]) input:is([type=text], [type=tel], :not([type]))", "input:is([type=text], :not([type]))"}
+
+func (c *logIn) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	stored, err := findLogin(env, c.Name)
+	if err == nil && !c.NoNavigate {
+		err = load(ctx, env, cmp.Or(c.URL, stored.Login.URL))
+	}
+	if err != nil {
+		return output.Result{}, err
+	}
+	if !stored.Fits(state.OriginOf(env.Tab.URL())) {
+		return output.Result{}, drivers.Errorf(command.SecretRefused, "the login is for %s, and the page is elsewhere", stored.Host).Quoting(env.Tab.URL()).Try("auth save it with the page's real address")
+	}
+	return outcome(fields{"loggedIn": true, "name": c.Name}, c.submit(ctx, env, stored))
+}
+
+func (c *logIn) submit(ctx context.Context, env *command.Env, stored secret.Secret) error {
+	login, candidates := stored.Login, usernameFields
+	if chosen := cmp.Or(c.UsernameSelector, login.UsernameSelector); chosen != "" {
+		candidates = words{chosen}
+	}
+	var username act.Target
+	err := act.Retry(ctx, env.Patience, func() (err error) {
+		for _, selector := range candidates {
+			if username, err = act.ParseTarget(selector); err != nil {
+				return err
+			}
+			if count, err := env.Count(ctx, username); err != nil || count.Visible == 1 {
+				return err
+			}
+		}
+		return act.NotYet(drivers.Errorf(act.NotFound, "no one field looks like the user name's").Try("--username-selector TARGET"))
+	})
+	password, invalid := act.ParseTarget(cmp.Or(c.PasswordSelector, login.PasswordSelector, "input[type=password]"))
+	if err = cmp.Or(err, invalid); err != nil {
+		return err
+	}
+	send := func() error {
+		if selector := cmp.Or(c.SubmitSelector, login.SubmitSelector); selector != "" {
+			button, err := act.ParseTarget(selector)
+			if err != nil {
+				return err
+			}
+			return env.Click(ctx, button, 1)
+		}
+		button, _ := act.ParseTarget("form:focus-within :is([type=submit], button:not([type]))")
+		if count, _ := env.Count(ctx, button); count.Visible == 1 {
+			return env.Click(ctx, button, 1)
+		}
+		return cmp.Or(env.TypeKeys(ctx, "\n"), env.Flush(ctx))
+	}
+	if _, err := env.Fill(ctx, username, login.Username, ""); err != nil {
+		return err
+	}
+	// Some sites ask for the password only after the user name is sent.
+	if count, _ := env.Count(ctx, password); count.Visible == 0 {
+		if err := send(); err != nil {
+			return err
+		}
+	}
+	if err := fillSecret(ctx, env, password, stored); err != nil {
+		return err
+	}
+	return send()
+}
+
+func loginFields(name string, login *secret.Login) fields {
+	return fields{"name": name, "url": login.URL, "username": login.Username}
+}
+
+type listLogins struct{ command.Offline }
+
+func (listLogins) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	all, err := env.Secrets().All()
+	if err != nil {
+		return output.Result{}, err
+	}
+	list, lines := []fields{}, words{}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if login := all[name].Login; login != nil {
+			list, lines = append(list, loginFields(name, login)), append(lines, name+"  "+login.Username+"  "+login.URL)
+		}
+	}
+	return ownListing(fields{"profiles": list}, lines, "no logins"), nil
+}
+
+type showLogin struct {
+	command.Offline
+	secretName
+}
+
+func (c *showLogin) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	stored, err := findLogin(env, c.Name)
+	if err != nil {
+		return output.Result{}, err
+	}
+	login := stored.Login
+	profile := loginFields(c.Name, login)
+	for name, selector := range map[string]string{"usernameSelector": login.UsernameSelector, "passwordSelector": login.PasswordSelector, "submitSelector": login.SubmitSelector} {
+		if profile[name] = nil; selector != "" {
+			profile[name] = selector
+		}
+	}
+	return output.Say(fields{"profile": profile}, "%s  %s  %s", c.Name, login.Username, login.URL), nil
+}

@@ -1,0 +1,79 @@
+package commands
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+func clipboardCommands() cli.Table {
+	return interacting(cli.Table{
+		{Name: "clipboard read", Command: &clipboardText{}, Summary: "Print the browser's clipboard", Examples: words{"clipboard read"}},
+		{Name: "clipboard write", Command: &clipboardWrite{}, Summary: "Put text on the clipboard", Examples: words{"clipboard write 'green tea'"}},
+		{Name: "clipboard copy", Command: &clipboardKey{letter: "c", field: "copied"}, Summary: "Copy the selection", Examples: words{"clipboard copy"}},
+		{Name: "clipboard paste", Command: &clipboardKey{letter: "v", field: "pasted"}, Categories: words{"fill"},
+			Summary: "Paste wherever the focus is", Examples: words{"clipboard paste"}},
+	})
+}
+
+// useClipboard works from a page of our own, so that no site is given access to the clipboard.
+func useClipboard(ctx context.Context, env *command.Env, args act.Args) (text string, err error) {
+	const origin = "https://clipboard.invalid"
+	if err := env.Need(drivers.Permissions); err != nil {
+		return "", err
+	}
+	browser := env.Session.Browser()
+	if err := browser.(drivers.Granter).GrantClipboard(ctx, origin); err != nil {
+		return "", err
+	}
+	page, err := browser.ScratchPage(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = page.Close(ctx) }()
+	if err = page.Navigate(ctx, origin); err == nil {
+		err = act.CallIn(ctx, page.MainFrame(), "clipboard", args, &text)
+	}
+	return text, err
+}
+
+type clipboardText struct{ command.InSession }
+
+func (clipboardText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	text, err := useClipboard(ctx, env, nil)
+	if err != nil {
+		return output.Result{}, err
+	}
+	return output.Quote(fields{"text": text}, text), nil
+}
+
+type clipboardWrite struct {
+	command.InSession
+	command.Replayed
+	Text string `arg:"" typed:""`
+}
+
+func (c *clipboardWrite) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	_, err := useClipboard(ctx, env, act.Args{"text": c.Text})
+	return outcome(fields{"written": c.Text}, err)
+}
+
+type clipboardKey struct {
+	command.Action
+	letter, field string
+}
+
+func (c *clipboardKey) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	modifier := "Control+"
+	if runtime.GOOS == "darwin" {
+		modifier = "Meta+"
+	}
+	var chord act.Chord
+	_ = chord.UnmarshalText([]byte(modifier + c.letter))
+	return outcome(fields{c.field: true}, env.Press(ctx, chord, true, true))
+}

@@ -1,0 +1,181 @@
+package commands
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
+)
+
+func diffCommands() cli.Table {
+	return cli.Table{
+		{Name: "diff snapshot", Command: &diffSnapshot{}, Effects: effects(cli.Read), Categories: words{"snapshot"},
+			Summary: "Compare the page with the last snapshot, or with a saved one", Examples: words{"diff snapshot"}},
+		{Name: "diff screenshot", Command: &diffScreenshot{}, Effects: effects(cli.Read, cli.File), Categories: words{"snapshot"},
+			Summary: "Compare the page's pixels with a picture", Examples: words{"'screenshot old.png && diff screenshot --baseline old.png'"}},
+		{Name: "diff url", Command: &diffURLs{}, Effects: effects(cli.Navigate, cli.Read),
+			Summary: "Load two pages and compare them", Examples: words{"diff url example.com example.com/login"}},
+	}
+}
+
+// diffText compares lines. Ref numbers say nothing about a page, so they do not count as a difference.
+func diffText(before, after string) output.Result {
+	refs := regexp.MustCompile(`(, | \[)ref=e\d+(\])?`)
+	split := func(text string) (lines, plain []string) {
+		for line := range strings.Lines(text) {
+			line = strings.TrimSuffix(line, "\n")
+			if line != "" && !strings.HasPrefix(line, "--- ") {
+				lines, plain = append(lines, line), append(plain, refs.ReplaceAllString(line, ""))
+			}
+		}
+		return lines, plain
+	}
+	old, oldPlain := split(before)
+	current, currentPlain := split(after)
+	var changes []string
+	additions, removals := 0, 0
+	for _, edit := range lcs.DiffLines(oldPlain, currentPlain) {
+		changes = append(changes, fmt.Sprintf("@@ -%d,%d +%d,%d @@", edit.Start+1, edit.End-edit.Start, edit.ReplStart+1, edit.ReplEnd-edit.ReplStart))
+		for _, line := range old[edit.Start:edit.End] {
+			changes, removals = append(changes, "-"+line), removals+1
+		}
+		for _, line := range current[edit.ReplStart:edit.ReplEnd] {
+			changes, additions = append(changes, "+"+line), additions+1
+		}
+	}
+	return listing(fields{"changed": len(changes) > 0, "additions": additions, "removals": removals,
+		"unchanged": len(current) - additions, "diff": strings.Join(changes, "\n")}, changes, "no difference")
+}
+
+type diffSnapshot struct {
+	command.Reading
+	Baseline string `short:"b" placeholder:"FILE" help:"A saved snapshot to compare with"`
+	scope
+}
+
+func (c *diffSnapshot) MoreEffects() []cli.Effect {
+	if c.Baseline != "" {
+		return effects(cli.File)
+	}
+	return nil
+}
+
+func (c *diffSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	last := session.Extra[lastSnapshot](env.Session)
+	before, view, scan := last.printed.Text, c.view(), snapshot.Scan{}
+	if c.Baseline != "" {
+		data, err := env.ReadFile(c.Baseline, 64<<20)
+		if err != nil {
+			return output.Result{}, err
+		}
+		before = files.Text(data)
+	} else if !c.Compact && c.Depth == 0 && !c.Selector.Given() {
+		// Like with like: the page is taken as the last snapshot took it.
+		view, scan = last.view, last.scan
+		c.Selector, _ = act.ParseTarget(last.selector)
+	}
+	tree, _, err := c.capture(ctx, env, scan)
+	if err != nil {
+		return output.Result{}, err
+	}
+	printed := env.Tab.Refs.Print(tree, view)
+	*last = lastSnapshot{printed: printed, revision: last.revision, view: view, scan: scan, scoped: tree, selector: c.Selector.String()}
+	return diffText(before, printed.Text), nil
+}
+
+type diffScreenshot struct {
+	command.Reading
+	Baseline  string     `short:"b" required:"" placeholder:"FILE" help:"The picture to compare with"`
+	Output    string     `short:"o" placeholder:"FILE" help:"Where to save the picture of the differences"`
+	Threshold float64    `short:"t" default:"0.1" placeholder:"0-1" help:"How far apart two colours may be (default 0.1)"`
+	Selector  act.Target `short:"s" placeholder:"TARGET" help:"Only this element"`
+	Full      bool       `short:"f" help:"The whole page"`
+}
+
+func (c *diffScreenshot) Validate() error {
+	if c.Threshold < 0 || c.Threshold > 1 {
+		return errors.New("--threshold takes 0 to 1")
+	}
+	return nil
+}
+
+func (c *diffScreenshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	baseline, err := env.ReadFile(c.Baseline, 256<<20)
+	if err != nil {
+		return output.Result{}, err
+	}
+	current, _, err := takePicture(ctx, env, drivers.Shot{}, c.Selector, c.Full)
+	if err != nil {
+		return output.Result{}, err
+	}
+	compared, err := comparePictures(baseline, current, c.Threshold)
+	if err != nil {
+		return output.Result{}, drivers.Errorf(command.FileError, "cannot use %s: %v", c.Baseline, err).Try("a file from screenshot")
+	}
+	result := compared.result()
+	if compared.resized || compared.different == 0 && c.Output == "" {
+		return result, nil
+	}
+	written, err := saveOutput(env, c.Output, "diff", ".png", compared.markedPNG)
+	if err != nil {
+		return output.Result{}, err
+	}
+	return result.With("diffPath", written.Data["path"]).Say("✓ Saved %s", written.Data["path"]), nil
+}
+
+type diffURLs struct {
+	command.Reading
+	First      string `arg:""`
+	Second     string `arg:""`
+	Screenshot bool   `help:"Compare their pixels too"`
+	Full       bool   `help:"With --screenshot: the whole pages"`
+	WaitUntil  string `default:"load" enum:"load,domcontentloaded,networkidle" placeholder:"STATE" help:"load (default), domcontentloaded or networkidle"`
+	scope
+}
+
+func (c *diffURLs) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	var texts [2]string
+	var pictures [2][]byte
+	for i, url := range []string{c.First, c.Second} {
+		err := load(ctx, env, url)
+		if err == nil && c.WaitUntil == "networkidle" {
+			err = env.Tab.AwaitQuiet(ctx, networkQuiet)
+		}
+		if err == nil && c.Screenshot {
+			pictures[i], _, err = takePicture(ctx, env, drivers.Shot{}, act.Target{}, c.Full)
+		}
+		if err != nil {
+			return output.Result{}, err
+		}
+		tree, _, err := c.capture(ctx, env, snapshot.Scan{})
+		if err != nil {
+			return output.Result{}, err
+		}
+		texts[i] = env.Tab.Refs.Print(tree, c.view()).Text
+	}
+	result := diffText(texts[0], texts[1])
+	counts := result.Data
+	counts["deletions"], counts["identical"] = counts["removals"], counts["changed"] == false
+	result.Data = fields{"diff": counts, "snapshot1": texts[0], "snapshot2": texts[1], "url1": c.First, "url2": c.Second}
+	if c.Screenshot {
+		compared, err := comparePictures(pictures[0], pictures[1], 0.1)
+		if err != nil {
+			return output.Result{}, err
+		}
+		pixels := compared.result()
+		result.Data["screenshotDiff"], result.Parts = pixels.Data, append(result.Parts, pixels.Parts...)
+	}
+	return result, nil
+}

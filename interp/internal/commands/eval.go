@@ -1,0 +1,153 @@
+package commands
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+func evalCommands() cli.Table {
+	evaluates := effects(cli.Eval)
+	return cli.Table{
+		{Name: "eval", Command: &eval{}, Effects: evaluates, Categories: words{"evaluate"},
+			Summary: "Run JavaScript in the current frame and print its value as JSON", Details: "A promise is awaited.",
+			Examples: words{"eval 'document.links.length'"}},
+		{Name: "addinitscript", Command: &addInitScript{}, Effects: evaluates,
+			Summary: "Run JavaScript before the scripts of every later page", Examples: words{"addinitscript 'window.underTest = true'"}},
+		{Name: "removeinitscript", Command: &removeInitScript{}, Effects: evaluates,
+			Summary: "Stop running an init script", Examples: words{`'addinitscript 0 && removeinitscript 1'`}},
+	}
+}
+
+type eval struct {
+	command.Action
+	Script []string `arg:"" optional:"" code:""`
+	Base64 bool     `name:"base64" short:"b" help:"The script is in base64"`
+	Stdin  bool     `help:"Read the script from standard input"`
+}
+
+func (c *eval) source(text string) (string, error) {
+	if !c.Base64 {
+		return text, nil
+	}
+	decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
+	if err != nil {
+		return "", drivers.Errorf(command.Usage, "the script is not valid base64").Try("eval without -b")
+	}
+	return string(decoded), nil
+}
+
+func (c *eval) Validate() error {
+	if !exactlyOne(len(c.Script) > 0, c.Stdin) {
+		return errors.New("give a script, or --stdin")
+	}
+	_, err := c.source(strings.Join(c.Script, " "))
+	return err
+}
+
+func (c *eval) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+	source := strings.Join(c.Script, " ")
+	if c.Stdin {
+		if source, err = env.ReadStdin(); err != nil {
+			return result, err
+		}
+	}
+	if source, err = c.source(source); err != nil {
+		return result, err
+	}
+	value, err := env.Tab.Frame().Evaluate(ctx, source)
+	data := withOrigin(env, fields{"result": value.JSON})
+	switch {
+	case drivers.CodeOf(err) == session.DialogOpen:
+		return output.Say(data, "(no value yet)"), nil
+	case err != nil:
+		return result, err
+	case value.Special != "":
+		return output.Say(data, "%s", value.Special).With("unserializable", value.Special), nil
+	}
+	text := readableJSON(value.JSON)
+	if !strings.ContainsAny(text, `"[{`) {
+		return output.Say(data, "%s", text), nil
+	}
+	return output.Quote(data, text), nil
+}
+
+// readableJSON spells out the \u escapes in which browsers send all but ASCII, and keeps the order of keys.
+func readableJSON(data json.RawMessage) string {
+	var text strings.Builder
+	for len(data) > 0 {
+		start := bytes.IndexByte(data, '"')
+		if start < 0 {
+			break
+		}
+		end := start + 1
+		for ; end < len(data)-1 && data[end] != '"'; end++ {
+			if data[end] == '\\' {
+				end++
+			}
+		}
+		var decoded string
+		_ = json.Unmarshal(data[start:end+1], &decoded)
+		text.Write(data[:start])
+		text.Write(output.Marshal(decoded))
+		data = data[end+1:]
+	}
+	text.Write(data)
+	return text.String()
+}
+
+// initScripts are those that addinitscript added, by identifier.
+type initScripts struct {
+	sources map[string]string
+	last    int
+}
+
+type addInitScript struct {
+	command.InSession
+	command.Replayed
+	Script string `arg:"" code:""`
+}
+
+func (c *addInitScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	scripts := session.Extra[initScripts](env.Session)
+	scripts.last++
+	id := strconv.Itoa(scripts.last)
+	source := c.Script + "\n// " + id // two scripts with one text stay two
+	if err := env.Session.Configure(ctx, func(setup *drivers.Setup) { setup.InitScripts = slices.Concat(setup.InitScripts, words{source}) }); err != nil {
+		return output.Result{}, err
+	}
+	if scripts.sources == nil {
+		scripts.sources = map[string]string{}
+	}
+	scripts.sources[id] = source
+	return output.Say(fields{"added": true, "identifier": id}, "✓ Added as %s", id), nil
+}
+
+type removeInitScript struct {
+	command.InSession
+	command.Replayed
+	ID string `arg:"" name:"id"`
+}
+
+func (c *removeInitScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	scripts := session.Extra[initScripts](env.Session)
+	source, known := scripts.sources[c.ID]
+	if !known {
+		return output.Result{}, drivers.Errorf(command.NoSuchName, "there is no such init script").Try("the number that addinitscript printed")
+	}
+	delete(scripts.sources, c.ID)
+	return outcome(fields{"removed": true, "identifier": c.ID}, env.Session.Configure(ctx, func(setup *drivers.Setup) {
+		setup.InitScripts = slices.DeleteFunc(slices.Clone(setup.InitScripts), func(other string) bool { return other == source })
+	}))
+}

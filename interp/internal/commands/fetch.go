@@ -1,0 +1,134 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+const maxFetch = 32 << 20
+
+// fetched is a document for `read`.
+type fetched struct {
+	body, contentType, source string
+	url                       *url.URL
+	status                    int
+	isHTML                    bool
+}
+
+// fetcher makes requests without a browser, under the guards and proxy that a browser would have.
+type fetcher struct {
+	*http.Client
+	env *command.Env
+}
+
+func newFetcher(env *command.Env) fetcher {
+	settings := env.Settings
+	if running := env.Sessions.Get(settings.Session); running != nil && !settings.Given("proxy") {
+		settings = running.Settings
+	}
+	upstream, bypass, _ := settings.UpstreamProxy()
+	transport := allowlist.Gateway{Upstream: upstream, Bypass: bypass}.Transport()
+	transport.DisableCompression, transport.TLSClientConfig = false, &tls.Config{InsecureSkipVerify: settings.IgnoreHTTPSErrors}
+	f := fetcher{Client: &http.Client{Transport: transport}, env: env}
+	f.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
+		if len(earlier) == 10 {
+			return errors.New("too many redirects")
+		}
+		_, err := f.address(next.URL.String())
+		return err
+	}
+	return f
+}
+
+func (f fetcher) address(given string) (*url.URL, error) {
+	address, err := f.env.Address(given)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || state.OriginOf(address) == "" {
+		return nil, drivers.Errorf(act.BadValue, "read fetches only http and https addresses").Try("open URL && read")
+	}
+	// Go and browsers could disagree on the host of an odd address, so the one that Go will dial is checked too.
+	_, err = f.env.Address(parsed.Scheme + "://" + parsed.Host + "/")
+	return parsed, err
+}
+
+func (f fetcher) get(ctx context.Context, given string) (page fetched, err error) {
+	address, err := f.address(given)
+	if err != nil {
+		return page, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return page, err
+	}
+	request.Header.Set("Accept", "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.1")
+	request.Header.Set("User-Agent", cmp.Or(f.env.Settings.UserAgent, "agent-browser/"+host.Version))
+	failed := func(err error) (fetched, error) {
+		if drivers.CodeOf(err) != "" {
+			return page, err
+		}
+		return page, drivers.Errorf(drivers.NavigationFailed, "the fetch failed").Quoting(cmp.Or(errors.Unwrap(err), err).Error()).Try("open URL && read, which uses the browser and its logins")
+	}
+	response, err := f.Do(request)
+	if err != nil {
+		return failed(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= 400 {
+		return failed(fmt.Errorf("HTTP %d", response.StatusCode))
+	}
+	data, err := files.ReadAll(response.Body, maxFetch)
+	if err != nil {
+		return failed(err)
+	}
+	declared := cmp.Or(response.Header.Get("Content-Type"), http.DetectContentType(data))
+	page = fetched{url: response.Request.URL, status: response.StatusCode, source: "text"}
+	page.contentType, _, _ = mime.ParseMediaType(declared)
+	switch page.isHTML = strings.Contains(page.contentType, "html"); {
+	case page.isHTML:
+		page.source = "html-fallback"
+	case page.contentType == "text/markdown":
+		page.source = "accept-markdown"
+	case !strings.HasPrefix(http.DetectContentType(data), "text/"):
+		return failed(errors.New("it is not text"))
+	}
+	encoding, _, _ := charset.DetermineEncoding(data, declared)
+	if !utf8.Valid(data) {
+		data, err = encoding.NewDecoder().Bytes(data)
+	}
+	page.body = files.Text(data)
+	return page, err
+}
+
+// nearest looks for a text file in the address's folder and in each one above it.
+func (f fetcher) nearest(ctx context.Context, address *url.URL, name string) (fetched, bool) {
+	for folder := path.Clean("/" + address.Path); ; folder = path.Dir(folder) {
+		if page, err := f.get(ctx, address.ResolveReference(&url.URL{Path: path.Join(folder, name)}).String()); err == nil && !page.isHTML {
+			return page, true
+		}
+		if folder == "/" {
+			return fetched{}, false
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package commands
+
+import (
+	"context"
+	"errors"
+
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+func fieldCommands() cli.Table {
+	return interacting(cli.Table{
+		{Name: "fill", Command: &fill{}, Summary: "Replace a field's text", Details: "Dates, times, ranges and colours take their usual HTML form.",
+			Examples: words{"fill '#email' ada@example.com", "fill @e2 --secret shop"}},
+		{Name: "type", Command: &typeText{}, Categories: words{"fill"}, Summary: "Add text with real key events",
+			Details: "Use it for autocompletes and one-time codes.", Examples: words{"type '#email' ada"}},
+		{Name: "select", Command: &selectOptions{}, Summary: "Choose options of a native list, by value or label", Examples: words{"select '#size' Large"}},
+		{Name: "check", Command: &setChecked{wanted: true, field: "checked"}, Summary: "Check a box, radio button or switch", Examples: words{"check '#remember'"}},
+		{Name: "uncheck", Command: &setChecked{field: "unchecked"}, Summary: "Uncheck a box or switch", Examples: words{"uncheck '#remember'"}},
+		{Name: "focus", Command: &onElement{function: "focus", field: "focused"}, Summary: "Give an element the focus", Examples: words{"focus '#email'"}},
+	})
+}
+
+type fill struct {
+	targeted
+	Text   *string `arg:"" optional:"" typed:""`
+	Secret string  `placeholder:"NAME" help:"Fill a stored secret instead; see secret set"`
+}
+
+func (c *fill) Validate() error {
+	if !exactlyOne(c.Text != nil, c.Secret != "") {
+		return errors.New(`fill needs a target and then either text ("" clears) or --secret NAME`)
+	}
+	return nil
+}
+
+func (c *fill) MoreEffects() []cli.Effect {
+	if c.Secret != "" {
+		return effects(cli.Secret)
+	}
+	return nil
+}
+
+func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	if c.Secret != "" {
+		stored, err := findSecret(env, c.Secret)
+		if err == nil {
+			err = fillSecret(ctx, env, c.Target, stored)
+		}
+		return c.done("filled", err)
+	}
+	reformatted, err := env.Fill(ctx, c.Target, *c.Text, "")
+	result, err := c.done("filled", err)
+	if reformatted != "" {
+		result = result.With("value", reformatted).Say("✓ Filled; the page reformatted it").Quote(reformatted)
+	}
+	return result, err
+}
+
+type typeText struct {
+	targeted
+	Text string `arg:"" typed:""`
+}
+
+func (c *typeText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return outcome(fields{"typed": c.Text}, env.Type(ctx, c.Target, c.Text))
+}
+
+type selectOptions struct {
+	targeted
+	Option []string `arg:""`
+}
+
+func (c *selectOptions) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	selected := c.Option
+	err := env.Call(ctx, c.Target, "select", act.Args{"values": c.Option}, &selected)
+	return outcome(fields{"selected": selected}, dialogOnly(err))
+}
+
+type setChecked struct {
+	targeted
+	wanted bool
+	field  string
+}
+
+func (c *setChecked) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return c.done(c.field, env.SetChecked(ctx, c.Target, c.wanted))
+}

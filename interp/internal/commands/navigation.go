@@ -1,0 +1,127 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"maps"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+func navigationCommands() cli.Table {
+	navigates := effects(cli.Navigate)
+	return cli.Table{
+		{Name: "open", Aliases: words{"goto", "navigate"}, Command: &open{}, Effects: navigates,
+			Summary:  "Load a page, or with no URL only start the session",
+			Details:  "A missing scheme is https, or http for this machine. Returns when the page has loaded, or 3 s after its DOM is ready.",
+			Examples: words{"open example.com", `open example.com --headers '{"Authorization": "Bearer abc"}'`}},
+		{Name: "back", Command: &traverse{delta: -1}, Effects: navigates, Summary: "Go back", Examples: words{"back"}},
+		{Name: "forward", Command: &traverse{delta: 1}, Effects: navigates, Summary: "Go forward", Examples: words{"forward"}},
+		{Name: "reload", Command: &traverse{}, Effects: navigates, Summary: "Reload the page", Examples: words{"reload"}},
+		{Name: "pushstate", Command: &pushState{}, Effects: navigates,
+			Summary: "Change route in a single-page app without loading", Examples: words{"pushstate /inbox"}},
+	}
+}
+
+type open struct {
+	command.Navigation
+	URL string `arg:"" optional:""`
+}
+
+func (c *open) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	if c.URL == "" {
+		return output.Say(fields{"launched": true}, "✓ Session ready"), nil
+	}
+	address, err := env.Address(c.URL)
+	if err != nil {
+		return output.Result{}, err
+	}
+	if headers := env.Settings.Headers; headers != nil {
+		if err := env.Session.Configure(ctx, func(setup *drivers.Setup) {
+			byOrigin := map[string]map[string]string{}
+			maps.Copy(byOrigin, setup.OriginHeaders)
+			byOrigin[state.OriginOf(address)], setup.OriginHeaders = headers, byOrigin
+		}); err != nil {
+			return output.Result{}, err
+		}
+	}
+	result := output.Done(fields{"targetId": env.Tab.Page.ID()})
+	if state.OriginOf(address) != state.OriginOf(env.Tab.URL()) {
+		result = mentionFlows(env, result, address)
+	}
+	if err := navigate(ctx, env, address); err != nil {
+		return output.Result{}, err
+	}
+	return result, nil
+}
+
+// navigate loads an address in the step's tab, as far as the commit; the run loop waits for the rest.
+func navigate(ctx context.Context, env *command.Env, address string) error {
+	if err := env.Tab.Page.Navigate(ctx, address); err != nil {
+		return cmp.Or(env.Mark.Refusal(), dialogOnly(err))
+	}
+	return dialogOnly(env.Mark.AwaitNavigation(ctx))
+}
+
+// dialogOnly forgives an interruption by a dialog, which the run loop reports.
+func dialogOnly(err error) error {
+	if drivers.CodeOf(err) == session.DialogOpen {
+		return nil
+	}
+	return err
+}
+
+// load is navigate for a step that goes on to use the page.
+func load(ctx context.Context, env *command.Env, given string) error {
+	address, err := env.Address(given)
+	if err != nil {
+		return err
+	}
+	env.Mark = env.Tab.Mark()
+	if err := navigate(ctx, env, address); err != nil {
+		return err
+	}
+	_, err = env.Mark.Settle(ctx)
+	return err
+}
+
+type traverse struct {
+	command.Navigation
+	delta int
+}
+
+func (c *traverse) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	if previous := env.Replaced; previous != "" {
+		// The new tab has no history, but it can load what the old one showed.
+		if c.delta != 0 {
+			return output.Result{}, drivers.Errorf(drivers.TabCrashed, "the tab had crashed or was stuck, and its history is lost").Try("open URL")
+		}
+		return output.Done(nil), navigate(ctx, env, previous)
+	}
+	err := env.Tab.Page.Traverse(ctx, c.delta)
+	if err == nil {
+		err = env.Mark.AwaitNavigation(ctx)
+	}
+	return output.Done(nil), dialogOnly(err)
+}
+
+//go:embed pushstate.js
+var pushStateScript string
+
+type pushState struct {
+	command.Action
+	URL string `arg:""`
+}
+
+func (c *pushState) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	_, err := env.Tab.Top().Evaluate(ctx, fmt.Sprintf("(%s)(%s)", pushStateScript, output.Marshal(c.URL)))
+	return output.Done(fields{"url": env.Tab.URL()}), act.Delivered(err)
+}

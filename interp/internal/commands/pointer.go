@@ -1,0 +1,194 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+func pointerCommands() cli.Table {
+	table := cli.Table{
+		{Name: "click", Command: &click{}, Categories: words{"click"}, Summary: "Click an element",
+			Details:  "Like every action, it waits until its target is visible, still, enabled and uncovered, and reports a navigation, tab, dialog or download that it causes.",
+			Examples: words{"click @e3", "click 'text=Sign in' --diff"}},
+		{Name: "dblclick", Command: &gesture{clicks: 2, field: "clicked"}, Categories: words{"click"}, Summary: "Double-click an element", Examples: words{"dblclick h1"}},
+		{Name: "hover", Command: &gesture{field: "hovered"}, Summary: "Move the pointer over an element", Examples: words{"hover h1"}},
+		{Name: "drag", Command: &drag{}, Summary: "Drag one element onto another", Examples: words{"drag @e1 @e2"}},
+		{Name: "scroll", Command: &scroll{}, Summary: "Scroll the page, or the panel that holds an element", Examples: words{"scroll down 600"}},
+		{Name: "scrollintoview", Aliases: words{"scrollinto"}, Command: &onElement{function: "scrollIntoView", field: "scrolled"}, Categories: words{"scroll"},
+			Summary: "Scroll an element into view", Examples: words{"scrollintoview h1"}},
+		{Name: "highlight", Command: &onElement{function: "highlight", field: "highlighted"}, Summary: "Outline an element for 3 s", Examples: words{"highlight h1"}},
+		{Name: "mouse move", Command: &mouseMove{}, Summary: "Move the pointer to a point of the viewport", Examples: words{"mouse move 100 200"}},
+		{Name: "mouse down", Command: &mouseButton{action: drivers.MouseDown, field: "pressed"}, Categories: words{"click"}, Summary: "Press a mouse button", Examples: words{"mouse down"}},
+		{Name: "mouse up", Command: &mouseButton{action: drivers.MouseUp, field: "released"}, Categories: words{"click"}, Summary: "Release a mouse button", Examples: words{"mouse up"}},
+		{Name: "mouse wheel", Command: &mouseWheel{}, Categories: words{"scroll"}, Summary: "Turn the wheel where the pointer is", Examples: words{"mouse wheel 300"}},
+	}
+	return interacting(table)
+}
+
+func interacting(table cli.Table) cli.Table {
+	for i := range table {
+		table[i].Effects = effects(cli.Interact)
+	}
+	return table
+}
+
+// targeted is the argument of an action on one element. Several visible matches are an error.
+type targeted struct {
+	command.Action
+	Target act.Target `arg:""`
+}
+
+func (t targeted) done(field string, err error) (output.Result, error) {
+	return outcome(fields{field: t.Target.String()}, err)
+}
+
+// outcome is the result of a step that has only to happen.
+func outcome(data fields, err error) (output.Result, error) {
+	if err != nil {
+		return output.Result{}, err
+	}
+	return output.Done(data), nil
+}
+
+type click struct {
+	targeted
+	NewTab bool `help:"Open the link in a new tab"`
+}
+
+func (c *click) MoreEffects() []cli.Effect {
+	if c.NewTab {
+		return effects(cli.Navigate)
+	}
+	return nil
+}
+
+func (c *click) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	if !c.NewTab {
+		return c.done("clicked", env.Click(ctx, c.Target, 1))
+	}
+	var url string
+	env.Strict = true
+	if err := env.Read(ctx, c.Target, "url", "", &url); err != nil {
+		return output.Result{}, err
+	}
+	// The page chose this address, so it gets no more than a click on it would.
+	if state.OriginOf(url) == "" {
+		return output.Result{}, drivers.Errorf(act.WrongElement, "the link does not lead to a web page").Try("click without --new-tab")
+	}
+	result, err := (&newTab{URL: url}).Run(ctx, env)
+	if err != nil {
+		return result, err
+	}
+	return result.With("clicked", c.Target.String()).With("newTab", true), nil
+}
+
+type gesture struct {
+	targeted
+	clicks int
+	field  string
+}
+
+func (c *gesture) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return c.done(c.field, env.Click(ctx, c.Target, c.clicks))
+}
+
+// onElement is an action that the page script does by itself.
+type onElement struct {
+	targeted
+	function, field string
+}
+
+func (c *onElement) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return c.done(c.field, dialogOnly(env.Call(ctx, c.Target, c.function, nil, nil)))
+}
+
+type drag struct {
+	command.Action
+	Source act.Target `arg:""`
+	Target act.Target `arg:""`
+}
+
+func (c *drag) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return outcome(fields{"dragged": true, "source": c.Source.String(), "target": c.Target.String()}, cmp.Or(env.Drag(ctx, c.Source, c.Target), env.Flush(ctx)))
+}
+
+type scroll struct {
+	command.Action
+	Direction string     `arg:"" default:"down" enum:"up,down,left,right" help:"up, down (default), left or right"`
+	Pixels    uint32     `arg:"" default:"300" help:"300 unless given"`
+	Selector  act.Target `short:"s" placeholder:"TARGET" help:"Scroll this element, or the panel around it"`
+}
+
+func (c *scroll) offset() (x, y int) {
+	unit := map[string][2]int{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[c.Direction]
+	return unit[0] * int(c.Pixels), unit[1] * int(c.Pixels)
+}
+
+func (c *scroll) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+	x, y := c.offset()
+	args := act.Args{"x": x, "y": y}
+	var moved uint32
+	if c.Selector.Given() {
+		err = env.Call(ctx, c.Selector, "scroll", args, &moved)
+	} else {
+		err = act.CallIn(ctx, env.Tab.Frame(), "scroll", args, &moved)
+	}
+	if result, err = outcome(fields{"scrolled": moved > 0, "pixels": moved}, err); err == nil && moved < c.Pixels {
+		result = result.Say("✓ Scrolled %d px, to the end", moved)
+	}
+	return result, err
+}
+
+type mouseMove struct {
+	command.Action
+	X        float64 `arg:""`
+	Y        float64 `arg:""`
+	Steps    uint8   `default:"1" placeholder:"N" help:"Move in this many events"`
+	Duration uint16  `placeholder:"MS" help:"Spread them over this time"`
+}
+
+func (c *mouseMove) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+	fromX, fromY, steps := env.Tab.Input.X, env.Tab.Input.Y, max(1, float64(c.Steps))
+	for step := 1.0; step <= steps && err == nil; step++ {
+		select {
+		case <-time.After(time.Duration(float64(c.Duration) / steps * float64(time.Millisecond))):
+		case <-ctx.Done():
+		}
+		err = env.Mouse(ctx, drivers.MouseEvent{Action: drivers.MouseMove, X: fromX + (c.X-fromX)*step/steps, Y: fromY + (c.Y-fromY)*step/steps})
+	}
+	return outcome(fields{"moved": true, "x": c.X, "y": c.Y}, err)
+}
+
+type mouseButton struct {
+	command.Action
+	Button string `arg:"" default:"left" enum:"left,right,middle" help:"left (default), right or middle"`
+	action drivers.MouseAction
+	field  string
+}
+
+func (c *mouseButton) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return outcome(fields{c.field: true}, cmp.Or(env.Mouse(ctx, drivers.MouseEvent{Action: c.action, Button: c.Button, Clicks: 1}), env.Flush(ctx)))
+}
+
+type mouseWheel struct {
+	command.Action
+	DY float64 `arg:"" name:"dy" default:"100"`
+	DX float64 `arg:"" name:"dx" default:"0"`
+}
+
+func (c *mouseWheel) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	err := env.Mouse(ctx, drivers.MouseEvent{Action: drivers.MouseWheel, DeltaX: c.DX, DeltaY: c.DY})
+	// The scroll lands with the frame after next.
+	for range 2 {
+		err = cmp.Or(err, act.Delivered(act.CallIn(ctx, env.Tab.Top(), "paint", nil, nil)))
+	}
+	return outcome(fields{"scrolled": true, "deltaX": c.DX, "deltaY": c.DY}, err)
+}

@@ -1,0 +1,45 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/report"
+)
+
+func reportCommands() cli.Table {
+	return cli.Table{{
+		Name: "report", Command: &writeReport{}, Effects: effects(cli.File),
+		Summary:  "Write the steps kept under --report DIR as one HTML page",
+		Examples: words{"--report run1 'open example.com && report'"},
+	}}
+}
+
+type writeReport struct {
+	command.Holding
+	Path string `arg:"" optional:"" help:"report.html in that folder unless given"`
+}
+
+func (c *writeReport) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	dir, err := report.Folder(env)
+	if err == nil && dir == "" {
+		err = drivers.Errorf(command.WrongState, "no steps have been kept").Try("run them with --report DIR, or name that folder here")
+	}
+	if err != nil {
+		return output.Result{}, err
+	}
+	page, err := report.Read(env, dir)
+	if err != nil {
+		return output.Result{}, err
+	}
+	result, err := saveOutput(env, cmp.Or(c.Path, filepath.Join(dir, "report.html")), "", "", page.HTML)
+	if err != nil {
+		return result, err
+	}
+	return result.With("steps", len(page.Steps)).With("failures", len(page.Failures)), nil
+}

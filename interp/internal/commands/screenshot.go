@@ -1,0 +1,201 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
+)
+
+func screenshotCommands() cli.Table {
+	captures := effects(cli.Read, cli.File)
+	return cli.Table{
+		{Name: "screenshot", Command: &screenshot{}, Effects: captures, Categories: words{"snapshot"},
+			Summary:  "Save a picture of the viewport, the whole page or an element",
+			Details:  "With --annotate, label N in the picture is ref @eN.",
+			Examples: words{"screenshot", "screenshot --full page.png", "screenshot --annotate", "screenshot h1 title.png"}},
+		{Name: "pdf", Command: &pdf{}, Effects: captures, Categories: words{"snapshot"}, Summary: "Save the page as a PDF", Examples: words{"pdf page.pdf"}},
+	}
+}
+
+// maxPictureHeight is a little under what a graphics surface can hold.
+const maxPictureHeight = 16000
+
+// takePicture captures an element, the whole page or the viewport. cut says that the page was too tall.
+func takePicture(ctx context.Context, env *command.Env, shot drivers.Shot, target act.Target, full bool) (image []byte, cut bool, err error) {
+	if target.Given() || full {
+		var box drivers.Rect
+		var view act.Metrics
+		if target.Given() {
+			if err = env.Call(ctx, target, "scrollIntoView", nil, nil); err == nil {
+				box, err = env.Box(ctx, target)
+			}
+		}
+		if err = cmp.Or(err, act.CallIn(ctx, env.Tab.Top(), "metrics", nil, &view)); err != nil {
+			return nil, false, err
+		}
+		if !target.Given() {
+			box = drivers.Rect{X: -view.X, Y: -view.Y, Width: view.PageWidth, Height: view.PageHeight}
+		}
+		shot.BeyondViewport = box.X < 0 || box.Y < 0 || box.X+box.Width > view.Width || box.Y+box.Height > view.Height
+		shot.Clip = &drivers.Rect{X: box.X + view.X, Y: box.Y + view.Y, Width: min(box.Width, maxPictureHeight), Height: min(box.Height, maxPictureHeight)}
+		cut = max(box.Width, box.Height) > maxPictureHeight
+	}
+	image, err = env.Screenshot(ctx, shot, false)
+	return image, cut, err
+}
+
+type screenshot struct {
+	command.Reading
+	Target    act.Target `arg:"" optional:""`
+	Path      string     `arg:"" optional:""`
+	Full      bool       `short:"f" help:"The whole page"`
+	IfChanged bool       `help:"Save nothing if it looks as it did the last time with this flag"`
+	Threshold *float64   `placeholder:"0-1" help:"The share of pixels that may differ and still count as unchanged"`
+}
+
+// Validate also settles whether a lone argument is a path or a target.
+func (c *screenshot) Validate() error {
+	word := c.Target.String()
+	isPath := slices.Contains(words{".png", ".jpg", ".jpeg", ".webp"}, strings.ToLower(filepath.Ext(word))) ||
+		c.Target.Given() && c.Target.Ref == 0 && c.Target.Steps[0].Kind == "css" && strings.Contains(word, "/") && !strings.Contains(word, "[")
+	if c.Path == "" && isPath {
+		c.Target, c.Path = act.Target{}, word
+	}
+	switch {
+	case strings.EqualFold(filepath.Ext(c.Path), ".webp"):
+		return errors.New("a screenshot is .png or .jpg")
+	case c.Full && c.Target.Given():
+		return errors.New("give --full or an element, not both")
+	case c.Threshold != nil && (*c.Threshold < 0 || *c.Threshold > 1):
+		return errors.New("--threshold takes 0 to 1")
+	}
+	return nil
+}
+
+// lastPicture is what --if-changed compares with.
+type lastPicture struct {
+	image    []byte
+	revision int
+}
+
+func (c *screenshot) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+	settings, extension := env.Settings, strings.ToLower(filepath.Ext(c.Path))
+	shot := drivers.Shot{Quality: settings.ScreenshotQuality, JPEG: settings.ScreenshotFormat == "jpeg" && extension != ".png" || extension == ".jpg" || extension == ".jpeg"}
+	format := map[bool]string{false: "png", true: "jpeg"}[shot.JPEG]
+	given := c.Path
+	if given == "" && settings.ScreenshotDir != "" {
+		given = filepath.Join(settings.ScreenshotDir, fmt.Sprintf("screenshot-%d.%s", time.Now().UnixMicro(), format))
+	}
+	path, err := env.OutputPath(given, "screenshot", "."+format)
+	if err != nil {
+		return result, err
+	}
+	var legend output.Result
+	if settings.Annotate {
+		defer func() { _ = act.CallIn(ctx, env.Tab.Top(), "annotate", act.Args{"labels": words{}}, nil) }()
+		if legend, err = c.annotate(ctx, env); err != nil {
+			return result, err
+		}
+	}
+	image, cut, err := takePicture(ctx, env, shot, c.Target, c.Full)
+	if err != nil {
+		return result, err
+	}
+
+	result = saved(path)
+	if c.IfChanged || c.Threshold != nil {
+		last, threshold := session.Extra[lastPicture](env.Session), *cmp.Or(c.Threshold, new(0.0))
+		ratio := 1.0
+		if compared, err := comparePictures(last.image, image, 0); err == nil && !compared.resized {
+			ratio = compared.ratio()
+		}
+		last.revision++
+		changed := ratio > threshold || last.image == nil
+		if !changed {
+			result = output.Say(nil, "(unchanged; nothing saved)")
+		}
+		result = result.With("changed", changed).With("pixelChangeRatio", ratio).With("revision", last.revision).With("threshold", threshold)
+		if !changed {
+			return result, nil
+		}
+		last.image = image
+	}
+	if err := command.WriteFile(path, 0o644, image); err != nil {
+		return output.Result{}, err
+	}
+	if env.Host.Image != nil {
+		env.Host.Image(image, "image/"+format)
+	}
+	if cut {
+		result = result.With("truncated", true).Say("⚠ Only the first %d px fit; scroll for the rest", maxPictureHeight)
+	}
+	maps.Copy(result.Data, legend.Data)
+	result.Parts = append(result.Parts, legend.Parts...)
+	return result, nil
+}
+
+// annotate draws a numbered label on each control in the picture, and returns the legend.
+func (c *screenshot) annotate(ctx context.Context, env *command.Env) (output.Result, error) {
+	if c.Target.Given() {
+		if err := env.Call(ctx, c.Target, "scrollIntoView", nil, nil); err != nil {
+			return output.Result{}, err
+		}
+	}
+	tree, _, err := scope{Selector: c.Target}.capture(ctx, env, snapshot.Scan{Boxes: true, Clickable: true})
+	if err != nil {
+		return output.Result{}, err
+	}
+	annotations, labels, lines := []fields{}, []fields{}, words{}
+	for _, ref := range env.Tab.Refs.Print(tree, snapshot.View{Interactive: true, Viewport: !c.Full && !c.Target.Given()}).Refs {
+		if box := ref.Box; box[2] > 0 && box[3] > 0 {
+			number, _ := strconv.Atoi(ref.Ref[1:])
+			labels = append(labels, fields{"number": number, "box": box})
+			lines = append(lines, fmt.Sprintf("[%d] @%s %s %q", number, ref.Ref, ref.Role, ref.Name))
+			annotations = append(annotations, fields{"number": number, "ref": ref.Ref, "role": ref.Role, "name": ref.Name,
+				"box": drivers.Rect{X: math.Round(box[0]), Y: math.Round(box[1]), Width: math.Round(box[2]), Height: math.Round(box[3])}})
+		}
+	}
+	return listing(fields{"annotations": annotations}, lines, "no controls"), act.CallIn(ctx, env.Tab.Top(), "annotate", act.Args{"labels": labels}, nil)
+}
+
+type pdf struct {
+	command.Reading
+	Path string `arg:"" optional:""`
+}
+
+func (c *pdf) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	page, err := env.DevTools(drivers.PDF)
+	if err != nil {
+		return output.Result{}, err
+	}
+	return saveOutput(env, c.Path, "page", ".pdf", func() ([]byte, error) { return page.PDF(ctx) })
+}
+
+// saveOutput checks the path before it has the data made.
+func saveOutput(env *command.Env, given, stem, extension string, produce func() ([]byte, error)) (output.Result, error) {
+	path, err := env.OutputPath(given, stem, extension)
+	if err != nil {
+		return output.Result{}, err
+	}
+	data, err := produce()
+	if err == nil {
+		err = command.WriteFile(path, 0o600, data)
+	}
+	return savedIf(path, err)
+}

@@ -1,0 +1,123 @@
+package commands
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+func secretCommands() cli.Table {
+	secrets := effects(cli.Secret)
+	return cli.Table{
+		{Name: "secret set", Command: &setSecret{}, Effects: secrets, Summary: "Store a password, from standard input or a hidden prompt",
+			Details: "fill --secret NAME types it, on that host only, and all output hides it.", Examples: words{"secret set shop --origin shop.example.com"}},
+		{Name: "secret list", Command: &listSecrets{}, Effects: secrets, Summary: "List the secrets' names and hosts", Examples: words{"secret list"}},
+		{Name: "secret delete", Command: &deleteSecret{}, Effects: secrets, Summary: "Delete a secret", Examples: words{"secret delete shop"}},
+	}
+}
+
+// secretName is the argument of a command on one secret.
+type secretName struct {
+	Name string `arg:""`
+}
+
+func (n secretName) Validate() error { return config.CheckName(n.Name) }
+
+func noSuchSecret(name string) error {
+	return drivers.Errorf(command.NoSuchName, "there is no secret named %s", name).Try("secret list; the person can add it with: agent-browser secret set %s --origin HOST", name)
+}
+
+func findSecret(env *command.Env, name string) (secret.Secret, error) {
+	all, err := env.Secrets().All()
+	found, known := all[name]
+	if err == nil && !known {
+		err = noSuchSecret(name)
+	}
+	return found, err
+}
+
+// fillSecret checks the origin of the field's own frame, and fills only while the document has that origin.
+func fillSecret(ctx context.Context, env *command.Env, target act.Target, stored secret.Secret) error {
+	var field struct{ Origin string }
+	if err := env.Read(ctx, target, "secrecy", "", &field); err != nil {
+		return err
+	}
+	if !stored.Fits(field.Origin) {
+		return drivers.Errorf(command.SecretRefused, "the secret is for %s, and the field is on another host or on plain HTTP", stored.Host).
+			Quoting(field.Origin).Try("check that this is the real sign-in page")
+	}
+	_, err := env.Fill(ctx, target, stored.Value, field.Origin)
+	return err
+}
+
+func readPassword(env *command.Env) (string, error) {
+	if env.Host.StdinIsTerminal {
+		return env.Host.Ask("Secret: ", true)
+	}
+	text, err := env.ReadStdin()
+	return strings.TrimRight(text, "\n"), err
+}
+
+func storeSecret(env *command.Env, name, value, origin string, login *secret.Login) error {
+	stored, err := secret.New(value, origin)
+	if err != nil {
+		return drivers.Errorf(act.BadValue, "%v", err).Try("help secret set")
+	}
+	stored.Login = login
+	return env.Secrets().Update(func(all map[string]secret.Secret) error {
+		all[name] = stored
+		return nil
+	})
+}
+
+type setSecret struct {
+	command.Unbounded
+	secretName
+	Origin string `required:"" placeholder:"HOST" help:"The host that may receive it, over HTTPS; write http://HOST to allow plain HTTP"`
+}
+
+func (c *setSecret) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	value, err := readPassword(env)
+	if err == nil {
+		err = storeSecret(env, c.Name, value, c.Origin, nil)
+	}
+	return outcome(fields{"saved": c.Name}, err)
+}
+
+type listSecrets struct{ command.Offline }
+
+func (listSecrets) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	all, err := env.Secrets().All()
+	if err != nil {
+		return output.Result{}, err
+	}
+	list, lines := []fields{}, words{}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		list, lines = append(list, fields{"name": name, "origin": all[name].Host}), append(lines, name+"  "+all[name].Host)
+	}
+	return ownListing(fields{"secrets": list}, lines, "no secrets"), nil
+}
+
+type deleteSecret struct {
+	command.Offline
+	secretName
+}
+
+func (c *deleteSecret) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	return outcome(fields{"deleted": c.Name}, env.Secrets().Update(func(all map[string]secret.Secret) error {
+		if _, known := all[c.Name]; !known {
+			return noSuchSecret(c.Name)
+		}
+		delete(all, c.Name)
+		return nil
+	}))
+}

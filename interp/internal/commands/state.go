@@ -1,0 +1,260 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+func stateCommands() cli.Table {
+	logins, manages := effects(cli.File, cli.Secret), effects(cli.File)
+	return cli.Table{
+		{Name: "state save", Command: &saveState{}, Effects: logins, Summary: "Save cookies and storage, which hold the session's logins",
+			Details: "The file is Playwright's storageState.", Examples: words{"state save login.json"}},
+		{Name: "state load", Command: &loadState{}, Effects: logins, Summary: "Load a saved state, without a request to any site",
+			Examples: words{"'state save login.json && state load login.json'"}},
+		{Name: "state list", Command: &listStates{}, Effects: manages, Summary: "List the states that --restore has saved", Examples: words{"state list"}},
+		{Name: "state show", Command: &showState{}, Effects: logins, Summary: "Summarize a state, by name or path",
+			Examples: words{"'state save login.json && state show login.json'"}},
+		{Name: "state rename", Command: &renameState{}, Effects: manages, Summary: "Rename a state that --restore has saved", Examples: words{"state rename shop shop-old"}},
+		{Name: "state clear", Command: &clearStates{}, Effects: manages, Summary: "Delete a state that --restore has saved, or all", Examples: words{"state clear --all"}},
+		{Name: "state clean", Command: &cleanStates{}, Effects: manages, Summary: "Delete the old ones", Examples: words{"state clean --older-than 30"}},
+	}
+}
+
+// domains is the flag that narrows a command to some sites.
+type domains struct {
+	Domain []string `placeholder:"HOST" help:"Only this host and those below it (repeatable)"`
+}
+
+func (d domains) list() (allowlist.List, error) {
+	hosts, err := allowlist.Parse(strings.ReplaceAll(","+strings.Join(d.Domain, ","), ",.", ",")[1:])
+	for i, host := range hosts {
+		hosts[i] = "*." + strings.TrimPrefix(host, "*.")
+	}
+	if err != nil {
+		return nil, command.UsageFailure(err)
+	}
+	return hosts, nil
+}
+
+type saveState struct {
+	command.InSession
+	Path string `arg:""`
+	domains
+}
+
+func (c *saveState) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	path, err := env.Path(c.Path)
+	hosts, invalid := c.list()
+	if err = cmp.Or(err, invalid); err != nil {
+		return output.Result{}, err
+	}
+	file, skipped, err := env.Session.Capture(ctx, hosts)
+	if err != nil {
+		return output.Result{}, err
+	}
+	if err := session.WriteState(path, env.Settings.EncryptionKey, file); err != nil {
+		return output.Result{}, drivers.Errorf(command.FileError, "cannot write %s: %v", path, err).Try("another path")
+	}
+	result := output.Say(fields{"saved": true, "path": path}, "✓ Saved %s: %s", path, summarize(file))
+	if skipped > 0 {
+		result = result.With("skippedRecords", skipped).Say("⚠ %d IndexedDB records hold keys or blobs that no file can, and were left out", skipped)
+	}
+	return result, nil
+}
+
+func summarize(file *state.File) string {
+	return fmt.Sprintf("%d cookies, %d origins", len(file.Cookies), len(file.Origins))
+}
+
+type loadState struct {
+	command.InSession
+	command.Replayed
+	Path string `arg:""`
+}
+
+// statePath takes a path or else the name of a state that --restore has saved.
+func statePath(env *command.Env, given string) (string, error) {
+	path, err := env.Path(given)
+	if _, missing := os.Stat(path); err == nil && missing != nil {
+		if named, err := namedState(env, given); err == nil {
+			return named, nil
+		}
+		if _, err := os.Stat(path + ".enc"); err == nil {
+			return env.Path(given + ".enc") // the peer adds this to an encrypted file's name
+		}
+	}
+	return path, err
+}
+
+func namedState(env *command.Env, name string) (string, error) {
+	name = strings.TrimSuffix(name, ".json")
+	path := env.Settings.NamespaceDir("sessions", name+".json")
+	if _, err := os.Stat(path); err != nil || config.CheckName(name) != nil {
+		return "", drivers.Errorf(command.NoSuchName, "no saved state has this name").Try("state list")
+	}
+	return path, nil
+}
+
+func readState(env *command.Env, given string) (string, *state.File, error) {
+	path, err := statePath(env, given)
+	if err != nil {
+		return "", nil, err
+	}
+	file, err := session.ReadState(path, env.Settings.EncryptionKey)
+	return path, file, err
+}
+
+func (c *loadState) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	path, file, err := readState(env, c.Path)
+	if err != nil {
+		return output.Result{}, err
+	}
+	skipped, err := env.Session.Load(ctx, file)
+	if err != nil {
+		return output.Result{}, err
+	}
+	result := output.Say(fields{"loaded": true, "path": path, "skippedOrigins": skipped}, "✓ Loaded %s", summarize(file))
+	if len(skipped) > 0 {
+		result = result.Say("⚠ %d of the origins are off the allowlist, and were left out", len(skipped))
+	}
+	return result, nil
+}
+
+func describeStateFile(path string) fields {
+	data := fields{"filename": filepath.Base(path), "path": path}
+	if info, err := os.Stat(path); err == nil {
+		content, _ := os.ReadFile(path)
+		data["size"], data["modified"], data["encrypted"] = info.Size(), info.ModTime().Unix(), !json.Valid([]byte(files.Text(content)))
+	}
+	return data
+}
+
+func namedStates(env *command.Env) (paths []string) {
+	entries, _ := os.ReadDir(env.Settings.NamespaceDir("sessions"))
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".json") {
+			paths = append(paths, env.Settings.NamespaceDir("sessions", entry.Name()))
+		}
+	}
+	return paths
+}
+
+type listStates struct{ command.Offline }
+
+func (listStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	list, lines := []fields{}, words{}
+	for _, path := range namedStates(env) {
+		entry := describeStateFile(path)
+		modified, _ := entry["modified"].(int64)
+		list, lines = append(list, entry), append(lines, strings.TrimSuffix(filepath.Base(path), ".json")+"  "+time.Unix(modified, 0).Format(time.DateTime))
+	}
+	return ownListing(fields{"files": list, "directory": env.Settings.NamespaceDir("sessions")}, lines, "no saved states"), nil
+}
+
+type showState struct {
+	command.Offline
+	Name string `arg:""`
+}
+
+func (c *showState) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	path, file, err := readState(env, c.Name)
+	if err != nil {
+		return output.Result{}, err
+	}
+	sites := map[string]bool{}
+	for _, cookie := range file.Cookies {
+		sites[cookie.Domain] = true
+	}
+	for _, origin := range file.Origins {
+		sites[origin.Origin] = true
+	}
+	result := output.Say(describeStateFile(path), "%s", summarize(file)).With("summary", summarize(file)).With("state", file)
+	return result.Quote(strings.Join(slices.Sorted(maps.Keys(sites)), "\n")), nil
+}
+
+type renameState struct {
+	command.Offline
+	Old string `arg:""`
+	New string `arg:""`
+}
+
+func (c *renameState) Validate() error { return config.CheckName(c.New) }
+
+func (c *renameState) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	from, err := namedState(env, c.Old)
+	if err != nil {
+		return output.Result{}, err
+	}
+	if _, err := namedState(env, c.New); err == nil {
+		return output.Result{}, drivers.Errorf(command.WrongState, "a saved state has the new name already").Try("state clear %s first", c.New)
+	}
+	to := filepath.Join(filepath.Dir(from), strings.TrimSuffix(c.New, ".json")+".json")
+	return outcome(fields{"renamed": true, "from": from, "to": to}, os.Rename(from, to))
+}
+
+type clearStates struct {
+	command.Offline
+	Name string `arg:"" optional:""`
+	All  bool   `short:"a" help:"Every one"`
+}
+
+func (c *clearStates) Validate() error {
+	if !exactlyOne(c.Name != "", c.All) {
+		return errors.New("give a name, or --all")
+	}
+	return nil
+}
+
+func (c *clearStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	paths := namedStates(env)
+	if !c.All {
+		path, err := namedState(env, c.Name)
+		if paths = (words{path}); err != nil {
+			return output.Result{}, err
+		}
+	}
+	return deleteStates(fields{"deleted": len(paths)}, paths)
+}
+
+func deleteStates(data fields, paths []string) (output.Result, error) {
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil {
+			return output.Result{}, err
+		}
+	}
+	return output.Say(data, "✓ Deleted %d", len(paths)), nil
+}
+
+type cleanStates struct {
+	command.Offline
+	OlderThan uint16 `required:"" placeholder:"DAYS" help:"Those not saved for this long"`
+}
+
+func (c *cleanStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	all := namedStates(env)
+	old := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || time.Since(info.ModTime()).Hours() < 24*float64(c.OlderThan)
+	})
+	return deleteStates(fields{"cleaned": len(old), "keptCount": len(all) - len(old), "days": c.OlderThan}, old)
+}

@@ -1,0 +1,81 @@
+package commands
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+func storageCommands() (table cli.Table) {
+	for _, area := range []string{"local", "session"} {
+		name := "storage " + area
+		table = append(table, cli.Spec{
+			Name: name, Command: &storage{area: area}, Effects: effects(cli.Secret), Categories: words{"state"},
+			Summary: "Read or change the current frame's " + area + "Storage", Examples: words{name, name + " set theme dark", name + " get theme"},
+		})
+	}
+	return table
+}
+
+type storage struct {
+	command.Reading
+	Operation string  `arg:"" optional:"" help:"get (default), set or clear; or a key to get"`
+	Key       *string `arg:"" optional:""`
+	Value     *string `arg:"" optional:"" typed:""`
+	area      string
+}
+
+func (c *storage) Validate() error {
+	if !slices.Contains(words{"", "get", "set", "clear"}, c.Operation) && c.Key == nil {
+		c.Operation, c.Key = "get", new(c.Operation)
+	}
+	valid := map[string]bool{"": true, "get": c.Value == nil, "set": c.Value != nil, "clear": c.Key == nil}
+	if !valid[c.Operation] {
+		return errors.New("write get [KEY], set KEY VALUE or clear")
+	}
+	return nil
+}
+
+func (c *storage) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	request := act.Args{"area": c.area, "clear": c.Operation == "clear"}
+	if c.Operation == "set" {
+		request["set"] = []state.Item{{Name: *c.Key, Value: *c.Value}}
+	}
+	if c.Operation == "clear" && c.area == "local" {
+		// In the person's own browser it would be their data.
+		if err := env.Need(drivers.PrivateCookies); err != nil {
+			return output.Result{}, err
+		}
+	}
+	var held *struct{ Items []state.Item }
+	if err := env.Tab.Frame().Call(ctx, "webStorage", request, &held); err != nil {
+		return output.Result{}, err
+	}
+	if held == nil {
+		return output.Result{}, drivers.Errorf(command.WrongState, "this page has no storage").Try("open URL first")
+	}
+	items := map[string]string{}
+	for _, item := range held.Items {
+		items[item.Name] = item.Value
+	}
+	switch {
+	case c.Operation == "set":
+		return output.Done(fields{"set": true}), nil
+	case c.Operation == "clear":
+		return output.Done(fields{"cleared": true}), nil
+	case c.Key == nil:
+		return listing(fields{"data": items}, pairs(items), "empty"), nil
+	}
+	var value *string
+	if text, present := items[*c.Key]; present {
+		value = &text
+	}
+	return optionalText(fields{"key": *c.Key, "value": value}, value), nil
+}

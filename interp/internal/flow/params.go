@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+func placeholder(name string) string { return "{{" + name + "}}" }
+
+// parametrize puts placeholders for the parameters' values into one word of a step.
+func parametrize(step *command.Step, index int, params []Param, used map[string]bool) string {
+	word := step.Words[index]
+	mark := func(text string, spell func(string) string) string {
+		for _, param := range params {
+			marked := replaceWhole(text, spell(param.Example), placeholder(param.Name))
+			used[param.Name], text = used[param.Name] || marked != text, marked
+		}
+		return text
+	}
+	asIs := func(text string) string { return text }
+	for _, target := range step.Targets() {
+		if target.String() != word {
+			continue
+		}
+		steps := slices.Clone(target.Steps)
+		for i, part := range steps {
+			if steps[i].Name = mark(part.Name, asIs); holdsText(part) {
+				steps[i].Value = mark(part.Value, asIs)
+			}
+		}
+		if slices.Equal(steps, target.Steps) {
+			return word
+		}
+		return act.Locator(steps...).String()
+	}
+	switch origin := state.OriginOf(word); {
+	case cli.LooksLikeFlag(word) && !slices.Contains(step.Typed(), word), step.Words[index-1] == "--secret", slices.Contains([]string{"eval", "press"}, step.Words[0]):
+		return word
+	case step.Words[index-1] == "--url":
+		// How a site spells a value in its addresses is not known, so any will do.
+		for _, param := range params {
+			word = origin + replaceWhole(strings.TrimPrefix(word, origin), param.Example, "*")
+		}
+		return word
+	case origin != "" && step.Words[0] == "open" && !slices.ContainsFunc(params, func(p Param) bool { return p.Example == word }):
+		return origin + mark(mark(mark(strings.TrimPrefix(word, origin), url.QueryEscape), url.PathEscape), asIs)
+	}
+	return mark(word, asIs)
+}
+
+func holdsText(step act.Step) bool {
+	return !slices.Contains([]string{"css", "xpath", "role", "nth", "frame"}, step.Kind)
+}
+
+// replaceWhole replaces old where it is not part of a longer word or of a placeholder.
+func replaceWhole(text, old, with string) string {
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '{' || r == '}' }
+	var replaced strings.Builder
+	for {
+		before, after, found := strings.Cut(text, old)
+		if replaced.WriteString(before); !found || old == "" {
+			return replaced.String() + after
+		}
+		if inWord(utf8.DecodeLastRuneInString(replaced.String())) || inWord(utf8.DecodeRuneInString(after)) {
+			replaced.WriteString(old)
+		} else {
+			replaced.WriteString(with)
+		}
+		text = after
+	}
+}
+
+// Substitute puts values into a step that is already parsed, so that a value is only ever text: it cannot become
+// a flag, a step, a selector, script or another part of a URL.
+func Substitute(step *command.Step, values map[string]string) error {
+	replacer := func(spell func(string) string) func(string) string {
+		var pairs []string
+		for name, value := range values {
+			pairs = append(pairs, placeholder(name), spell(value))
+		}
+		return strings.NewReplacer(pairs...).Replace
+	}
+	plain := replacer(func(value string) string { return value })
+	for field, value := range command.Arguments(step.Command) {
+		substitute := plain
+		if _, code := field.Tag.Lookup("code"); code {
+			substitute = replacer(func(value string) string { return string(output.Marshal(value)) })
+		} else if field.Name == "URL" && !strings.HasPrefix(value.String(), "{{") {
+			substitute = replacer(func(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") })
+		}
+		switch argument := value.Addr().Interface().(type) {
+		case *string:
+			*argument = substitute(*argument)
+		case **string:
+			if *argument != nil {
+				*argument = new(substitute(**argument))
+			}
+		case *[]string:
+			for i, text := range *argument {
+				(*argument)[i] = substitute(text)
+			}
+		case *act.Target:
+			for i, part := range argument.Steps {
+				value := plain(part.Value)
+				if !holdsText(part) && value != part.Value {
+					return drivers.Errorf(command.Usage, "a parameter cannot stand in CSS or XPath").Try(`text="{{name}}", has="{{name}}" or role=link[name="{{name}}"]`)
+				}
+				if argument.Steps[i].Name, argument.Steps[i].Value = plain(part.Name), value; part.Name != "" && argument.Steps[i].Name == "" || value == "" && part.Value != "" {
+					return drivers.Errorf(command.Usage, "a parameter in a locator is empty").Try("give it a value")
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package markdown
+
+import "strings"
+
+// section is a heading and the text up to the next one. The first may have no heading.
+type section struct {
+	level       int
+	title, text string
+}
+
+func sections(document string) []section {
+	found := []section{{}}
+	var fence string
+	start, at := 0, 0
+	for line := range strings.Lines(document) {
+		level := len(line) - len(strings.TrimLeft(line, "#"))
+		switch trimmed := strings.TrimSpace(line); {
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(trimmed, "```"):
+			fence = trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`"))]
+		case level > 0 && level <= 6 && strings.HasPrefix(line[level:], " "):
+			found, start = append(found, section{level: level, title: strings.TrimSpace(line[level:])}), at
+		}
+		at += len(line)
+		found[len(found)-1].text = document[start:at]
+	}
+	return found
+}
+
+func contains(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+}
+
+// Outline lists the headings that contain filter.
+func Outline(document, filter string) string {
+	var lines []string
+	for _, s := range sections(document) {
+		if s.level > 0 && contains(s.title, filter) {
+			lines = append(lines, strings.Repeat("  ", s.level-1)+"- "+s.title)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// longSection is the size above which a section that only mentions the filter gives just those paragraphs.
+const longSection = 2000
+
+// Filter keeps the sections whose heading contains the text, with their subsections, and the others that mention it.
+func Filter(document, filter string) string {
+	var kept []string
+	under := 0
+	for _, s := range sections(document) {
+		if s.level <= under {
+			under = 0
+		}
+		if under == 0 && contains(s.title, filter) {
+			under = s.level
+		}
+		if under == 0 && !contains(s.text, filter) {
+			continue
+		}
+		paragraphs := strings.Split(strings.TrimSpace(s.text), "\n\n")
+		for i, paragraph := range paragraphs {
+			// What follows a match is often its definition or example.
+			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 || contains(paragraph, filter) || i > 0 && contains(paragraphs[i-1], filter) {
+				kept = append(kept, paragraph)
+			}
+		}
+	}
+	return strings.Join(kept, "\n\n")
+}

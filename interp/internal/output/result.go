@@ -1,0 +1,54 @@
+// Package output is the one renderer. Boundaries, limits and redaction happen here, so no command can forget them.
+package output
+
+import "fmt"
+
+// Fields is the data of a result, as --json prints it.
+type Fields = map[string]any
+
+// Result is what a step has to say: Data for programs, and the same in Parts for readers.
+type Result struct {
+	Data  Fields
+	Parts []Part
+	// Origin is the address of the page that Parts quote.
+	Origin string
+	// Printed says that the command's own steps have printed all there is.
+	Printed bool
+}
+
+// Part is one or more lines of text.
+type Part struct {
+	Text string
+	// Page marks text that a page wrote.
+	Page bool
+}
+
+// Done is the result of an action that has nothing to tell but that it happened.
+func Done(data Fields) Result { return Result{Data: data} }
+
+// Say is a result in our own words.
+func Say(data Fields, format string, args ...any) Result { return Done(data).Say(format, args...) }
+
+// Quote is a result in the page's words.
+func Quote(data Fields, text string) Result { return Done(data).Quote(text) }
+
+// Say adds a line of ours.
+func (r Result) Say(format string, args ...any) Result {
+	r.Parts = append(r.Parts, Part{Text: fmt.Sprintf(format, args...)})
+	return r
+}
+
+// Quote adds text of the page's.
+func (r Result) Quote(text string) Result {
+	r.Parts = append(r.Parts, Part{Text: text, Page: true})
+	return r
+}
+
+// With adds a field.
+func (r Result) With(name string, value any) Result {
+	if r.Data == nil {
+		r.Data = Fields{}
+	}
+	r.Data[name] = value
+	return r
+}

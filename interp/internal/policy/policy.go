@@ -1,0 +1,119 @@
+// Package policy decides whether a command may run, must be confirmed, or is denied.
+package policy
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
+)
+
+// Verdict is ordered from the mildest.
+type Verdict int
+
+// The verdicts.
+const (
+	Allow Verdict = iota
+	Confirm
+	Deny
+)
+
+// rules is a policy file, in the peer's format.
+type rules struct {
+	Schema               string `json:"$schema"`
+	Default              string
+	Allow, Deny, Confirm []string
+}
+
+// Policy is every set of rules in force. A command must pass them all.
+type Policy []rules
+
+// Load reads the policy files and --confirm-actions. A mistyped name would guard nothing, so it is an error.
+func Load(settings *config.Settings, commands cli.Table) (Policy, error) {
+	var policy Policy
+	if len(settings.ConfirmActions) > 0 {
+		policy = append(policy, rules{Confirm: slices.Clone(settings.ConfirmActions)})
+		if err := policy[0].normalize(commands); err != nil {
+			return nil, fmt.Errorf("--confirm-actions: %w", err)
+		}
+	}
+	for _, path := range settings.ActionPolicy {
+		var read rules
+		data, err := files.Read(path, 1<<20)
+		if err == nil {
+			decoder := json.NewDecoder(strings.NewReader(files.Text(data)))
+			decoder.DisallowUnknownFields()
+			err = decoder.Decode(&read)
+		}
+		if err == nil {
+			err = read.normalize(commands)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot use the policy %s: %w", path, err)
+		}
+		policy = append(policy, read)
+	}
+	return policy, nil
+}
+
+func (r *rules) normalize(commands cli.Table) error {
+	if r.Default = strings.ToLower(strings.TrimSpace(r.Default)); r.Default != "" && r.Default != "allow" && r.Default != "deny" {
+		return errors.New(`"default" must be "allow" or "deny"`)
+	}
+	var known []string
+	for _, spec := range commands {
+		known = append(known, names(&spec)...)
+	}
+	for _, effect := range cli.Effects() {
+		known = append(known, string(effect))
+	}
+	for _, list := range [][]string{r.Allow, r.Deny, r.Confirm} {
+		for i, name := range list {
+			list[i] = strings.ToLower(strings.TrimSpace(name))
+		}
+	}
+	for _, name := range slices.Concat(r.Deny, r.Confirm) {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("%q is not a command or one of the effects %v", name, cli.Effects())
+		}
+	}
+	return nil
+}
+
+func names(spec *cli.Spec) []string {
+	verb, _, _ := strings.Cut(spec.Name, " ")
+	return slices.Concat([]string{spec.Name, verb}, spec.Aliases, spec.Categories)
+}
+
+// Judge rules on one use of a command, which has these effects. A command without any, like close, always passes.
+func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (verdict Verdict) {
+	if len(effects) == 0 {
+		return Allow
+	}
+	for _, r := range p {
+		named := func(list []string) bool {
+			return slices.ContainsFunc(names(spec), func(name string) bool { return slices.Contains(list, name) })
+		}
+		touches := func(list []string) bool {
+			return named(list) || slices.ContainsFunc(effects, func(e cli.Effect) bool { return slices.Contains(list, string(e)) })
+		}
+		// Allowing `wait` must not allow the script of `wait --fn`.
+		allowed := !slices.ContainsFunc(effects, func(e cli.Effect) bool {
+			declared := named(r.Allow) && (slices.Contains(spec.Effects, e) || e != cli.Eval)
+			return !declared && !slices.Contains(slices.Concat(r.Allow, r.Confirm), string(e))
+		})
+		closed := r.Default == "deny" || r.Default == "" && len(r.Allow) > 0
+		switch {
+		case touches(r.Deny), closed && !allowed && !named(r.Confirm):
+			return Deny
+		case touches(r.Confirm):
+			verdict = Confirm
+		}
+	}
+	return verdict
+}

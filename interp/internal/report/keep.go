@@ -1,0 +1,163 @@
+// Package report keeps what each step did under --report, and writes it up as one page.
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
+)
+
+// entry is one line of steps.jsonl. Everything in it is redacted before it is written.
+type entry struct {
+	Time     time.Time `json:"time"`
+	Millis   int64     `json:"ms"`
+	Session  string    `json:"session"`
+	Step     string    `json:"step"`
+	URL      string    `json:"url"`
+	Error    string    `json:"error,omitempty"`
+	Changes  string    `json:"changes,omitempty"`
+	Problems []string  `json:"problems,omitempty"`
+	// Image is a file beside the log, and Outline the acted-on element in it, in percent of its size.
+	Image   string        `json:"image,omitempty"`
+	Outline *drivers.Rect `json:"outline,omitempty"`
+}
+
+const (
+	logName    = "steps.jsonl"
+	maxChanges = 4000
+	// lookTimeout keeps a stuck page from holding up the report of the step that found it stuck.
+	lookTimeout = 3 * time.Second
+)
+
+// folder is the session's report folder, which later calls need not name again.
+type folder struct{ path string }
+
+// Folder returns the report folder of the call or else of its session, or "".
+func Folder(env *command.Env) (path string, err error) {
+	if env.Settings.Report != "" {
+		path, err = env.Path(env.Settings.Report)
+	}
+	if s := env.Sessions.Get(env.Settings.Session); s != nil && err == nil {
+		kept := session.Extra[folder](s)
+		kept.path = cmp.Or(path, kept.path)
+		path = kept.path
+	}
+	return path, err
+}
+
+// Begin looks at the page before a step, and returns what keeps the step once it has ended.
+func Begin(ctx context.Context, env *command.Env, step *command.Step) (keep func(command.Outcome) error) {
+	if env.Session == nil {
+		return func(command.Outcome) error { return nil }
+	}
+	dir, err := Folder(env)
+	if dir == "" {
+		return func(command.Outcome) error { return err }
+	}
+	k := keeper{env: env, entry: entry{Session: env.Settings.Session, Step: step.Describe()}}
+	if step.Command.Kind() == command.KindAction {
+		k.look(ctx, func(ctx context.Context) {
+			k.before, _ = env.Capture(ctx, snapshot.Scan{})
+			if targets := step.Targets(); len(targets) > 0 {
+				k.outline(ctx, *targets[0])
+			}
+		})
+	}
+	k.Time = time.Now()
+	return func(outcome command.Outcome) error {
+		k.Millis = time.Since(k.Time).Milliseconds()
+		if failure := outcome.Failure; failure != nil {
+			k.Error = strings.TrimSpace(fmt.Sprintf("%s [%s]\n%s", failure.Message, failure.Code, failure.Quote))
+		}
+		k.look(ctx, k.afterwards)
+		if err := k.write(dir); err != nil {
+			return fmt.Errorf("the step was not kept for the report: %w", err)
+		}
+		return nil
+	}
+}
+
+type keeper struct {
+	entry
+	env    *command.Env
+	before *snapshot.Tree
+	image  []byte
+}
+
+func (k *keeper) look(ctx context.Context, at func(context.Context)) {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	ctx, done, err := k.env.Tab.Use(ctx)
+	defer done()
+	if err == nil {
+		at(ctx)
+	}
+}
+
+func (k *keeper) shoot(ctx context.Context) {
+	k.image, _ = k.env.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 60}, true)
+}
+
+// outline takes the picture before the action, which may well remove its element.
+func (k *keeper) outline(ctx context.Context, target act.Target) {
+	actor := act.Actor{Tab: k.env.Tab}
+	var view act.Metrics
+	box, err := actor.Box(ctx, target)
+	if err != nil || act.CallIn(ctx, actor.Tab.Top(), "metrics", nil, &view) != nil {
+		return
+	}
+	if box.Y < 0 || box.Y > view.Height {
+		_ = actor.Call(ctx, target, "scrollIntoView", nil, nil)
+		box, _ = actor.Box(ctx, target)
+	}
+	k.Outline = &drivers.Rect{X: 100 * box.X / view.Width, Y: 100 * box.Y / view.Height, Width: 100 * box.Width / view.Width, Height: 100 * box.Height / view.Height}
+	k.shoot(ctx)
+}
+
+func (k *keeper) afterwards(ctx context.Context) {
+	if k.image == nil {
+		k.shoot(ctx)
+	}
+	if k.before == nil {
+		return
+	}
+	if after, err := k.env.Capture(ctx, snapshot.Scan{}); err == nil && after.SameDocument(k.before) {
+		// Refs of its own, so that the agent's keep their meaning.
+		k.Changes = new(snapshot.Refs).Changes(k.before, after, snapshot.View{NoRefs: true})
+	} else if err == nil {
+		k.Changes = "A new page loaded."
+	}
+}
+
+func (k *keeper) write(dir string) error {
+	redact := k.env.Redactor.Redact
+	k.Step, k.Error, k.URL = redact(k.Step), redact(k.Error), redact(command.WithoutUser(k.env.Tab.URL()))
+	k.Changes = fmt.Sprintf("%.*s", maxChanges, redact(k.Changes))
+	problems := k.env.Session.TakeProblems()
+	for _, problem := range problems[:min(len(problems), 20)] {
+		k.Problems = append(k.Problems, redact(problem))
+	}
+	log, err := k.env.Path(filepath.Join(dir, logName))
+	if err = cmp.Or(err, os.MkdirAll(dir, 0o700)); err != nil {
+		return err
+	}
+	if k.image != nil {
+		k.Image = fmt.Sprintf("%s-%d.jpg", k.Session, k.Time.UnixMicro())
+		if err := files.Write(filepath.Join(dir, k.Image), k.image, 0o600); err != nil {
+			return err
+		}
+	}
+	return files.Append(log, append(output.Marshal(k.entry), '\n'))
+}

@@ -1,0 +1,91 @@
+// Package interp runs agent-browser commands. The agent-browser program is a thin client of it, and a Go
+// program can embed it with no daemon; see the example.
+package interp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/audit"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/snapshot"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+// Interpreter runs commands in named sessions. It is safe for concurrent use.
+type Interpreter struct {
+	drivers   []drivers.Driver
+	sessions  session.Manager
+	redactors secret.Redactors
+	pending   pendingSteps
+	audit     audit.Log
+}
+
+// New returns an interpreter that can use these drivers. The first is the default.
+func New(available ...drivers.Driver) *Interpreter {
+	return &Interpreter{drivers: available}
+}
+
+// Call is one invocation.
+type Call struct {
+	// Args are the words of a command line, less the program's name: global flags, and either a command with
+	// its arguments or one command string. They are trusted as the operator's.
+	Args []string
+	// Command is a command string, which may come from a model. Args may then hold only global flags.
+	Command string
+	// Dir and Env are the caller's working directory and environment. They default to this process's.
+	Dir string
+	Env []string
+	// Each stream may be nil.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run runs a call and returns its exit status: 0 if it happened, 1 if a step failed, 2 if it was not understood.
+// Ending ctx stops the running step and leaves the session open.
+func (in *Interpreter) Run(ctx context.Context, call Call) int {
+	if call.Dir == "" {
+		call.Dir, _ = os.Getwd()
+	}
+	if call.Env == nil {
+		call.Env = os.Environ()
+	}
+	call.Stdout, call.Stderr = cmp.Or(call.Stdout, io.Discard), cmp.Or(call.Stderr, io.Discard)
+	r := in.newRunner(call, host.From(ctx))
+	defer r.release()
+	return exitStatus(r.runCall(ctx))
+}
+
+// Idle reports whether nothing would be lost by Close: no session is open and no step awaits confirmation.
+func (in *Interpreter) Idle() bool {
+	return !in.sessions.Busy() && in.pending.count() == 0
+}
+
+// Close closes every session, and with them the browsers that they launched.
+func (in *Interpreter) Close() error {
+	_, failures := in.sessions.CloseAll(context.Background())
+	return errors.Join(slices.Collect(maps.Values(failures))...)
+}
+
+func exitStatus(failure *drivers.Error) int {
+	switch {
+	case failure == nil:
+		return 0
+	case failure.Code == command.Usage || failure.Code == command.UsageRefused || failure.Code == command.InputTooLarge:
+		return 2
+	}
+	return 1
+}
+
+var pageScript = sync.OnceValue(func() string { return snapshot.Script(act.PageScript(), state.PageScript()) })

@@ -1,0 +1,124 @@
+package interp
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/policy"
+)
+
+// The codes of steps that policy stopped.
+const (
+	policyDenied         drivers.Code = "policy_denied"
+	confirmationRequired drivers.Code = "confirmation_required"
+)
+
+const (
+	confirmationLife = time.Minute
+	maxPending       = 100
+)
+
+// permit applies the policy. A step that must be confirmed fails, as it has not happened; result then names it.
+func (r *runner) permit(step *command.Step) (result output.Result, err error) {
+	rules, err := policy.Load(step.Settings, r.table)
+	if err != nil {
+		return result, command.UsageFailure(err)
+	}
+	effects := step.Spec.Effects
+	if more, ok := step.Command.(command.Effectful); ok {
+		effects = slices.Concat(effects, more.MoreEffects())
+	}
+	switch verdict := rules.Judge(step.Spec, effects); {
+	case verdict == policy.Deny:
+		return result, drivers.Errorf(policyDenied, "the action policy denies it").Try("do the task another way, or ask the operator")
+	case verdict == policy.Allow || step.Confirmed:
+		return result, nil
+	case step.Settings.ConfirmInteractive:
+		answer, err := r.host.Ask(fmt.Sprintf("Allow %+q in session %s? [y/N] ", step.Describe(), step.Settings.Session), false)
+		if answer = strings.ToLower(strings.TrimSpace(answer)); err != nil || answer != "y" && answer != "yes" {
+			return result, drivers.Errorf(policyDenied, "it needs a yes from a person at a terminal, and got none").Try("ask the operator")
+		}
+		return result, nil
+	}
+	id := r.pending.add(pendingStep{step: step, page: r.pageState(step)})
+	return output.Done(output.Fields{"confirmation_required": true, "confirmation_id": id, "action": step.Spec.Name}),
+		drivers.Errorf(confirmationRequired, "it has not run, as it needs confirmation").
+			Try("ask the operator to run `agent-browser confirm %s` or `deny %[1]s` within %v", id, confirmationLife)
+}
+
+// pageState changes whenever a ref or selector could have come to mean something else.
+func (r *runner) pageState(step *command.Step) string {
+	s := r.sessions.Get(step.Settings.Session)
+	if s == nil || s.Active() == nil || step.Command.Kind() == command.KindNavigation {
+		return ""
+	}
+	return fmt.Sprintf("%p %d", s.Active(), s.Active().Documents())
+}
+
+// Resolve implements command.Runner.
+func (r *runner) Resolve(ctx context.Context, id string, approve bool) (output.Result, error) {
+	pending, found := r.pending.take(id)
+	switch {
+	case !found:
+		return output.Result{}, drivers.Errorf(command.NoSuchName, "no step awaits this confirmation; it may have expired").Try("run the step again")
+	case !approve:
+		return output.Say(output.Fields{"denied": true, "action": pending.step.Spec.Name}, "✓ Denied"), nil
+	case pending.page != r.pageState(pending.step):
+		return output.Result{}, drivers.Errorf(act.StaleRef, "the page has changed since the step was asked for, so it was dropped").Try("run the step again")
+	}
+	pending.step.Confirmed = true
+	outcome, _ := r.execute(ctx, pending.step, limitOf(pending.step, 0))
+	if outcome.Failure != nil {
+		return outcome.Result, outcome.Failure
+	}
+	return outcome.Result.With("confirmed", true), nil
+}
+
+type pendingStep struct {
+	step    *command.Step
+	page    string
+	id      string
+	expires time.Time
+}
+
+// pendingSteps await confirmation. One that nobody answers is dropped, which denies it.
+type pendingSteps struct {
+	mu    sync.Mutex
+	steps []pendingStep
+}
+
+func (p *pendingSteps) add(step pendingStep) string {
+	step.id, step.expires = "c_"+strings.ToLower(rand.Text()[:10]), time.Now().Add(confirmationLife)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.steps = append(p.steps[max(0, len(p.steps)-maxPending+1):], step)
+	return step.id
+}
+
+func (p *pendingSteps) take(id string) (pendingStep, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	index := slices.IndexFunc(p.steps, func(s pendingStep) bool { return s.id == id && time.Now().Before(s.expires) })
+	if index < 0 {
+		return pendingStep{}, false
+	}
+	step := p.steps[index]
+	p.steps = slices.Delete(p.steps, index, index+1)
+	return step, true
+}
+
+func (p *pendingSteps) count() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.steps = slices.DeleteFunc(p.steps, func(s pendingStep) bool { return time.Now().After(s.expires) })
+	return len(p.steps)
+}

@@ -1,0 +1,128 @@
+package interp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/commands"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+)
+
+// runner is one call. It implements command.Runner.
+type runner struct {
+	*Interpreter
+	call  Call
+	host  host.Info
+	table cli.Table
+	// held releases each session that the call has used; a chain keeps its session until it ends.
+	held map[string]func()
+}
+
+func (in *Interpreter) newRunner(call Call, info host.Info) *runner {
+	table := commands.All()
+	if len(info.Commands) > 0 {
+		table = slices.Concat(table, info.Commands)
+	}
+	return &runner{Interpreter: in, call: call, host: info, table: table, held: map[string]func(){}}
+}
+
+func (r *runner) release() {
+	for _, release := range r.held {
+		release()
+	}
+}
+
+// Fork implements command.Runner.
+func (r *runner) Fork() (command.Runner, func()) {
+	forked := r.newRunner(r.call, r.host)
+	return forked, forked.release
+}
+
+// Commands implements command.Runner.
+func (r *runner) Commands() cli.Table { return r.table }
+
+func (r *runner) runCall(ctx context.Context) *drivers.Error {
+	if r.host.Inspect != nil {
+		r.host.Inspect(r.table)
+		return nil
+	}
+	steps, settings, err := r.planCall()
+	if settings == nil {
+		// The settings may be what is wrong, yet a program that asked for JSON must still get it.
+		settings = config.Fallback(r.call.Env, r.call.Args)
+	}
+	renderer := r.Renderer(settings)
+	for _, warning := range settings.Warnings {
+		renderer.Warn(warning)
+	}
+	if err != nil {
+		failure := command.UsageFailure(err)
+		renderer.Print("", output.Result{}, failure)
+		return failure
+	}
+	if r.host.CheckOnly {
+		return nil
+	}
+	return r.Run(ctx, steps, r.Print)
+}
+
+// Run implements command.Runner.
+func (r *runner) Run(ctx context.Context, steps []*command.Step, report func(*command.Step, command.Outcome)) (status *drivers.Error) {
+	var spent time.Duration
+	for _, step := range steps {
+		if step.When == chain.IfSucceeded && status != nil || step.When == chain.IfFailed && status == nil {
+			continue
+		}
+		limit := limitOf(step, spent)
+		outcome, took := r.execute(ctx, step, limit)
+		if _, asked := step.Command.(command.Waiter); !asked {
+			spent += took
+		}
+		report(step, outcome)
+		if step.Settings.Debug {
+			fmt.Fprintf(r.call.Stderr, "%s took %v\n", step.Spec.Name, took.Round(10*time.Microsecond))
+		}
+		if status = outcome.Failure; status != nil && (ctx.Err() != nil || status.Code == session.Closed || status.Code == chainTimeout) {
+			break
+		}
+	}
+	return status
+}
+
+// Renderer implements command.Runner.
+func (r *runner) Renderer(settings *config.Settings) output.Renderer {
+	return output.Renderer{
+		Stdout: r.call.Stdout, Stderr: r.call.Stderr, Settings: settings, Colour: r.host.Colour,
+		Redactor: r.redactors.For(secret.Store{Dir: settings.DataDir()}),
+	}
+}
+
+// Print implements command.Runner.
+func (r *runner) Print(step *command.Step, outcome command.Outcome) {
+	var name string
+	if outcome.Failure != nil {
+		name = step.Describe()
+	}
+	r.Renderer(step.Settings).Print(name, outcome.Result, outcome.Failure)
+}
+
+// Unsupported implements command.Runner.
+func (r *runner) Unsupported(driver drivers.Driver, ability drivers.Ability) error {
+	failure := drivers.Errorf(drivers.Unsupported, "this browser, on the %s driver, lacks %s", driver.Name(), ability)
+	for _, other := range r.drivers {
+		if !slices.Contains(other.Lacks(drivers.Options{}), ability) {
+			return failure.Try("a session with --driver %s and its default browser", other.Name())
+		}
+	}
+	return failure
+}

@@ -1,0 +1,155 @@
+package interp
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+)
+
+const (
+	launchTimeout = 45 * time.Second
+	// sessionConflict is the code of a setting that a running session cannot take on.
+	sessionConflict drivers.Code = "session_conflict"
+)
+
+// enterSession finds or starts the step's session, and applies the settings that a running one can take.
+// notice tells a navigation that the earlier pages were lost; any other step fails with that, once.
+func (r *runner) enterSession(ctx context.Context, env *command.Env, step *command.Step) (notice string, err error) {
+	settings := step.Settings
+	s := r.sessions.Get(settings.Session)
+	var loss error
+	if s == nil {
+		if os.Remove(r.host.PIDFile(settings.Session)) == nil {
+			loss = drivers.Errorf(drivers.BrowserLost, "the background process died, so the session's pages are lost").Try("open URL to start again")
+		}
+	} else if err := conflict(s, settings); err != nil {
+		return "", err
+	} else if !s.LossReported {
+		loss = s.Lost()
+	}
+	if loss != nil {
+		if step.Spec.Name != "open" {
+			env.Session = s
+			return "", loss
+		}
+		notice = loss.Error() + "; this is a new browser"
+	}
+
+	fresh := s == nil || s.Lost() != nil
+	if s == nil {
+		config, err := r.configure(ctx, settings)
+		if err != nil {
+			return "", err
+		}
+		s = r.sessions.Add(config)
+		if err := s.Start(ctx); err != nil {
+			_ = r.sessions.Close(ctx, s)
+			return "", err
+		}
+	} else if fresh {
+		if err := s.Start(ctx); err != nil {
+			return "", err
+		}
+	}
+	if fresh {
+		s.LossReported, s.LoadedState = false, ""
+	}
+	env.Session = s
+	env.UseTab(s.Active())
+	return notice, r.applySettings(ctx, env, fresh)
+}
+
+// conflict refuses what was asked for and is not so. An allowlist that covers the session's own is being met.
+func conflict(s *session.Session, asked *config.Settings) error {
+	flag := asked.LaunchConflict(s.Settings)
+	switch restoring := s.Restore.Report().Name; {
+	case !asked.AllowedDomains.Covers(s.Allowlist()):
+		flag = "--allowed-domains"
+	case asked.Driver != "" && asked.Driver != "auto" && asked.Driver != s.Driver.Name():
+		flag = "--driver"
+	case restoring != "" && asked.RestoreName() != "" && asked.RestoreName() != restoring:
+		flag = "--restore"
+	}
+	if flag == "" {
+		return nil
+	}
+	return drivers.Errorf(sessionConflict, "session %s is running with another %s, which cannot change", s.Name, flag).Try("close first, or use --session NAME")
+}
+
+func driverOptions(s *config.Settings) drivers.Options {
+	options := drivers.Options{
+		Session: s.Session, DataDir: s.DataDir(), Env: s.Env, Browser: s.Browser, ExecutablePath: s.ExecutablePath,
+		Profile: s.Profile, Args: s.Args, Extensions: s.Extensions, Headed: s.Headed, Isolate: s.Isolate,
+		IgnoreHTTPSErrors: s.IgnoreHTTPSErrors, ShowScrollbars: !s.HideScrollbars,
+		CDP: s.CDP, CDPHeaders: s.CDPHeaders, AutoConnect: s.AutoConnect, Grid: s.Grid, PlaywrightServer: s.PlaywrightServer,
+		AllowedDomains: s.AllowedDomains, Script: pageScript(),
+		Setup: drivers.Setup{UserAgent: s.UserAgent, ColorScheme: s.ColorScheme},
+	}
+	if s.AllowFileAccess {
+		options.Args = append(slices.Clone(options.Args), "--allow-file-access-from-files")
+	}
+	return options
+}
+
+func (r *runner) chooseDriver(ctx context.Context, name string, options drivers.Options) (drivers.Driver, error) {
+	if name == "" && (options.PlaywrightServer != "" || options.Browser == "firefox" || options.Browser == "webkit") {
+		name = "playwright"
+	}
+	for _, driver := range r.drivers {
+		prober, asks := driver.(drivers.Prober)
+		if driver.Name() == name || name == "auto" && asks && !options.Remote() && prober.Available(ctx, options) {
+			return driver, nil
+		}
+	}
+	if len(r.drivers) == 0 || name != "" && name != "auto" {
+		return nil, drivers.Errorf(drivers.Unsupported, "this program has no %s driver", name).Try("leave --driver out")
+	}
+	return r.drivers[0], nil
+}
+
+// configure picks the driver, and refuses each setting that it could not honour.
+func (r *runner) configure(ctx context.Context, s *config.Settings) (config session.Config, err error) {
+	options := driverOptions(s)
+	driver, err := r.chooseDriver(ctx, s.Driver, options)
+	if err != nil {
+		return config, err
+	}
+	lacks := driver.Lacks(options)
+	// A variable that names the browser to launch is no request to launch one.
+	launchFlags := []string{"executable-path", "args", "isolate", "headed", "hide-scrollbars", "allow-file-access", "ignore-https-errors"}
+	for _, need := range []struct {
+		drivers.Ability
+		asked bool
+	}{
+		{drivers.Attaching, s.CDP != "" || s.AutoConnect || s.Grid != ""},
+		{drivers.PlaywrightServer, s.PlaywrightServer != ""},
+		{drivers.Profiles, s.Profile != "" || len(s.Extensions) > 0},
+		{drivers.Launching, s.Proxy != "" || slices.ContainsFunc(launchFlags, s.Flagged)},
+	} {
+		if need.asked && slices.Contains(lacks, need.Ability) {
+			return config, r.Unsupported(driver, need.Ability)
+		}
+	}
+	if len(s.AllowedDomains) > 0 && slices.Contains(lacks, drivers.AirtightAllowlist) && !s.AllowlistBestEffort {
+		return config, drivers.Errorf(drivers.Unsupported, "an allowlist cannot be airtight in a browser that we did not launch").
+			Try("--driver chrome without a remote browser; or the operator may set AGENT_BROWSER_ALLOWLIST_BEST_EFFORT=1")
+	}
+
+	config = session.Config{Name: s.Session, Driver: driver, Options: options, Settings: s, PIDFile: r.host.PIDFile(s.Session)}
+	if !slices.Contains(lacks, drivers.Launching) {
+		if upstream, bypass, _ := s.UpstreamProxy(); upstream != nil || len(s.AllowedDomains) > 0 {
+			config.Gateway = &allowlist.Gateway{Upstream: upstream, Bypass: bypass}
+		}
+		if !s.Headed {
+			config.Options.Setup.Viewport = drivers.Viewport{Width: 1280, Height: 720, Scale: 1}
+		}
+	}
+	return config, nil
+}

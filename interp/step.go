@@ -1,0 +1,173 @@
+package interp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime/debug"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/report"
+)
+
+// The codes of failures that only the run loop reports.
+const (
+	chainTimeout drivers.Code = "chain_timeout"
+	sessionBusy  drivers.Code = "session_busy"
+	internalBug  drivers.Code = "internal"
+)
+
+// limit is the time that a step may take; ofChain says that its command string has less left than a step's.
+type limit struct {
+	time.Duration
+	unbounded, ofChain bool
+}
+
+func limitOf(step *command.Step, spent time.Duration) limit {
+	settings := step.Settings
+	if waiter, ok := step.Command.(command.Waiter); ok {
+		asked := waiter.Waits(settings)
+		return limit{Duration: asked, unbounded: asked == 0}
+	}
+	left := settings.ChainTimeout - spent
+	if settings.Given("timeout") && !settings.Given("chain-timeout") {
+		left = max(settings.ChainTimeout, settings.Timeout) - spent
+	}
+	return limit{Duration: min(left, settings.Timeout), ofChain: left < settings.Timeout}
+}
+
+// execute is the one way in which a step runs. It also returns the time taken, less queueing and launching.
+func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (outcome command.Outcome, took time.Duration) {
+	env := &command.Env{
+		Settings: step.Settings, Host: r.host, Scope: command.ScopeOf(ctx), Stdin: r.call.Stdin, Runner: r,
+		Redactor: r.Renderer(step.Settings).Redactor, Sessions: &r.sessions,
+	}
+	began := time.Now()
+	defer func() {
+		// One session's fault must not end the daemon, and every other session with it.
+		if cause := recover(); cause != nil {
+			outcome.Failure = drivers.Errorf(internalBug, "a bug in agent-browser: %v\n%s", cause, debug.Stack()).Try("close, then open again")
+		}
+		if env.Actor != nil && outcome.Result.Origin == "" {
+			outcome.Result.Origin = env.Tab.URL()
+		}
+		took = time.Since(began)
+		r.audit.Record(step, outcome, env.Redactor, took)
+	}()
+
+	result, err := r.permit(step)
+	var notice string
+	if err == nil {
+		notice, err = r.prepare(ctx, env, step)
+	}
+	if err != nil {
+		return command.Outcome{Result: result, Failure: r.classify(ctx, env, err, limit)}, 0
+	}
+
+	began = time.Now()
+	keep := report.Begin(ctx, env, step)
+	result, err = runWithin(ctx, env, step, limit)
+	outcome = command.Outcome{Result: result, Failure: r.classify(ctx, env, err, limit)}
+	if notice != "" {
+		outcome.Result = outcome.Result.With("warning", notice).Say("⚠ %s", notice)
+	}
+	if err := cmp.Or(keep(outcome), autosave(ctx, env, step)); err != nil {
+		r.Renderer(step.Settings).Warn(err.Error())
+	}
+	return outcome, 0
+}
+
+func autosave(ctx context.Context, env *command.Env, step *command.Step) error {
+	if env.Session == nil || step.Command.Kind() < command.KindReading {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	return env.Session.Autosave(ctx, false)
+}
+
+// prepare takes the session's turn and starts it, as far as the step needs.
+func (r *runner) prepare(ctx context.Context, env *command.Env, step *command.Step) (notice string, err error) {
+	name, kind := step.Settings.Session, step.Command.Kind()
+	if kind >= command.KindHolding && r.held[name] == nil {
+		busy := drivers.Errorf(sessionBusy, "another command has held the session for too long").Try("close, which interrupts it, or use --session NAME")
+		waiting, cancel := context.WithTimeoutCause(ctx, max(step.Settings.ChainTimeout, step.Settings.Timeout)+5*time.Second, busy)
+		defer cancel()
+		release, err := r.sessions.Hold(waiting, name)
+		if err != nil {
+			return "", err
+		}
+		r.held[name] = release
+	}
+	if kind < command.KindSession {
+		return "", nil
+	}
+	// A short --timeout is meant for the page, not for a launch.
+	ctx, cancel := context.WithTimeoutCause(ctx, max(step.Settings.Timeout, launchTimeout),
+		drivers.Errorf(drivers.LaunchFailed, "the browser did not start or answer in time").Try("agent-browser doctor"))
+	defer cancel()
+	return r.enterSession(ctx, env, step)
+}
+
+func runWithin(ctx context.Context, env *command.Env, step *command.Step, limit limit) (output.Result, error) {
+	if !limit.unbounded {
+		if limit.Duration <= 0 {
+			return output.Result{}, context.DeadlineExceeded
+		}
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, limit.Duration)
+		defer cancel()
+	}
+	if env.Session == nil {
+		return step.Command.Run(ctx, env)
+	}
+	ctx, unbind := env.Session.Bind(ctx)
+	defer unbind()
+	defer watchForFreeze(env.Session, step.Settings.Timeout)()
+	return runInTab(ctx, env, step)
+}
+
+// watchForFreeze asks a browser that keeps a step waiting whether it is alive at all.
+func watchForFreeze(s *session.Session, timeout time.Duration) (stop func() bool) {
+	return time.AfterFunc(min(2*time.Second, timeout/2), func() {
+		ctx, cancel := context.WithTimeout(context.Background(), 8*time.Second)
+		defer cancel()
+		if browser := s.Browser(); browser != nil {
+			_ = browser.Ping(ctx)
+		}
+	}).Stop
+}
+
+func (r *runner) classify(ctx context.Context, env *command.Env, err error, limit limit) *drivers.Error {
+	if err == nil {
+		return nil
+	}
+	if failure, ok := errors.AsType[*drivers.Error](err); ok {
+		if failure.Code == drivers.BrowserLost && env.Session != nil {
+			env.Session.LossReported = true
+		}
+		return failure
+	}
+	if ctx.Err() != nil {
+		return drivers.Errorf(command.Cancelled, "the caller stopped it").Try("snapshot -i to see how far it got")
+	}
+	if !errors.Is(err, context.DeadlineExceeded) {
+		return drivers.Errorf(command.Failed, "%v", err)
+	}
+	if limit.ofChain {
+		return drivers.Errorf(chainTimeout, "the command string has used up its time").Try("run the rest as another call")
+	}
+	if env.Actor != nil && env.Tab.Loading() {
+		stopping, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = env.Tab.Stop(stopping)
+		return drivers.Errorf(command.Timeout, "a navigation began, but the server did not answer in %v, so it was stopped", limit.Duration).
+			Try("--timeout MS for a slow site; the server may have received the request")
+	}
+	return drivers.Errorf(command.Timeout, "the page did not answer in %v; it may be busy or stuck", limit.Duration).
+		Try("--timeout MS; or open URL, which replaces a stuck tab")
+}

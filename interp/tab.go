@@ -1,0 +1,138 @@
+package interp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
+)
+
+// runInTab runs a step of a started session, with what its kind needs before and after it.
+func runInTab(ctx context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
+	kind := step.Command.Kind()
+	if kind == command.KindNavigation {
+		if result, err = reviveTab(ctx, env); err != nil {
+			return result, err
+		}
+	}
+	// Calls to the page would go unanswered once a dialog opens or the tab dies.
+	page := ctx
+	if kind >= command.KindReading && kind != command.KindAnswer {
+		var done func()
+		page, done, err = env.Tab.Use(ctx)
+		defer done()
+		if err == nil && kind != command.KindNavigation {
+			err = cmp.Or(env.Tab.Ready(page), env.Scope.CheckSite(env.Tab.URL()))
+		}
+		if err != nil {
+			return result, err
+		}
+	}
+	if tracer, ok := env.Session.Browser().(drivers.Tracer); ok && !strings.HasPrefix(step.Spec.Name, "trace") {
+		defer tracer.MarkStep(env.Redactor.Redact(step.Describe()))()
+	}
+	record, err := flow.Observe(page, env, step)
+	if err != nil {
+		return result, err
+	}
+	notices := result.Parts
+	if kind >= command.KindAction {
+		result, err = runAction(ctx, page, env, step)
+	} else {
+		result, err = step.Command.Run(page, env)
+	}
+	if result.Parts = append(notices, result.Parts...); err == nil {
+		record()
+	}
+	return result, err
+}
+
+// stuckAfter is how long a page may keep its thread before a navigation gives it up.
+const stuckAfter = 3 * time.Second
+
+// reviveTab makes sure that a navigation has a tab that can be navigated.
+func reviveTab(ctx context.Context, env *command.Env) (result output.Result, err error) {
+	tab := env.Tab
+	if dialog, _ := tab.Dialog(); dialog != nil {
+		if err := tab.AnswerDialog(ctx, false, ""); err != nil {
+			return result, err
+		}
+		result = result.Say("⚠ the open %s dialog was dismissed", dialog.Type)
+	}
+	if tab.Loading() {
+		_ = tab.Stop(ctx)
+	}
+	probing, cancel := context.WithTimeout(ctx, min(stuckAfter, env.Settings.Timeout/2))
+	defer cancel()
+	probing, done, err := tab.Use(probing)
+	defer done()
+	if err == nil && tab.Documents() > 0 {
+		_, err = tab.Top().Evaluate(probing, "0")
+	}
+	stuck := errors.Is(err, context.DeadlineExceeded)
+	switch code := drivers.CodeOf(err); {
+	case stuck && tab.Borrowed:
+		return result, err
+	case stuck || code == drivers.TabCrashed || code == drivers.Detached:
+		result = result.Say("⚠ tab %s had crashed or was stuck, so a new one took its place", tab.ID)
+		env.Replaced = tab.URL()
+	case code == drivers.TabGone && (!env.Settings.PinTab || len(env.Session.Tabs()) == 0):
+	case code == drivers.DocumentGone || code == drivers.BrowserRefused:
+		return result, nil
+	default:
+		return result, err
+	}
+	if tab, err = env.Session.Replace(ctx, tab); err == nil {
+		env.UseTab(tab)
+	}
+	return result, err
+}
+
+// runAction acts, waits for what the action set off, and reports it. page ends early if a dialog opens.
+func runAction(ctx, page context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
+	var before *snapshot.Tree
+	tab := env.Tab
+	if kind := step.Command.Kind(); kind == command.KindAnswer {
+		before = tab.Seen
+	} else if env.Settings.Diff {
+		if before, err = env.Capture(page, snapshot.Scan{}); err != nil {
+			return result, err
+		}
+	}
+	mark := tab.Mark()
+	env.Mark = mark
+	result, err = step.Command.Run(page, env)
+	if err = cmp.Or(mark.Refusal(), err); err != nil {
+		return output.Result{}, err
+	}
+	effects, err := mark.Settle(ctx)
+	if err != nil {
+		return output.Result{}, err
+	}
+	result = describeEffects(ctx, env, result, effects, step.Command.Kind() == command.KindNavigation)
+	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil {
+		return result, err
+	}
+	if effects.Dialog != nil || env.Tab.Closed() {
+		return result, nil
+	}
+	if effects.NewDocument {
+		if err := checkRestore(ctx, env); err != nil {
+			return result, err
+		}
+	}
+	if env.Settings.Diff {
+		if env.Tab != tab {
+			before = nil
+		}
+		return describeChanges(ctx, env, result, before), nil
+	}
+	return result, nil
+}
