@@ -29,13 +29,14 @@ const (
 	Profiling         Ability = "profiling"
 	Video             Ability = "video recording"
 	SharedTabs        Ability = "borrowing the person's tabs"
+	RemovingScripts   Ability = "removing init scripts"
 )
 
 // Abilities lists every ability.
 func Abilities() []Ability {
 	return []Ability{ClosedShadowRoots, Listeners, IsolatedWorld, AirtightAllowlist, Launching, Profiles, Attaching,
 		PlaywrightServer, PrivateCookies, PDF, RawCDP, CDPAddress, DeviceEmulation, HTTPCredentials, Permissions, Tracing, Profiling,
-		Video, SharedTabs}
+		Video, SharedTabs, RemovingScripts}
 }
 
 // DevToolsPage is a Page that speaks the Chrome DevTools Protocol: PDF, RawCDP, Profiling and Video.

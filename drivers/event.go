@@ -30,6 +30,9 @@ type PageBroken struct{ Err error }
 // ContextLost says that the whole context is gone.
 type ContextLost struct{ Err error }
 
+// ContextPaused says that the person has stopped agents or, without an error, let them go on.
+type ContextPaused struct{ Err error }
+
 // Phase is how far a navigation has come.
 type Phase int
 

@@ -31,6 +31,8 @@ func (r *runner) enterSession(ctx context.Context, env *command.Env, step *comma
 		}
 	} else if err := conflict(s, settings); err != nil {
 		return "", err
+	} else if s.Lost() == nil && s.Paused() != nil {
+		return "", s.Paused()
 	} else if !s.LossReported {
 		loss = s.Lost()
 	}

@@ -50,11 +50,11 @@ type position struct {
 
 // nearbyText climbs until it finds words. Among namesakes side by side, the words just before the control count.
 func nearbyText(subject *node, path []position, ambiguous func(*node) bool) string {
-	const reach = 8
+	const reach = 6 // more siblings than this are a section, not a row
 	namesake := func(n *node) bool { return n != subject && n.Role == subject.Role && n.Name == subject.Name }
 	for _, at := range slices.Backward(path[max(0, len(path)-5):]) {
 		siblings := at.parent.Children
-		if len(siblings) > 2*reach || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
+		if len(siblings) > reach && at.parent.Role != "row" || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
 			from := at.index
 			for from > 0 && at.index-from < 2 && !namesake(siblings[from-1]) {
 				from--

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
@@ -101,6 +102,12 @@ func (s *launched) open(ctx context.Context, options drivers.Options) (err error
 	if err != nil {
 		return err
 	}
+	// A shared browser may have frozen while no step was watching it.
+	defer time.AfterFunc(2*time.Second, func() {
+		patience, cancel := context.WithTimeout(context.Background(), 8*time.Second)
+		defer cancel()
+		_ = browser.Conn.Ping(patience, "Browser.getVersion")
+	}).Stop()
 	var place cdp.Place
 	if !usesDefaultContext(options) {
 		if place.ID, err = browser.CreateContext(ctx, options.Proxy); err != nil {

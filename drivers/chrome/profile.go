@@ -86,3 +86,9 @@ func (p Profile) copyTo(root string) error {
 		return nil
 	})
 }
+
+// UserDataDirs returns where the person's chrome, chromium, edge and brave keep their profiles, by those names.
+func UserDataDirs(env []string) map[string]string {
+	folders := chromium.UserDataDirs(drivers.Options{Env: env})
+	return map[string]string{"chrome": folders[0], "chromium": folders[1], "edge": folders[2], "brave": folders[3]}
+}

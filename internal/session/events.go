@@ -24,6 +24,9 @@ func (s *Session) handle(event drivers.Event) {
 	case drivers.ContextLost:
 		s.lost = detail.Err
 		s.interruptBlocked(s.tabs...)
+	case drivers.ContextPaused:
+		s.paused = detail.Err
+		s.interruptBlocked(s.tabs...)
 	case drivers.Download:
 		s.addDownload(detail)
 	default:

@@ -55,6 +55,7 @@ type Session struct {
 	browser     drivers.Context
 	generation  int
 	lost        error
+	paused      error
 	setup       drivers.Setup
 	preferences Preferences
 	tabs        []*Tab
@@ -132,7 +133,7 @@ func (s *Session) driverOptions() (options drivers.Options, err error) {
 	s.update(func() {
 		s.generation++
 		generation := s.generation
-		s.browser, s.tabs, s.active, s.popupsDue = nil, nil, nil, 0
+		s.browser, s.tabs, s.active, s.paused, s.popupsDue = nil, nil, nil, nil, 0
 		options.Setup = s.setup
 		options.Events = func(event drivers.Event) {
 			s.update(func() {
@@ -157,6 +158,13 @@ func (s *Session) Lost() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.lost
+}
+
+// Paused says why the person has stopped the session, if they have.
+func (s *Session) Paused() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.paused
 }
 
 // Can reports whether the session's driver has an ability.

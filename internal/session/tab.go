@@ -139,6 +139,8 @@ func (t *Tab) obstacle() error {
 	switch {
 	case s.lost != nil:
 		return s.lost
+	case s.paused != nil:
+		return s.paused
 	case t.closed:
 		return drivers.Errorf(drivers.TabGone, "tab %s was closed", t.ID).Try("tab to list the others, or tab new")
 	case t.broken != nil:

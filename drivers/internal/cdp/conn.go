@@ -20,14 +20,16 @@ type Params = map[string]any
 // Handler receives a session's events on the connection's reader, so it must not wait for a reply.
 type Handler func(method string, params []byte)
 
+// Classifier recognizes the error replies that are a transport's own, and returns nil for the rest.
+type Classifier func(code int64, message string) error
+
 // Conn multiplexes flat sessions on one transport. Sending never blocks, so calls can be pipelined.
 type Conn struct {
 	transport chromedp.Transport
 	wake      chan struct{}
 	done      chan struct{}
 
-	// Refusal, if set before the first call, may classify an error reply.
-	Refusal func(code int64, message string) error
+	classifiers []Classifier
 
 	mu       sync.Mutex
 	lastID   int64
@@ -49,13 +51,14 @@ type Reply struct {
 }
 
 // NewConn starts serving the transport, which it then owns.
-func NewConn(transport chromedp.Transport) *Conn {
+func NewConn(transport chromedp.Transport, classifiers ...Classifier) *Conn {
 	c := &Conn{
-		transport: transport,
-		wake:      make(chan struct{}, 1),
-		done:      make(chan struct{}),
-		pending:   map[int64]*Reply{},
-		handlers:  map[string]Handler{},
+		transport:   transport,
+		classifiers: classifiers,
+		wake:        make(chan struct{}, 1),
+		done:        make(chan struct{}),
+		pending:     map[int64]*Reply{},
+		handlers:    map[string]Handler{},
 	}
 	go c.read()
 	go c.write()
@@ -251,8 +254,8 @@ func (c *Conn) classify(failure *cdproto.Error) error {
 	if failure == nil {
 		return nil
 	}
-	if c.Refusal != nil {
-		if err := c.Refusal(failure.Code, failure.Message); err != nil {
+	for _, classify := range c.classifiers {
+		if err := classify(failure.Code, failure.Message); err != nil {
 			return err
 		}
 	}

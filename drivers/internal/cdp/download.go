@@ -35,7 +35,7 @@ func (c *Context) downloadBegan(page *Page, guid, url, filename string) {
 			if c.place.DownloadDir == "" {
 				return c.readBrowserFile(ctx, end.FilePath, to)
 			}
-			return copyFile(filepath.Join(c.place.DownloadDir, guid), to)
+			return CopyFile(filepath.Join(c.place.DownloadDir, guid), to)
 		}
 	}})
 }
@@ -49,7 +49,8 @@ func (b *Browser) downloadProgressed(event downloadEvent) {
 	}
 }
 
-func copyFile(path string, to io.Writer) error {
+// CopyFile copies a local file.
+func CopyFile(path string, to io.Writer) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err

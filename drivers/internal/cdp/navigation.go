@@ -103,7 +103,7 @@ func (p *Page) commit(session string, event navigationEvent) {
 	navigated := p.frames[info.ID]
 	if committed.Main {
 		navigated = p.main
-		p.main.id = info.ID
+		p.main.id, p.committed = info.ID, true
 		clear(p.frames)
 		if info.UnreachableURL != "" && p.failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
 			committed.Failure = cmp.Or(p.failure, "the browser showed an error page")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -15,6 +16,8 @@ type Page struct {
 	Downloading func(guid, url, filename string)
 	// KeepPainting, if set before Start, makes a tab that is never shown accept input.
 	KeepPainting bool
+	// Show, if set, brings the tab to the front in place of the protocol's own way.
+	Show func(context.Context) error
 
 	conn    *Conn
 	group   *Group
@@ -27,6 +30,7 @@ type Page struct {
 
 	mu         sync.Mutex
 	gone       bool
+	committed  bool
 	targets    map[string]*pageTarget // by session
 	mainWorlds map[string]world       // by frame
 	loaders    map[string]string      // navigation under way, by frame
@@ -77,9 +81,24 @@ func (p *Page) Start(opener drivers.Page, url string) {
 		if p.main.id == "" {
 			p.main.id = found.FrameTree.Frame.ID
 		}
+		missedCommit := !p.committed
 		p.mu.Unlock()
+		if info := found.FrameTree.Frame; missedCommit && strings.Contains(info.URL, "//") {
+			p.catchUp(info)
+		}
 		_ = WaitAll(context.Background(), replies...)
 	}()
+}
+
+// catchUp reports the document that a tab had before we attached to it.
+func (p *Page) catchUp(info frameInfo) {
+	p.commit(p.session, navigationEvent{Frame: info})
+	state, err := p.evaluate(context.Background(), p.session, "Runtime.evaluate", Params{"expression": "document.readyState"})
+	if err != nil || state.Value == "complete" {
+		p.emit(drivers.Navigation{Phase: drivers.Loaded, Main: true})
+	} else if state.Value == "interactive" {
+		p.emit(drivers.Navigation{Phase: drivers.DOMReady, Main: true})
+	}
 }
 
 // Ready waits until the page is set up.
@@ -217,6 +236,9 @@ func (p *Page) documentTargets() (targets []*pageTarget) {
 
 // BringToFront implements drivers.Page.
 func (p *Page) BringToFront(ctx context.Context) error {
+	if p.Show != nil {
+		return p.Show(ctx)
+	}
 	return p.Call(ctx, "Page.bringToFront", nil, nil)
 }
 

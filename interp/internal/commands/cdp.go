@@ -66,8 +66,8 @@ func (c *rawCall) Run(ctx context.Context, env *command.Env) (output.Result, err
 	}
 	// These reach beyond the tab, to other sessions of the same browser and the guards on them.
 	domain, _, _ := strings.Cut(c.Method, ".")
-	if !c.staysInPage() && (confined(env, env.Session) || domain == "Target" || domain == "Browser" && c.Method != "Browser.getVersion") {
-		return output.Result{}, drivers.Errorf(command.GuardRefused, "this method could get round a guard or reach another session").Try("eval, or a command made for it")
+	if !c.staysInPage() && (confined(env, env.Session) || !env.Session.Can(drivers.PrivateCookies) || domain == "Target" || domain == "Browser" && c.Method != "Browser.getVersion") {
+		return output.Result{}, drivers.Errorf(command.GuardRefused, "this method could get round a guard or reach beyond the session").Try("eval, or a command made for it")
 	}
 	reply, err := page.CDP(ctx, c.Method, json.RawMessage(c.JSON))
 	if err != nil {

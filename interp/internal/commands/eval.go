@@ -146,8 +146,8 @@ func (c *removeInitScript) Run(ctx context.Context, env *command.Env) (output.Re
 	if !known {
 		return output.Result{}, drivers.Errorf(command.NoSuchName, "there is no such init script").Try("the number that addinitscript printed")
 	}
-	delete(scripts.sources, c.ID)
-	return outcome(fields{"removed": true, "identifier": c.ID}, env.Session.Configure(ctx, func(setup *drivers.Setup) {
+	return configure(ctx, env, drivers.RemovingScripts, fields{"removed": true, "identifier": c.ID}, func(setup *drivers.Setup) {
+		delete(scripts.sources, c.ID)
 		setup.InitScripts = slices.DeleteFunc(slices.Clone(setup.InitScripts), func(other string) bool { return other == source })
-	}))
+	})
 }

@@ -1,0 +1,143 @@
+// Package extension is the driver that works in the person's own browser, through our extension.
+package extension
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
+	link "github.com/agentbrowser/agent-browser/extension"
+)
+
+// New returns the driver.
+func New() drivers.Driver { return driver{} }
+
+type driver struct{}
+
+func (driver) Name() string { return "extension" }
+
+func (driver) Lacks(drivers.Options) []drivers.Ability {
+	return []drivers.Ability{drivers.AirtightAllowlist, drivers.Launching, drivers.Profiles, drivers.Attaching, drivers.PlaywrightServer,
+		drivers.PrivateCookies, drivers.CDPAddress, drivers.Permissions, drivers.Tracing, drivers.Profiling}
+}
+
+// Available implements drivers.Prober.
+func (driver) Available(ctx context.Context, options drivers.Options) bool {
+	return len(matching(ctx, options)) > 0
+}
+
+func matching(ctx context.Context, options drivers.Options) []link.Browser {
+	return slices.DeleteFunc(link.Home(options.DataDir).Browsers(ctx), func(browser link.Browser) bool {
+		wanted := strings.ToLower(options.Browser)
+		return wanted != browser.ID && !strings.Contains(strings.ToLower(browser.Name), wanted) && (wanted != "relay" || !browser.Remote)
+	})
+}
+
+// reconnectGrace covers a browser or extension that is just starting again.
+const reconnectGrace = 3 * time.Second
+
+func choose(ctx context.Context, options drivers.Options) (link.Browser, error) {
+	began := time.Now()
+	found := matching(ctx, options)
+	for len(found) == 0 && time.Since(began) < reconnectGrace && ctx.Err() == nil {
+		time.Sleep(100 * time.Millisecond)
+		found = matching(ctx, options)
+	}
+	switch len(found) {
+	case 0:
+		return link.Browser{}, drivers.Errorf(drivers.ConnectFailed, "no browser %sis connected through the extension", strings.TrimLeft(options.Browser+" ", " ")).
+			Try("ask the person to start the browser; agent-browser extension status shows what is missing")
+	case 1:
+		return found[0], nil
+	}
+	var choices []string
+	for _, browser := range found {
+		choices = append(choices, fmt.Sprintf("--browser %s (%s)", browser.ID, browser.Name))
+	}
+	return link.Browser{}, drivers.Errorf(drivers.ConnectFailed, "several browsers are connected").Try("%s", strings.Join(choices, " or "))
+}
+
+func (driver) Open(ctx context.Context, options drivers.Options) (drivers.Context, error) {
+	browser, err := choose(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	stream, err := browser.Dial(ctx)
+	if err != nil {
+		return nil, drivers.Errorf(drivers.ConnectFailed, "the browser went away: %v", err).Try("agent-browser extension status")
+	}
+	conn := cdp.NewConn(cdp.StreamTransport{MessageStream: stream}, classify)
+	s := &session{Group: cdp.NewGroup(conn, options), conn: conn, events: options.Events}
+	conn.Handle("", s.handle)
+	if err := conn.Call(ctx, "", "Relay.begin", cdp.Params{"name": options.Session, "rules": rules(options.AllowedDomains)}, nil); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	go func() {
+		<-conn.Done()
+		options.Events(drivers.Event{Detail: drivers.ContextLost{Err: conn.Err()}})
+	}()
+	return s, nil
+}
+
+// The codes in the extension's state.js.
+const (
+	codePaused   = -31001
+	codeNotYours = -31002
+)
+
+func classify(code int64, message string) error {
+	switch {
+	case code == codePaused:
+		return pausedError(message)
+	case code == codeNotYours:
+		return drivers.Errorf(drivers.TabGone, "%s", message).Try("tab list --all; the person shares a tab in the extension's popup")
+	case strings.Contains(message, "Debugger is not attached"), strings.Contains(message, "Cannot access a chrome"):
+		return detachedError()
+	case strings.Contains(message, "Detached while handling command"), strings.Contains(message, "No tab with"):
+		return drivers.Errorf(drivers.TabGone, "the tab closed meanwhile, or Chrome shut us out of it").Try("tab to list the tabs")
+	}
+	return nil
+}
+
+func pausedError(reason string) error {
+	switch reason {
+	case "":
+		return nil
+	case "cancelled":
+		return drivers.Errorf(drivers.Paused, "the person cancelled Chrome's debugging bar").Try("stop and ask them; they can press Resume in the extension's popup")
+	}
+	return drivers.Errorf(drivers.Paused, "the person has paused agents in this browser").Try("stop and ask them; they can press Resume in the extension's popup")
+}
+
+func detachedError() error {
+	return drivers.Errorf(drivers.Detached, "Chrome shut us out of the tab, as it does when the page holds another extension's frame (often a password manager's) or is a chrome: page").
+		Try("open URL for a new tab; if it recurs, ask the person to turn that extension off for this site")
+}
+
+// rules make the allowlist hold for WebSockets too. The extension binds them to the session's tabs.
+func rules(domains []string) []cdp.Params {
+	// Without a list of types, top-level loads would pass.
+	types := strings.Fields("main_frame sub_frame stylesheet script image font object xmlhttprequest ping csp_report media websocket webtransport webbundle other")
+	rule := func(priority int, action string, condition cdp.Params) cdp.Params {
+		condition["resourceTypes"] = types
+		return cdp.Params{"priority": priority, "action": cdp.Params{"type": action}, "condition": condition}
+	}
+	list := []cdp.Params{}
+	if len(domains) > 0 {
+		list = append(list, rule(1, "block", cdp.Params{}))
+	}
+	for _, domain := range domains {
+		if bare, wild := strings.CutPrefix(domain, "*."); wild {
+			list = append(list, rule(2, "allow", cdp.Params{"requestDomains": []string{bare}}))
+		} else {
+			list = append(list, rule(2, "allow", cdp.Params{"regexFilter": `^[a-z]+://\[?` + regexp.QuoteMeta(domain) + `\]?(:\d+)?/`}))
+		}
+	}
+	return list
+}

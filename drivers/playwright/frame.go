@@ -1,0 +1,89 @@
+package playwright
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+
+	pw "github.com/mxschmitt/playwright-go"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// scriptObject is where the page script keeps itself. Here that is among the page's own scripts.
+const scriptObject = "globalThis[Symbol.for('agent-browser')]"
+
+//go:embed evaluate.js
+var evaluateSource string
+
+// frame implements drivers.Frame on Playwright's API.
+type frame struct {
+	frame  pw.Frame
+	script string
+}
+
+func (f frame) Call(ctx context.Context, name string, argument, result any) error {
+	encoded, err := json.Marshal(argument)
+	if err != nil {
+		return err
+	}
+	call := func() (any, error) {
+		return f.frame.Evaluate("([name, argument]) => "+scriptObject+"?.call(name, argument)", []any{name, string(encoded)})
+	}
+	reply, err := await(ctx, func() (any, error) {
+		if reply, err := call(); reply != nil || err != nil {
+			return reply, err
+		}
+		if _, err := f.frame.Evaluate("() => { " + f.script + " }"); err != nil {
+			return nil, err
+		}
+		return call()
+	})
+	text, answered := reply.(string)
+	if err == nil && !answered {
+		err = classify(errors.New("the context was destroyed"))
+	}
+	if err != nil || result == nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), result)
+}
+
+func (f frame) Evaluate(ctx context.Context, source string) (drivers.Value, error) {
+	reply, err := await(ctx, func() (any, error) { return f.frame.Evaluate("source => ("+evaluateSource+")(source)", source) })
+	value := convert[struct {
+		JSON, Special string
+		Function      bool
+		Thrown        *string
+	}](reply)
+	if value.Thrown != nil {
+		err = drivers.Errorf(drivers.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
+	}
+	if err != nil || value.Special != "" {
+		return drivers.Value{Special: value.Special}, err
+	}
+	return drivers.Value{JSON: json.RawMessage(value.JSON), Function: value.Function}, nil
+}
+
+func (f frame) Child(ctx context.Context, key int) (drivers.Frame, error) {
+	return await(ctx, func() (drivers.Frame, error) {
+		handle, err := f.frame.EvaluateHandle("key => "+scriptObject+"?.element(key)", key)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = handle.Dispose() }()
+		var child pw.Frame
+		if element := handle.AsElement(); element != nil {
+			child, err = element.ContentFrame()
+		}
+		if child == nil {
+			return nil, cmp.Or(err, errors.New("the frame was detached"))
+		}
+		return frame{child, f.script}, nil
+	})
+}
+
+// Reveal has nothing to hand over; Lacks declares both abilities.
+func (frame) Reveal(context.Context, bool) error { return nil }

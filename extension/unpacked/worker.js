@@ -1,0 +1,129 @@
+// Relays DevTools calls and a fixed list of our own between the native host and the browser.
+
+import { choices, choose, clients, codes, driven, loaded, Refusal, shared } from './state.js';
+import { applyRules, claim, letGo, openTab, own, recallUnshared, sharedTabs, show } from './tabs.js';
+
+/** @typedef {import('./state.js').Client} Client */
+
+const hostName = 'dev.agent_browser.host';
+
+/** @type {chrome.runtime.Port | undefined} */
+let port;
+let answered = false;
+let problem = '';
+let retryAfter = 500;
+
+function describeBrowser() {
+  /** @type {{brand: string, version: string}[]} */
+  const brands = /** @type {any} */ (navigator).userAgentData?.brands ?? [];
+  const brand = brands.find(each => !/Chromium|Not.A.Brand/.test(each.brand)) ?? brands.find(each => each.brand === 'Chromium');
+  return { id: choices.id, browser: brand?.brand ?? 'Chromium', browserVersion: brand?.version ?? '', extensionVersion: chrome.runtime.getManifest().version, paused: choices.paused };
+}
+
+/** Everything that a session may ask, besides DevTools calls on its own tabs. @type {Record<string, (client: Client, params: any) => unknown>} */
+const calls = {
+  'Relay.hello': describeBrowser,
+  'Relay.begin': (client, { name, rules }) => void Object.assign(client, { name, rules }),
+  'Relay.openTab': openTab,
+  'Relay.closeTab': (client, { tabId }) => driven.has(Number(tabId)) && letGo(own(client, tabId)),
+  'Relay.showTab': async (client, { tabId }) => show({ tabId: own(client, tabId), windowId: (await chrome.tabs.get(Number(tabId))).windowId }),
+  'Relay.sharedTabs': async () => ({ tabs: await sharedTabs() }),
+  'Relay.claim': claim,
+  'Relay.download': findDownload,
+};
+
+/** Tells how a download of the session's is doing, and lets the host read it once it is whole. @param {Client} client @param {{guid: string}} request */
+async function findDownload(client, { guid }) {
+  const begun = client.downloads.get(guid);
+  const items = begun ? await chrome.downloads.search({ startedAfter: new Date(begun.since - 2000).toISOString(), orderBy: ['-startTime'] }) : [];
+  const item = items.filter(each => each.finalUrl === begun?.url || each.url === begun?.url)
+    .sort((a, b) => Math.abs(Date.parse(a.startTime) - (begun?.since ?? 0)) - Math.abs(Date.parse(b.startTime) - (begun?.since ?? 0)))[0];
+  if (item?.state === 'complete') port?.postMessage({ download: guid, path: item.filename });
+  return { state: item?.state ?? 'in_progress' };
+}
+
+/** @param {Client} client @param {{id: number, method: string, params: any, sessionId?: string}} call */
+async function serve(client, { id, method, params, sessionId }) {
+  try {
+    if (choices.paused && method !== 'Relay.hello' && method !== 'Relay.closeTab') throw new Refusal(codes.paused, choices.paused);
+    const [tab, child] = sessionId?.split('/') ?? [];
+    if (method === 'Target.detachFromTarget') params.sessionId = params.sessionId.split('/')[1];
+    const result = await (tab ? chrome.debugger.sendCommand({ tabId: own(client, tab), sessionId: child }, method, params) : calls[method](client, params));
+    client.send({ id, result: result || {} });
+  } catch (error) {
+    client.send({ id, error: { code: error instanceof Refusal ? error.code : -32000, message: /** @type {Error} */ (error).message } });
+  }
+}
+
+/** @param {number} id */
+async function dropClient(id) {
+  const client = clients.get(id);
+  if (!client) return;
+  clients.delete(id);
+  await Promise.all([...driven].filter(([, use]) => use.client === client).map(([tabId]) => letGo(tabId)));
+  await applyRules(client);
+}
+
+async function connect() {
+  await loaded;
+  if (port || choices.disconnected) return;
+  const opened = (port = chrome.runtime.connectNative(hostName));
+  /** The start of each client's message, which comes in pieces if it is long. @type {Map<number, string>} */
+  const pieces = new Map();
+  opened.onMessage.addListener(({ client: id, text = '', more, closed }) => {
+    [answered, problem, retryAfter] = [true, '', 500];
+    if (!id || closed) return void dropClient(id);
+    const whole = (pieces.get(id) ?? '') + text;
+    if (more) return void pieces.set(id, whole);
+    pieces.delete(id);
+    const send = (/** @type {object} */ message) => port === opened && opened.postMessage({ client: id, text: JSON.stringify(message) });
+    const client = clients.get(id) ?? { name: '', send, rules: [], ruleIds: [], downloads: new Map() };
+    clients.set(id, client);
+    void serve(client, JSON.parse(whole));
+  });
+  opened.onDisconnect.addListener(() => {
+    problem = chrome.runtime.lastError?.message ?? '';
+    disconnect();
+    setTimeout(connect, (retryAfter = Math.min(retryAfter * 2, 15000)));
+  });
+  opened.postMessage({ id: choices.id });
+}
+
+function disconnect() {
+  port?.disconnect();
+  [port, answered] = [undefined, false];
+  for (const id of clients.keys()) void dropClient(id);
+}
+
+chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, /** @type {any} */ params) => {
+  const client = driven.get(tabId)?.client;
+  if (method === 'Target.attachedToTarget' || method === 'Target.detachedFromTarget') params.sessionId = `${tabId}/${params.sessionId}`;
+  if (method === 'Page.downloadWillBegin') client?.downloads.set(params.guid, { url: params.url, since: Date.now() });
+  client?.send({ method, params, sessionId: sessionId ? `${tabId}/${sessionId}` : String(tabId) });
+});
+
+/** Applies what the person chose in the popup, and returns what it should show. @param {{choices?: Partial<typeof choices>, share?: number, unshare?: number}} request */
+async function answerPopup(request) {
+  await loaded;
+  if (request.choices) await choose(request.choices);
+  if (request.share) shared.add(request.share);
+  shared.delete(request.unshare ?? 0);
+  await recallUnshared();
+  if (choices.disconnected) disconnect();
+  else if (request.choices) await connect();
+  const tabs = (await chrome.tabs.query({})).filter(({ id = 0 }) => driven.has(id))
+    .map(({ id = 0, windowId, title }) => ({ id, windowId, title, session: driven.get(id)?.client.name, borrowed: driven.get(id)?.borrowed }));
+  return { choices, connected: answered, problem, tabs, shared: [...shared] };
+}
+
+chrome.runtime.onMessage.addListener((request, _, respond) => {
+  void answerPopup(request).then(respond);
+  return true;
+});
+
+// Each of these wakes a worker that the browser has put to sleep while it had no connection.
+chrome.runtime.onStartup.addListener(connect);
+chrome.runtime.onInstalled.addListener(connect);
+chrome.alarms.onAlarm.addListener(connect);
+void chrome.alarms.create('connect', { periodInMinutes: 0.5 });
+void connect();
