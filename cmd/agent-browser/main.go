@@ -7,11 +7,16 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/daemon"
 	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/local"
 	"github.com/agentbrowser/agent-browser/drivers/chrome"
+	extensiondriver "github.com/agentbrowser/agent-browser/drivers/extension"
+	"github.com/agentbrowser/agent-browser/drivers/playwright"
+	"github.com/agentbrowser/agent-browser/extension"
+	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp"
 )
 
@@ -21,7 +26,10 @@ func main() {
 	switch {
 	case len(args) == 2 && args[0] == daemon.Argument:
 		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-		err = daemon.Serve(ctx, daemon.Place{Dir: args[1]}, interp.New(chrome.New()), local.Commands())
+		err = daemon.Serve(ctx, daemon.Place{Dir: args[1]}, interp.New(chrome.New(), extensiondriver.New(), playwright.New()), local.Commands())
+	case len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://"): // how a browser starts its native host
+		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		err = extension.Home(config.Fallback(os.Environ(), nil).DataDir()).RunHost(ctx, os.Stdin, os.Stdout)
 	default:
 		os.Exit(local.Main(context.Background(), args))
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 )
 
-// Version is the release.
-const Version = "0.1.0"
+// Version is the release. It is a variable so that a build can set it.
+var Version = "0.1.0"
 
 // Info is the zero value when a Go program embeds the interpreter.
 type Info struct {

@@ -40,7 +40,7 @@ type command interface {
 
 // reply is a command's outcome: data for --json, and text otherwise. With neither, nothing is printed.
 type reply struct {
-	data fields
+	data any
 	text string
 }
 
@@ -201,7 +201,7 @@ func classify(err error) (failure *drivers.Error, exit int) {
 	return failure, 1
 }
 
-func printJSON(data fields, err error) (exit int) {
+func printJSON(data any, err error) (exit int) {
 	envelope := fields{"success": err == nil, "data": data, "error": nil}
 	if err != nil {
 		var failure *drivers.Error

@@ -1,0 +1,60 @@
+PREFIX ?= $(HOME)/.local
+LINT_VERSION := v2.15.0
+LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+NPM_TOOLS := .ci/node_modules/.package-lock.json
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+SYSTEMS := linux darwin windows
+
+.PHONY: build install demo tools lint test docs dist bench soak
+
+build:
+	$(BUILD) -o bin/ ./cmd/agent-browser
+
+install: build
+	install -d $(PREFIX)/bin
+	install bin/agent-browser $(PREFIX)/bin/
+
+demo: build
+	@bin/agent-browser --json | grep -qv '"browser":""' || .ci/need chromium
+	go run ./cmd/agent-browser/internal/demo bin/agent-browser
+
+tools:
+	.ci/need chromium chromedriver:chromium-driver firefox-esr ffmpeg Xvfb:xvfb unzip gcc node:nodejs npm
+	@$(MAKE) --no-print-directory $(LINT) $(NPM_TOOLS)
+
+$(LINT):
+	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(NPM_TOOLS): .ci/package-lock.json
+	cd .ci && npm ci --ignore-scripts --no-audit --no-fund
+
+lint: tools
+	$(LINT) run
+	for system in $(SYSTEMS); do GOOS=$$system go vet ./... && GOOS=$$system $(BUILD) -o /dev/null ./cmd/agent-browser || exit 1; done
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
+	.ci/node_modules/.bin/tsc --project .ci
+
+# One package at a time: the browsers want every core.
+test: lint
+	go test -race -p 1 -timeout 30m ./...
+	go test -run '^$$' -fuzz FuzzParse -fuzztime 20000x ./interp/internal/chain
+
+docs:
+	go test ./cmd/agent-browser -run TestGeneratedDocs -update
+
+dist:
+	rm -rf dist
+	set -e; for system in $(SYSTEMS); do for arch in amd64 arm64; do \
+	  name=agent-browser-$$system-$$arch; mkdir -p dist/$$name; cp LICENSE README.md dist/$$name; \
+	  GOOS=$$system GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/agent-browser; \
+	  tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
+	done; done
+	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+
+bench: build
+	.ci/need chromium node:nodejs npm
+	npm install --silent --ignore-scripts --prefix .tools/rivals agent-browser@0.41.2 @playwright/cli@0.1.22
+	go run ./cmd/agent-browser/internal/bench bin/agent-browser .tools/rivals/node_modules
+
+soak: build
+	go run ./cmd/agent-browser/internal/soak bin/agent-browser

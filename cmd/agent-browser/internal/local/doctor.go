@@ -1,0 +1,196 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/daemon"
+	"github.com/agentbrowser/agent-browser/drivers/chrome"
+	"github.com/agentbrowser/agent-browser/drivers/playwright"
+	"github.com/agentbrowser/agent-browser/extension"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/skill"
+)
+
+func doctorCommands() cli.Table {
+	return cli.Table{{Name: "doctor", Command: &doctor{}, Summary: "Check the installation, with a live launch, and give the remedy for each failure",
+		Examples: []string{"doctor", "doctor --fix"}}}
+}
+
+type doctor struct {
+	Fix     bool `help:"Mend file modes, outdated skills and the extension's registration"`
+	Quick   bool `help:"Skip the live launch"`
+	Offline bool `hidden:""` // the peer's; no check of ours uses the network
+
+	brokenConfig bool
+	checks       []check
+}
+
+type check struct {
+	ID      string `json:"id"`
+	Status  string `json:"status"` // pass, info, warn or fail
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+func (c *doctor) note(id, status, format string, args ...any) {
+	c.checks = append(c.checks, check{ID: id, Status: status, Message: fmt.Sprintf(format, args...)})
+}
+
+// problem records a fault or, with --fix and a way to mend it, that it was mended.
+func (c *doctor) problem(id, status, message, remedy string, mend func() error) {
+	if c.Fix && mend != nil && mend() == nil {
+		c.note(id, "pass", "mended: %s", message)
+		return
+	}
+	c.checks = append(c.checks, check{id, status, message, remedy})
+}
+
+func (c *doctor) Run(ctx context.Context, a *app) (reply, error) {
+	c.checkConfig(a)
+	c.checkBrowser(ctx, a)
+	c.checkExtension(ctx, a)
+	c.checkSkills(a)
+	c.checkModes(a)
+
+	counts, lines := map[string]int{"pass": 0, "warn": 0, "fail": 0}, []string{}
+	for _, one := range c.checks {
+		counts[one.Status]++
+		lines = append(lines, fmt.Sprintf("%s %-10s %s", map[string]string{"pass": "✓", "info": "·", "warn": "⚠", "fail": "✗"}[one.Status], one.ID, one.Message))
+		if one.Fix != "" {
+			lines = append(lines, "             Try: "+one.Fix)
+		}
+	}
+	outcome := reply{fields{"checks": c.checks, "summary": counts}, strings.Join(lines, "\n")}
+	if counts["fail"] > 0 {
+		return outcome, fmt.Errorf("%d of the checks failed", counts["fail"])
+	}
+	return outcome, nil
+}
+
+func (c *doctor) checkConfig(a *app) {
+	s := a.settings
+	for _, warning := range s.Warnings {
+		c.problem("config", map[bool]string{true: "fail", false: "warn"}[c.brokenConfig], warning, "correct it; help flags lists the settings", nil)
+	}
+	if len(s.Warnings) == 0 {
+		c.note("config", "pass", "%s", cmp.Or(strings.Join(s.ConfigFiles, ", "), "no config file"))
+	}
+	either := func(list []string, none string) string { return cmp.Or(strings.Join(list, ","), none) }
+	c.note("guards", "info", "boundaries %t, output limit %d, domains %s, policy %s, confirm %s, workspace %s, state encryption %t", s.ContentBoundaries, s.MaxOutput,
+		either(s.AllowedDomains, "any"), either(s.ActionPolicy, "none"), either(s.ConfirmActions, "none"), cmp.Or(s.Workspace, "none"), s.EncryptionKey != "")
+	if _, err := (secret.Store{Dir: s.DataDir()}).All(); err != nil {
+		c.problem("secrets", "fail", err.Error(), "restore its key, or delete the file and set the secrets again", nil)
+	}
+}
+
+func (c *doctor) checkBrowser(ctx context.Context, a *app) {
+	s := a.settings
+	needed := func(driver string) string {
+		return map[bool]string{true: "fail", false: "info"}[cmp.Or(s.Driver, "chrome") == driver]
+	}
+	if path, err := chrome.Find(a.driverOptions()); err != nil {
+		failure, _ := classify(err)
+		c.problem("browser", needed("chrome"), failure.Message, failure.Hint, nil)
+	} else {
+		c.note("browser", "pass", "%s", path)
+	}
+	if _, script, err := playwright.Locate(a.driverOptions()); err != nil {
+		c.problem("playwright", needed("playwright"), "not installed; only --driver playwright needs it", "agent-browser install playwright", nil)
+	} else {
+		c.note("playwright", "pass", "%s", script)
+	}
+	if c.brokenConfig {
+		return
+	}
+	place := daemon.PlaceFor(s)
+	if _, err := a.capture(ctx, "version"); err != nil {
+		failure, _ := classify(err)
+		c.problem("daemon", "fail", failure.Message, failure.Hint, nil)
+		return
+	}
+	c.note("daemon", "pass", "version %s in %s", host.Version, place.Dir)
+	if c.Quick {
+		return
+	}
+	began, session := time.Now(), "--session=doctor-"+strings.ToLower(rand.Text()[:6])
+	_, err := a.capture(ctx, session, "--restore=false", "--session-name=", "open about:blank && snapshot")
+	took := time.Since(began)
+	_, _ = a.capture(ctx, session, "close")
+	if err != nil {
+		message, remedy, _ := strings.Cut(err.Error(), "\nTry: ")
+		if strings.HasPrefix(remedy, "agent-browser doctor") {
+			remedy = "agent-browser install --with-deps, if a library is missing"
+		}
+		c.problem("launch", "fail", message, remedy, nil)
+	} else {
+		c.note("launch", "pass", "a session opened and was read in %d ms", took.Milliseconds())
+	}
+}
+
+func (c *doctor) checkExtension(ctx context.Context, a *app) {
+	home := a.extension()
+	reinstall := func() error {
+		program, err := os.Executable()
+		return cmp.Or(err, home.Install(program, home.Registered()))
+	}
+	browsers := home.Browsers(ctx)
+	switch {
+	case slices.ContainsFunc(home.Registered(), func(dir string) bool { return !exists(extension.HostProgram(dir)) }):
+		c.problem("extension", "fail", "a browser's native host points at a program that is gone", "agent-browser extension install", reinstall)
+	case slices.ContainsFunc(browsers, func(b extension.Browser) bool { return b.ExtensionVersion != extension.Version() }):
+		c.problem("extension", "warn", "it is out of date", "agent-browser extension install, then reload it in chrome://extensions", nil)
+	case len(browsers) > 0:
+		c.note("extension", "pass", "%d connected", len(browsers))
+	case exists(home.Folder()):
+		c.problem("extension", "warn", "installed, but no browser is connected", "start the browser, and load "+home.Folder()+" in chrome://extensions", nil)
+	default:
+		c.problem("extension", "info", "not installed; only --driver extension needs it", "agent-browser extension install", nil)
+	}
+}
+
+func (c *doctor) checkSkills(a *app) {
+	var installed []string
+	for _, target := range skill.Targets(a.settings.Home(), a.settings.Getenv) {
+		status := skill.StatusOf(target.Path())
+		if status == skill.Outdated {
+			c.problem("skill", "warn", target.Path()+" is outdated", "agent-browser skill install", func() error { return skill.Write(files.Real(target.Path()), "") })
+		}
+		if status != skill.Absent {
+			installed = append(installed, fmt.Sprintf("%s (%s)", target.Agent, skill.StatusOf(target.Path())))
+		}
+	}
+	if len(installed) == 0 {
+		c.problem("skill", "warn", "not installed for any agent", "agent-browser skill install", nil)
+	} else {
+		c.note("skill", "pass", "%s", strings.Join(installed, ", "))
+	}
+}
+
+func (c *doctor) checkModes(a *app) {
+	sound := true
+	for _, pattern := range []string{"secrets.*", "audit.jsonl*", "run", "sessions/*", "namespaces/*/sessions/*", "extension/*.pairing"} {
+		matches, _ := fs.Glob(os.DirFS(a.settings.DataDir()), pattern)
+		for _, match := range matches {
+			path := a.settings.DataDir(match)
+			if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+				sound = false
+				c.problem("modes", "fail", path+" is open to other users", "agent-browser doctor --fix", func() error { return os.Chmod(path, info.Mode().Perm()&0o700) })
+			}
+		}
+	}
+	if sound {
+		c.note("modes", "pass", "secrets, states and logs are yours alone")
+	}
+}

@@ -1,0 +1,117 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/chrome"
+	"github.com/agentbrowser/agent-browser/extension"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/host"
+)
+
+func extensionCommands() cli.Table {
+	return cli.Table{
+		{Name: "extension install", Command: &installExtension{}, Summary: "Unpack the extension and register its native host",
+			Details: "With --browser chrome, chromium, edge or brave, only for that one.", Examples: []string{"extension install"}},
+		{Name: "extension status", Command: &extensionStatus{}, Summary: "List the browsers that are connected", Examples: []string{"extension status"}},
+		{Name: "extension uninstall", Command: &uninstallExtension{}, Summary: "Remove the extension's files and its native host", Examples: []string{"extension uninstall"}},
+		{Name: "profiles", Command: &listProfiles{}, Summary: "List your browser's profiles, of which --profile NAME uses a copy", Examples: []string{"profiles"}},
+	}
+}
+
+func (a *app) extension() extension.Home { return extension.Home(a.settings.DataDir()) }
+
+type installExtension struct {
+	UserDataDir string `placeholder:"DIR" help:"The browser's user data folder, if it is not the usual one"`
+}
+
+func (c *installExtension) folders(a *app) ([]string, error) {
+	usual := chrome.UserDataDirs(a.settings.Env)
+	if c.UserDataDir != "" {
+		return []string{a.settings.Abs(c.UserDataDir)}, nil
+	}
+	if name := strings.ToLower(a.settings.Browser); a.settings.Flagged("browser") {
+		if usual[name] == "" {
+			return nil, drivers.Errorf("usage", "the extension does not run in %s", name).Try("--browser chrome, chromium, edge or brave")
+		}
+		return []string{usual[name]}, nil
+	}
+	present := slices.DeleteFunc(slices.Sorted(maps.Values(usual)), func(folder string) bool { return !exists(folder) })
+	if len(present) == 0 {
+		return []string{usual["chrome"], usual["chromium"]}, nil
+	}
+	return present, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (c *installExtension) Run(_ context.Context, a *app) (reply, error) {
+	folders, err := c.folders(a)
+	program, unknown := os.Executable()
+	if err = cmp.Or(err, unknown); err == nil {
+		err = a.extension().Install(program, folders)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	path := a.extension().Folder()
+	return say(fields{"path": path, "id": extension.ID(), "userDataDirs": folders},
+		"✓ Installed. One step is yours: open chrome://extensions, turn on Developer mode, press Load unpacked and choose\n  %s\nThen check with: agent-browser extension status", path), nil
+}
+
+type extensionStatus struct{}
+
+func (extensionStatus) Run(ctx context.Context, a *app) (reply, error) {
+	browsers, installed := a.extension().Browsers(ctx), exists(a.extension().Folder())
+	data := fields{"connected": len(browsers) > 0, "installed": installed, "browsers": browsers, "path": a.extension().Folder(), "version": host.Version}
+	if len(browsers) == 0 && installed {
+		return say(data, "Not connected. Start the browser, and check in chrome://extensions that this folder is loaded:\n  %s", a.extension().Folder()), nil
+	} else if len(browsers) == 0 {
+		return say(data, "Not installed. Run: agent-browser extension install"), nil
+	}
+	data["browser"], data["browserVersion"], data["extensionVersion"] = browsers[0].Name, browsers[0].Version, browsers[0].ExtensionVersion
+	var lines []string
+	for _, browser := range browsers {
+		line := fmt.Sprintf("✓ %s %s, extension %s (--browser %s)", browser.Name, browser.Version, browser.ExtensionVersion, browser.ID)
+		for _, note := range []struct {
+			applies bool
+			text    string
+		}{{browser.Remote, "through the relay"}, {browser.Paused != "", "paused"}, {browser.ExtensionVersion != extension.Version(), "out of date: run extension install, and reload it"}} {
+			if note.applies {
+				line += "; " + note.text
+			}
+		}
+		lines = append(lines, line)
+	}
+	return reply{data, strings.Join(lines, "\n")}, nil
+}
+
+type uninstallExtension struct{}
+
+func (uninstallExtension) Run(_ context.Context, a *app) (reply, error) {
+	if err := a.extension().Uninstall(); err != nil {
+		return reply{}, err
+	}
+	return say(fields{"uninstalled": true}, "✓ Removed. Remove its entry in chrome://extensions too."), nil
+}
+
+type listProfiles struct{}
+
+func (listProfiles) Run(_ context.Context, a *app) (reply, error) {
+	profiles := chrome.Profiles(a.settings.Env)
+	var lines []string
+	for _, profile := range profiles {
+		lines = append(lines, fmt.Sprintf("%s  %q", profile.Directory, profile.Name))
+	}
+	return reply{profiles, cmp.Or(strings.Join(lines, "\n"), "(no profiles)")}, nil
+}

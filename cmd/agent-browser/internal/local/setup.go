@@ -1,0 +1,86 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers/chrome"
+	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/config"
+)
+
+func setupCommands() cli.Table {
+	return cli.Table{{Name: "setup", Command: &setup{}, Summary: "Check the browser, install the skill, and offer the extension and MCP",
+		Details:  "It asks only on a terminal, and not with --yes.",
+		Examples: []string{"setup", "setup --yes --mcp claude,cursor --with-extension"}}}
+}
+
+type setup struct {
+	Yes           bool     `short:"y" help:"Ask nothing, and download a browser if there is none"`
+	MCP           []string `name:"mcp" placeholder:"CLIENT,…" help:"Register with these: claude, claude-desktop, codex, cursor, gemini, vscode, windsurf"`
+	WithExtension bool     `help:"Install the extension too"`
+	NoSkill       bool     `help:"Leave the skill out"`
+}
+
+func (c *setup) Validate() error {
+	for _, name := range c.MCP {
+		if _, known := mcpClients(&config.Settings{})[name]; !known {
+			return fmt.Errorf("no MCP client is named %s", name)
+		}
+	}
+	return nil
+}
+
+func (c *setup) Run(ctx context.Context, a *app) (reply, error) {
+	agrees := func(question string) bool {
+		if c.Yes {
+			return false
+		}
+		answer, _ := a.info.Ask(question+" [y/N] ", false)
+		return strings.HasPrefix(strings.ToLower(answer), "y")
+	}
+	data, lines := fields{}, []string{}
+	var failures error
+	note := func(part string, outcome reply, err error) {
+		if data[part], lines = outcome.data, append(lines, outcome.text); err != nil {
+			failure, _ := classify(err)
+			lines, failures = append(lines, describe(failure)), errors.New("setup is not complete")
+		}
+	}
+	run := func(part string, step command) {
+		outcome, err := step.Run(ctx, a)
+		note(part, outcome, err)
+	}
+
+	if browser, err := chrome.Find(a.driverOptions()); err == nil {
+		note("browser", say(fields{"path": browser}, "✓ Browser: %s", browser), nil)
+	} else if a.settings.ExecutablePath == "" && (c.Yes || agrees("No browser was found. Download Chrome for Testing?")) {
+		run("browser", &installChrome{})
+	} else {
+		note("browser", reply{}, err)
+	}
+	if !c.NoSkill {
+		run("skill", &installSkill{})
+	}
+	if c.WithExtension || agrees("Install the extension, so that agents can work in your own browser?") {
+		run("extension", &installExtension{})
+	}
+	clients := mcpClients(a.settings)
+	for _, name := range slices.Sorted(maps.Keys(clients)) {
+		if client := clients[name]; slices.Contains(c.MCP, name) || len(c.MCP) == 0 && exists(client.path) && agrees("Register the MCP server with "+name+"?") {
+			if err := client.register(); err != nil {
+				note("mcp-"+name, reply{}, fmt.Errorf("%s was left as it is: %w", client.path, err))
+			} else {
+				note("mcp-"+name, say(fields{"path": client.path}, "✓ MCP for %s: %s", name, client.path), nil)
+			}
+		}
+	}
+	if failures == nil {
+		lines = append(lines, "Next: agent-browser 'open example.com && snapshot -i'")
+	}
+	return reply{data, strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")}, failures
+}

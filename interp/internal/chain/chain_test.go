@@ -1,0 +1,84 @@
+package chain
+
+import (
+	"flag"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestParse(t *testing.T) {
+	for source, want := range map[string]string{
+		`a b && c || d ; e`:         `[{0 ["a" "b"]} {1 ["c"]} {2 ["d"]} {0 ["e"]}]`,
+		"a &&\r\n b\n\nc;":          `[{0 ["a"]} {1 ["b"]} {0 ["c"]}]`,
+		`a #id $x * u?a=1&b=2 '&&'`: `[{0 ["a" "#id" "$x" "*" "u?a=1&b=2" "&&"]}]`,
+		`a "\d \" \\" '' x\ y"z"`:   `[{0 ["a" "\\d \" \\" "" "x yz"]}]`,
+		"a \\\n b":                  `[{0 ["a" "b"]}]`,
+	} {
+		steps, err := Parse(source)
+		var got []string
+		for _, step := range steps {
+			got = append(got, fmt.Sprintf("{%d %q}", step.When, step.Words))
+		}
+		if fmt.Sprint(got) != want || err != nil {
+			t.Errorf("%q: got %v, %v; want %s", source, got, err, want)
+		}
+	}
+}
+
+func TestParseRefuses(t *testing.T) {
+	for source, want := range map[string]string{
+		"a | b": "pipes", "a > f": "redirection", "a 2>&1": "redirection", "a & b": "lone &", "a &": "lone &", "a 'b": "quote", `a "b\`: "quote",
+		"a &&": "after it", "|| a": "before it", "a ;; b": "before it", `a\`: "backslash",
+		strings.Repeat("a;", MaxSteps+1): "10000 steps", strings.Repeat("a", MaxLength+1): "8 MB",
+	} {
+		if _, err := Parse(source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20q: got %v, want %q", source, err, want)
+		}
+	}
+}
+
+func TestScriptLines(t *testing.T) {
+	lines, err := ParseScript("# it's a comment\n\na #id\nb 'x\ny' &&\n  # between\n c\n  # end\nd")
+	if got := fmt.Sprint(lines); got != "[{3 [{0 [a #id]}]} {4 [{0 [b x\ny]} {1 [c]}]} {9 [{0 [d]}]}]" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := ParseScript("a\n\nb 'open\nc"); err == nil || !strings.HasPrefix(err.Error(), "line 3:") {
+		t.Errorf("got %v, want an error at line 3", err)
+	}
+}
+
+func TestJoinedWordsComeBackFromUsAndFromTheShell(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.SliceOfN(rapid.StringOf(rapid.RuneFrom([]rune("a é'\"\\$`*#&|;<>\n\r\t-="))), 1, 5).Draw(t, "words")
+		steps, err := Parse(Join(words...))
+		if err != nil || len(steps) != 1 || !slices.Equal(steps[0].Words, words) {
+			t.Fatalf("got %v, %v", steps, err)
+		}
+		printed, err := exec.Command("sh", "-c", `printf '%s\0' `+Join(words...)).Output()
+		if err != nil || string(printed) != strings.Join(words, "\x00")+"\x00" {
+			t.Fatalf("the shell got %q, %v", printed, err)
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{`open a && fill @e1 "x \" y" || b; c`, "a\\\n'b'\n# c", `"\`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		_, _ = ParseScript(source)
+		steps, _ := Parse(source)
+		for _, step := range steps {
+			again, err := Parse(Join(step.Words...))
+			if err != nil || len(again) != 1 || !slices.Equal(again[0].Words, step.Words) {
+				t.Fatalf("%q came back as %v, %v", step.Words, again, err)
+			}
+		}
+	})
+}
