@@ -97,7 +97,7 @@ func (r *relay) serve(w http.ResponseWriter, request *http.Request) {
 	if err != nil {
 		return
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(noise.MaxMsgLen)
 	ctx, hangUp := context.WithCancel(request.Context())
 	defer hangUp()

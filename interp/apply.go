@@ -47,11 +47,8 @@ func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool
 		return err
 	}
 
-	name := cmp.Or(settings.RestoreName(), s.Restore.Report().Name)
-	if name != "" && (fresh || s.Restore.Report().Name == "") {
-		if err := s.RestoreNamed(ctx, name, settings.NamespaceDir("sessions", name+".json")); err != nil {
-			return err
-		}
+	if err := s.RestoreNamed(ctx, settings, fresh); err != nil {
+		return err
 	}
 	if settings.State == "" || settings.State == s.LoadedState {
 		return nil
@@ -59,7 +56,7 @@ func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool
 	// The operator's own file may lie outside the workspace.
 	path, err := settings.Abs(settings.State), error(nil)
 	if settings.Flagged("state") {
-		if path, err = env.Path(settings.State); err != nil {
+		if path, err = env.StatePath(settings.State); err != nil {
 			return err
 		}
 	}

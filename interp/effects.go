@@ -34,7 +34,7 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 		result = command.WithPage(ctx, result, env.Tab)
 	case effects.NewDocument:
 		result = command.WithPage(ctx, result.With("navigated", true).Say("✓ Navigated; old refs are void"), env.Tab)
-	case effects.Moved:
+	case effects.NewAddress:
 		result = result.With("url", env.Tab.URL()).Say("✓ The address changed").Quote(env.Tab.URL())
 	}
 	if effects.NewDocument && effects.Status >= 400 {
@@ -92,7 +92,7 @@ func checkRestore(ctx context.Context, env *command.Env) error {
 	if !s.Restore.Report().Unchecked || state.OriginOf(env.Tab.URL()) == "" {
 		return nil
 	}
-	wanted := s.Settings
+	wanted := s.Restore.Report().Settings
 	err := act.Retry(ctx, env.Patience, func() (err error) {
 		holds := glob.Compile(wanted.RestoreCheckURL).MatchString(env.Tab.URL()) && env.ShowsText(ctx, wanted.RestoreCheckText)
 		if holds && wanted.RestoreCheckFn != "" {

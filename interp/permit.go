@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -28,7 +29,7 @@ const (
 )
 
 // permit applies the policy. A step that must be confirmed fails, as it has not happened; result then names it.
-func (r *runner) permit(step *command.Step) (result output.Result, err error) {
+func (r *runner) permit(step *command.Step, scope command.Scope) (result output.Result, err error) {
 	rules, err := policy.Load(step.Settings, r.table)
 	if err != nil {
 		return result, command.UsageFailure(err)
@@ -36,6 +37,11 @@ func (r *runner) permit(step *command.Step) (result output.Result, err error) {
 	effects := step.Spec.Effects
 	if more, ok := step.Command.(command.Effectful); ok {
 		effects = slices.Concat(effects, more.MoreEffects())
+	}
+	if slices.ContainsFunc([]string{"state", "restore", "session-name"}, step.Settings.FromStep) {
+		effects = slices.Concat(effects, []cli.Effect{cli.File, cli.Secret})
+	} else if slices.ContainsFunc([]string{"report", "download-path"}, step.Settings.FromStep) {
+		effects = slices.Concat(effects, []cli.Effect{cli.File})
 	}
 	switch verdict := rules.Judge(step.Spec, effects); {
 	case verdict == policy.Deny:
@@ -49,7 +55,7 @@ func (r *runner) permit(step *command.Step) (result output.Result, err error) {
 		}
 		return result, nil
 	}
-	id := r.pending.add(pendingStep{step: step, page: r.pageState(step)})
+	id := r.pending.add(pendingStep{step: step, page: r.pageState(step), scope: scope})
 	return output.Done(output.Fields{"confirmation_required": true, "confirmation_id": id, "action": step.Spec.Name}),
 		drivers.Errorf(confirmationRequired, "it has not run, as it needs confirmation").
 			Try("ask the operator to run `agent-browser confirm %s` or `deny %[1]s` within %v", id, confirmationLife)
@@ -61,7 +67,7 @@ func (r *runner) pageState(step *command.Step) string {
 	if s == nil || s.Active() == nil || step.Command.Kind() == command.KindNavigation {
 		return ""
 	}
-	return fmt.Sprintf("%p %d", s.Active(), s.Active().Documents())
+	return fmt.Sprintf("%p %p %d", s.Active(), s.Active().Frame(), s.Active().Documents())
 }
 
 // Resolve implements command.Runner.
@@ -72,11 +78,15 @@ func (r *runner) Resolve(ctx context.Context, id string, approve bool) (output.R
 		return output.Result{}, drivers.Errorf(command.NoSuchName, "no step awaits this confirmation; it may have expired").Try("run the step again")
 	case !approve:
 		return output.Say(output.Fields{"denied": true, "action": pending.step.Spec.Name}, "✓ Denied"), nil
-	case pending.page != r.pageState(pending.step):
+	}
+	if err := r.hold(ctx, pending.step.Settings); err != nil {
+		return output.Result{}, err
+	}
+	if pending.page != r.pageState(pending.step) {
 		return output.Result{}, drivers.Errorf(act.StaleRef, "the page has changed since the step was asked for, so it was dropped").Try("run the step again")
 	}
 	pending.step.Confirmed = true
-	outcome, _ := r.execute(ctx, pending.step, limitOf(pending.step, 0))
+	outcome, _ := r.execute(pending.scope.Impose(ctx), pending.step, limitOf(pending.step, 0))
 	if outcome.Failure != nil {
 		return outcome.Result, outcome.Failure
 	}
@@ -86,6 +96,7 @@ func (r *runner) Resolve(ctx context.Context, id string, approve bool) (output.R
 type pendingStep struct {
 	step    *command.Step
 	page    string
+	scope   command.Scope
 	id      string
 	expires time.Time
 }

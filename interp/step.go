@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -59,7 +60,7 @@ func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (
 		r.audit.Record(step, outcome, env.Redactor, took)
 	}()
 
-	result, err := r.permit(step)
+	result, err := r.permit(step, env.Scope)
 	var notice string
 	if err == nil {
 		notice, err = r.prepare(ctx, env, step)
@@ -92,16 +93,11 @@ func autosave(ctx context.Context, env *command.Env, step *command.Step) error {
 
 // prepare takes the session's turn and starts it, as far as the step needs.
 func (r *runner) prepare(ctx context.Context, env *command.Env, step *command.Step) (notice string, err error) {
-	name, kind := step.Settings.Session, step.Command.Kind()
-	if kind >= command.KindHolding && r.held[name] == nil {
-		busy := drivers.Errorf(sessionBusy, "another command has held the session for too long").Try("close, which interrupts it, or use --session NAME")
-		waiting, cancel := context.WithTimeoutCause(ctx, max(step.Settings.ChainTimeout, step.Settings.Timeout)+5*time.Second, busy)
-		defer cancel()
-		release, err := r.sessions.Hold(waiting, name)
-		if err != nil {
+	kind := step.Command.Kind()
+	if kind >= command.KindHolding {
+		if err := r.hold(ctx, step.Settings); err != nil {
 			return "", err
 		}
-		r.held[name] = release
 	}
 	if kind < command.KindSession {
 		return "", nil
@@ -111,6 +107,21 @@ func (r *runner) prepare(ctx context.Context, env *command.Env, step *command.St
 		drivers.Errorf(drivers.LaunchFailed, "the browser did not start or answer in time").Try("agent-browser doctor"))
 	defer cancel()
 	return r.enterSession(ctx, env, step)
+}
+
+// hold takes the session's turn for the rest of the call.
+func (r *runner) hold(ctx context.Context, settings *config.Settings) error {
+	if r.held[settings.Session] != nil {
+		return nil
+	}
+	busy := drivers.Errorf(sessionBusy, "another command has held the session for too long").Try("close, which interrupts it, or use --session NAME")
+	ctx, cancel := context.WithTimeoutCause(ctx, max(settings.ChainTimeout, settings.Timeout)+5*time.Second, busy)
+	defer cancel()
+	release, err := r.sessions.Hold(ctx, settings.Session)
+	if err == nil {
+		r.held[settings.Session] = release
+	}
+	return err
 }
 
 func runWithin(ctx context.Context, env *command.Env, step *command.Step, limit limit) (output.Result, error) {

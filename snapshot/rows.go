@@ -1,6 +1,10 @@
 package snapshot
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 const maxRowText = 48
 
@@ -50,6 +54,9 @@ type position struct {
 
 // nearbyText climbs until it finds words. Among namesakes side by side, the words just before the control count.
 func nearbyText(subject *node, path []position, ambiguous func(*node) bool) string {
+	saysNothing := func(n *node) bool {
+		return ambiguous(n) || n.Name != "" && !strings.ContainsFunc(n.Name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	}
 	const reach = 6 // more siblings than this are a section, not a row
 	namesake := func(n *node) bool { return n != subject && n.Role == subject.Role && n.Name == subject.Name }
 	for _, at := range slices.Backward(path[max(0, len(path)-5):]) {
@@ -60,16 +67,17 @@ func nearbyText(subject *node, path []position, ambiguous func(*node) bool) stri
 				from--
 			}
 			for _, before := range slices.Backward(siblings[from:at.index]) {
-				if text, _ := wordsIn(before, maxRowText, ambiguous); text != "" {
+				if text, _ := wordsIn(before, maxRowText, saysNothing); text != "" {
 					return text
 				}
 			}
 			continue
 		}
-		if text, _ := wordsIn(at.parent, maxRowText, ambiguous); text != "" && text != subject.Name {
+		if text, _ := wordsIn(at.parent, maxRowText, saysNothing); text != "" && text != subject.Name {
 			return text
 		}
-		if at.parent.Name != "" {
+		// Beyond its row lie the words of other rows.
+		if at.parent.Name != "" || at.parent.Role == "row" || at.parent.Role == "listitem" {
 			return shorten(at.parent.Name, maxRowText)
 		}
 	}

@@ -145,7 +145,7 @@ func (v View) grep(nodes []*node) (kept []*node) {
 		}
 		heading = nil
 		copied := *n
-		if isRow := n.Role == "row" || n.Role == "listitem" || n.Role == "article"; !(isRow || matched) || n.exceeds(maxRowNodes) {
+		if isRow := n.Role == "row" || n.Role == "listitem" || n.Role == "article"; !isRow && !matched || n.exceeds(maxRowNodes) {
 			copied.Children = children
 		}
 		kept = append(kept, &copied)

@@ -33,7 +33,7 @@ type File struct {
 type Origin struct {
 	Origin         string            `json:"origin"`
 	LocalStorage   []Item            `json:"localStorage"`
-	SessionStorage []Item            `json:"sessionStorage,omitempty"`
+	SessionStorage []Item            `json:"sessionStorage"`
 	IndexedDB      []json.RawMessage `json:"indexedDB,omitempty"`
 }
 
@@ -43,14 +43,31 @@ type Item struct {
 	Value string `json:"value"`
 }
 
-// Marshal returns the file's bytes, encrypted if there is a key.
-func (f *File) Marshal(key string) ([]byte, error) {
-	saved := File{Version: formatVersion, Cookies: append([]drivers.Cookie{}, f.Cookies...), Origins: []Origin{}}
+// MarshalJSON writes every list, even an empty one, and the two fields that the peer derives for a cookie.
+func (f *File) MarshalJSON() ([]byte, error) {
+	type cookie struct {
+		drivers.Cookie
+		Session bool `json:"session"`
+		Size    int  `json:"size"`
+	}
+	saved := struct {
+		Version int      `json:"agentBrowserVersion"`
+		Cookies []cookie `json:"cookies"`
+		Origins []Origin `json:"origins"`
+	}{formatVersion, []cookie{}, []Origin{}}
+	for _, c := range f.Cookies {
+		saved.Cookies = append(saved.Cookies, cookie{c, c.Expires < 0, len(c.Name + c.Value)})
+	}
 	for _, origin := range f.Origins {
-		origin.LocalStorage = append([]Item{}, origin.LocalStorage...)
+		origin.LocalStorage, origin.SessionStorage = append([]Item{}, origin.LocalStorage...), append([]Item{}, origin.SessionStorage...)
 		saved.Origins = append(saved.Origins, origin)
 	}
-	data, err := json.MarshalIndent(saved, "", "  ")
+	return json.Marshal(saved)
+}
+
+// Marshal returns the file's bytes, encrypted if there is a key.
+func (f *File) Marshal(key string) ([]byte, error) {
+	data, err := json.MarshalIndent(f, "", "  ")
 	if err != nil || key == "" {
 		return append(data, '\n'), err
 	}

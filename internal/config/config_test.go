@@ -43,10 +43,10 @@ func TestPrecedence(t *testing.T) {
 }
 
 func TestFlagsTightenGuardsAndNeverLoosenThem(t *testing.T) {
-	files := map[string]string{"wide.json": `{"allowedDomains": ["evil.org"]}`, "empty.json": "{}"}
+	files := map[string]string{"program.json": `{"executablePath": "/bin/sh"}`, "empty.json": "{}"}
 	for _, c := range []struct{ operator, allowed, refused string }{
 		{"ALLOWED_DOMAINS=*.a.com", "--allowed-domains=x.a.com", "--allowed-domains=b.com"},
-		{"ALLOWED_DOMAINS=a.com", "--config=empty.json", "--config=wide.json"},
+		{"WORKSPACE=w", "--config=empty.json", "--config=program.json"},
 		{"ALLOWED_DOMAINS=a.com", "--profile=./p", "--allowed-domains="},
 		{"ALLOWED_DOMAINS=a.com", "--proxy=localhost:3128", "--proxy=evil.org:3128"},
 		{"ALLOWED_DOMAINS=a.com", "--headed", "--args=--no-proxy-server"},
@@ -69,8 +69,19 @@ func TestFlagsTightenGuardsAndNeverLoosenThem(t *testing.T) {
 	}
 }
 
+func TestAProjectFileDoesNotUnlockTheOperatorsLimit(t *testing.T) {
+	files := map[string]string{".agent-browser/config.json": `{"maxOutput": 100}`, "agent-browser.json": `{"maxOutput": 50}`}
+	if _, err := load(t, files, "", "--max-output 999"); !errors.As(err, new(*GuardError)) {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
 func TestAChosenConfigKeepsTheOperatorsGuards(t *testing.T) {
-	s, err := load(t, map[string]string{".agent-browser/config.json": `{"allowedDomains": "a.com"}`, "empty.json": "{}"}, "", "--config empty.json")
+	files := map[string]string{".agent-browser/config.json": `{"allowedDomains": "a.com"}`, "empty.json": "{}", "wide.json": `{"allowedDomains": ["b.com"]}`}
+	if _, err := load(t, files, "", "--config wide.json"); !errors.As(err, new(*GuardError)) {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	s, err := load(t, files, "", "--config empty.json")
 	if err != nil || s.AllowedDomains.String() != "a.com" {
 		t.Errorf("got %v, %v", s, err)
 	}

@@ -62,8 +62,10 @@ func (s *Settings) permits(field Field, value any, from layer) error {
 		loosens = s.Confined() && s.Proxy != ""
 	case "profile":
 		loosens = s.Workspace != "" && !files.Inside(s.Workspace, value.(string))
-	case "init-scripts":
-		loosens = s.Workspace != "" && slices.ContainsFunc(value.([]string), func(path string) bool { return !files.Inside(s.Workspace, path) })
+	case "init-scripts", "action-policy":
+		loosens = s.Workspace != "" && slices.ContainsFunc(value.([]string), func(path string) bool {
+			return !files.Inside(s.Workspace, path) && !slices.Contains(s.ActionPolicy, path)
+		})
 	}
 	switch {
 	case loosens:

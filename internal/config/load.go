@@ -202,7 +202,10 @@ func (s *Settings) apply(next layer) error {
 			continue
 		}
 		field.in(s).Set(reflect.ValueOf(value))
-		s.given[field.Name] = next.source
+		// A project file that tightens the operator's limit does not make the limit its own.
+		if next.source != fromProjectFile || !s.Given(field.Name) {
+			s.given[field.Name] = next.source
+		}
 	}
 	return nil
 }

@@ -122,6 +122,9 @@ func (s *Settings) Given(name string) bool { return s.given[name] > 0 }
 // Flagged reports whether a flag set it.
 func (s *Settings) Flagged(name string) bool { return s.given[name] >= fromFlag }
 
+// FromStep reports whether a flag inside a command string, script or MCP call set it.
+func (s *Settings) FromStep(name string) bool { return s.given[name] == fromStep }
+
 // Patience is how long an element has to become actionable.
 func (s *Settings) Patience() time.Duration {
 	if s.Given("timeout") {

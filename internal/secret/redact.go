@@ -30,6 +30,16 @@ func NewRedactor(values ...string) *Redactor {
 			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
 			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
 			strings.Join(strings.Fields(value), " "), base64.RawStdEncoding.EncodeToString([]byte(value)))
+		// Within longer base64, only the whole groups of three bytes are spelled the same.
+		for skip := range min(3, max(0, len(value)-5)) {
+			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(value[skip:skip+(len(value)-skip)/3*3])))
+		}
+		// Whatever shortens a text ends it so.
+		for end := range value[:min(len(value), 200)] {
+			if end >= 4 {
+				forms = append(forms, value[:end]+"…")
+			}
+		}
 	}
 	forms = slices.DeleteFunc(forms, func(form string) bool { return len(form) < 4 })
 	if len(forms) == 0 {

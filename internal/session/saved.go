@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -86,6 +88,9 @@ func (s *Session) Capture(ctx context.Context, domains allowlist.List) (file *st
 	var pages []drivers.Page
 	s.mu.Lock()
 	for _, tab := range append(slices.Clone(s.tabs), s.active) {
+		if tab == nil {
+			continue // no tab has opened yet
+		}
 		if underWay, _ := tab.navigating(true); tab.obstacle() == nil && !underWay && tab.failure == "" {
 			pages = append(pages, tab.Page)
 		}
@@ -147,9 +152,14 @@ type Restore struct {
 // RestoreReport says how restoring and saving went.
 type RestoreReport struct {
 	Name, Path string
+	// Settings are those of the call that named it, and When the latest --restore-save.
+	Settings *config.Settings
+	When     string
 	// Status is missing, loaded, expired or failed; Unchecked says that the --restore-check flags are still to run.
 	Status, Saved string
 	Unchecked     bool
+	// Skipped are the origins that the allowlist kept out.
+	Skipped []string
 }
 
 // Report returns how things stand.
@@ -168,12 +178,24 @@ func (r *Restore) Checked(passed bool) {
 	}
 }
 
-// RestoreNamed loads the state saved under a name, if there is one, and saves to it from then on.
-func (s *Session) RestoreNamed(ctx context.Context, name, path string) error {
-	r, settings := &s.Restore, s.Settings
+// RestoreNamed loads the state that the settings name, unless this browser has had it, and saves to it from then on.
+func (s *Session) RestoreNamed(ctx context.Context, settings *config.Settings, freshBrowser bool) error {
+	r := &s.Restore
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.RestoreReport, r.savedAt = RestoreReport{Name: name, Path: path, Status: "failed", Saved: "not_attempted"}, time.Now()
+	if settings.Given("restore-save") {
+		r.When = settings.RestoreSave
+	}
+	if r.Name != "" && !freshBrowser || r.Name+settings.RestoreName() == "" {
+		return nil
+	}
+	if r.Name != "" {
+		settings = r.Settings
+	}
+	name := settings.RestoreName()
+	path := settings.NamespaceDir("sessions", name+".json")
+	r.RestoreReport, r.savedAt = RestoreReport{Name: name, Path: path, Settings: settings, When: cmp.Or(r.When, settings.RestoreSave),
+		Status: "failed", Saved: "not_attempted"}, time.Now()
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		r.Status = "missing"
@@ -193,20 +215,21 @@ func (s *Session) RestoreNamed(ctx context.Context, name, path string) error {
 	}
 	r.kept.Cookies = slices.DeleteFunc(file.Cookies, func(c drivers.Cookie) bool { return Concerns(s.Allowlist(), c) })
 	r.kept.Origins = slices.DeleteFunc(file.Origins, func(o state.Origin) bool { return !slices.Contains(skipped, o.Origin) })
+	r.Skipped = skipped
 	r.Status, r.Unchecked = "loaded", settings.RestoreCheckURL+settings.RestoreCheckText+settings.RestoreCheckFn != ""
 	return nil
 }
 
 // Autosave saves a named session when it closes, or if it is due. A failed or unchecked restore is not saved over.
 func (s *Session) Autosave(ctx context.Context, closing bool) error {
-	r, settings := &s.Restore, s.Settings
+	r := &s.Restore
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	due := closing || settings.AutosaveInterval > 0 && time.Since(r.savedAt) > settings.AutosaveInterval
-	if r.Path == "" || !due {
+	settings := r.Settings
+	if r.Path == "" || !closing && (settings.AutosaveInterval == 0 || time.Since(r.savedAt) < settings.AutosaveInterval) {
 		return nil
 	}
-	if settings.RestoreSave == "never" || s.Lost() != nil || settings.RestoreSave == "auto" && (r.Status == "failed" || r.Unchecked) {
+	if r.When == "never" || s.Lost() != nil || r.When == "auto" && (r.Status == "failed" || r.Unchecked) {
 		r.Saved = "skipped"
 		return nil
 	}

@@ -98,6 +98,7 @@ func (t *Tab) Stop(ctx context.Context) error {
 // Mark is the state of a tab before an action.
 type Mark struct {
 	tab                         *Tab
+	url                         string
 	commits, moves, ends        int
 	blocks, lastTab, downloaded int
 }
@@ -108,19 +109,19 @@ func (t *Tab) Mark() Mark {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.popupsDue, s.alerts, t.lastActive = 0, nil, time.Now()
-	return Mark{tab: t, commits: t.commits, moves: t.moves, ends: t.ends, blocks: t.blocks, lastTab: s.lastTab, downloaded: s.downloads.total}
+	return Mark{tab: t, url: t.url, commits: t.commits, moves: t.moves, ends: t.ends, blocks: t.blocks, lastTab: s.lastTab, downloaded: s.downloads.total}
 }
 
 // Effects is what an action caused.
 type Effects struct {
-	// Moved says that the tab's address changed, and NewDocument that its document did.
-	Moved, NewDocument bool
-	Status             int
-	Popups             []*Tab
-	Dialog             *drivers.Dialog
-	Alerts             []string
-	Downloads          []*Download
-	TabClosed          bool
+	// Moved says that the tab navigated, which may have left its address and its document as they were.
+	Moved, NewAddress, NewDocument bool
+	Status                         int
+	Popups                         []*Tab
+	Dialog                         *drivers.Dialog
+	Alerts                         []string
+	Downloads                      []*Download
+	TabClosed                      bool
 }
 
 // AwaitNavigation waits until a navigation that is known to have been started has come to something.
@@ -184,6 +185,7 @@ func (m Mark) Settle(ctx context.Context) (effects Effects, err error) {
 	s.update(func() {
 		tab.lastActive = time.Now()
 		effects.Moved, effects.NewDocument, effects.Status = tab.moves > m.moves, tab.commits > m.commits, tab.status
+		effects.NewAddress = tab.url != m.url
 		effects.Alerts, effects.TabClosed, effects.Downloads = s.alerts, tab.closed, s.downloads.since(m.downloaded)
 		if holder := tab.dialogHolder(); holder != nil {
 			effects.Dialog = holder.dialog

@@ -79,7 +79,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(w, "tea 3")
 	case "/socket":
 		if conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
-			defer conn.CloseNow()
+			defer func() { _ = conn.CloseNow() }()
 			for kind, message, err := conn.Read(r.Context()); err == nil; kind, message, err = conn.Read(r.Context()) {
 				_ = conn.Write(r.Context(), kind, append([]byte("echo "), message...))
 			}

@@ -88,6 +88,11 @@ function containsFlat(outer, inner) {
 /** @param {string} words */
 const wordSet = words => new Set(words.split(' '));
 
+/** An element's text if it has nothing else, which spares the script an object for each text node. @param {Element} element */
+function leafText(element) {
+  return element.childElementCount || element.localName === 'slot' || shadowOf(element) ? undefined : (element.textContent ?? '');
+}
+
 /** Collapses white space. @param {string | null | undefined} text */
 function squeeze(text) {
   return (text ?? '').replace(/[\s\u200b]+/g, ' ').trim();

@@ -3,9 +3,12 @@
 /** @type {WeakMap<Node, Map<Element, HTMLLabelElement[]>>} */
 let labelMaps = new WeakMap();
 
+/** The elements that the running walk has found to be mere text. @type {Set<Element>} */
+const plainText = new Set();
+
 /** Call before each pass over a document that may have changed. */
-function forgetLabels() {
-  labelMaps = new WeakMap();
+function beginPass() {
+  [labelMaps, generating, namesThisPass] = [new WeakMap(), undefined, 0];
 }
 
 /** Unlike element.labels, this does not search the document again for each element. @param {Element} element */
@@ -95,6 +98,7 @@ const valueRoles = wordSet('textbox searchbox combobox listbox slider spinbutton
 /** What an element adds to the name of another. @param {Element} element @param {NameWalk} walk @returns {string} */
 function partName(element, walk) {
   if (walk.seen.has(element) || unrenderedTags.has(element.localName)) return '';
+  if (plainText.has(element) && !walk.referenced) return contentName(element, walk);
   if (element.localName === 'br') return ' ';
   const style = getComputedStyle(element);
   const display = style.display;
@@ -124,26 +128,13 @@ function embeddedValue(element, role) {
 
 /** @param {Element} element @param {NameWalk} walk @param {boolean} [invisible] */
 function contentName(element, walk, invisible) {
-  let text = '';
-  eachFlatChild(element, node => {
-    if (node instanceof Element) text += partName(node, walk);
-    else if (node instanceof Text && !invisible) text += node.data;
-  });
-  return invisible ? text : generatedText(element, '::before') + text + generatedText(element, '::after');
-}
-
-/** The text of CSS generated content, or its alternative after a slash. @param {Element} element @param {string} pseudo */
-function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
-  const content = style.content;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
-  let text = '';
-  let apart = style.display !== 'inline';
-  for (const [token, quoted] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|\//g)) {
-    if (token === '/') [text, apart] = ['', true];
-    else text += (quoted ?? '').replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, hex, literal) => literal ?? String.fromCodePoint(parseInt(hex, 16)));
+  let text = invisible ? undefined : leafText(element);
+  if (text === undefined) {
+    text = '';
+    eachFlatChild(element, node => {
+      if (node instanceof Element) text += partName(node, walk);
+      else if (node instanceof Text && !invisible) text += node.data;
+    });
   }
-  // Icon fonts draw private-use characters, which say nothing to a reader.
-  text = text.replace(/\p{Co}/gu, '');
-  return apart && text ? ` ${text} ` : text;
+  return invisible || !mayGenerateText(element) ? text : generatedText(element, '::before') + text + generatedText(element, '::after');
 }

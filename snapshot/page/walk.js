@@ -18,6 +18,7 @@
 
 const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16;
 const keylessRoles = wordSet('cell columnheader rowheader gridcell');
+const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
 
 /** @param {Element | Range} subject */
@@ -58,7 +59,7 @@ function findBlocker() {
 
 /** @param {WalkOptions} options */
 function walk(options) {
-  forgetLabels();
+  beginPass();
   const blocker = findBlocker();
   /** @type {Element[]} */
   const controls = [];
@@ -85,6 +86,8 @@ function walk(options) {
   /** @param {Element} element @param {Sink} sink @param {boolean} visible @param {boolean} pointer */
   function visitChildren(element, sink, visible, pointer) {
     const collapsed = element.localName === 'details' && !element.hasAttribute('open');
+    const text = options.boxes || collapsed ? undefined : leafText(element);
+    if (text !== undefined) return void (sink.text += visible ? text : '');
     eachFlatChild(element, node => {
       if (node.nodeType === Node.ELEMENT_NODE) {
         const child = /** @type {Element} */ (node);
@@ -111,15 +114,20 @@ function walk(options) {
     const tag = element.localName;
     if (tag === 'br') return void (sink.text += '\n');
     const style = getComputedStyle(element);
-    const display = style.display;
-    let visible = display !== 'none' && style.visibility === 'visible';
+    const display = style.getPropertyValue('display'); // a quarter faster than the property
+    let visible = display !== 'none' && style.getPropertyValue('visibility') === 'visible';
     const standIn = !visible && tag === 'input' ? standInLabel(element) : undefined;
     visible ||= Boolean(standIn);
     if ((display === 'none' && !standIn) || unrenderedTags.has(tag)) return;
-    const attributed = element.hasAttributes();
-    if (attributed && (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert'))) return;
+    const annotated = element.matches('[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable]');
+    // Most of a long page is inline text with no meaning, which names can then take as it is.
+    if (!annotated && visible && display === 'inline' && !options.clickable && phrasingTags.has(tag)) {
+      plainText.add(element);
+      return visitChildren(element, sink, true, false);
+    }
+    if (annotated && (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert'))) return;
     const inline = display === 'inline' || display === 'contents';
-    if (!inline && style.contentVisibility === 'hidden') return;
+    if (!inline && style.getPropertyValue('content-visibility') === 'hidden') return;
 
     let role = visible ? roleOf(element) : '';
     const pointer = Boolean(options.clickable) && style.cursor === 'pointer';
@@ -167,6 +175,7 @@ function walk(options) {
   const root = options.root ? pageScript.element(options.root) : (document.body ?? document.documentElement);
   if (root) visit(root, top, false);
   flush(top);
+  plainText.clear();
   if (options.shown) rememberRows(controls);
   return { document: documentToken, nodes: top.nodes, width: innerWidth, height: innerHeight, scrollY, pageHeight: document.documentElement?.scrollHeight };
 }

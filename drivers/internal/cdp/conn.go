@@ -1,15 +1,16 @@
 // Package cdp implements pages and contexts on the Chrome DevTools Protocol, over any transport.
+// Replies, which can be megabytes, are decoded by a faster implementation of encoding/json's interface.
 package cdp
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 )

@@ -2,8 +2,9 @@ package cdp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 )

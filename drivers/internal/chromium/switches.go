@@ -30,6 +30,7 @@ var windowFeatures = []string{"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebU
 func Switches(options drivers.Options) []string {
 	switches := slices.Concat(quietSwitches, drivableSwitches)
 	disabled := slices.Clone(unusedFeatures)
+	enabled := []string{"CDPScreenshotNewSurface"} // a screenshot then waits for one frame fewer
 	if !options.Headed {
 		disabled = append(disabled, windowFeatures...)
 		switches = append(switches, "--headless", "--mute-audio", "--window-size=1280,720")
@@ -51,6 +52,8 @@ func Switches(options drivers.Options) []string {
 		// Chrome keeps only the last of a repeated switch.
 		if features, ok := strings.CutPrefix(argument, "--disable-features="); ok {
 			disabled = append(disabled, features)
+		} else if features, ok := strings.CutPrefix(argument, "--enable-features="); ok {
+			enabled = append(enabled, features)
 		} else {
 			switches = append(switches, argument)
 		}
@@ -61,5 +64,5 @@ func Switches(options drivers.Options) []string {
 			"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--disable-quic")
 		disabled = append(disabled, "WebRtcHideLocalIpsWithMdns")
 	}
-	return append(switches, "--disable-features="+strings.Join(disabled, ","))
+	return append(switches, "--disable-features="+strings.Join(disabled, ","), "--enable-features="+strings.Join(enabled, ","))
 }

@@ -58,7 +58,7 @@ func refuse(reason, quote string) refusal {
 	case "no option":
 		return waiting(NotFound, "the list has no such option", "one of its labels or values")
 	case "ambiguous":
-		return final(Ambiguous, "more than one element matches", look+" and use a ref, or add >> nth=0")
+		return final(Ambiguous, "more than one element matches", "a ref from "+look+", or add >> nth=N or >> has=TEXT")
 	case "reused":
 		return final(StaleRef, "the ref's row now shows another record", look+" for fresh refs")
 	case "bad selector":

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -34,13 +35,18 @@ func (a *Actor) enterText(ctx context.Context, target Target, args Args, send fu
 		if err := at.call(ctx, "beginText", args, &f); err != nil {
 			return err
 		}
+		readBack := func() error { return f.call(ctx, "endText", nil, &after) }
 		if !f.Done {
+			if args["replace"] == true {
+				readBack = f.readEarly(ctx, &after)
+			}
 			// Part of the text may have gone in, so this must not be tried again.
 			if unsent = send(); unsent != nil {
+				_ = readBack()
 				return nil
 			}
 		}
-		err := f.call(ctx, "endText", nil, &after)
+		err := readBack()
 		if gone = causedByInput(err) || drivers.CodeOf(err) == StaleRef; gone {
 			return nil
 		}
@@ -50,6 +56,22 @@ func (a *Actor) enterText(ctx context.Context, target Target, args Args, send fu
 		return err
 	})
 	return f, after, gone, cmp.Or(unsent, err)
+}
+
+// readEarly asks for the field's text before the input is sent, which saves a round trip.
+func (f field) readEarly(ctx context.Context, after *held) (collect func() error) {
+	read := make(chan error, 1)
+	go func() { read <- f.call(ctx, "endText", Args{"early": true}, after) }()
+	return func() error {
+		select {
+		case err := <-read:
+			return err
+		case <-time.After(20 * time.Millisecond):
+			// The input changed nothing, so no event will end the wait.
+			_ = CallIn(ctx, f.frame, "stopAwaitingText", nil, nil)
+			return <-read
+		}
+	}
 }
 
 // Fill replaces a field's text. With secretOrigin, it does so only in a document of that origin.
@@ -101,12 +123,28 @@ func essence(text string) string {
 }
 
 // reformats reports whether held is text in another case, or with punctuation added or exchanged.
-// Dropping a sign or a decimal point changes the meaning, so that does not count.
+// A sign or a decimal mark that comes, goes or moves changes the meaning, so that does not count.
 func reformats(held, text string) bool {
-	if strings.Contains(text, ".") && !strings.ContainsAny(held, ".,") {
+	heldWhole, heldFraction := splitAmount(held)
+	whole, fraction := splitAmount(text)
+	if strings.Contains(whole, ".") && !strings.ContainsAny(held, ".,") {
 		return false
 	}
-	return essence(held) == essence(text) && (essence(text) != "" || text == "") && strings.HasPrefix(text, "-") == strings.HasPrefix(held, "-")
+	return essence(heldWhole) == essence(whole) && heldFraction == fraction && (essence(text) != "" || text == "") &&
+		strings.HasPrefix(text, "-") == strings.HasPrefix(held, "-")
+}
+
+// splitAmount takes off one or two decimals, less their trailing zeros. A mark that is repeated only groups digits.
+func splitAmount(text string) (whole, fraction string) {
+	mark := strings.LastIndexAny(text, ".,")
+	if mark < 0 || strings.Count(text, text[mark:mark+1]) > 1 {
+		return text, ""
+	}
+	decimals := strings.TrimRightFunc(text[mark+1:], func(r rune) bool { return !unicode.IsDigit(r) })
+	if _, err := strconv.ParseUint(decimals, 10, 8); err != nil || len(decimals) > 2 {
+		return text, ""
+	}
+	return text[:mark], strings.TrimRight(decimals, "0")
 }
 
 // Type adds text to a field with real key events.

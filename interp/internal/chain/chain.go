@@ -119,7 +119,7 @@ func (p *parser) next() error {
 	case p.take(";"):
 		return p.endStep(";", Always)
 	case p.take("|"):
-		return errors.New("pipes are not supported, as no shell runs; quote a | that is text, or narrow the output with snapshot --grep")
+		return errors.New("pipes are not supported, as no shell runs; put a word that holds | in quotes")
 	case p.take(">"), p.take("<"):
 		return errors.New("redirection is not supported, as no shell runs; quote a > or < that is text")
 	case !p.inWord && (p.take("& ") || p.take("&\n")):

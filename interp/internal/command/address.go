@@ -13,9 +13,12 @@ func (e *Env) Address(given string) (string, error) {
 	address := CompleteURL(given)
 	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
 	web := scheme == "http" || scheme == "https" || address == "about:blank"
+	// A step that needs no browser is not checked against its session, so both lists must hold.
 	list := e.Settings.AllowedDomains
-	if running := e.Sessions.Get(e.Settings.Session); running != nil {
+	refused, ok := list.Check(address)
+	if running := e.Sessions.Get(e.Settings.Session); ok && running != nil {
 		list = running.Allowlist()
+		refused, ok = list.Check(address)
 	}
 	switch {
 	case scheme == "javascript":
@@ -24,7 +27,7 @@ func (e *Env) Address(given string) (string, error) {
 		// Such a page could read files or run script past the workspace and the policy.
 		return "", drivers.Errorf(GuardRefused, "only http and https pages may be opened under a workspace or policy").Try("serve the file over HTTP")
 	}
-	if refused, ok := list.Check(address); !ok {
+	if !ok {
 		if e.Session != nil {
 			e.Session.CountBlocked(refused)
 		}

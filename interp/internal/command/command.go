@@ -180,7 +180,12 @@ func Nest(ctx context.Context, sites ...allowlist.List) (context.Context, error)
 	if outer.Depth == maxDepth {
 		return ctx, drivers.Errorf(TooLarge, "scripts and flows are nested more than %d deep", maxDepth).Try("check for one that runs itself")
 	}
-	return context.WithValue(ctx, scopeKey{}, Scope{Depth: outer.Depth + 1, Sites: slices.Concat(outer.Sites, sites)}), nil
+	return Scope{Depth: outer.Depth + 1, Sites: slices.Concat(outer.Sites, sites)}.Impose(ctx), nil
+}
+
+// Impose returns a context whose steps run in this scope.
+func (s Scope) Impose(ctx context.Context) context.Context {
+	return context.WithValue(ctx, scopeKey{}, s)
 }
 
 // CheckSite refuses a page that a running flow does not declare.

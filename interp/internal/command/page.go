@@ -46,14 +46,17 @@ func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]by
 		if !e.Session.Can(drivers.IsolatedWorld) {
 			secrets = []string{} // the page could read them; the fields that were given one are masked all the same
 		}
-		mask := func(secrets []string) {
+		mask := func(secrets []string) (err error) {
 			act.EachFrame(ctx, e.Tab.Top(), func(frame *session.Frame) bool {
-				_ = act.CallIn(ctx, frame, "mask", act.Args{"secrets": secrets}, nil)
+				err = cmp.Or(err, act.CallIn(ctx, frame, "mask", act.Args{"secrets": secrets}, nil))
 				return true
 			})
+			return err
 		}
-		mask(secrets)
-		defer mask(nil)
+		defer func() { _ = mask(nil) }()
+		if err := act.Retry(ctx, e.Patience, func() error { return mask(secrets) }); err != nil {
+			return nil, err
+		}
 	}
 	return e.Tab.Page.Screenshot(ctx, shot)
 }

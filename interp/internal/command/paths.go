@@ -20,7 +20,15 @@ import (
 
 // Path resolves a path that a step names. It must lie in the workspace, if there is one, and must not be one
 // of the files that set the guards or hold the secrets.
-func (e *Env) Path(given string) (string, error) {
+func (e *Env) Path(given string) (string, error) { return e.resolve(given) }
+
+// StatePath is Path for a state file, which may also be one of those that --restore keeps.
+func (e *Env) StatePath(given string) (string, error) {
+	return e.resolve(given, e.Settings.NamespaceDir("sessions"))
+}
+
+// resolve takes the folders of the installation that are open besides the usual.
+func (e *Env) resolve(given string, open ...string) (string, error) {
 	settings := e.Settings
 	path := settings.Abs(given)
 	if settings.Workspace != "" {
@@ -32,7 +40,7 @@ func (e *Env) Path(given string) (string, error) {
 		}
 	}
 	inside := func(folder string) bool { return files.Inside(folder, path) }
-	open := []string{settings.NamespaceDir("sessions"), settings.DataDir("tmp"), settings.DataDir("flows")}
+	open = append(open, settings.DataDir("tmp"), settings.DataDir("flows"))
 	if slices.ContainsFunc(slices.Concat(settings.ConfigFiles, settings.ActionPolicy, settings.InitScripts), inside) ||
 		inside(settings.DataDir()) && !slices.ContainsFunc(open, inside) {
 		return "", drivers.Errorf(GuardRefused, "%s belongs to agent-browser's own setup", given).Try("another path")

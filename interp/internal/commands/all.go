@@ -36,6 +36,14 @@ type (
 
 func effects(list ...cli.Effect) []cli.Effect { return list }
 
+// effectIf is for an effect that only some arguments add.
+func effectIf(applies bool, effect cli.Effect) []cli.Effect {
+	if applies {
+		return effects(effect)
+	}
+	return nil
+}
+
 // withOrigin adds the page's address to a result's data, as the peer does for what it reads.
 func withOrigin(env *command.Env, data fields) fields {
 	data["origin"] = env.Tab.URL()

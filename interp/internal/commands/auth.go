@@ -19,13 +19,13 @@ import (
 func authCommands() cli.Table {
 	secrets := effects(cli.Secret)
 	return cli.Table{
-		{Name: "auth save", Command: &saveLogin{}, Effects: secrets, Summary: "Store a sign-in page, user name and password as a secret",
+		{Name: "auth save", Command: &saveLogin{}, Outside: true, Effects: secrets, Summary: "Store a sign-in page, user name and password as a secret",
 			Examples: words{"auth save shop --url https://shop.example.com/login --username ada --password-stdin"}},
 		{Name: "auth login", Command: &logIn{}, Effects: effects(cli.Secret, cli.Navigate, cli.Interact), Summary: "Open the sign-in page, fill it and submit it",
 			Details: "Check the page that follows: only it can tell whether the site accepted the login.", Examples: words{"auth login shop"}},
 		{Name: "auth list", Command: &listLogins{}, Effects: secrets, Summary: "List the stored logins", Examples: words{"auth list"}},
 		{Name: "auth show", Command: &showLogin{}, Effects: secrets, Summary: "Show a login, less its password", Examples: words{"auth show shop"}},
-		{Name: "auth delete", Command: &deleteSecret{}, Effects: secrets, Summary: "Delete a login", Examples: words{"auth delete shop"}},
+		{Name: "auth delete", Command: &deleteSecret{}, Outside: true, Effects: secrets, Summary: "Delete a login", Examples: words{"auth delete shop"}},
 	}
 }
 

@@ -60,12 +60,7 @@ type vitals struct {
 	URL string `arg:"" optional:""`
 }
 
-func (c *vitals) MoreEffects() []cli.Effect {
-	if c.URL != "" {
-		return effects(cli.Navigate)
-	}
-	return nil
-}
+func (c *vitals) MoreEffects() []cli.Effect { return effectIf(c.URL != "", cli.Navigate) }
 
 func (c *vitals) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	if c.URL != "" {

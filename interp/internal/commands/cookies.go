@@ -56,21 +56,17 @@ func (c *getCookies) Run(ctx context.Context, env *command.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, err
 	}
-	type listed struct {
-		drivers.Cookie
-		Session bool `json:"session"`
-		Size    int  `json:"size"`
-	}
-	list, lines, header := []listed{}, words{}, words{}
+	var saved struct{ Cookies json.RawMessage }
+	_ = json.Unmarshal(output.Marshal(&state.File{Cookies: cookies}), &saved)
+	var lines, header []string
 	for _, cookie := range cookies {
-		list = append(list, listed{cookie, cookie.Expires < 0, len(cookie.Name + cookie.Value)})
 		header = append(header, cookie.Name+"="+cookie.Value)
 		lines = append(lines, fmt.Sprintf("%s=%s  (%s%s)", cookie.Name, cookie.Value, cookie.Domain, cookie.Path))
 	}
 	if c.Curl && len(header) > 0 {
 		lines = words{chain.Join("-H", "Cookie: "+strings.Join(header, "; "))}
 	}
-	return listing(fields{"cookies": list}, lines, "no cookies"), nil
+	return listing(fields{"cookies": saved.Cookies}, lines, "no cookies"), nil
 }
 
 type setCookies struct {
@@ -94,12 +90,7 @@ func (c *setCookies) Validate() error {
 	return nil
 }
 
-func (c *setCookies) MoreEffects() []cli.Effect {
-	if c.Curl != "" {
-		return effects(cli.File)
-	}
-	return nil
-}
+func (c *setCookies) MoreEffects() []cli.Effect { return effectIf(c.Curl != "", cli.File) }
 
 func (c *setCookies) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	var cookies []drivers.Cookie

@@ -65,12 +65,7 @@ type diffSnapshot struct {
 	scope
 }
 
-func (c *diffSnapshot) MoreEffects() []cli.Effect {
-	if c.Baseline != "" {
-		return effects(cli.File)
-	}
-	return nil
-}
+func (c *diffSnapshot) MoreEffects() []cli.Effect { return effectIf(c.Baseline != "", cli.File) }
 
 func (c *diffSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	last := session.Extra[lastSnapshot](env.Session)

@@ -136,7 +136,7 @@ func (c *expect) Run(ctx context.Context, env *command.Env) (output.Result, erro
 			}
 			if !one.holds(actual) {
 				return act.NotYet(drivers.Errorf(command.ExpectFailed, "expected %s %q", one.name, one.expected).
-					Quoting(fmt.Sprintf("actual: %.500s", actual)).Try("snapshot -i to see the page, or --timeout MS"))
+					Quoting(fmt.Sprintf("actual: %.500s", env.Redactor.Redact(actual))).Try("snapshot -i to see the page, or --timeout MS"))
 			}
 		}
 		return nil

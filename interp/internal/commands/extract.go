@@ -64,12 +64,7 @@ func (c *extract) Waits(settings *config.Settings) time.Duration {
 	return settings.Timeout * time.Duration(c.pages())
 }
 
-func (c *extract) MoreEffects() []cli.Effect {
-	if c.Next.Given() {
-		return effects(cli.Interact)
-	}
-	return nil
-}
+func (c *extract) MoreEffects() []cli.Effect { return effectIf(c.Next.Given(), cli.Interact) }
 
 type grid struct {
 	Columns []string

@@ -36,12 +36,7 @@ func (c *fill) Validate() error {
 	return nil
 }
 
-func (c *fill) MoreEffects() []cli.Effect {
-	if c.Secret != "" {
-		return effects(cli.Secret)
-	}
-	return nil
-}
+func (c *fill) MoreEffects() []cli.Effect { return effectIf(c.Secret != "", cli.Secret) }
 
 func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	if c.Secret != "" {

@@ -14,6 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -72,7 +73,7 @@ func (h *harRecording) add(exchange session.Exchange, content string) {
 	}()
 }
 
-func (e *harEntry) fields() fields {
+func (e *harEntry) fields(redactor *secret.Redactor) fields {
 	<-e.fetched
 	list := func(values map[string]string) []fields {
 		items := []fields{}
@@ -107,7 +108,7 @@ func (e *harEntry) fields() fields {
 	if e.body != nil && utf8.Valid(e.body) {
 		content["text"] = string(e.body)
 	} else if e.body != nil {
-		content["text"], content["encoding"] = e.body, "base64"
+		content["text"], content["encoding"] = []byte(redactor.Redact(string(e.body))), "base64"
 	}
 	replied := cmp.Or(e.Replied, e.Ended)
 	waited, received := replied.Sub(e.Began).Milliseconds(), e.Ended.Sub(replied).Milliseconds()
@@ -159,7 +160,7 @@ func (c *stopHAR) Run(_ context.Context, env *command.Env) (output.Result, error
 	result, err := saveOutput(env, c.Path, "network", ".har", func() ([]byte, error) {
 		entries := make([]fields, len(recorded))
 		for i, entry := range recorded {
-			entries[i] = entry.fields()
+			entries[i] = entry.fields(env.Redactor)
 		}
 		log := fields{"version": "1.2", "creator": fields{"name": "agent-browser", "version": host.Version}, "entries": entries}
 		return output.Marshal(output.Redacted(fields{"log": log}, env.Redactor)), nil

@@ -14,12 +14,7 @@ type reveal struct {
 	Reveal bool `help:"Show cookies, tokens and passwords as they are"`
 }
 
-func (r reveal) MoreEffects() []cli.Effect {
-	if r.Reveal {
-		return effects(cli.Secret)
-	}
-	return nil
-}
+func (r reveal) MoreEffects() []cli.Effect { return effectIf(r.Reveal, cli.Secret) }
 
 const sensitiveNames = `authorization|cookie|token|secret|passw(?:or)?d|api[-_]?key|session[-_]?id|signature|credential|csrf|xsrf`
 

@@ -51,14 +51,14 @@ func exchangeFields(e session.Exchange) fields {
 	return data
 }
 
-func exchangeLine(e session.Exchange) string {
+func exchangeLine(env *command.Env, e session.Exchange) string {
 	status := "pending"
 	if e.Response.Status > 0 {
 		status = strconv.Itoa(e.Response.Status)
 	} else if e.Done != nil {
 		status = cmp.Or(e.Done.Failure, "done")
 	}
-	return fmt.Sprintf("[%s] %s %.300s (%s) %s", e.ID, e.Method, e.URL, e.ResourceType, status)
+	return fmt.Sprintf("[%s] %s %.300s (%s) %s", e.ID, e.Method, env.Redactor.Redact(e.URL), e.ResourceType, status)
 }
 
 // hasType reports whether a resource type is among those listed, if any are.
@@ -103,7 +103,7 @@ func (c *listRequests) Run(_ context.Context, env *command.Env) (output.Result, 
 		// Masked first, or a filter could spell a credential out a letter at a time.
 		if e = c.mask(e); pattern.MatchString(e.URL) && hasType(c.Type, e.ResourceType) && strings.EqualFold(cmp.Or(c.Method, e.Method), e.Method) &&
 			e.Response.Status >= low && e.Response.Status <= high {
-			list, lines = append(list, exchangeFields(e)), append(lines, exchangeLine(e))
+			list, lines = append(list, exchangeFields(e)), append(lines, exchangeLine(env, e))
 		}
 	}
 	return listing(fields{"requests": list}, lines, "no requests"), nil
@@ -129,7 +129,7 @@ func (c *showRequest) Run(ctx context.Context, env *command.Env) (output.Result,
 		data["curl"] = curlCommand(e)
 		return output.Quote(data, curlCommand(e)), nil
 	}
-	lines := slices.Concat(words{exchangeLine(e)}, pairs(e.Headers), words{e.Body, "Response:"}, pairs(e.Response.Headers))
+	lines := slices.Concat(words{exchangeLine(env, e)}, pairs(e.Headers), words{e.Body, "Response:"}, pairs(e.Response.Headers))
 	if e.ResourceType == "WebSocket" {
 		frames := []fields{}
 		for _, frame := range e.Frames {
@@ -142,7 +142,7 @@ func (c *showRequest) Run(ctx context.Context, env *command.Env) (output.Result,
 	} else if utf8.Valid(body) {
 		data["responseBody"], lines = c.maskText(string(body)), append(lines, "", c.maskText(string(body)))
 	} else {
-		data["responseBody"], data["base64Encoded"], lines = body, true, append(lines, fmt.Sprintf("(%d bytes, not text; --json has them)", len(body)))
+		data["responseBody"], data["base64Encoded"], lines = []byte(env.Redactor.Redact(string(body))), true, append(lines, fmt.Sprintf("(%d bytes, not text; --json has them)", len(body)))
 	}
 	return output.Quote(data, strings.Join(lines, "\n")), nil
 }
@@ -180,12 +180,7 @@ func (c *addRoute) Validate() error {
 }
 
 // MoreEffects counts a body as a script, since it can be one.
-func (c *addRoute) MoreEffects() []cli.Effect {
-	if c.Body != nil {
-		return effects(cli.Eval)
-	}
-	return nil
-}
+func (c *addRoute) MoreEffects() []cli.Effect { return effectIf(c.Body != nil, cli.Eval) }
 
 func (c *addRoute) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	pattern := glob.Compile(c.Pattern)

@@ -63,12 +63,7 @@ type click struct {
 	NewTab bool `help:"Open the link in a new tab"`
 }
 
-func (c *click) MoreEffects() []cli.Effect {
-	if c.NewTab {
-		return effects(cli.Navigate)
-	}
-	return nil
-}
+func (c *click) MoreEffects() []cli.Effect { return effectIf(c.NewTab, cli.Navigate) }
 
 func (c *click) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	if !c.NewTab {

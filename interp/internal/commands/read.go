@@ -52,12 +52,7 @@ func (c *read) Validate() error {
 
 func (c *read) fetches() bool { return c.URL != "" || c.RequireMD || c.LLMs != "" }
 
-func (c *read) MoreEffects() []cli.Effect {
-	if c.fetches() {
-		return effects(cli.Navigate)
-	}
-	return nil
-}
+func (c *read) MoreEffects() []cli.Effect { return effectIf(c.fetches(), cli.Navigate) }
 
 func (c *read) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
 	var page fetched

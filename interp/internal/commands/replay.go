@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -153,14 +154,14 @@ func (c *runFlow) runRows(ctx context.Context, env *command.Env, script *flow.Fl
 func (c *runFlow) inSiblings(ctx context.Context, env *command.Env, script *flow.Flow) (func(flow.Row) (output.Result, error), error) {
 	var running *config.Settings
 	var logins *state.File
-	if current := env.Sessions.Get(env.Settings.Session); current != nil {
-		if running = current.Settings; current.Can(drivers.PrivateCookies) {
-			capturing, cancel := context.WithTimeout(ctx, env.Settings.Timeout)
-			defer cancel()
-			var err error
-			if logins, _, err = current.Capture(capturing, script.Sites); err != nil {
-				return nil, err
+	if env.Sessions.Get(env.Settings.Session) != nil {
+		if err := inSession(ctx, env.Runner, env.Settings, func(ctx context.Context, s *session.Session) (err error) {
+			if running = s.Settings; s.Can(drivers.PrivateCookies) {
+				logins, _, err = s.Capture(ctx, script.Sites)
 			}
+			return err
+		}); err != nil {
+			return nil, err
 		}
 	}
 	prefix := "flow-" + strings.ToLower(rand.Text()[:6])
@@ -173,23 +174,34 @@ func (c *runFlow) inSiblings(ctx context.Context, env *command.Env, script *flow
 				_ = env.Sessions.Close(ctx, s)
 			}
 		}()
-		start := &command.Step{Spec: &cli.Spec{Name: "flow run"}, Command: &inheritLogins{logins: logins}, Settings: settings, Words: words{"flow", "run"}}
-		if failure := runner.Run(ctx, []*command.Step{start}, func(*command.Step, command.Outcome) {}); failure != nil {
-			return output.Result{}, failure
+		if err := inSession(ctx, runner, settings, func(ctx context.Context, s *session.Session) (err error) {
+			if logins != nil {
+				_, err = s.Load(ctx, logins)
+			}
+			return err
+		}); err != nil {
+			return output.Result{}, err
 		}
 		return c.replay(ctx, runner, settings, script, row.Values)
 	}, nil
 }
 
-// inheritLogins is the unwritten first step of a row's session.
-type inheritLogins struct {
-	command.InSession
-	logins *state.File
+// inSession runs a function as a step, so that it has the session to itself and under the call's guards.
+func inSession(ctx context.Context, runner command.Runner, settings *config.Settings, use func(context.Context, *session.Session) error) error {
+	step := &command.Step{Spec: &cli.Spec{Name: "flow run"}, Command: &sessionStep{use: use}, Settings: settings, Words: words{"flow", "run"}}
+	if failure := runner.Run(ctx, []*command.Step{step}, func(*command.Step, command.Outcome) {}); failure != nil {
+		return failure
+	}
+	return nil
 }
 
-func (c *inheritLogins) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
-	if c.logins != nil {
-		_, err = env.Session.Load(ctx, c.logins)
-	}
-	return result, err
+type sessionStep struct {
+	command.InSession
+	use func(context.Context, *session.Session) error
 }
+
+func (c *sessionStep) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	return output.Result{}, c.use(ctx, env.Session)
+}
+
+func (c *runFlow) MoreEffects() []cli.Effect { return effectIf(c.Each != "", cli.File) }

@@ -55,6 +55,8 @@ type runScript struct {
 	File string `arg:""`
 }
 
+func (c *runScript) MoreEffects() []cli.Effect { return effectIf(c.File != "-", cli.File) }
+
 func (c *runScript) source(env *command.Env) (string, error) {
 	if c.File == "-" {
 		return env.ReadStdin()

@@ -18,10 +18,10 @@ import (
 func secretCommands() cli.Table {
 	secrets := effects(cli.Secret)
 	return cli.Table{
-		{Name: "secret set", Command: &setSecret{}, Effects: secrets, Summary: "Store a password, from standard input or a hidden prompt",
+		{Name: "secret set", Command: &setSecret{}, Outside: true, Effects: secrets, Summary: "Store a password, from standard input or a hidden prompt",
 			Details: "fill --secret NAME types it, on that host only, and all output hides it.", Examples: words{"secret set shop --origin shop.example.com"}},
 		{Name: "secret list", Command: &listSecrets{}, Effects: secrets, Summary: "List the secrets' names and hosts", Examples: words{"secret list"}},
-		{Name: "secret delete", Command: &deleteSecret{}, Effects: secrets, Summary: "Delete a secret", Examples: words{"secret delete shop"}},
+		{Name: "secret delete", Command: &deleteSecret{}, Outside: true, Effects: secrets, Summary: "Delete a secret", Examples: words{"secret delete shop"}},
 	}
 }
 

@@ -70,11 +70,12 @@ func (sessionInfo) Run(_ context.Context, env *command.Env) (output.Result, erro
 		return output.Say(data, "%s: not started", name), nil
 	}
 	report, tabs, alive := s.Restore.Report(), len(s.Tabs()), s.Lost() == nil
-	runtime := restoreFields(s)
+	runtime, restoring := restoreFields(s), cmp.Or(report.Settings, s.Settings)
 	maps.Copy(runtime, fields{"session": name, "namespace": data["namespace"], "socketDir": env.Host.SocketDir, "backgroundPid": os.Getpid(),
-		"browserLaunched": alive, "engine": "chrome", "pageCount": tabs, "restoreKey": orNil(report.Name), "restoreSave": s.Settings.RestoreSave,
-		"restoreCheckUrl": orNil(s.Settings.RestoreCheckURL), "restoreCheckText": orNil(s.Settings.RestoreCheckText), "restoreCheckFn": orNil(s.Settings.RestoreCheckFn),
+		"browserLaunched": alive, "engine": "chrome", "pageCount": tabs, "restoreKey": orNil(report.Name), "restoreSave": cmp.Or(report.When, restoring.RestoreSave),
+		"restoreCheckUrl": orNil(restoring.RestoreCheckURL), "restoreCheckText": orNil(restoring.RestoreCheckText), "restoreCheckFn": orNil(restoring.RestoreCheckFn),
 		"restoreLoadedPath": orNil(map[string]string{"loaded": report.Path}[report.Status]), "restoreSavedPath": orNil(map[string]string{"saved": report.Path}[report.Saved]),
+		"restoreSkippedOrigins": append(words{}, report.Skipped...), "restoreStatusDetail": nil, "compatibilityStatus": "current",
 		"restoreValidationPending": report.Unchecked, "goroutines": goruntime.NumGoroutine()})
 	maps.Copy(data, fields{"active": true, "pid": os.Getpid(), "runtime": runtime, "driver": s.Driver.Name(), "allowedDomains": append(words{}, s.Allowlist()...)})
 

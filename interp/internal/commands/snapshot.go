@@ -89,6 +89,7 @@ func (c *takeSnapshot) Validate() error {
 type lastSnapshot struct {
 	printed  snapshot.Printed
 	revision int
+	numbered bool
 	// scoped is the last capture of one element, which the tab does not keep.
 	scoped   *snapshot.Tree
 	selector string
@@ -120,7 +121,8 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 	}
 	if c.Delta {
 		last.revision++
-		if previous != nil && !c.Full {
+		// A program applies a delta to the revision that it has, so it must have been given one.
+		if last.numbered = true; previous != nil && !c.Full && (before.numbered || !env.Settings.JSON) {
 			return delta(env, before, printed, env.Tab.Refs.Changes(previous, tree, view)), nil
 		}
 	}

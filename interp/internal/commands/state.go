@@ -63,7 +63,7 @@ type saveState struct {
 }
 
 func (c *saveState) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	path, err := env.Path(c.Path)
+	path, err := env.StatePath(c.Path)
 	hosts, invalid := c.list()
 	if err = cmp.Or(err, invalid); err != nil {
 		return output.Result{}, err
@@ -94,13 +94,13 @@ type loadState struct {
 
 // statePath takes a path or else the name of a state that --restore has saved.
 func statePath(env *command.Env, given string) (string, error) {
-	path, err := env.Path(given)
+	path, err := env.StatePath(given)
 	if _, missing := os.Stat(path); err == nil && missing != nil {
 		if named, err := namedState(env, given); err == nil {
 			return named, nil
 		}
 		if _, err := os.Stat(path + ".enc"); err == nil {
-			return env.Path(given + ".enc") // the peer adds this to an encrypted file's name
+			return env.StatePath(given + ".enc") // the peer adds this to an encrypted file's name
 		}
 	}
 	return path, err

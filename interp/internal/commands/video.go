@@ -102,7 +102,7 @@ func (c *startVideo) Validate() error {
 	return nil
 }
 
-func (c *startVideo) MoreEffects() []cli.Effect { return (&vitals{URL: c.URL}).MoreEffects() }
+func (c *startVideo) MoreEffects() []cli.Effect { return effectIf(c.URL != "", cli.Navigate) }
 
 func (c *startVideo) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	v := session.Extra[video](env.Session)

@@ -67,6 +67,8 @@ func Filter(document, filter string) string {
 			// What follows a match is often its definition or example.
 			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 || contains(paragraph, filter) || i > 0 && contains(paragraphs[i-1], filter) {
 				kept = append(kept, paragraph)
+			} else if len(kept) > 0 && kept[len(kept)-1] != "…" {
+				kept = append(kept, "…")
 			}
 		}
 	}

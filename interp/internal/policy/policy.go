@@ -104,7 +104,7 @@ func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (verdict Verdict) {
 		}
 		// Allowing `wait` must not allow the script of `wait --fn`.
 		allowed := !slices.ContainsFunc(effects, func(e cli.Effect) bool {
-			declared := named(r.Allow) && (slices.Contains(spec.Effects, e) || e != cli.Eval)
+			declared := named(r.Allow) && slices.Contains(spec.Effects, e)
 			return !declared && !slices.Contains(slices.Concat(r.Allow, r.Confirm), string(e))
 		})
 		closed := r.Default == "deny" || r.Default == "" && len(r.Allow) > 0

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/shortcut"
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/interp"
@@ -44,7 +45,7 @@ func (p Place) Run(ctx context.Context, call interp.Call, info host.Info) (int, 
 		if ctx.Err() != nil {
 			return 1, drivers.Errorf("cancelled", "the call was stopped").Try("snapshot -i to see how far it got")
 		} else if err != nil {
-			return 1, drivers.Errorf("daemon_lost", "the background process died during the call, so its sessions are lost").Try("open URL to start again")
+			return 1, drivers.Errorf("daemon_lost", shortcut.LostMessage).Try(shortcut.LostHint)
 		}
 		switch kind {
 		case frameExit:

@@ -9,12 +9,14 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/shortcut"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/host"
@@ -49,6 +51,7 @@ func Serve(ctx context.Context, place Place, interpreter *interp.Interpreter, co
 		return err
 	}
 	defer lock.Close()
+	debug.SetGCPercent(300) // little stays live, so at the default a large snapshot would be collected many times over
 	_ = os.Remove(path)
 	listener, err := listenPrivately(path)
 	if err != nil {
@@ -104,10 +107,14 @@ func (s *server) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	reader := bufio.NewReader(conn)
 	var asked request
-	if kind, payload, err := readFrame(reader); err != nil || kind != frameRequest || json.Unmarshal(payload, &asked) != nil {
-		return
+	var understood bool
+	switch kind, payload, _ := readFrame(reader); kind {
+	case frameRequest:
+		understood = json.Unmarshal(payload, &asked) == nil
+	case shortcut.FrameOffer:
+		asked, understood = s.takeOffer(conn, payload)
 	}
-	if !s.admit(asked.Version != host.Version) {
+	if !understood || !s.admit(asked.Version != host.Version) {
 		return
 	}
 	defer s.leave()

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/shortcut"
 	"github.com/agentbrowser/agent-browser/internal/config"
 )
 
@@ -19,18 +20,18 @@ import (
 // stay as it is, so that any two releases can tell each other apart.
 const (
 	frameRequest      = 'R'
-	frameAccepted     = 'A'
+	frameAccepted     = shortcut.FrameAccepted
 	frameOtherVersion = 'V'
-	frameStdout       = 'o'
-	frameStderr       = 'e'
+	frameStdout       = shortcut.FrameStdout
+	frameStderr       = shortcut.FrameStderr
 	frameImage        = 'm' // a MIME type, a space and the bytes
-	frameExit         = 'x'
+	frameExit         = shortcut.FrameExit
 	// The daemon asks with these, and the client sends frameAnswer or frameNoAnswer.
-	frameReadStdin = 'i'
+	frameReadStdin = shortcut.FrameReadStdin
 	frameAsk       = 'q'
 	frameAskHidden = 'h'
-	frameAnswer    = 'a'
-	frameNoAnswer  = 'n'
+	frameAnswer    = shortcut.FrameAnswer
+	frameNoAnswer  = shortcut.FrameNoAnswer
 )
 
 const maxFrame = 1 << 30
@@ -60,8 +61,10 @@ func readFrame(from *bufio.Reader) (kind byte, payload []byte, err error) {
 		return 0, nil, errors.New("the frame is too large")
 	}
 	payload = make([]byte, length)
-	_, err = io.ReadFull(from, payload)
-	return header[0], payload, err
+	if _, err := io.ReadFull(from, payload); err != nil {
+		return 0, nil, err
+	}
+	return header[0], payload, nil
 }
 
 // Place is where one daemon lives.
@@ -81,7 +84,7 @@ func PlaceFor(settings *config.Settings) Place {
 	return Place{settings.SocketDir}
 }
 
-func (p Place) socket() (string, error) { return SocketPath(p.Dir, "agent-browser.sock") }
+func (p Place) socket() (string, error) { return SocketPath(p.Dir, shortcut.SocketName) }
 
 // SocketPath returns a path for a socket that belongs in dir. If that would be too long for one, it is in a
 // private folder named after dir.

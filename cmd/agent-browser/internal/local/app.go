@@ -78,7 +78,7 @@ func Main(ctx context.Context, args []string) int {
 		}
 		chosen, flags = parsed.Command, append(flags, parsed.Globals...)
 	case len(words) > 0:
-		flags, chosen = append(flags, placingFlags(words)...), nil
+		flags, chosen = append(flags, daemon.PlacingFlags(words)...), nil
 	}
 
 	dir, _ := os.Getwd()
@@ -102,18 +102,6 @@ func Main(ctx context.Context, args []string) int {
 		a.flags = append(a.flags, flag.Field.Flag+"="+flag.Value)
 	}
 	return a.print(chosen.(command).Run(ctx, a))
-}
-
-// placingFlags finds the flags after a command that decide which daemon serves it.
-func placingFlags(words []string) (flags []config.Flag) {
-	for i := 0; i < len(words) && words[i] != "--"; i++ {
-		if name, _, _ := strings.Cut(words[i], "="); name == "--namespace" || name == "--config" {
-			if flag, used, _ := config.TakeFlag(words[i:], nil); used > 0 {
-				flags = append(flags, flag)
-			}
-		}
-	}
-	return flags
 }
 
 // runHere answers a call that needs no session, such as one for help, without a daemon.

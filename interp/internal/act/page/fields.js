@@ -70,8 +70,19 @@ function armTextGuard(element) {
       if (armed.verdict === 'missed') swallow(event);
     }, { capture: true, signal: armed.stop.signal });
   }
+  // The field is read once the page's handlers have run: in a task of its own, after the input event.
+  textEntered = new Promise(done => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => (port1.close(), done());
+    stopAwaitingText = () => port2.postMessage(0);
+    addEventListener('input', stopAwaitingText, { capture: true, signal: armed.stop.signal });
+  });
   setTimeout(() => armed.stop.abort(), 10000);
 }
+
+/** @type {Promise<void> | undefined} */
+let textEntered;
+let stopAwaitingText = () => {};
 
 /** @param {HTMLSelectElement} select @param {string} wanted */
 function findOption(select, wanted) {
@@ -83,6 +94,9 @@ function findOption(select, wanted) {
   if (option.matches(':disabled')) throw new Refusal('disabled', sketch(option));
   return option;
 }
+
+/** Redaction would miss a secret that a key press had altered, so these fields are never read out. @type {WeakSet<Element>} */
+const secretFields = new WeakSet();
 
 /** The pieces of files on their way to an input. @type {Uint8Array<ArrayBuffer>[][]} */
 let stagedFiles = [];
@@ -118,6 +132,8 @@ exposeActions({
     }
     if (origin) {
       passwordFields.add(element);
+      secretFields.add(element);
+      for (const type of ['copy', 'cut', 'dragstart']) element.addEventListener(type, event => secretFields.has(element) && swallow(event));
       document.execCommand('insertText', false, text);
       return { ...field, done: true };
     }
@@ -125,12 +141,16 @@ exposeActions({
     return field;
   },
 
-  /** @param {{target: Target}} request */
-  endText({ target }) {
+  stopAwaitingText: () => stopAwaitingText(),
+
+  /** With early, the call was sent beside the input, and waits for it. @param {{target: Target, early?: boolean}} request */
+  async endText({ target, early }) {
+    if (early) await textEntered;
     const verdict = guard?.verdict;
     guard?.stop.abort();
     const element = target.document === documentToken && pageScript.element(target.key ?? 0);
     if (!element) throw new Refusal('gone');
+    if (early && isEditable(element) && !heldText(element)) secretFields.delete(element);
     return { verdict, text: isEditable(element) ? heldText(element) : '', focused: containsFlat(element, activeElement()) };
   },
 

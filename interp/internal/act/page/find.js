@@ -19,7 +19,7 @@ function exposeActions(added) {
   for (const [name, action] of Object.entries(added)) {
     functions[name] = async argument => {
       try {
-        forgetLabels();
+        beginPass();
         return { value: await action(argument) };
       } catch (error) {
         if (error instanceof Refusal) return { refusal: error };
@@ -57,7 +57,7 @@ function sketch(element) {
   const id = element.getAttribute('id');
   const classes = [...element.classList].slice(0, 2).map(name => '.' + name).join('');
   const text = accessibleName(element, roleOf(element)).name || squeeze(element.textContent?.slice(0, 500));
-  return `<${element.localName}${id ? '#' + id : classes}>`.slice(0, 80) + (text ? ' ' + JSON.stringify(text.slice(0, 60)) : '');
+  return `<${element.localName}${id ? '#' + id : classes}>`.slice(0, 80) + (text ? ' ' + JSON.stringify(text.length > 60 ? text.slice(0, 60) + '…' : text) : '');
 }
 
 /** @param {ParentNode} scope @param {string} selector @returns {Element[]} */
@@ -192,7 +192,7 @@ function resolve(target, acting) {
   const visible = all.filter(surfaceOf);
   const candidates = visible.length ? visible : all;
   if (candidates.length === 1) return candidates[0];
-  const listed = candidates.slice(0, 5).map(element => sketch(element) + (rowOf(element) ? ' in ' + sketch(rowOf(element) ?? element) : ''));
+  const listed = candidates.slice(0, 5).map(element => `nth=${all.indexOf(element)} ${sketch(element)}` + (rowOf(element) ? ' in ' + sketch(rowOf(element) ?? element) : ''));
   throw new Refusal(visible.length ? 'ambiguous' : 'hidden', `${candidates.length} matches:\n${listed.join('\n')}`);
 }
 

@@ -21,6 +21,7 @@ const readers = {
   html: element => element.innerHTML,
   value(labelled) {
     const element = controlOf(labelled);
+    if (secretFields.has(element) && heldText(element)) return '[secret]';
     if (isTextField(element) || element instanceof HTMLSelectElement) return element.value;
     if (isEditable(element)) return heldText(element);
     if ('value' in element) return String(element.value);

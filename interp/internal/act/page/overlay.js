@@ -42,7 +42,8 @@ exposeActions({
   annotate({ labels }) {
     setOverlay('labels', labels.map(({ number, box }) => {
       const outline = pageBox(box, 'border: 2px solid #e11d48');
-      outline.append(styled(`position: absolute; left: -2px; top: ${box[1] + scrollY < 14 ? 0 : -15}px; padding: 0 3px;
+      // Beside its box, as a label above would seem to belong to the row before.
+      outline.append(styled(`position: absolute; ${box[0] + scrollX < 24 ? 'left' : 'right'}: 100%; top: -2px; padding: 0 2px;
         background: #e11d48; color: #fff; font: bold 11px/14px sans-serif`, String(number)));
       return outline;
     }));

@@ -90,12 +90,13 @@ async function reach(element, recentre) {
   const surfaces = [...new Set([surface, standInLabel(element) ?? surface])];
   const look = () => surfaces.map(each => openPoint(element, each)).reduce((best, next) => (best.point || !next.point ? best : next));
   await requireStill(surface);
+  /** @type {ReturnType<typeof look> | {point?: undefined, cover?: undefined}} */
   let found = recentre ? {} : look();
   if (!found.point) {
     for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
       surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
       const next = look();
-      found = { point: next.point, cover: found.cover ?? next.cover };
+      found = next.point ? next : { point: undefined, cover: found.cover ?? next.cover };
       if (found.point) break;
     }
     if (found.point) {

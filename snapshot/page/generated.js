@@ -1,0 +1,58 @@
+// The text that CSS adds before and after elements.
+
+/** @type {WeakMap<CSSStyleSheet, {count: number, selectors: string[]}>} */
+const generatingRules = new WeakMap();
+
+/** Selectors of the elements that rules give text to; '*' where that cannot be told. @param {CSSRuleList} rules @returns {string[]} */
+function generatingSelectors(rules) {
+  return [...rules].flatMap(rule => {
+    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsOfSheet(rule.styleSheet) : [];
+    const nested = 'cssRules' in rule ? generatingSelectors(/** @type {CSSRuleList} */ (rule.cssRules)) : [];
+    if (!(rule instanceof CSSStyleRule)) return nested.length && 'start' in rule ? ['*'] : nested;
+    if (nested.length) return ['*'];
+    if (!/::(before|after)/.test(rule.selectorText) || /^(|""|none|normal)$/.test(rule.style.content)) return [];
+    const selector = rule.selectorText.replace(/::(before|after)/g, ':is(*)');
+    return [/&|::|\|/.test(selector) ? '*' : selector];
+  });
+}
+
+/** @param {CSSStyleSheet} sheet */
+function selectorsOfSheet(sheet) {
+  try {
+    let known = generatingRules.get(sheet);
+    if (known?.count !== sheet.cssRules.length) generatingRules.set(sheet, (known = { count: sheet.cssRules.length, selectors: generatingSelectors(sheet.cssRules) }));
+    return known.selectors;
+  } catch {
+    return ['*']; // another origin's
+  }
+}
+
+/** Matches every element of the document that can have generated text. Forgotten at each pass. @type {string | undefined} */
+let generating;
+let namesThisPass = 0;
+
+/** Asking for a pseudo-element's style is slow, so on a large page the style sheets rule most elements out. @param {Element} element */
+function mayGenerateText(element) {
+  if (++namesThisPass < 300) return true;
+  if (generating === undefined) {
+    const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsOfSheet);
+    generating = selectors.length > 200 || selectors.includes('*') ? '*' : selectors.join() || ':not(*)';
+  }
+  return element.matches(generating) || element.getRootNode() !== document || Boolean(shadowOf(element) ?? element.assignedSlot);
+}
+
+/** The text of CSS generated content, or its alternative after a slash. @param {Element} element @param {string} pseudo */
+function generatedText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+  let text = '';
+  let apart = style.display !== 'inline';
+  for (const [token, quoted] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|\//g)) {
+    if (token === '/') [text, apart] = ['', true];
+    else text += (quoted ?? '').replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, hex, literal) => literal ?? String.fromCodePoint(parseInt(hex, 16)));
+  }
+  // Icon fonts draw private-use characters, which say nothing to a reader.
+  text = text.replace(/\p{Co}/gu, '');
+  return apart && text ? ` ${text} ` : text;
+}
