@@ -53,10 +53,12 @@ type Options struct {
 	// Proxy carries all of the context's traffic, loopback included.
 	Proxy string
 
-	CDP              string
-	CDPHeaders       map[string]string
-	AutoConnect      bool
-	Grid             string
+	CDP         string
+	CDPHeaders  map[string]string
+	AutoConnect bool
+	Grid        string
+	// GridCapabilities is a JSON object, or "".
+	GridCapabilities string
 	PlaywrightServer string
 
 	// AllowedDomains is the allowlist in force, in normal form. Proxy enforces it where there is one.

@@ -17,7 +17,11 @@ import (
 
 // planCall turns a call into steps, checking all of them before any runs.
 func (r *runner) planCall() (steps []*command.Step, settings *config.Settings, err error) {
-	flags, words, err := config.TakeLeadingFlags(r.call.Args, r.table.IsVerb)
+	split := config.SplitCommandLine
+	if r.call.Command != "" {
+		split = config.TakeLeadingFlags
+	}
+	flags, words, err := split(r.call.Args, r.table.IsVerb)
 	if err != nil {
 		return nil, nil, err
 	}

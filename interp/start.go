@@ -90,8 +90,9 @@ func driverOptions(s *config.Settings) drivers.Options {
 		Session: s.Session, DataDir: s.DataDir(), Env: s.Env, Browser: s.Browser, ExecutablePath: s.ExecutablePath,
 		Profile: s.Profile, Args: s.Args, Extensions: s.Extensions, Headed: s.Headed, Isolate: s.Isolate,
 		IgnoreHTTPSErrors: s.IgnoreHTTPSErrors, ShowScrollbars: !s.HideScrollbars,
-		CDP: s.CDP, CDPHeaders: s.CDPHeaders, AutoConnect: s.AutoConnect, Grid: s.Grid, PlaywrightServer: s.PlaywrightServer,
-		AllowedDomains: s.AllowedDomains, Script: pageScript(),
+		CDP: s.CDP, CDPHeaders: s.CDPHeaders, AutoConnect: s.AutoConnect, Grid: s.Grid, GridCapabilities: s.GridCapabilities,
+		PlaywrightServer: s.PlaywrightServer,
+		AllowedDomains:   s.AllowedDomains, Script: pageScript(),
 		Setup: drivers.Setup{UserAgent: s.UserAgent, ColorScheme: s.ColorScheme},
 	}
 	if s.AllowFileAccess {

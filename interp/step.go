@@ -139,7 +139,12 @@ func runWithin(ctx context.Context, env *command.Env, step *command.Step, limit 
 	ctx, unbind := env.Session.Bind(ctx)
 	defer unbind()
 	defer watchForFreeze(env.Session, step.Settings.Timeout)()
-	return runInTab(ctx, env, step)
+	result, err := runInTab(ctx, env, step)
+	// What killed a renderer may also have killed the spare one that its replacement was given.
+	if env.Replaced != "" && drivers.CodeOf(err) == drivers.TabCrashed && env.Tab.Documents() == 0 {
+		return runInTab(ctx, env, step)
+	}
+	return result, err
 }
 
 // watchForFreeze asks a browser that keeps a step waiting whether it is alive at all.

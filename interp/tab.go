@@ -82,7 +82,7 @@ func reviveTab(ctx context.Context, env *command.Env) (result output.Result, err
 		return result, err
 	case stuck || code == drivers.TabCrashed || code == drivers.Detached:
 		result = result.Say("⚠ tab %s had crashed or was stuck, so a new one took its place", tab.ID)
-		env.Replaced = tab.URL()
+		env.Replaced = cmp.Or(env.Replaced, tab.URL())
 	case code == drivers.TabGone && (!env.Settings.PinTab || len(env.Session.Tabs()) == 0):
 	case code == drivers.DocumentGone || code == drivers.BrowserRefused:
 		return result, nil

@@ -32,13 +32,23 @@ func findRows(root *node) {
 		return n.actionable() && (n.Name == "" || group.count > 1 && !group.alike)
 	}
 
+	labels := map[string]bool{}
+	for key, group := range groups {
+		labels[key[1]] = labels[key[1]] || group.count > 1 && !group.alike
+	}
+	// Neither a namesake, nor its label, nor a mere symbol tells one row from another.
+	saysNothing := func(n *node) bool {
+		return ambiguous(n) || isText(n) && labels[n.Name] ||
+			n.Name != "" && !strings.ContainsFunc(n.Name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	}
+
 	var path []position
 	var descend func(*node)
 	descend = func(parent *node) {
 		for i, child := range parent.Children {
 			path = append(path, position{parent, i})
 			if ambiguous(child) {
-				child.row = nearbyText(child, path, ambiguous)
+				child.row = nearbyText(child, path, saysNothing)
 			}
 			descend(child)
 			path = path[:len(path)-1]
@@ -53,10 +63,7 @@ type position struct {
 }
 
 // nearbyText climbs until it finds words. Among namesakes side by side, the words just before the control count.
-func nearbyText(subject *node, path []position, ambiguous func(*node) bool) string {
-	saysNothing := func(n *node) bool {
-		return ambiguous(n) || n.Name != "" && !strings.ContainsFunc(n.Name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	}
+func nearbyText(subject *node, path []position, saysNothing func(*node) bool) string {
 	const reach = 6 // more siblings than this are a section, not a row
 	namesake := func(n *node) bool { return n != subject && n.Role == subject.Role && n.Name == subject.Name }
 	for _, at := range slices.Backward(path[max(0, len(path)-5):]) {

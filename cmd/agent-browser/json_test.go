@@ -38,7 +38,7 @@ func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
 	}
 	for _, node := range reply.Data.Result.Nodes {
 		if slices.Contains(strings.Fields("heading link button textbox searchbox spinbutton checkbox radio combobox slider switch tab"), node.Role.Value) {
-			chromes = append(chromes, node.Role.Value+" "+strings.Join(strings.Fields(node.Name.Value), " "))
+			chromes = append(chromes, node.Role.Value+" "+strings.Join(strings.FieldsFunc(node.Name.Value, func(r rune) bool { return r == ' ' }), " "))
 		}
 	}
 	slices.Sort(ours)

@@ -42,7 +42,7 @@ func attach(ctx context.Context, options drivers.Options) (drivers.Context, erro
 	var err error
 	switch {
 	case options.Grid != "":
-		address, s.release, err = leaseFromGrid(ctx, options.Grid, header)
+		address, s.release, err = leaseFromGrid(ctx, options, header)
 	case options.AutoConnect:
 		address, err = discoverLocal(ctx, options)
 	default:

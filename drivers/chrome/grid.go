@@ -2,15 +2,20 @@ package chrome
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
 )
 
 // leaseFromGrid starts a W3C WebDriver session and returns the CDP address of its browser.
-func leaseFromGrid(ctx context.Context, grid string, header http.Header) (address string, release func(context.Context) error, err error) {
-	base, err := url.Parse(grid)
+func leaseFromGrid(ctx context.Context, options drivers.Options, header http.Header) (address string, release func(context.Context) error, err error) {
+	base, err := url.Parse(options.Grid)
 	if err != nil {
 		return "", nil, err
 	}
@@ -23,8 +28,10 @@ func leaseFromGrid(ctx context.Context, grid string, header http.Header) (addres
 			}
 		}
 	}
-	const wanted = `{"capabilities": {"alwaysMatch": {"browserName": "chrome", "unhandledPromptBehavior": "ignore"}}}`
-	if err := exchangeJSON(ctx, http.MethodPost, base.JoinPath("session").String(), header, []byte(wanted), &created); err != nil {
+	capabilities := map[string]any{"browserName": "chrome", "unhandledPromptBehavior": "ignore"}
+	maps.Copy(capabilities, cdp.Decode[map[string]any]([]byte(options.GridCapabilities)))
+	wanted, _ := json.Marshal(cdp.Params{"capabilities": cdp.Params{"alwaysMatch": capabilities}})
+	if err := exchangeJSON(ctx, http.MethodPost, base.JoinPath("session").String(), header, wanted, &created); err != nil {
 		return "", nil, err
 	}
 	release = func(ctx context.Context) error {

@@ -22,7 +22,7 @@ func (e *GuardError) Error() string { return e.message }
 var guards = []string{"allowed-domains", "content-boundaries", "max-output", "action-policy", "confirm-actions", "confirm-interactive", "workspace"}
 
 // runsCode names the settings that put a program of the caller's choosing where no guard can see it.
-var runsCode = []string{"executable-path", "args", "extensions", "allow-file-access"}
+var runsCode = []string{"executable-path", "args", "extensions", "allow-file-access", "grid-capabilities"}
 
 func (l layer) setsGuard() bool {
 	return slices.ContainsFunc(guards, func(name string) bool { return l.values[name] != nil })

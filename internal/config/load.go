@@ -81,7 +81,10 @@ func Load(dir string, env []string, flags []Flag) (*Settings, error) {
 			return nil, err
 		}
 	}
-	return s, s.validate()
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // ForStep returns the settings with the flags of one step of a command string, script or MCP call.
@@ -233,6 +236,8 @@ func (s *Settings) validate() error {
 	switch {
 	case remotes > 1:
 		return errors.New("give only one of --cdp, --auto-connect, --grid and --playwright-server")
+	case s.GridCapabilities != "" && json.Unmarshal([]byte(s.GridCapabilities), new(map[string]any)) != nil:
+		return errors.New("--grid-capabilities takes a JSON object")
 	case s.EncryptionKey != "" && (err != nil || len(key) != 32):
 		return errors.New("AGENT_BROWSER_ENCRYPTION_KEY must be 64 hex digits; make one with: openssl rand -hex 32")
 	case s.Timeout == 0 || s.ChainTimeout == 0 || s.MaxOutput == 0:

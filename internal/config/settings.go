@@ -47,6 +47,7 @@ type Settings struct {
 	CDPHeaders        Headers  `arg:"JSON" name:"cdp-headers" is:"outside" help:"Headers for --cdp or --grid"`
 	AutoConnect       bool     `is:"outside launch" help:"Attach to a local Chrome that has remote debugging on"`
 	Grid              string   `arg:"URL" is:"outside launch" help:"Take a browser from a Selenium Grid"`
+	GridCapabilities  string   `arg:"JSON" is:"outside launch" help:"With --grid: W3C capabilities to ask for"`
 	PlaywrightServer  string   `arg:"URL" is:"outside launch" help:"Use a playwright run-server"`
 
 	UserAgent    string   `arg:"TEXT" is:"project" help:"User-Agent to send"`

@@ -94,6 +94,20 @@ func (s *Session) navigate(tab *Tab, event drivers.Navigation) {
 	if !event.Main {
 		return
 	}
+	// A driver may stop a navigation below the point at which it would have asked us.
+	refusable := event.Phase == drivers.Started || event.Phase == drivers.Committed && event.Failure != ""
+	if host, ok := s.Allowlist().Check(event.URL); !ok && refusable && state.OriginOf(event.URL) != "" {
+		tab.blockedHost = host
+		tab.doomed = event.Phase == drivers.Started
+		if !tab.doomed {
+			tab.blocks++
+		}
+	} else if event.Phase == drivers.Abandoned && tab.doomed {
+		tab.blocks++
+	}
+	if event.Phase == drivers.Abandoned || event.Phase == drivers.Committed {
+		tab.doomed = false
+	}
 	switch event.Phase {
 	case drivers.Committed:
 		tab.commits++

@@ -60,6 +60,7 @@ type Tab struct {
 	loaded      bool
 	blocks      int
 	blockedHost string
+	doomed      bool // the navigation under way is to a host off the allowlist
 
 	inFlight   map[string]string // the frame of each request
 	lastActive time.Time

@@ -38,12 +38,17 @@ function labelsOf(element) {
 function accessibleName(element, role) {
   /** @type {NameWalk} */
   const walk = { subject: element, seen: new Set() };
-  const given = squeeze(givenName(element, walk));
+  const given = tidyName(givenName(element, walk));
   if (given) return { name: given };
-  const content = contentNamedRoles.has(role) && squeeze(contentName(element, walk));
+  const content = contentNamedRoles.has(role) && tidyName(contentName(element, walk));
   if (content) return { name: content, fromContent: true };
   const attribute = (/** @type {string} */ name) => squeeze(element.getAttribute(name));
   return { name: attribute('title') || attribute('placeholder') || attribute('aria-placeholder') };
+}
+
+/** Unlike squeeze, this keeps inner non-breaking spaces, which the specification counts as text. @param {string} text */
+function tidyName(text) {
+  return text.replace(/[ \t\n\r\f]+/g, ' ').trim();
 }
 
 /** @param {Element} element */

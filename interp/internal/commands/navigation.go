@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
@@ -66,6 +67,10 @@ func (c *open) Run(ctx context.Context, env *command.Env) (output.Result, error)
 // navigate loads an address in the step's tab, as far as the commit; the run loop waits for the rest.
 func navigate(ctx context.Context, env *command.Env, address string) error {
 	if err := env.Tab.Page.Navigate(ctx, address); err != nil {
+		// The error page, which tells where a redirect led, commits just after the failure is reported.
+		brief, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = env.Mark.AwaitNavigation(brief)
 		return cmp.Or(env.Mark.Refusal(), dialogOnly(err))
 	}
 	return dialogOnly(env.Mark.AwaitNavigation(ctx))

@@ -71,7 +71,7 @@ func (c *takeSnapshot) pattern() (*regexp.Regexp, error) {
 	if source := strings.TrimSuffix(c.Grep, "i"); len(source) > 2 && source[0] == '/' && source[len(source)-1] == '/' {
 		return regexp.Compile("(?i)" + source[1:len(source)-1])
 	}
-	return regexp.Compile("(?i)" + regexp.QuoteMeta(c.Grep))
+	return regexp.Compile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(c.Grep), " ", `[\s\x{a0}]+`))
 }
 
 func (c *takeSnapshot) Validate() error {

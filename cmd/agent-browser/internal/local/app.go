@@ -65,7 +65,7 @@ func Main(ctx context.Context, args []string) int {
 	a := &app{info: host.Info{Ask: ask, StdinIsTerminal: term.IsTerminal(int(os.Stdin.Fd()))}}
 	a.info.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
 	call := interp.Call{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	flags, words, err := config.TakeLeadingFlags(args, Commands().IsVerb)
+	flags, words, err := config.SplitCommandLine(args, Commands().IsVerb)
 	spec, rest := Commands().Find(words)
 	var chosen any = status{}
 	switch {
