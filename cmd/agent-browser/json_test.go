@@ -69,7 +69,11 @@ func TestJSONHasThePeersFields(t *testing.T) {
 	defer site.Close()
 	for line := range strings.Lines(read(t, "testdata/shapes.txt")) {
 		command, wanted, _ := strings.Cut(strings.ReplaceAll(line, "SITE", site.URL), "\t")
-		printed, err := user.Run("--json", command+" ")
+		args := strings.Fields(command)
+		if strings.Contains(command, "'") {
+			args = []string{command}
+		}
+		printed, err := user.Run(append(args, "--json")...)
 		var reply struct{ Data any }
 		if err = cmp.Or(err, json.Unmarshal([]byte(printed), &reply)); err != nil {
 			t.Fatal(err)

@@ -56,7 +56,7 @@ function shadowRootsIn(scope) {
 
 /** Calls visit on the nodes that are rendered as an element's children. @param {Element} element @param {(node: Node) => void} visit */
 function eachFlatChild(element, visit) {
-  if (element instanceof HTMLSlotElement) {
+  if (element.localName === 'slot' && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length) return assigned.forEach(node => visit(node));
   }

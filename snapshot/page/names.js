@@ -133,12 +133,12 @@ function embeddedValue(element, role) {
 
 /** @param {Element} element @param {NameWalk} walk @param {boolean} [invisible] */
 function contentName(element, walk, invisible) {
-  let text = invisible ? undefined : leafText(element);
-  if (text === undefined) {
-    text = '';
+  const leaf = invisible ? undefined : leafText(element);
+  let text = leaf ?? '';
+  if (leaf === undefined) {
     eachFlatChild(element, node => {
-      if (node instanceof Element) text += partName(node, walk);
-      else if (node instanceof Text && !invisible) text += node.data;
+      if (node.nodeType === 1) text += partName(/** @type {Element} */ (node), walk);
+      else if (node.nodeType === 3 && !invisible) text += /** @type {Text} */ (node).data;
     });
   }
   return invisible || !mayGenerateText(element) ? text : generatedText(element, '::before') + text + generatedText(element, '::after');

@@ -16,6 +16,9 @@
  * @typedef {{root?: number, clickable?: boolean, boxes?: boolean, shown?: boolean}} WalkOptions
  */
 
+// Looked up once, as a global is slow to reach.
+const styleOf = getComputedStyle.bind(window);
+
 const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16;
 const keylessRoles = wordSet('cell columnheader rowheader gridcell');
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
@@ -89,10 +92,11 @@ function walk(options) {
     const text = options.boxes || collapsed ? undefined : leafText(element);
     if (text !== undefined) return void (sink.text += visible ? text : '');
     eachFlatChild(element, node => {
-      if (node.nodeType === Node.ELEMENT_NODE) {
+      const type = node.nodeType;
+      if (type === 1) {
         const child = /** @type {Element} */ (node);
         if (!collapsed || child.localName === 'summary') visit(child, sink, pointer);
-      } else if (node.nodeType === Node.TEXT_NODE && visible && !collapsed) {
+      } else if (type === 3 && visible && !collapsed) {
         sink.last = /** @type {Text} */ (node);
         sink.first ??= sink.last;
         sink.text += sink.last.data;
@@ -113,7 +117,7 @@ function walk(options) {
   function visit(element, sink, underPointer) {
     const tag = element.localName;
     if (tag === 'br') return void (sink.text += '\n');
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.getPropertyValue('display'); // a quarter faster than the property
     let visible = display !== 'none' && style.getPropertyValue('visibility') === 'visible';
     const standIn = !visible && tag === 'input' ? standInLabel(element) : undefined;

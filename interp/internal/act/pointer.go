@@ -109,7 +109,10 @@ func (a *Actor) click(ctx context.Context, locate func() (place, error), clicks 
 		if err != nil {
 			return err
 		}
-		events := []drivers.MouseEvent{{Action: drivers.MouseMove, X: found.X, Y: found.Y}}
+		var events []drivers.MouseEvent
+		if input := a.Tab.Input; clicks == 0 || input.X != found.X || input.Y != found.Y {
+			events = append(events, drivers.MouseEvent{Action: drivers.MouseMove, X: found.X, Y: found.Y})
+		}
 		for count := 1; count <= clicks; count++ {
 			events = append(events, drivers.MouseEvent{Action: drivers.MouseDown, Button: "left", Clicks: count},
 				drivers.MouseEvent{Action: drivers.MouseUp, Button: "left", Clicks: count})

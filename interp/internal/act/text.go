@@ -67,7 +67,7 @@ func (f field) readEarly(ctx context.Context, after *held) (collect func() error
 		case err := <-read:
 			return err
 		case <-time.After(20 * time.Millisecond):
-			// The input changed nothing, so no event will end the wait.
+			// The input changed nothing, or the page stopped its event, so none will end the wait.
 			_ = CallIn(ctx, f.frame, "stopAwaitingText", nil, nil)
 			return <-read
 		}

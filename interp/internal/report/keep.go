@@ -51,6 +51,9 @@ func Folder(env *command.Env) (path string, err error) {
 	}
 	if s := env.Sessions.Get(env.Settings.Session); s != nil && err == nil {
 		kept := session.Extra[folder](s)
+		if kept.path == "" && path != "" {
+			s.TakeProblems() // they belong to no step of this report
+		}
 		kept.path = cmp.Or(path, kept.path)
 		path = kept.path
 	}

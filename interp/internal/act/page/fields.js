@@ -61,23 +61,15 @@ function setPicked(input, value) {
 
 /** Keeps text from going to a field that steals the focus before it arrives. @param {Element} element */
 function armTextGuard(element) {
-  guard?.stop.abort();
-  const armed = (guard = { verdict: 'unseen', stop: new AbortController() });
   const host = closestFlat(element, isEditingHost) ?? element;
-  for (const type of ['keydown', 'beforeinput']) {
-    addEventListener(type, event => {
-      if (armed.verdict === 'unseen') armed.verdict = containsFlat(host, activeElement()) ? 'landed' : 'missed';
-      if (armed.verdict === 'missed') swallow(event);
-    }, { capture: true, signal: armed.stop.signal });
-  }
-  // The field is read once the page's handlers have run: in a task of its own, after the input event.
-  textEntered = new Promise(done => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => (port1.close(), done());
-    stopAwaitingText = () => port2.postMessage(0);
-    addEventListener('input', stopAwaitingText, { capture: true, signal: armed.stop.signal });
+  textEntered = new Promise(done => (stopAwaitingText = done));
+  arm((event, armed) => {
+    if (event instanceof MouseEvent) return;
+    if (armed.verdict === 'unseen') armed.verdict = containsFlat(host, activeElement()) ? 'landed' : 'missed';
+    if (armed.verdict === 'missed') swallow(event);
+    // A listener added now runs after all of the page's.
+    else if (event.type === 'input') addEventListener('input', () => stopAwaitingText(), { once: true });
   });
-  setTimeout(() => armed.stop.abort(), 10000);
 }
 
 /** @type {Promise<void> | undefined} */
@@ -146,8 +138,7 @@ exposeActions({
   /** With early, the call was sent beside the input, and waits for it. @param {{target: Target, early?: boolean}} request */
   async endText({ target, early }) {
     if (early) await textEntered;
-    const verdict = guard?.verdict;
-    guard?.stop.abort();
+    const { verdict } = disarm();
     const element = target.document === documentToken && pageScript.element(target.key ?? 0);
     if (!element) throw new Refusal('gone');
     if (early && isEditable(element) && !heldText(element)) secretFields.delete(element);

@@ -35,18 +35,32 @@ function pageBox([x, y, width, height], style) {
     width: ${width}px; height: ${height}px; ${style}`);
 }
 
+/**
+ * The first place beside a box that is on the page and clear of other labels. Its left is best: in a dense
+ * list, a label above would seem to belong to the row before.
+ * @param {number[]} box @param {number} size The label's width. @param {Set<string>} taken Cells of the page.
+ */
+function labelPlace([x, y, width, height], size, taken) {
+  const cells = (/** @type {number[]} */ [left, top]) => [0, size / 2, size - 1].flatMap(across => [1, 7, 12].map(down => `${(left + across) >> 3},${(top + down) >> 3}`));
+  const places = [[x - size, y], [x, y - 14], [x + width, y], [x, y + height], [x, y]];
+  const place = places.find(at => at[0] + scrollX >= 0 && at[1] + scrollY >= 0 && !cells(at).some(cell => taken.has(cell))) ?? [x, y];
+  for (const cell of cells(place)) taken.add(cell);
+  return [...place, size, 14];
+}
+
 let handoffDone = false;
 
 exposeActions({
   /** @param {{labels: {number: number, box: number[]}[]}} request */
   annotate({ labels }) {
-    setOverlay('labels', labels.map(({ number, box }) => {
-      const outline = pageBox(box, 'border: 2px solid #e11d48');
-      // Beside its box, as a label above would seem to belong to the row before.
-      outline.append(styled(`position: absolute; ${box[0] + scrollX < 24 ? 'left' : 'right'}: 100%; top: -2px; padding: 0 2px;
-        background: #e11d48; color: #fff; font: bold 11px/14px sans-serif`, String(number)));
-      return outline;
-    }));
+    const outlines = labels.map(({ box }) => pageBox(box, 'border: 2px solid #e11d48'));
+    /** @type {Set<string>} */
+    const taken = new Set();
+    setOverlay('labels', [...outlines, ...labels.map(({ number, box }) => {
+      const label = pageBox(labelPlace(box, 7 * String(number).length + 4, taken), 'background: #e11d48; color: #fff; font: bold 11px/14px sans-serif; text-align: center');
+      label.textContent = String(number);
+      return label;
+    })]);
   },
 
   /** @param {{target: Target}} request */

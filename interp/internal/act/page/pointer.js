@@ -28,8 +28,10 @@ function movesThings(animation) {
 
 /** Watches for a frame only when something could be moving, which spares most actions the wait. @param {Element} element */
 async function requireStill(element) {
-  if (closestFlat(element, outer => outer.getAnimations().some(movesThings))) throw new Refusal('moving');
-  if (performance.now() - lastMotion > 35 && !document.getAnimations().some(movesThings)) return;
+  const animated = document.getAnimations().some(movesThings);
+  // The document does not list the animations of shadow trees.
+  if ((animated || element.getRootNode() !== document) && closestFlat(element, outer => outer.getAnimations().some(movesThings))) throw new Refusal('moving');
+  if (performance.now() - lastMotion > 35 && !animated) return;
   const before = String(boxOf(element));
   await nextFrame();
   if (String(boxOf(element)) !== before) throw new Refusal('moving');
@@ -46,8 +48,7 @@ function elementAt(x, y) {
 const isControl = element => controlRoles.has(roleOf(element));
 
 /** Whether a click at a point works the element. @param {Element} element @param {number} x @param {number} y */
-function reaches(element, x, y) {
-  const hit = elementAt(x, y);
+function reaches(element, x, y, hit = elementAt(x, y)) {
   if (!hit) return false;
   if (containsFlat(element, hit)) return true;
   const owner = closestFlat(hit, outer => outer.localName === 'label' || isControl(outer));
@@ -69,7 +70,7 @@ function openPoint(element, surface) {
       // Whole pixels, because mouse events report no fractions.
       const point = { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
       const hit = elementAt(point.x, point.y);
-      if (!reaches(element, point.x, point.y)) cover ??= hit;
+      if (!reaches(element, point.x, point.y, hit)) cover ??= hit;
       else if (closestFlat(hit, outer => outer === surface || isControl(outer)) === surface || !containsFlat(surface, hit)) return { point };
       else crowded ??= point;
     }
@@ -108,42 +109,27 @@ async function reach(element, recentre) {
   throw found.cover ? coveredBy(found.cover, element) : new Refusal('offscreen');
 }
 
-/** @type {{verdict: string, cover?: string, stop: AbortController} | undefined} */
-let guard;
-
 /**
  * Judges the coming input as it arrives, and swallows it if it would go to anything but element.
  * @param {Element | null} element Null in a frame that the input should only pass through.
  * @param {boolean} hovering
  */
 function armGuard(element, hovering) {
-  guard?.stop.abort();
-  const armed = (guard = { verdict: 'unseen', cover: '', stop: new AbortController() });
   const typing = isEditable(activeElement());
-  /** @param {Event} event */
-  const judge = event => {
-    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+  arm((event, armed) => {
+    if (!(event instanceof MouseEvent) || hovering !== (event.type === 'pointermove')) return;
     const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
     if (armed.verdict === 'unseen') {
-      armed.verdict = element && reaches(element, x, y) ? 'landed' : 'missed';
+      armed.verdict = element && (event.target === element || reaches(element, x, y)) ? 'landed' : 'missed';
       if (armed.verdict === 'missed') armed.cover = sketch(elementAt(x, y) ?? document.documentElement);
-    } else if (armed.verdict === 'landed' && event.type === 'pointerup' && element?.isConnected && isVisible(element) &&
-      !reaches(element, x, y) && !drawnBoxes(element).some(box => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)) {
+    } else if (armed.verdict === 'landed' && event.type === 'pointerup' && element?.isConnected && event.target !== element &&
+      isVisible(element) && !reaches(element, x, y) && !drawnBoxes(element).some(box => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)) {
       // Leaving a field often shifts a form, and then a person would just click again.
       armed.verdict = typing ? 'missed' : 'slipped';
     }
-    if (hovering || (armed.verdict === 'landed' && event.type === 'pointerup')) armed.stop.abort();
+    if (hovering || (armed.verdict === 'landed' && event.type === 'pointerup')) armed.judge = undefined;
     else if (armed.verdict !== 'landed') swallow(event);
-  };
-  const types = hovering ? ['pointermove'] : ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick'];
-  for (const type of types) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
-  setTimeout(() => armed.stop.abort(), 10000);
-}
-
-/** @param {Event} event */
-function swallow(event) {
-  event.preventDefault();
-  event.stopImmediatePropagation();
+  });
 }
 
 exposeActions({
@@ -181,13 +167,7 @@ exposeActions({
     return { ...point, width: innerWidth, height: innerHeight };
   },
 
-  /** Disarms the guard and tells what it saw. */
-  verdict() {
-    const { verdict = 'replaced', cover = '' } = guard ?? {};
-    guard?.stop.abort();
-    guard = undefined;
-    return { verdict, cover };
-  },
+  verdict: disarm,
 
   /** How long ago the DOM last changed, in milliseconds. */
   quietFor: () => performance.now() - lastMutation,

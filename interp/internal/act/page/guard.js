@@ -1,0 +1,35 @@
+// Watches the input that an action sends, so that input which would go astray is swallowed and reported.
+
+/**
+ * @typedef {object} Guard
+ * @property {string} verdict 'unseen', 'landed', 'missed' or 'slipped'.
+ * @property {string} cover What was hit instead.
+ * @property {number} until A guard that nobody collects must not go on swallowing a person's input.
+ * @property {(event: Event, guard: Guard) => void} [judge]
+ */
+
+/** @type {Guard | undefined} */
+let guard;
+
+// The listeners stay, because each change to them costs the page a frame.
+for (const type of ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'keydown', 'beforeinput', 'input']) {
+  addEventListener(type, event => guard && event.isTrusted && performance.now() < guard.until && guard.judge?.(event, guard), true);
+}
+
+/** @param {Guard['judge']} judge */
+function arm(judge) {
+  guard = { verdict: 'unseen', cover: '', until: performance.now() + 10000, judge };
+}
+
+/** Tells what the guard saw. There is none if the input has led to another document. */
+function disarm() {
+  const { verdict = 'replaced', cover = '' } = guard ?? {};
+  guard = undefined;
+  return { verdict, cover };
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
