@@ -102,7 +102,7 @@ func (p *process) run(program string, options drivers.Options) (err error) {
 }
 
 func switches(options drivers.Options) []string {
-	list := append(chromium.Switches(options), "--no-startup-window", "--keep-alive-for-test")
+	list := append(chromium.Switches(options), "--no-startup-window")
 	if options.Profile != "" && !filepath.IsAbs(options.Profile) {
 		list = append(list, "--profile-directory=Default") // where the copy of a named profile is put
 	}
