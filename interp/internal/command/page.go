@@ -14,9 +14,9 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// Title returns a tab's title, or "" if the page does not give it promptly.
-func Title(ctx context.Context, tab *session.Tab) (title string) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+// Title returns a tab's title, or "" if the page does not give it in time.
+func Title(ctx context.Context, tab *session.Tab, patience time.Duration) (title string) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	ctx, done, err := tab.Use(ctx)
 	defer done()
@@ -63,7 +63,8 @@ func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]by
 
 // WithPage adds a tab's title and address to a result.
 func WithPage(ctx context.Context, result output.Result, tab *session.Tab) output.Result {
-	title, url := Title(ctx, tab), tab.URL()
+	// On a loaded machine, a page that has just arrived can take seconds to answer.
+	title, url := Title(ctx, tab, 15*time.Second), tab.URL()
 	return result.With("title", title).With("url", url).Quote(strings.TrimSpace(title + "\n" + url))
 }
 

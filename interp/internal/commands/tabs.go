@@ -63,7 +63,7 @@ func (c *listTabs) Run(ctx context.Context, env *command.Env) (output.Result, er
 	titles := make([]string, len(tabs))
 	var asking sync.WaitGroup
 	for i, tab := range tabs {
-		asking.Go(func() { titles[i] = command.Title(ctx, tab) })
+		asking.Go(func() { titles[i] = command.Title(ctx, tab, 2*time.Second) })
 	}
 	asking.Wait()
 
