@@ -22,7 +22,7 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 		popup := effects.Popups[len(effects.Popups)-1]
 		env.Session.Activate(ctx, popup)
 		env.UseTab(popup)
-		result = command.WithPage(ctx, result.With("openedTab", popup.ID).Say("✓ Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID), popup)
+		result = env.WithPage(ctx, result.With("openedTab", popup.ID).Say("✓ Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID), popup)
 	case effects.TabClosed:
 		env.UseTab(env.Session.Active())
 		if result = result.With("tabClosed", opener.ID); env.Tab.Closed() {
@@ -31,9 +31,9 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 			result = result.Say("✓ Tab %s closed itself; now on %s", opener.ID, env.Tab.ID)
 		}
 	case navigation && effects.Moved:
-		result = command.WithPage(ctx, result, env.Tab)
+		result = env.WithPage(ctx, result, env.Tab)
 	case effects.NewDocument:
-		result = command.WithPage(ctx, result.With("navigated", true).Say("✓ Navigated; old refs are void"), env.Tab)
+		result = env.WithPage(ctx, result.With("navigated", true).Say("✓ Navigated; old refs are void"), env.Tab)
 	case effects.NewAddress:
 		result = result.With("url", env.Tab.URL()).Say("✓ The address changed").Quote(env.Tab.URL())
 	}

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,16 +15,42 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// Title returns a tab's title, or "" if the page does not give it in time.
-func Title(ctx context.Context, tab *session.Tab, patience time.Duration) (title string) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	ctx, done, err := tab.Use(ctx)
+// titlePatience is how long a page has to give its title before the browser is asked.
+const titlePatience = 2 * time.Second
+
+// Title returns a tab's title, or "" if neither the page nor the browser gives it in time.
+func (e *Env) Title(ctx context.Context, tab *session.Tab) (title string) {
+	devTools, remembers := tab.Page.(drivers.DevToolsPage)
+	patience := e.Settings.Patience()
+	if remembers {
+		patience = min(patience/2, titlePatience)
+	}
+	page, done, err := tab.Use(ctx)
 	defer done()
+	page, cancel := context.WithTimeout(page, patience)
+	defer cancel()
 	if err == nil {
-		_ = act.CallIn(ctx, tab.Top(), "title", nil, &title)
+		err = act.CallIn(page, tab.Top(), "title", nil, &title)
+	}
+	if err != nil && remembers {
+		ctx, cancel := context.WithTimeout(ctx, e.Settings.Patience())
+		defer cancel()
+		return rememberedTitle(ctx, devTools)
 	}
 	return title
+}
+
+// rememberedTitle reads the history, which the browser keeps even while the page is busy or shows a dialog.
+func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) string {
+	var history struct {
+		CurrentIndex uint
+		Entries      []struct{ Title string }
+	}
+	reply, err := page.CDP(ctx, "Page.getNavigationHistory", json.RawMessage("{}"))
+	if err != nil || json.Unmarshal(reply, &history) != nil || history.CurrentIndex >= uint(len(history.Entries)) {
+		return ""
+	}
+	return history.Entries[history.CurrentIndex].Title
 }
 
 // Capture captures the current tab, again if a navigation cuts in.
@@ -62,9 +89,8 @@ func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]by
 }
 
 // WithPage adds a tab's title and address to a result.
-func WithPage(ctx context.Context, result output.Result, tab *session.Tab) output.Result {
-	// On a loaded machine, a page that has just arrived can take seconds to answer.
-	title, url := Title(ctx, tab, 15*time.Second), tab.URL()
+func (e *Env) WithPage(ctx context.Context, result output.Result, tab *session.Tab) output.Result {
+	title, url := e.Title(ctx, tab), tab.URL()
 	return result.With("title", title).With("url", url).Quote(strings.TrimSpace(title + "\n" + url))
 }
 

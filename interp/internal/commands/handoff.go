@@ -87,5 +87,5 @@ func (c *handoff) Run(ctx context.Context, env *command.Env) (output.Result, err
 	if err != nil {
 		return output.Result{}, err
 	}
-	return command.WithPage(ctx, output.Say(fields{"reason": reason}, "✓ The person has finished"), env.Tab), nil
+	return env.WithPage(ctx, output.Say(fields{"reason": reason}, "✓ The person has finished"), env.Tab), nil
 }

@@ -63,7 +63,7 @@ func (c *listTabs) Run(ctx context.Context, env *command.Env) (output.Result, er
 	titles := make([]string, len(tabs))
 	var asking sync.WaitGroup
 	for i, tab := range tabs {
-		asking.Go(func() { titles[i] = command.Title(ctx, tab, 2*time.Second) })
+		asking.Go(func() { titles[i] = env.Title(ctx, tab) })
 	}
 	asking.Wait()
 
@@ -112,7 +112,7 @@ func (c *switchTab) Run(ctx context.Context, env *command.Env) (output.Result, e
 	}
 	env.Session.Activate(ctx, tab)
 	env.UseTab(tab)
-	return command.WithPage(ctx, output.Done(tabFields(tab)), tab), nil
+	return env.WithPage(ctx, output.Done(tabFields(tab)), tab), nil
 }
 
 type newTab struct {
@@ -154,7 +154,7 @@ func (c *newTab) Run(ctx context.Context, env *command.Env) (output.Result, erro
 			return output.Result{}, err
 		}
 	}
-	return command.WithPage(ctx, output.Say(tabFields(tab), "✓ Opened tab %s", tab.ID).With("total", len(env.Session.Tabs())), tab), nil
+	return env.WithPage(ctx, output.Say(tabFields(tab), "✓ Opened tab %s", tab.ID).With("total", len(env.Session.Tabs())), tab), nil
 }
 
 type closeTab struct {
@@ -215,7 +215,7 @@ func (c *claimTab) Run(ctx context.Context, env *command.Env) (output.Result, er
 	}
 	tab.Borrowed = true
 	env.UseTab(tab)
-	return command.WithPage(ctx, output.Say(tabFields(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab), nil
+	return env.WithPage(ctx, output.Say(tabFields(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab), nil
 }
 
 type selectFrame struct {

@@ -11,13 +11,20 @@
 /** @type {Guard | undefined} */
 let guard;
 
-// The listeners stay, because each change to them costs the page a frame.
-for (const type of ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'keydown', 'beforeinput', 'input']) {
-  addEventListener(type, event => guard && event.isTrusted && performance.now() < guard.until && guard.judge?.(event, guard), true);
+const guardedEvents = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'keydown', 'beforeinput', 'input'];
+
+/** @param {Event} event */
+function judgeInput(event) {
+  if (guard && event.isTrusted && performance.now() < guard.until) guard.judge?.(event, guard);
 }
+
+// The listeners stay, because each change to them costs the page a frame.
+const listenToInput = () => guardedEvents.forEach(type => addEventListener(type, judgeInput, true));
+listenToInput();
 
 /** @param {Guard['judge']} judge */
 function arm(judge) {
+  listenToInput(); // document.open() drops a window's listeners
   guard = { verdict: 'unseen', cover: '', until: performance.now() + 10000, judge };
 }
 
