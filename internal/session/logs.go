@@ -59,7 +59,8 @@ type Exchange struct {
 	Done                  *drivers.RequestDone
 	Frames                []drivers.SocketFrame
 	Began, Replied, Ended time.Time
-	Tab                   *Tab
+	// Page stands for the tab, whose refs and last snapshot must not live as long as the log.
+	Page drivers.Page
 }
 
 func clip(text string) string {
@@ -120,7 +121,7 @@ func (s *Session) begin(tab *Tab, request drivers.Request) {
 		request.Headers, s.earlyHeaders = s.earlyHeaders.Headers, drivers.RequestHeaders{}
 	}
 	request.URL = clip(request.URL)
-	s.exchanges.add(&Exchange{Request: request, Began: time.Now(), Tab: tab})
+	s.exchanges.add(&Exchange{Request: request, Began: time.Now(), Page: tab.Page})
 	endless := request.ResourceType == "WebSocket" || request.ResourceType == "EventSource" || request.ResourceType == "Media"
 	if !endless && len(tab.inFlight) < maxInFlight {
 		tab.inFlight[request.ID], tab.lastActive = request.FrameID, time.Now()
@@ -148,7 +149,7 @@ func (s *Session) exchange(id string) *Exchange {
 func (s *Session) documentStatus(tab *Tab, url string) int {
 	url, _, _ = strings.Cut(url, "#")
 	for _, exchange := range slices.Backward(s.exchanges.entries) {
-		if exchange.Tab == tab && exchange.ResourceType == "Document" && exchange.URL == url {
+		if exchange.Page == tab.Page && exchange.ResourceType == "Document" && exchange.URL == url {
 			return exchange.Response.Status
 		}
 	}

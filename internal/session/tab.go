@@ -312,6 +312,11 @@ func (s *Session) addTab(page drivers.Page, opened drivers.PageOpened) {
 func (s *Session) remove(tab *Tab) {
 	tab.closed = true
 	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
+	for _, other := range s.tabs {
+		if other.opener == tab {
+			other.opener = nil
+		}
+	}
 	s.interruptBlocked(tab)
 	if s.active == tab && !s.preferences.PinTab {
 		s.moveOnFrom(tab)

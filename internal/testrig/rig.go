@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -49,9 +52,9 @@ func Processes(home string) map[int]string {
 }
 
 // Signal sends a signal to a process.
-func Signal(id int, signal os.Signal) {
+func Signal(id int, sent os.Signal) {
 	if process, err := os.FindProcess(id); err == nil {
-		_ = process.Signal(signal)
+		_ = process.Signal(sent)
 	}
 }
 
@@ -67,6 +70,7 @@ func Kilobytes(id int, field string) (kilobytes int) {
 type User struct {
 	Program, Home string
 	Env           []string
+	closed        atomic.Bool
 }
 
 // NewUser makes the home. Close removes it.
@@ -91,6 +95,9 @@ func (u *User) Command(args ...string) *exec.Cmd {
 // Run returns what the program printed; its error holds that too.
 func (u *User) Run(args ...string) (string, error) {
 	printed, err := u.Command(args...).CombinedOutput()
+	if u.closed.Load() {
+		select {} // the program is about to exit, and another run would start a new daemon
+	}
 	if err != nil {
 		err = fmt.Errorf("%q: %w: %.600s", args, err, printed)
 	}
@@ -105,6 +112,22 @@ func KillAll(home string) {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// CloseOnInterrupt makes a program that is stopped early close its users, whose daemons would outlive it.
+func CloseOnInterrupt(users ...*User) {
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-interrupted
+		for _, user := range users {
+			user.closed.Store(true)
+		}
+		for _, user := range users {
+			user.Close()
+		}
+		os.Exit(1)
+	}()
 }
 
 // Close ends what the user left running, and removes the home.

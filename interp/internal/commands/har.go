@@ -66,7 +66,7 @@ func (h *harRecording) add(exchange session.Exchange, content string) {
 		defer close(entry.fetched)
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
-		body, _ := exchange.Tab.Page.ResponseBody(ctx, exchange.ID)
+		body, _ := exchange.Page.ResponseBody(ctx, exchange.ID)
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		entry.body, h.bodySize = body, h.bodySize+len(body)

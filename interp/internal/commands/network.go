@@ -137,7 +137,7 @@ func (c *showRequest) Run(ctx context.Context, env *command.Env) (output.Result,
 			frames, lines = append(frames, fields{"direction": direction, "data": c.maskText(frame.Data)}), append(lines, direction+": "+c.maskText(frame.Data))
 		}
 		data["frames"] = frames
-	} else if body, err := e.Tab.Page.ResponseBody(ctx, e.ID); err != nil {
+	} else if body, err := e.Page.ResponseBody(ctx, e.ID); err != nil {
 		lines = append(lines, "(the browser no longer has the body)")
 	} else if utf8.Valid(body) {
 		data["responseBody"], lines = c.maskText(string(body)), append(lines, "", c.maskText(string(body)))

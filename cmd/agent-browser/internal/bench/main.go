@@ -64,9 +64,12 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	var users []*testrig.User
 	for _, t := range tools {
 		defer t.Close()
+		users = append(users, t.User)
 	}
+	testrig.CloseOnInterrupt(users...)
 	site := httptest.NewServer(&testsite.Site{}).URL
 	row := func(name string, cell func(*tool) string) {
 		for _, t := range tools {

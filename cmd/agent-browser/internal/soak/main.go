@@ -55,6 +55,7 @@ func soak() error {
 		return err
 	}
 	defer user.Close()
+	testrig.CloseOnInterrupt(user)
 	site := httptest.NewServer(&testsite.Site{})
 	var done, wrong atomic.Int64
 	var workers sync.WaitGroup
