@@ -65,18 +65,19 @@ func describeChanges(ctx context.Context, env *command.Env, result output.Result
 	ctx, done, _ := env.Tab.Use(ctx)
 	defer done()
 	restless := !env.AwaitCalm(ctx)
-	after, err := env.Capture(ctx, snapshot.Scan{Shown: true})
+	after, err := env.Capture(ctx, snapshot.Scan{Shown: true, Clickable: before != nil && before.Scan().Clickable})
 	if err != nil {
 		return result.Say("⚠ Done, but the page could not be read (%v); try snapshot -i", err)
 	}
-	env.Tab.Seen = after
-	if before == nil || !before.SameDocument(after) {
+	// What changed before the action is not shown here, so it is left for snapshot --delta.
+	if seen := env.Tab.Seen; !after.SameDocument(seen) || !after.SameDocument(before) || seen.Same(before) {
+		env.Tab.Seen = after
+	}
+	if !after.SameDocument(before) {
 		printed := env.Tab.Refs.Print(after, snapshot.View{Interactive: true, Limit: env.Limit(result)})
-		if result = result.With("snapshot", printed.Text).Quote(printed.Text); printed.Notice != "" {
-			result = result.Say("[%s]", printed.Notice)
-		}
-	} else if changes := env.Tab.Refs.Changes(before, after, snapshot.View{}); changes != "" {
-		result = result.With("changes", changes).Quote(changes)
+		result = command.WithNotice(result.With("snapshot", printed.Text).Quote(printed.Text), printed)
+	} else if changes := env.Tab.Refs.Changes(before, after, snapshot.View{Limit: env.Limit(result)}); changes.Text != "" {
+		result = command.WithNotice(result.With("changes", changes.Text).Quote(changes.Text), changes)
 	} else {
 		result = result.With("changes", "").Say("✓ Done; nothing on the page changed")
 	}

@@ -64,11 +64,9 @@ func (l line) hasKey() bool { return l.node != nil && l.node.Key > 0 }
 
 // runStarts returns where the first line, each landmark and each heading down to a level stand.
 func runStarts(lines []line, level int) []int {
-	deepest := fmt.Sprintf("level=%d", level)
-	tooDeep := func(attr string) bool { return attr > deepest }
 	starts := []int{0}
 	for i, l := range lines {
-		if i > 0 && l.node != nil && (l.node.isLandmark() || l.node.Role == "heading" && !slices.ContainsFunc(l.node.Attrs, tooDeep)) {
+		if i > 0 && l.node != nil && (l.node.isLandmark() || l.node.Role == "heading" && l.node.level() <= level) {
 			starts = append(starts, i)
 		}
 	}
@@ -104,7 +102,7 @@ func cost(sizes, starts []int, allowance int) (total int) {
 }
 
 func (r *Refs) marker(rest []line) line {
-	marker := line{depth: min(rest[0].depth, 4), text: fmt.Sprintf("- … %d more", len(rest))}
+	marker := line{depth: min(rest[0].depth, 4), text: fmt.Sprintf("%c … %d more", rest[0].text[0], len(rest))}
 	if i := slices.IndexFunc(rest, line.hasKey); i >= 0 {
 		marker.node, marker.ref = rest[i].node, r.issue(rest[i].node)
 		marker.text += " [ref=" + marker.ref + "]"

@@ -23,21 +23,26 @@ type Ref struct {
 	Box []float64
 }
 
-// maxOptions is how many options of a select are listed.
-const maxOptions = 12
+const (
+	// maxOptions is how many options of a long list are shown.
+	maxOptions = 12
+	// maxOpenOptions is how long a custom list may be, which is open because one of its options is wanted.
+	maxOpenOptions = 40
+)
 
 type line struct {
 	depth int
 	text  string
 	node  *node // nil for a remark of ours
 	ref   string
+	row   *node // the row or list item that the node is in
 }
 
 // Print numbers the tree's controls and prints a view of it.
 func (r *Refs) Print(tree *Tree, view View) Printed {
 	r.assign(tree)
 	lines := r.layOut(tree, view)
-	var printed Printed
+	var notice string
 	if view.From > 0 {
 		start := slices.IndexFunc(lines, func(l line) bool { return l.node != nil && r.number(l.node) == view.From })
 		if start < 0 {
@@ -46,12 +51,19 @@ func (r *Refs) Print(tree *Tree, view View) Printed {
 		lines = lines[start:]
 	}
 	if view.Viewport {
-		printed.Notice = fmt.Sprintf("%.0f px above, %.0f px below", tree.scrollY, max(0, tree.pageHeight-tree.scrollY-tree.height))
+		notice = fmt.Sprintf("%.0f px above, %.0f px below", tree.above, tree.below)
 	}
+	printed := r.join(lines, view)
+	printed.Notice = strings.Trim(notice+"; "+printed.Notice, "; ")
+	return printed
+}
+
+// join makes one text of lines, folded to the view's limit.
+func (r *Refs) join(lines []line, view View) (printed Printed) {
 	if view.Limit > 0 && size(lines) > view.Limit {
 		total := len(lines)
 		lines = r.fold(lines, view.Limit, view.From > 0)
-		printed.Notice = fmt.Sprintf("%d lines were folded or cut to fit; go on with snapshot --grep TEXT, --from @ref, -s @ref or --outline", total)
+		printed.Notice = fmt.Sprintf("%d lines were fitted into %d; go on with snapshot --grep TEXT, --from @ref, -s @ref or --outline", total, len(lines))
 	}
 
 	var text strings.Builder
@@ -71,27 +83,56 @@ func (r *Refs) Print(tree *Tree, view View) Printed {
 func (l line) indented() string { return strings.Repeat("  ", l.depth) + l.text }
 
 func (r *Refs) layOut(tree *Tree, view View) (lines []line) {
-	var add func(nodes []*node, depth int)
-	add = func(nodes []*node, depth int) {
-		for i, n := range nodes {
-			if n.Role == "option" && n.Key == 0 && i == maxOptions && len(nodes) > maxOptions+2 {
-				lines = append(lines, line{depth: depth, text: fmt.Sprintf("- … %d more options (--grep finds one)", len(nodes)-i)})
-				return
-			}
+	var add func(nodes []*node, depth int, row *node)
+	add = func(nodes []*node, depth int, row *node) {
+		var folded int
+		// A list that was asked for by itself is shown whole.
+		if asked := tree.scan.Within != nil && depth <= 1; !asked {
+			nodes, folded = withFewOptions(nodes)
+		}
+		for _, n := range nodes {
 			var ref string
 			if view.Outline && n.Key > 0 {
 				ref = r.issue(n)
 			} else if number := r.number(n); number > 0 && n.actionable() {
 				ref = refName(number)
 			}
-			lines = append(lines, line{depth: depth, text: describe(n, ref, view), node: n, ref: ref})
+			lines = append(lines, line{depth: depth, text: describe(n, ref, view), node: n, ref: ref, row: row})
 			if view.Depth == 0 || depth+1 < view.Depth {
-				add(n.Children, depth+1)
+				inner := row
+				if isRow(n) {
+					inner = n
+				}
+				add(n.Children, depth+1, inner)
 			}
 		}
+		if folded > 0 {
+			lines = append(lines, line{depth: depth, text: fmt.Sprintf("- … %d more options (--grep finds one)", folded)})
+		}
 	}
-	add(view.apply(tree), 0)
+	add(view.apply(tree), 0, nil)
 	return lines
+}
+
+// withFewOptions keeps the first options of a long list, the chosen ones, and whatever else is among them.
+func withFewOptions(nodes []*node) (kept []*node, folded int) {
+	first := slices.IndexFunc(nodes, func(n *node) bool { return n.Role == "option" })
+	if first < 0 {
+		return nodes, 0
+	}
+	options := 0
+	for _, n := range nodes {
+		if n.Role == "option" {
+			options++
+		}
+		if n.Role != "option" || options <= maxOptions || n.Key > 0 && slices.Contains(n.Attrs, "selected") {
+			kept = append(kept, n)
+		}
+	}
+	if options <= maxOptions+2 || nodes[first].Key > 0 && options <= maxOpenOptions {
+		return nodes, 0
+	}
+	return kept, len(nodes) - len(kept)
 }
 
 func describe(n *node, ref string, view View) string {

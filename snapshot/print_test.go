@@ -16,8 +16,7 @@ func treeOf(nodes ...*node) *Tree {
 	for n := range tree.root.all() {
 		n.in = &document{token: "d"}
 	}
-	findRows(tree.root)
-	tree.root.Children = prune(tree.root)
+	tree.refine()
 	return tree
 }
 
@@ -70,7 +69,7 @@ func TestChangesShowAReusedRow(t *testing.T) {
 		}
 		return treeOf(&node{Role: "list", Children: rows})
 	}
-	got := new(Refs).Changes(list("Tea", "Rice"), list("Tea", "Oats"), View{})
+	got := new(Refs).Changes(list("Tea", "Rice"), list("Tea", "Oats"), View{}).Text
 	if want := "- text \"Rice\"\n+ text \"Oats\"\n~ button \"Remove\" [near=\"Oats\", ref=e2]"; got != want {
 		t.Errorf("got:\n%s", got)
 	}

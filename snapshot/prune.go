@@ -8,11 +8,27 @@ import (
 // prune returns what stands for a node's children once filler and repetition are gone.
 func prune(parent *node) []*node {
 	var kept []*node
+	markRepeats(parent.Children)
 	for _, child := range parent.Children {
+		if parent.Role == "" {
+			child.group = parent
+		}
 		child.Children = prune(child)
 		kept = append(kept, simplify(child)...)
 	}
 	return dropEchoes(parent, kept)
+}
+
+// markRepeats finds the plain groups that are about as large as a neighbour, and end like it.
+func markRepeats(nodes []*node) {
+	for i := 1; i < len(nodes); i++ {
+		a, b := nodes[i-1].Children, nodes[i].Children
+		sameSize := len(a) > 0 && 3*min(len(a), len(b)) >= 2*max(len(a), len(b))
+		if nodes[i-1].Role == "" && nodes[i].Role == "" && sameSize && a[len(a)-1].Role == b[len(b)-1].Role {
+			nodes[i-1].Flags |= repeated
+			nodes[i].Flags |= repeated
+		}
+	}
 }
 
 func isText(n *node) bool { return n.Role == "text" }
@@ -39,6 +55,7 @@ func simplify(n *node) []*node {
 		case isText(only):
 			n.Name, n.Children = only.Name, nil
 		case isCell(n) || n.Role == "listitem" || n.Role == "group" || n.Role == "figure":
+			only.group = n.group
 			return n.Children
 		}
 	}
@@ -106,7 +123,14 @@ func nameClickables(root *node) {
 
 // wordsIn returns the start of the text below a node, less what skip rejects, and whether that is all of it.
 func wordsIn(root *node, limit int, skip func(*node) bool) (string, bool) {
-	var words []string
+	pieces, whole := piecesIn(root, limit*4, skip)
+	text := strings.Join(pieces, " ")
+	short := shorten(text, limit)
+	return short, whole && short == text
+}
+
+// piecesIn returns the texts below a node until they pass a size, and whether that is all of them.
+func piecesIn(root *node, size int, skip func(*node) bool) (words []string, whole bool) {
 	length, visits := 0, 0
 	var gather func(*node) bool
 	gather = func(n *node) bool {
@@ -119,14 +143,12 @@ func wordsIn(root *node, limit int, skip func(*node) bool) (string, bool) {
 		if n.Name != "" && (len(n.Children) == 0 || n.is(contentName)) {
 			words = append(words, n.Name)
 			length += len(n.Name) + 1
-			return length < limit*4
+			return length < size
 		}
 		return !slices.ContainsFunc(n.Children, func(child *node) bool { return !gather(child) })
 	}
-	whole := gather(root)
-	text := strings.Join(words, " ")
-	short := shorten(text, limit)
-	return short, whole && short == text
+	whole = gather(root)
+	return words, whole
 }
 
 // shorten cuts text to limit characters, the last of them an ellipsis.

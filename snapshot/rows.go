@@ -14,6 +14,7 @@ func findRows(root *node) {
 		first *node
 		alike bool // they are links to one place, so any will do
 		count int
+		found []surroundings
 	}
 	groups := map[[2]string]*namesakes{}
 	for n := range root.all() {
@@ -48,13 +49,56 @@ func findRows(root *node) {
 		for i, child := range parent.Children {
 			path = append(path, position{parent, i})
 			if ambiguous(child) {
-				child.row = nearbyText(child, path, saysNothing)
+				group := groups[[2]string{child.Role, child.Name}]
+				group.found = append(group.found, surroundings{child, nearbyText(child, path, saysNothing), columnOf(path)})
 			}
 			descend(child)
 			path = path[:len(path)-1]
 		}
 	}
 	descend(root)
+	for _, group := range groups {
+		tellApart(group.found)
+	}
+}
+
+// surroundings are a control and the texts that could tell it apart.
+type surroundings struct {
+	control *node
+	pieces  []string
+	column  string
+}
+
+// tellApart writes each control's row. Where two would read the same, it skips what they start with, or adds the column.
+func tellApart(namesakes []surroundings) {
+	ties := map[string][]surroundings{}
+	for _, s := range namesakes {
+		s.control.row = shorten(strings.Join(s.pieces, " "), maxRowText)
+		ties[s.control.row] = append(ties[s.control.row], s)
+	}
+	for _, tied := range ties {
+		first := tied[0]
+		differ := slices.ContainsFunc(tied, func(s surroundings) bool { return !slices.Equal(s.pieces, first.pieces) })
+		if differ && !slices.ContainsFunc(tied, func(s surroundings) bool { return len(s.pieces) < 2 || s.pieces[0] != first.pieces[0] }) {
+			for i := range tied {
+				tied[i].pieces = tied[i].pieces[1:]
+			}
+			tellApart(tied)
+		} else if slices.ContainsFunc(tied, func(s surroundings) bool { return s.column != first.column }) {
+			for _, s := range tied {
+				s.control.row = strings.Trim(s.control.row+" / "+s.column, " /")
+			}
+		}
+	}
+}
+
+func columnOf(path []position) string {
+	for _, at := range slices.Backward(path) {
+		if isCell(at.parent) {
+			return at.parent.column
+		}
+	}
+	return ""
 }
 
 type position struct {
@@ -62,31 +106,39 @@ type position struct {
 	index  int
 }
 
-// nearbyText climbs until it finds words. Among namesakes side by side, the words just before the control count.
-func nearbyText(subject *node, path []position, saysNothing func(*node) bool) string {
+// nearbyText climbs until it finds words. Among namesakes side by side, the words next to the control count.
+func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []string {
 	const reach = 6 // more siblings than this are a section, not a row
 	namesake := func(n *node) bool { return n != subject && n.Role == subject.Role && n.Name == subject.Name }
 	for _, at := range slices.Backward(path[max(0, len(path)-5):]) {
 		siblings := at.parent.Children
 		if len(siblings) > reach && at.parent.Role != "row" || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
-			from := at.index
-			for from > 0 && at.index-from < 2 && !namesake(siblings[from-1]) {
-				from--
+			step := -1
+			if comeFirst(siblings, subject) {
+				step = 1
 			}
-			for _, before := range slices.Backward(siblings[from:at.index]) {
-				if text, _ := wordsIn(before, maxRowText, saysNothing); text != "" {
-					return text
+			for i := at.index + step; i != at.index+3*step && i >= 0 && i < len(siblings) && !namesake(siblings[i]); i += step {
+				if pieces, _ := piecesIn(siblings[i], 4*maxRowText, saysNothing); pieces != nil {
+					return pieces
 				}
 			}
 			continue
 		}
-		if text, _ := wordsIn(at.parent, maxRowText, saysNothing); text != "" && text != subject.Name {
-			return text
+		if pieces, _ := piecesIn(at.parent, 4*maxRowText, saysNothing); pieces != nil && !slices.Equal(pieces, []string{subject.Name}) {
+			return pieces
 		}
 		// Beyond its row lie the words of other rows.
 		if at.parent.Name != "" || at.parent.Role == "row" || at.parent.Role == "listitem" {
-			return shorten(at.parent.Name, maxRowText)
+			return []string{at.parent.Name}
 		}
 	}
-	return ""
+	return nil
+}
+
+// comeFirst reports whether controls like this one stand before their words: one opens the run, and text ends it.
+func comeFirst(siblings []*node, control *node) bool {
+	if len(siblings) > 1 && siblings[0].Role == "heading" {
+		siblings = siblings[1:]
+	}
+	return len(siblings) > 1 && siblings[0].Role == control.Role && siblings[0].Name == control.Name && isText(siblings[1]) && isText(siblings[len(siblings)-1])
 }

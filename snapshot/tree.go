@@ -28,9 +28,13 @@ type Element struct {
 type Tree struct {
 	root *node
 	// document is that of the top frame.
-	document                           string
-	width, height, scrollY, pageHeight float64
+	document                    string
+	scan                        Scan
+	width, height, above, below float64
 }
+
+// Scan says how the tree was captured.
+func (t *Tree) Scan() Scan { return t.scan }
 
 type flags int
 
@@ -40,6 +44,11 @@ const (
 	frameOwner
 	blocking
 	contentName
+	term
+	// The rest are set here, not by the page script.
+	headerRow
+	repeated // a group like the one beside it, as cards are
+	matched
 )
 
 // node has the JSON of the page script's Captured.
@@ -52,11 +61,16 @@ type node struct {
 	URL      string    `json:"u"`
 	Attrs    []string  `json:"a"`
 	Box      []float64 `json:"b"`
+	Span     []int     `json:"s"`
 	Children []*node   `json:"c"`
 
 	in *document
 	// row is the nearby text that tells a control from its namesakes.
 	row string
+	// column is the header above a cell.
+	column string
+	// group is the plain container that pruning took the node out of.
+	group *node
 }
 
 type document struct {
@@ -95,6 +109,10 @@ type Scan struct {
 	Shown bool `json:"shown"`
 	// Within limits the capture to one element.
 	Within *Element `json:"-"`
+	// Section makes a heading that is Within stand for all that comes under it.
+	Section bool `json:"-"`
+	// Hide, if set, rewrites each text before anything searches, cuts or quotes it.
+	Hide func(string) string `json:"-"`
 }
 
 // framePatience keeps one stuck advertisement from costing the whole snapshot.
@@ -110,6 +128,12 @@ func Capture(ctx context.Context, top Frame, scan Scan) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if nodes := tree.root.Children; scan.Section && key > 0 && len(nodes) == 1 && nodes[0].Role == "heading" {
+		if tree, err = captureFrame(ctx, start, 0, scan); err != nil {
+			return nil, err
+		}
+		tree.root.Children, _ = section(tree.root, nodes[0])
+	}
 	if start != top {
 		var outer struct{ Document string }
 		if err := top.Call(ctx, "walk", map[string]int{"root": -1}, &outer); err != nil {
@@ -117,10 +141,22 @@ func Capture(ctx context.Context, top Frame, scan Scan) (*Tree, error) {
 		}
 		tree.document = outer.Document
 	}
-	nameClickables(tree.root)
-	findRows(tree.root)
-	tree.root.Children = prune(tree.root)
+	tree.scan = scan
+	tree.refine()
 	return tree, nil
+}
+
+// refine runs the passes that turn what was captured into what is worth reading.
+func (t *Tree) refine() {
+	if hide := t.scan.Hide; hide != nil {
+		for n := range t.root.all() {
+			n.Name, n.Value, n.URL = hide(n.Name), hide(n.Value), hide(n.URL)
+		}
+	}
+	nameClickables(t.root)
+	alignTables(t.root)
+	findRows(t.root)
+	t.root.Children = prune(t.root)
 }
 
 func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tree, error) {
@@ -128,9 +164,9 @@ func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tr
 		return nil, err
 	}
 	var walked struct {
-		Document                           string
-		Nodes                              []*node
-		Width, Height, ScrollY, PageHeight float64
+		Document                    string
+		Nodes                       []*node
+		Width, Height, Above, Below float64
 	}
 	options := struct {
 		Scan
@@ -140,7 +176,7 @@ func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tr
 		return nil, err
 	}
 	tree := &Tree{root: &node{Children: walked.Nodes}, document: walked.Document,
-		width: walked.Width, height: walked.Height, scrollY: walked.ScrollY, pageHeight: walked.PageHeight}
+		width: walked.Width, height: walked.Height, above: walked.Above, below: walked.Below}
 
 	in := &document{frame: frame, token: walked.Document}
 	var owners []*node

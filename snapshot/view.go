@@ -50,7 +50,7 @@ func (v View) apply(tree *Tree) []*node {
 		nodes = filter(nodes, v.controlsOnly)
 	case v.Compact:
 		nodes = filter(nodes, func(n *node, _ []*node) verdict {
-			if n.Name == "" && n.Flags == 0 && n.Role != "row" && len(n.Children) > 0 {
+			if n.Name == "" && n.Flags&^matched == 0 && n.Role != "row" && len(n.Children) > 0 {
 				return unwrap
 			}
 			return keep
@@ -95,7 +95,7 @@ func (v View) controlsOnly(n *node, children []*node) verdict {
 	switch {
 	case n.actionable() || n.is(blocking) || n.Role == "heading" || n.Role == "option" || container && len(children) > 0:
 		return keep
-	case n.Role == "alert" && n.Name != "" || v.Grep != nil && v.matches(n):
+	case n.Role == "alert" && n.Name != "" || n.is(matched):
 		return keep
 	}
 	return unwrap
@@ -119,47 +119,6 @@ func blockersFirst(nodes []*node) []*node {
 
 func (t *Tree) onScreen(n *node) bool {
 	return len(n.Box) == 4 && n.Box[0]+n.Box[2] > 0 && n.Box[1]+n.Box[3] > 0 && n.Box[0] < t.width && n.Box[1] < t.height
-}
-
-func (v View) matches(n *node) bool {
-	return v.Grep.MatchString(n.Name) || n.Value != "" && v.Grep.MatchString(n.Value) || v.URLs && v.Grep.MatchString(n.URL) && n.URL != ""
-}
-
-// maxRowNodes is the size up to which a match brings its whole row along.
-const maxRowNodes = 30
-
-// grep keeps matches, their ancestors, their rows and the heading that they stand under.
-func (v View) grep(nodes []*node) (kept []*node) {
-	var heading *node
-	for _, n := range nodes {
-		children := v.grep(n.Children)
-		matched := v.matches(n)
-		if !matched && len(children) == 0 {
-			if n.Role == "heading" {
-				heading = n
-			}
-			continue
-		}
-		if heading != nil && n.Role != "heading" {
-			kept = append(kept, heading)
-		}
-		heading = nil
-		copied := *n
-		if isRow := n.Role == "row" || n.Role == "listitem" || n.Role == "article"; !isRow && !matched || n.exceeds(maxRowNodes) {
-			copied.Children = children
-		}
-		kept = append(kept, &copied)
-	}
-	return kept
-}
-
-func (n *node) exceeds(size int) bool {
-	for range n.all() {
-		if size--; size < 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // outline keeps landmarks and headings, and counts what is in them and in lists and tables.

@@ -70,7 +70,6 @@ func Kilobytes(id int, field string) (kilobytes int) {
 type User struct {
 	Program, Home string
 	Env           []string
-	closed        atomic.Bool
 }
 
 // NewUser makes the home. Close removes it.
@@ -95,8 +94,8 @@ func (u *User) Command(args ...string) *exec.Cmd {
 // Run returns what the program printed; its error holds that too.
 func (u *User) Run(args ...string) (string, error) {
 	printed, err := u.Command(args...).CombinedOutput()
-	if u.closed.Load() {
-		select {} // the program is about to exit, and another run would start a new daemon
+	if exiting.Load() {
+		select {} // another run would start a new daemon
 	}
 	if err != nil {
 		err = fmt.Errorf("%q: %w: %.600s", args, err, printed)
@@ -114,15 +113,15 @@ func KillAll(home string) {
 	}
 }
 
+var exiting atomic.Bool
+
 // CloseOnInterrupt makes a program that is stopped early close its users, whose daemons would outlive it.
 func CloseOnInterrupt(users ...*User) {
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		<-interrupted
-		for _, user := range users {
-			user.closed.Store(true)
-		}
+		exiting.Store(true)
 		for _, user := range users {
 			user.Close()
 		}

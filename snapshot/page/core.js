@@ -54,6 +54,11 @@ function shadowRootsIn(scope) {
   return roots;
 }
 
+/** @param {ParentNode} scope @param {string} selector @returns {Element[]} */
+function queryDeep(scope, selector) {
+  return [scope, ...shadowRootsIn(scope)].flatMap(root => [...root.querySelectorAll(selector)]);
+}
+
 /** Calls visit on the nodes that are rendered as an element's children. @param {Element} element @param {(node: Node) => void} visit */
 function eachFlatChild(element, visit) {
   if (element.localName === 'slot' && element instanceof HTMLSlotElement) {

@@ -10,6 +10,7 @@
  * @property {string} [u] URL.
  * @property {string[]} [a] Attributes.
  * @property {number[]} [b] Box in the viewport: x, y, width, height.
+ * @property {number[]} [s] The columns and rows that a cell spans.
  * @property {Captured[]} [c] Children.
  *
  * @typedef {{nodes: Captured[], text: string, first?: Text, last?: Text, preformatted?: boolean}} Sink
@@ -19,8 +20,10 @@
 // Looked up once, as a global is slow to reach.
 const styleOf = getComputedStyle.bind(window);
 
-const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16;
-const keylessRoles = wordSet('cell columnheader rowheader gridcell');
+const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16, flagTerm = 32;
+/** How many paragraphs may go by without a key, which a folded snapshot needs to resume at. */
+const maxKeyless = 5;
+const cellRoles = wordSet('cell columnheader rowheader gridcell');
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
 
@@ -35,37 +38,13 @@ function standInLabel(element) {
   return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;
 }
 
-/** The modal dialog or wall that keeps a person from the rest of the page. */
-function findBlocker() {
-  const dialogs = [...document.querySelectorAll('dialog[open], [role=dialog], [role=alertdialog]')].filter(dialog => {
-    const box = dialog.getBoundingClientRect();
-    return dialog.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && box.right > 0 && box.left < innerWidth && box.bottom > 0 && box.top < innerHeight;
-  });
-  const modal = dialogs.findLast(dialog => dialog.matches(':modal, [aria-modal="true"]'));
-  if (modal) return modal;
-  const wall = closestFlat(document.elementFromPoint(innerWidth / 2, innerHeight / 2), element => getComputedStyle(element).position === 'fixed');
-  const coversAll = (/** @type {Element} */ element) => {
-    const box = element.getBoundingClientRect();
-    return getComputedStyle(element).position === 'fixed' && box.width * box.height >= 0.9 * innerWidth * innerHeight;
-  };
-  if (!wall) return null;
-  const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
-  if (!stack.some(coversAll)) return null;
-  // An application's fixed shell covers nothing.
-  const covered = [...document.querySelectorAll('a[href], button, input, select, textarea')].slice(0, 50).some(control => {
-    const box = control.getBoundingClientRect();
-    const top = !wall.contains(control) && box.width > 0 && document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-    return top && !control.contains(top) && closestFlat(top, coversAll);
-  });
-  return covered ? (dialogs.at(-1) ?? wall) : null;
-}
-
 /** @param {WalkOptions} options */
 function walk(options) {
   beginPass();
   const blocker = findBlocker();
   /** @type {Element[]} */
   const controls = [];
+  let keyless = 0;
 
   /** @param {Sink} sink */
   function flush(sink) {
@@ -89,19 +68,25 @@ function walk(options) {
   /** @param {Element} element @param {Sink} sink @param {boolean} visible @param {boolean} pointer */
   function visitChildren(element, sink, visible, pointer) {
     const collapsed = element.localName === 'details' && !element.hasAttribute('open');
-    const text = options.boxes || collapsed ? undefined : leafText(element);
-    if (text !== undefined) return void (sink.text += visible ? text : '');
-    eachFlatChild(element, node => {
-      const type = node.nodeType;
-      if (type === 1) {
-        const child = /** @type {Element} */ (node);
-        if (!collapsed || child.localName === 'summary') visit(child, sink, pointer);
-      } else if (type === 3 && visible && !collapsed) {
-        sink.last = /** @type {Text} */ (node);
-        sink.first ??= sink.last;
-        sink.text += sink.last.data;
-      }
-    });
+    const leaf = collapsed ? undefined : leafText(element);
+    const marks = visible && !sink.preformatted && marksAround(element, leaf);
+    if (marks) sink.text += marks[0];
+    if (leaf !== undefined && !options.boxes) {
+      if (visible) sink.text += leaf;
+    } else {
+      eachFlatChild(element, node => {
+        const type = node.nodeType;
+        if (type === 1) {
+          const child = /** @type {Element} */ (node);
+          if (!collapsed || child.localName === 'summary') visit(child, sink, pointer);
+        } else if (type === 3 && visible && !collapsed) {
+          sink.last = /** @type {Text} */ (node);
+          sink.first ??= sink.last;
+          sink.text += sink.last.data;
+        }
+      });
+    }
+    if (marks) sink.text += marks[1];
   }
 
   /** @param {Element} element @param {Sink} outer @param {boolean} visible @param {boolean} pointer */
@@ -144,7 +129,14 @@ function walk(options) {
     const children = opaque ? optionsOf(element) : childrenOf(element, sink, visible, pointer);
     if (role) sink.nodes.push(capture(element, role, children, Boolean(clickable), standIn ?? element));
     else if (children.length > 1) sink.nodes.push({ r: '', c: children });
-    else if (children.length) sink.nodes.push(children[0]);
+    else if (children.length) sink.nodes.push(children[0].r === 'text' ? paragraph(element, children[0]) : children[0]);
+  }
+
+  /** @param {Element} element @param {Captured} text */
+  function paragraph(element, text) {
+    if (element.localName === 'dt') text.f = flagTerm;
+    if (!text.k && (++keyless > maxKeyless || keys.has(element))) [text.k, keyless] = [keyOf(element), 0];
+    return text;
   }
 
   /** @param {Element} element @param {string} role @param {Captured[]} children @param {boolean} clickable @param {Element} drawnAs */
@@ -152,12 +144,18 @@ function walk(options) {
     /** @type {Captured} */
     const node = { r: role };
     const control = controlRoles.has(role);
-    const { name, fromContent } = keylessRoles.has(role) && !element.hasAttributes() ? { name: '', fromContent: false } : accessibleName(element, role);
+    const cell = cellRoles.has(role);
+    const plainCell = cell && !element.hasAttributes();
+    const { name, fromContent } = plainCell ? { name: '', fromContent: false } : accessibleName(element, role);
     const flags = (control ? flagControl : 0) | (clickable ? flagClickable : 0) | (role === 'iframe' ? flagFrame : 0) |
       (element === blocker ? flagBlocking : 0) | (fromContent ? flagContentName : 0);
     if (name) node.n = name;
     if (flags) node.f = flags;
-    if (flags || !keylessRoles.has(role)) node.k = keyOf(element);
+    if (flags || !cell) {
+      node.k = keyOf(element);
+      keyless = 0;
+    }
+    if (cell && !plainCell && element instanceof HTMLTableCellElement && element.colSpan * element.rowSpan > 1) node.s = [element.colSpan, element.rowSpan];
     if (children.length) node.c = children;
     if (options.boxes) node.b = role === 'iframe' ? contentBox(element) : boxOf(drawnAs);
     if (control || clickable) controls.push(element);
@@ -181,7 +179,7 @@ function walk(options) {
   flush(top);
   plainText.clear();
   if (options.shown) rememberRows(controls);
-  return { document: documentToken, nodes: top.nodes, width: innerWidth, height: innerHeight, scrollY, pageHeight: document.documentElement?.scrollHeight };
+  return { document: documentToken, nodes: top.nodes, width: innerWidth, height: innerHeight, ...(options.boxes && root ? scrollRoom() : {}) };
 }
 
 /** @param {Element} element @returns {Captured[]} */

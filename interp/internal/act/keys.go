@@ -126,7 +126,7 @@ func (a *Actor) Press(ctx context.Context, chord Chord, down, up bool) error {
 
 // Flush waits for the page to report what it did with the input just sent, such as starting a navigation.
 func (a *Actor) Flush(ctx context.Context) error {
-	return Delivered(CallIn(ctx, a.Tab.Top(), "quietFor", nil, nil))
+	return Delivered(CallIn(ctx, a.Tab.Top(), "title", nil, nil))
 }
 
 // TypeKeys types a key at a time, so that the page can move the focus between them.

@@ -55,6 +55,9 @@ func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) string {
 
 // Capture captures the current tab, again if a navigation cuts in.
 func (e *Env) Capture(ctx context.Context, scan snapshot.Scan) (tree *snapshot.Tree, err error) {
+	if e.Redactor != nil {
+		scan.Hide = e.Redactor.Redact
+	}
 	err = act.Retry(ctx, e.Patience, func() (err error) {
 		if err = e.Tab.Ready(ctx); err == nil {
 			tree, err = snapshot.Capture(ctx, e.Tab.Top(), scan)
@@ -92,6 +95,14 @@ func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]by
 func (e *Env) WithPage(ctx context.Context, result output.Result, tab *session.Tab) output.Result {
 	title, url := e.Title(ctx, tab), tab.URL()
 	return result.With("title", title).With("url", url).Quote(strings.TrimSpace(title + "\n" + url))
+}
+
+// WithNotice adds to a result what a snapshot left out, and how to go on.
+func WithNotice(result output.Result, printed snapshot.Printed) output.Result {
+	if printed.Notice == "" {
+		return result
+	}
+	return result.With("notice", printed.Notice).Say("[%s]", printed.Notice)
 }
 
 // Limit is the room that the renderer will have for more page text in a result, or 0 if it cuts nothing.

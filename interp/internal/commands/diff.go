@@ -76,17 +76,17 @@ func (c *diffSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 			return output.Result{}, err
 		}
 		before = files.Text(data)
-	} else if !c.Compact && c.Depth == 0 && !c.Selector.Given() {
+	} else if !c.Compact && c.Depth == 0 && !c.Selector.Given() && last.tree != nil {
 		// Like with like: the page is taken as the last snapshot took it.
-		view, scan = last.view, last.scan
+		view, scan = last.view, snapshot.Scan{Clickable: last.tree.Scan().Clickable, Boxes: last.tree.Scan().Boxes}
 		c.Selector, _ = act.ParseTarget(last.selector)
 	}
-	tree, _, err := c.capture(ctx, env, scan)
+	tree, err := c.capture(ctx, env, scan)
 	if err != nil {
 		return output.Result{}, err
 	}
 	printed := env.Tab.Refs.Print(tree, view)
-	*last = lastSnapshot{printed: printed, revision: last.revision, view: view, scan: scan, scoped: tree, selector: c.Selector.String()}
+	lastSnapshot{printed: printed, revision: last.revision, tree: tree, selector: c.Selector.String(), view: view}.keep(env)
 	return diffText(before, printed.Text), nil
 }
 
@@ -154,7 +154,7 @@ func (c *diffURLs) Run(ctx context.Context, env *command.Env) (output.Result, er
 		if err != nil {
 			return output.Result{}, err
 		}
-		tree, _, err := c.capture(ctx, env, snapshot.Scan{})
+		tree, err := c.capture(ctx, env, snapshot.Scan{})
 		if err != nil {
 			return output.Result{}, err
 		}

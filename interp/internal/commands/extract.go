@@ -3,8 +3,6 @@ package commands
 import (
 	"cmp"
 	"context"
-	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -24,12 +22,16 @@ func extractCommands() cli.Table {
 	return cli.Table{{
 		Name: "extract", Command: &extract{}, Effects: effects(cli.Read),
 		Summary:  "Turn a table or repeated items into rows of JSON or CSV",
-		Details:  "The target is a table, a list, or a selector that matches each item.",
+		Details:  "The target is a table, a list, or a selector that matches each item. With --next, a table's footer is left out.",
 		Examples: words{"extract table --csv", "extract li --field name=a --field link=a@href", "extract table --next text=Next --pages 3"},
 	}}
 }
 
-const maxPages = 1000
+const (
+	maxPages = 1000
+	// lastPageGrace is how long --next may stay switched off while a page of rows is still arriving.
+	lastPageGrace = time.Second
+)
 
 type extract struct {
 	command.Reading
@@ -39,6 +41,7 @@ type extract struct {
 	CSV    bool       `name:"csv" help:"Print CSV instead of JSON"`
 	Next   act.Target `placeholder:"TARGET" help:"What to click for the next page"`
 	Pages  int        `placeholder:"N" help:"With --next: at most this many pages (default 10)"`
+	Output string     `short:"o" placeholder:"FILE" help:"Write the rows here, however many, instead of printing them"`
 }
 
 func (c *extract) Validate() error {
@@ -64,11 +67,8 @@ func (c *extract) Waits(settings *config.Settings) time.Duration {
 	return settings.Timeout * time.Duration(c.pages())
 }
 
-func (c *extract) MoreEffects() []cli.Effect { return effectIf(c.Next.Given(), cli.Interact) }
-
-type grid struct {
-	Columns []string
-	Rows    [][]string
+func (c *extract) MoreEffects() []cli.Effect {
+	return append(effectIf(c.Next.Given(), cli.Interact), effectIf(c.Output != "", cli.File)...)
 }
 
 func (c *extract) readPage(ctx context.Context, env *command.Env) (page grid, err error) {
@@ -81,16 +81,14 @@ func (c *extract) readPage(ctx context.Context, env *command.Env) (page grid, er
 	return page, err
 }
 
-// turnPage clicks on and waits for other rows. It returns none at the last page.
+// pagerState is "on", "off" or "missing".
+func (c *extract) pagerState(ctx context.Context, env *command.Env) (state string, err error) {
+	err = env.Call(ctx, c.Next, "pagerState", nil, &state)
+	return state, err
+}
+
+// turnPage clicks on and waits for other rows.
 func (c *extract) turnPage(ctx context.Context, env *command.Env, current grid) (next grid, err error) {
-	count, err := env.Count(ctx, c.Next)
-	enabled := count.Visible > 0
-	if enabled {
-		err = env.Read(ctx, c.Next, "enabled", "", &enabled)
-	}
-	if err != nil || !enabled {
-		return grid{}, err
-	}
 	mark := env.Tab.Mark()
 	if err := env.Click(ctx, c.Next, 1); err != nil {
 		return grid{}, err
@@ -101,26 +99,45 @@ func (c *extract) turnPage(ctx context.Context, env *command.Env, current grid) 
 	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil {
 		return grid{}, err
 	}
-	err = act.Retry(ctx, env.Patience, func() (err error) {
-		env.AwaitCalm(ctx)
-		if next, err = c.readPage(ctx, env); err == nil && (len(next.Rows) == 0 || reflect.DeepEqual(next.Rows, current.Rows)) {
-			return act.NotYet(drivers.Errorf(act.NoEffect, "the rows did not change after --next was clicked").Try("check --next, or lower --pages"))
+	var calm bool
+	read := func() (err error) {
+		calm = env.AwaitCalm(ctx)
+		if next, err = c.readPage(ctx, env); err == nil && (next.Pending || reflect.DeepEqual(next.Rows, current.Rows)) {
+			return act.NotYet(drivers.Errorf(act.NoEffect, "no new rows came after --next was clicked").Try("check --next, lower --pages, or raise --timeout"))
 		}
 		return err
+	}
+	if err := act.Retry(ctx, env.Patience, read); err != nil {
+		return grid{}, err
+	}
+	// A pager that is off marks the last page, or one that is not complete yet.
+	if state, err := c.pagerState(ctx, env); err != nil || state == "on" {
+		return next, err
+	}
+	grace := lastPageGrace
+	if !calm {
+		grace = env.Patience
+	}
+	_ = act.Retry(ctx, grace, func() error {
+		if state, err := c.pagerState(ctx, env); err != nil || state == "on" {
+			return err
+		}
+		return act.NotYet(drivers.Errorf(act.NotActionable, "--next is off"))
 	})
+	err = act.Retry(ctx, env.Patience, read)
 	return next, err
 }
 
-func (c *extract) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	page, err := c.readPage(ctx, env)
-	if err != nil {
-		return output.Result{}, err
-	}
-	all, pages := page, 1
-	for ; pages < c.pages(); pages++ {
-		var next grid
-		if next, err = c.turnPage(ctx, env, page); err != nil || next.Rows == nil {
-			break
+// collect adds the rows of the following pages to all. pager is the state of --next on the last page read.
+func (c *extract) collect(ctx context.Context, env *command.Env, all *grid) (pages int, pager string, err error) {
+	page := *all
+	for pages = 1; ; pages++ {
+		if pager, err = c.pagerState(ctx, env); err != nil || pager != "on" || pages == c.pages() {
+			return pages, pager, err
+		}
+		next, err := c.turnPage(ctx, env, page)
+		if err != nil {
+			return pages, "", err
 		}
 		// "Load more" keeps the earlier rows on the page.
 		fresh := next.Rows
@@ -129,56 +146,44 @@ func (c *extract) Run(ctx context.Context, env *command.Env) (output.Result, err
 		}
 		all.Rows, page = append(all.Rows, fresh...), next
 	}
-	// The rows that were read are printed even if a later page failed.
-	result := all.result(c.CSV).With("pages", pages)
+}
+
+func (c *extract) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+	var path string
+	if c.Output != "" {
+		if path, err = env.Path(c.Output); err != nil {
+			return result, err
+		}
+	}
+	all, err := c.readPage(ctx, env)
+	if err != nil {
+		return result, err
+	}
+	pages, pager := 1, ""
 	if c.Next.Given() {
-		result = result.Say("[%d rows from %d pages]", len(all.Rows), pages)
+		pages, pager, err = c.collect(ctx, env, &all)
+	} else {
+		all.Rows = append(all.Rows, all.Footer...)
+	}
+	all.tidy(env.Redactor)
+
+	// The rows that were read are given even if a later page failed.
+	if path == "" {
+		result = all.result(c.CSV, env.Limit(result))
+	} else if failure := command.WriteFile(path, 0o644, []byte(all.text(c.CSV, len(all.Rows))+"\n")); failure != nil {
+		return result, failure
+	} else {
+		result = output.Say(fields{"path": path, "columns": all.Columns, "count": len(all.Rows)}, "✓ Wrote %d rows to %s", len(all.Rows), path)
+	}
+	for _, column := range all.Unmatched {
+		result = result.With("warning", "no item has a match for a --field").Aside("⚠ no item has a match for --field %s", c.Field[column])
+	}
+	if result = result.With("pages", pages); c.Next.Given() {
+		stop := map[string]string{"on": "; there are more, so raise --pages"}[pager]
+		if pager == "missing" && pages == 1 {
+			stop = "; --next matches nothing"
+		}
+		result = result.With("more", pager == "on").Aside("[rows: %d, pages: %d%s]", len(all.Rows), pages, stop)
 	}
 	return result, err
-}
-
-func (g grid) result(asCSV bool) output.Result {
-	seen := map[string]bool{}
-	for i, name := range g.Columns {
-		for name == "" || seen[name] {
-			name = fmt.Sprintf("%s%d", cmp.Or(name, "column"), i+1)
-		}
-		g.Columns[i], seen[name] = name, true
-	}
-	records, lines := []json.RawMessage{}, words{}
-	for _, row := range g.Rows {
-		members := make([]string, min(len(row), len(g.Columns)))
-		for i := range members {
-			members[i] = fmt.Sprintf("%s:%s", output.Marshal(g.Columns[i]), output.Marshal(row[i]))
-		}
-		record := "{" + strings.Join(members, ",") + "}"
-		records, lines = append(records, json.RawMessage(record)), append(lines, record)
-	}
-	data := fields{"columns": g.Columns, "rows": records, "count": len(records)}
-	if !asCSV {
-		return output.Quote(data, "["+strings.Join(lines, ",\n")+"]")
-	}
-	var text strings.Builder
-	writer := csv.NewWriter(&text)
-	for _, row := range append([][]string{g.Columns}, g.Rows...) {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = inertCell(cell)
-		}
-		_ = writer.Write(cells)
-	}
-	writer.Flush()
-	return output.Quote(data, strings.TrimSuffix(text.String(), "\n")).With("csv", text.String())
-}
-
-// inertCell keeps a spreadsheet from running a cell as a formula. A signed number is no formula.
-func inertCell(cell string) string {
-	trimmed := strings.TrimSpace(cell)
-	if trimmed == "" || !strings.ContainsAny(string([]rune(trimmed)[:1]), "=+-@＝＋－＠") {
-		return cell
-	}
-	if digits := trimmed[1:]; (trimmed[0] == '-' || trimmed[0] == '+') && digits != "" && strings.Trim(digits, "0123456789.,%") == "" {
-		return cell
-	}
-	return "'" + cell
 }

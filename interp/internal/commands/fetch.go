@@ -87,6 +87,8 @@ func (f fetcher) get(ctx context.Context, given string) (page fetched, err error
 	failed := func(err error) (fetched, error) {
 		if drivers.CodeOf(err) != "" {
 			return page, err
+		} else if errors.Is(err, context.DeadlineExceeded) {
+			return page, drivers.Errorf(command.Timeout, "the server did not answer in %v", f.env.Settings.Timeout).Try("--timeout MS for a slow site")
 		}
 		return page, drivers.Errorf(drivers.NavigationFailed, "the fetch failed").Quoting(cmp.Or(errors.Unwrap(err), err).Error()).Try("open URL && read, which uses the browser and its logins")
 	}

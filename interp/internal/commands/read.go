@@ -71,7 +71,7 @@ func (c *read) Run(ctx context.Context, env *command.Env) (result output.Result,
 
 	content := page.body
 	if page.isHTML && !c.Raw {
-		if content, err = markdown.FromHTML(strings.NewReader(content), page.url, c.All); err != nil {
+		if content, err = markdown.FromHTML(strings.NewReader(content), page.url, c.All, env.Redactor.Redact); err != nil {
 			return result, err
 		}
 	}
@@ -88,7 +88,9 @@ func (c *read) Run(ctx context.Context, env *command.Env) (result output.Result,
 	if page.status > 0 {
 		data["status"] = page.status
 	}
-	if result = output.Quote(data, content); content == "" {
+	if result = output.Quote(data, content); content == "" && c.URL != "" {
+		result = output.Say(data, "(nothing; try --all, or open URL && read, which runs the page's scripts)")
+	} else if content == "" {
 		result = output.Say(data, "(nothing; try read --all, or snapshot)")
 	}
 	result.Origin = page.url.String()
@@ -96,13 +98,16 @@ func (c *read) Run(ctx context.Context, env *command.Env) (result output.Result,
 }
 
 func renderedPage(ctx context.Context, env *command.Env) (fetched, error) {
-	var page struct{ HTML, ContentType string }
-	err := act.Retry(ctx, env.Patience, func() error { return act.CallIn(ctx, env.Tab.Frame(), "visibleHTML", nil, &page) })
+	var html, contentType string
+	err := act.Retry(ctx, env.Patience, func() (err error) {
+		html, contentType, err = act.VisibleHTML(ctx, env.Tab.Frame())
+		return err
+	})
 	address, invalid := url.Parse(env.Tab.URL())
 	if invalid != nil {
 		address = &url.URL{}
 	}
-	return fetched{body: page.HTML, contentType: page.ContentType, url: address, source: "active-tab-html", isHTML: true}, err
+	return fetched{body: html, contentType: contentType, url: address, source: "active-tab-html", isHTML: true}, err
 }
 
 // fetch tries the address, then its .md twin, then the link to it in the nearest llms.txt, and settles for HTML.
@@ -127,17 +132,17 @@ func (c *read) fetch(ctx context.Context, env *command.Env, asked string) (fetch
 		return page, err
 	case c.RequireMD:
 		return page, drivers.Errorf(act.BadValue, "the site did not answer with Markdown").Try("read URL, without --require-md")
-	case !page.isHTML:
+	case !page.isHTML || page.url.RawQuery != "": // a file cannot be the twin of one answer to a query
 		return page, nil
 	}
-	stem := strings.TrimSuffix(strings.TrimSuffix(page.url.Path, "/"), ".html")
-	if twin, err := client.get(ctx, page.url.ResolveReference(&url.URL{Path: cmp.Or(stem, "/index") + ".md"}).String()); err == nil && !twin.isHTML && page.url.RawQuery == "" {
+	stem := stemOf(page.url.Path)
+	if twin, err := client.get(ctx, page.url.ResolveReference(&url.URL{Path: cmp.Or(stem, "/index") + ".md"}).String()); err == nil && !twin.isHTML {
 		twin.source = "path-markdown"
 		return twin, nil
 	}
 	if index, found := client.nearest(ctx, page.url, "llms.txt"); found && stem != "" {
 		for _, link := range regexp.MustCompile(`\]\(([^)\s]+)\)`).FindAllStringSubmatch(index.body, -1) {
-			if target, err := index.url.Parse(link[1]); err == nil && strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(target.Path, ".md"), ".txt"), stem) {
+			if target, err := index.url.Parse(link[1]); err == nil && strings.TrimSuffix(stemOf(target.Path), "/index") == strings.TrimSuffix(stem, "/index") {
 				if linked, err := client.get(ctx, target.String()); err == nil && !linked.isHTML {
 					linked.source = "llms-link"
 					return linked, nil
@@ -146,4 +151,12 @@ func (c *read) fetch(ctx context.Context, env *command.Env, asked string) (fetch
 		}
 	}
 	return page, nil
+}
+
+// stemOf is a path without the endings by which the forms of one document differ.
+func stemOf(path string) string {
+	for _, ending := range []string{".md", ".txt", "/", ".html"} {
+		path = strings.TrimSuffix(path, ending)
+	}
+	return path
 }

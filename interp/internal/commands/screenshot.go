@@ -157,7 +157,7 @@ func (c *screenshot) annotate(ctx context.Context, env *command.Env) (output.Res
 			return output.Result{}, err
 		}
 	}
-	tree, _, err := scope{Selector: c.Target}.capture(ctx, env, snapshot.Scan{Boxes: true, Clickable: true})
+	tree, err := scope{Selector: c.Target}.capture(ctx, env, snapshot.Scan{Boxes: true, Clickable: true})
 	if err != nil {
 		return output.Result{}, err
 	}

@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -25,29 +26,22 @@ func snapshotCommands() cli.Table {
 
 // scope is the flags that narrow a snapshot, wherever one is taken.
 type scope struct {
-	Selector act.Target `short:"s" placeholder:"TARGET" help:"Only this element"`
+	Selector act.Target `short:"s" placeholder:"TARGET" help:"Only this element; for a heading's ref, its section"`
 	Compact  bool       `short:"c" help:"Leave out unnamed containers"`
 	Depth    uint16     `short:"d" placeholder:"N" help:"At most this many levels"`
 }
 
 func (s scope) view() snapshot.View { return snapshot.View{Compact: s.Compact, Depth: int(s.Depth)} }
 
-// capture also returns the capture of the whole page that the agent saw before, if it is of the same document.
-func (s scope) capture(ctx context.Context, env *command.Env, scan snapshot.Scan) (tree, previous *snapshot.Tree, err error) {
+func (s scope) capture(ctx context.Context, env *command.Env, scan snapshot.Scan) (*snapshot.Tree, error) {
 	if scan.Shown = true; s.Selector.Given() {
 		within, err := env.Pin(ctx, s.Selector, false)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		scan.Within = &within
+		scan.Within, scan.Section = &within, s.Selector.Ref > 0
 	}
-	if tree, err = env.Capture(ctx, scan); err != nil || s.Selector.Given() {
-		return tree, nil, err
-	}
-	if previous, env.Tab.Seen = env.Tab.Seen, tree; previous != nil && !previous.SameDocument(tree) {
-		previous = nil
-	}
-	return tree, previous, nil
+	return env.Capture(ctx, scan)
 }
 
 type takeSnapshot struct {
@@ -90,17 +84,40 @@ type lastSnapshot struct {
 	printed  snapshot.Printed
 	revision int
 	numbered bool
-	// scoped is the last capture of one element, which the tab does not keep.
-	scoped   *snapshot.Tree
+	tree     *snapshot.Tree
+	// selector and view are how it was taken.
 	selector string
-	// view and scan are how it was taken.
-	view snapshot.View
-	scan snapshot.Scan
+	view     snapshot.View
+}
+
+// partial reports whether the snapshot left out a part of the page, whose changes the agent has then not seen.
+func (s lastSnapshot) partial() bool {
+	return s.selector != "" || s.view.Grep != nil || s.view.Viewport || s.view.Outline || s.view.From > 0 || s.view.Depth > 0
+}
+
+// keep makes s the last snapshot, and returns the capture that it can be compared with, if there is one.
+func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
+	last := session.Extra[lastSnapshot](env.Session)
+	if s.selector == "" && s.tree.SameDocument(env.Tab.Seen) {
+		previous = env.Tab.Seen
+	}
+	if !s.partial() || s.selector == "" && previous == nil {
+		env.Tab.Seen = s.tree
+	}
+	samePart := s.selector == last.selector && fmt.Sprint(s.view.Grep, s.view.Depth) == fmt.Sprint(last.view.Grep, last.view.Depth)
+	if s.partial() && samePart && s.tree.SameDocument(last.tree) {
+		previous = last.tree
+	}
+	*last = s
+	return previous
 }
 
 func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	scan := snapshot.Scan{Clickable: c.Cursor, Boxes: c.Viewport}
-	tree, previous, err := c.capture(ctx, env, scan)
+	if seen := env.Tab.Seen; c.Delta && seen != nil && seen.Scan().Clickable {
+		scan.Clickable = true // or what only looks clickable would seem to have changed
+	}
+	tree, err := c.capture(ctx, env, scan)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -112,13 +129,7 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 
 	last := session.Extra[lastSnapshot](env.Session)
 	before := *last
-	*last = lastSnapshot{printed: printed, revision: before.revision, view: view, scan: scan}
-	if c.Selector.Given() {
-		last.scoped, last.selector = tree, c.Selector.String()
-		if before.selector == last.selector && before.scoped.SameDocument(tree) {
-			previous = before.scoped
-		}
-	}
+	previous := lastSnapshot{printed: printed, revision: before.revision, tree: tree, selector: c.Selector.String(), view: view}.keep(env)
 	if c.Delta {
 		last.revision++
 		// A program applies a delta to the revision that it has, so it must have been given one.
@@ -140,10 +151,7 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 	} else if printed.Notice == "" {
 		result = result.Say("(nothing to show; try without -i, or -C)")
 	}
-	if printed.Notice != "" {
-		result = result.With("notice", printed.Notice).Say("[%s]", printed.Notice)
-	}
-	return result, nil
+	return command.WithNotice(result, printed), nil
 }
 
 func refTable(printed snapshot.Printed) map[string]fields {
@@ -165,7 +173,7 @@ func missingRefs(from, in snapshot.Printed) []string {
 }
 
 // delta has changed lines for a reader and, as the peer has, one splice of the last tree for a program.
-func delta(env *command.Env, before lastSnapshot, now snapshot.Printed, changes string) output.Result {
+func delta(env *command.Env, before lastSnapshot, now, changes snapshot.Printed) output.Result {
 	data := fields{"kind": "unchanged", "baseRevision": before.revision, "revision": before.revision + 1}
 	if before.printed.Text != now.Text {
 		old, current := strings.Split(before.printed.Text, "\n"), strings.Split(now.Text, "\n")
@@ -186,8 +194,8 @@ func delta(env *command.Env, before lastSnapshot, now snapshot.Printed, changes 
 		data["kind"], data["changes"] = "delta", operations
 		data["treeChange"] = fields{"startLine": start, "deleteCount": len(old), "lines": current}
 	}
-	if changes == "" {
+	if changes.Text == "" {
 		return output.Say(withOrigin(env, fields{"snapshot": data}), "(nothing changed)")
 	}
-	return output.Quote(withOrigin(env, fields{"snapshot": data}), changes)
+	return command.WithNotice(output.Quote(withOrigin(env, fields{"snapshot": data}), changes.Text), changes)
 }

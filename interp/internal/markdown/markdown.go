@@ -13,79 +13,51 @@ import (
 )
 
 // FromHTML converts a page's main content or, with whole, all of it. Links resolve against base.
-func FromHTML(source io.Reader, base *url.URL, whole bool) (string, error) {
+// hide rewrites each text before markup can split or escape it.
+func FromHTML(source io.Reader, base *url.URL, whole bool, hide func(string) string) (string, error) {
 	root, err := html.Parse(source)
 	if err != nil {
 		return "", err
 	}
-	c := converter{base: base, whole: whole}
-	if !whole {
-		root, c.inMain = mainContent(root)
-	}
-	return strings.Join(c.blocks(root), "\n\n"), nil
-}
-
-func attr(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return cmp.Or(a.Val, " ")
-		}
-	}
-	return ""
-}
-
-func is(n *html.Node, tags ...string) bool {
-	return n.Type == html.ElementNode && slices.Contains(tags, n.Data)
-}
-
-// mainContent returns the page's main landmark or only article, if it has one.
-func mainContent(root *html.Node) (*html.Node, bool) {
-	var articles []*html.Node
 	for n := range root.Descendants() {
-		if (is(n, "main") || attr(n, "role") == "main") && attr(n, "hidden") == "" && strings.TrimSpace(rawText(n)) != "" {
-			return n, true
-		}
-		if is(n, "article") {
-			articles = append(articles, n)
+		if n.Type == html.TextNode {
+			n.Data = hide(n.Data)
 		}
 	}
-	if len(articles) == 1 {
-		return articles[0], true
-	}
-	return root, false
-}
-
-func rawText(n *html.Node) string {
-	var text strings.Builder
-	for inner := range n.Descendants() {
-		if inner.Type == html.TextNode {
-			text.WriteString(inner.Data)
-		} else if is(inner, "br") {
-			text.WriteByte('\n')
+	applyRoles(root)
+	c := converter{page: base, base: base, whole: whole}
+	if declared := first(root, func(n *html.Node) bool { return is(n, "base") && attr(n, "href") != "" }); declared != nil {
+		if address, err := base.Parse(strings.TrimSpace(attr(declared, "href"))); err == nil {
+			c.base = address
 		}
 	}
-	return text.String()
+	var blocks []string
+	if wall := first(root, func(n *html.Node) bool { return attr(n, "data-blocking") != "" }); wall != nil {
+		wall.Parent.RemoveChild(wall)
+		blocks = []string{quoted(append([]string{"[blocking dialog]"}, converter{page: base, base: base, whole: true}.blocks(wall)...))}
+	}
+	if main := mainContent(root); main != nil && !whole {
+		isTitle := func(n *html.Node) bool { return is(n, "h1") }
+		if title := first(root, isTitle); title != nil && first(main, isTitle) == nil {
+			blocks = append(blocks, c.block(title)...)
+		}
+		root, c.inMain = main, true
+	}
+	return strings.Join(append(blocks, c.blocks(root)...), "\n\n"), nil
 }
 
 type converter struct {
-	base          *url.URL
+	// Links resolve against base, and those to page itself are dropped.
+	page, base    *url.URL
 	whole, inMain bool
 }
 
 func (c converter) skips(n *html.Node) bool {
-	if is(n, "head", "script", "style", "template", "noscript", "svg", "select", "textarea", "iframe") || attr(n, "hidden") != "" {
-		return true
-	}
-	role := attr(n, "role")
-	furniture := is(n, "nav") || role == "navigation" ||
-		!c.inMain && (is(n, "aside", "footer") || role == "banner" || role == "contentinfo" || role == "complementary")
-	return furniture && !c.whole
+	return isHidden(n) || !c.whole && (is(n, "nav") || !c.inMain && isFurniture(n))
 }
 
-func isBlock(n *html.Node) bool {
-	return is(n, "html", "body", "div", "p", "section", "article", "main", "header", "footer", "aside", "nav", "form", "fieldset",
-		"h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dl", "dt", "dd", "pre", "blockquote", "table", "thead", "tbody", "tfoot", "tr",
-		"td", "th", "caption", "figure", "figcaption", "details", "summary", "hr", "address", "dialog", "center")
+func quoted(blocks []string) string {
+	return "> " + strings.ReplaceAll(strings.Join(blocks, "\n\n"), "\n", "\n> ")
 }
 
 func tidy(text string) string {
@@ -114,7 +86,10 @@ func (c converter) blocks(parent *html.Node) (blocks []string) {
 		if c.skips(n) {
 			continue
 		}
-		if isBlock(n) || !is(n, "a") && slices.ContainsFunc(slices.Collect(n.ChildNodes()), isBlock) {
+		if is(n, "a") && first(n, isHeading) != nil {
+			flush()
+			blocks = append(blocks, c.linkedCard(n)...)
+		} else if isBlock(n) || !is(n, "a") && slices.ContainsFunc(slices.Collect(n.ChildNodes()), isBlock) {
 			flush()
 			blocks = append(blocks, c.block(n)...)
 		} else {
@@ -122,6 +97,16 @@ func (c converter) blocks(parent *html.Node) (blocks []string) {
 		}
 	}
 	flush()
+	return blocks
+}
+
+// linkedCard keeps the heading of a card that is one link, and puts the link on it.
+func (c converter) linkedCard(link *html.Node) []string {
+	blocks, address := c.blocks(link), c.link(link)
+	if i := slices.IndexFunc(blocks, func(block string) bool { return block[0] == '#' }); i >= 0 && address != "" {
+		marks, title, _ := strings.Cut(blocks[i], " ")
+		blocks[i] = marks + " [" + title + "](" + address + ")"
+	}
 	return blocks
 }
 
@@ -133,13 +118,15 @@ func (c converter) block(n *html.Node) []string {
 			text = strings.Repeat("#", int(n.Data[1]-'0')) + " " + title
 		}
 	case "pre":
-		code, fence := strings.Trim(rawText(n), "\n"), "```"
+		var source strings.Builder
+		codeText(n, &source)
+		code, fence := strings.Trim(source.String(), "\n"), "```"
 		for strings.Contains(code, fence) {
 			fence += fence
 		}
 		text = fence + "\n" + code + "\n" + fence
 	case "blockquote":
-		text = "> " + strings.ReplaceAll(strings.Join(c.blocks(n), "\n\n"), "\n", "\n> ")
+		text = quoted(c.blocks(n))
 	case "ul", "ol":
 		text = c.list(n)
 	case "table":
@@ -154,7 +141,9 @@ func (c converter) list(n *html.Node) string {
 	var items []string
 	number, _ := strconv.Atoi(cmp.Or(attr(n, "start"), "1"))
 	for item := range n.ChildNodes() {
-		if content := strings.Join(c.blocks(item), "\n"); content != "" && !c.skips(item) {
+		if is(item, "ul", "ol") && len(items) > 0 && !c.skips(item) {
+			items[len(items)-1] += strings.ReplaceAll("\n"+c.list(item), "\n", "\n   ")
+		} else if content := strings.Join(c.blocks(item), "\n"); content != "" && !c.skips(item) {
 			marker := "- "
 			if n.Data == "ol" {
 				marker = strconv.Itoa(number+len(items)) + ". "
@@ -163,39 +152,6 @@ func (c converter) list(n *html.Node) string {
 		}
 	}
 	return strings.Join(items, "\n")
-}
-
-func (c converter) table(table *html.Node) (blocks []string) {
-	var rows [][]string
-	width := 0
-	for n := range table.Descendants() {
-		if is(n, "table") {
-			return c.blocks(table) // it only lays the page out
-		}
-	}
-	for n := range table.Descendants() {
-		if is(n, "caption") {
-			blocks = c.blocks(n)
-		} else if is(n, "tr") {
-			var row []string
-			for cell := range n.ChildNodes() {
-				if is(cell, "td", "th") {
-					span, _ := strconv.Atoi(attr(cell, "colspan"))
-					row = append(append(row, strings.ReplaceAll(oneLine(c.blocks(cell)), "|", `\|`)), make([]string, min(max(span, 1), 50)-1)...)
-				}
-			}
-			rows, width = append(rows, row), max(width, len(row))
-		}
-	}
-	if width == 0 {
-		return blocks
-	}
-	rows[0] = append(rows[0], make([]string, width-len(rows[0]))...)
-	var lines []string
-	for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, width)) {
-		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
-	}
-	return append(blocks, strings.Join(lines, "\n"))
 }
 
 func (c converter) inline(n *html.Node) string {
@@ -226,8 +182,14 @@ func (c converter) inline(n *html.Node) string {
 		return wrap("`", "`")
 	case is(n, "strong", "b"):
 		return wrap("**", "**")
+	case is(n, "del", "s", "strike"):
+		return wrap(" ~~", "~~ ")
+	case is(n, "sup") && strings.IndexAny(strings.TrimLeft(text, "-+−"), "0123456789") == 0:
+		return "^" + text
+	case is(n, "iframe"):
+		return " [" + strings.TrimSpace("frame "+attr(n, "title")) + "] "
 	case is(n, "a"):
-		if link := c.link(strings.TrimSpace(attr(n, "href"))); link != "" {
+		if link := c.link(n); link != "" {
 			return wrap("[", "]("+link+")")
 		}
 	case is(n, "button", "label"):
@@ -237,10 +199,11 @@ func (c converter) inline(n *html.Node) string {
 }
 
 // link returns an address worth printing: not a script, and not a place in this same page.
-func (c converter) link(href string) string {
+func (c converter) link(anchor *html.Node) string {
+	href := strings.TrimSpace(attr(anchor, "href"))
 	target, err := c.base.Parse(href)
 	if href == "" || err != nil || target.Scheme == "javascript" || target.Scheme == "data" ||
-		target.Host == c.base.Host && target.Path == c.base.Path && target.RawQuery == c.base.RawQuery && !strings.HasPrefix(target.Fragment, "/") {
+		target.Host == c.page.Host && target.Path == c.page.Path && target.RawQuery == c.page.RawQuery && !strings.HasPrefix(target.Fragment, "/") {
 		return ""
 	}
 	return strings.NewReplacer("(", "%28", ")", "%29").Replace(target.String())

@@ -1,6 +1,10 @@
 package markdown
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // section is a heading and the text up to the next one. The first may have no heading.
 type section struct {
@@ -30,8 +34,12 @@ func sections(document string) []section {
 	return found
 }
 
+var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\]\\([^)]*\\)|[][*`~]") })
+
+// contains also finds a phrase that runs through a link or an emphasis.
 func contains(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+	text, part = strings.ToLower(text), strings.ToLower(part)
+	return strings.Contains(text, part) || strings.Contains(oneLine([]string{markup().ReplaceAllString(text, "")}), oneLine([]string{part}))
 }
 
 // Outline lists the headings that contain filter.
@@ -65,12 +73,31 @@ func Filter(document, filter string) string {
 		paragraphs := strings.Split(strings.TrimSpace(s.text), "\n\n")
 		for i, paragraph := range paragraphs {
 			// What follows a match is often its definition or example.
-			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 || contains(paragraph, filter) || i > 0 && contains(paragraphs[i-1], filter) {
+			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 {
 				kept = append(kept, paragraph)
+			} else if contains(paragraph, filter) || i > 0 && contains(paragraphs[i-1], filter) {
+				kept = append(kept, matchingLines(paragraph, filter))
 			} else if len(kept) > 0 && kept[len(kept)-1] != "…" {
 				kept = append(kept, "…")
 			}
 		}
 	}
 	return strings.Join(kept, "\n\n")
+}
+
+// matchingLines shortens a long table, list or listing to the lines that mention the text, and those that frame it.
+func matchingLines(block, filter string) string {
+	lines := strings.Split(block, "\n")
+	if len(block) <= longSection || len(lines) < 10 {
+		return block
+	}
+	var kept []string
+	for i, line := range lines {
+		if i < 2 || strings.HasPrefix(line, "```") || contains(line, filter) {
+			kept = append(kept, line)
+		} else if kept[len(kept)-1] != "…" {
+			kept = append(kept, "…")
+		}
+	}
+	return strings.Join(kept, "\n")
 }

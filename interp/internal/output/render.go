@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,7 +33,12 @@ func (r Renderer) Print(step string, result Result, failure *drivers.Error) {
 	case failure == nil && len(result.Parts) == 0:
 		r.write(r.Stdout, []Part{{Text: "✓ Done"}}, "")
 	default:
-		r.write(r.Stdout, result.Parts, result.Origin)
+		for _, to := range []struct {
+			io.Writer
+			asides bool
+		}{{r.Stdout, false}, {r.Stderr, true}} {
+			r.write(to, slices.DeleteFunc(slices.Clone(result.Parts), func(part Part) bool { return part.Aside != to.asides }), result.Origin)
+		}
 		if failure != nil {
 			r.write(r.Stderr, failureParts(step, failure), result.Origin)
 		}

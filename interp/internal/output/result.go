@@ -21,6 +21,8 @@ type Part struct {
 	Text string
 	// Page marks text that a page wrote.
 	Page bool
+	// Aside marks a remark for standard error, where it cannot spoil data that is redirected to a file.
+	Aside bool
 }
 
 // Done is the result of an action that has nothing to tell but that it happened.
@@ -35,6 +37,12 @@ func Quote(data Fields, text string) Result { return Done(data).Quote(text) }
 // Say adds a line of ours.
 func (r Result) Say(format string, args ...any) Result {
 	r.Parts = append(r.Parts, Part{Text: fmt.Sprintf(format, args...)})
+	return r
+}
+
+// Aside adds a line of ours about the data.
+func (r Result) Aside(format string, args ...any) Result {
+	r.Parts = append(r.Parts, Part{Text: fmt.Sprintf(format, args...), Aside: true})
 	return r
 }
 

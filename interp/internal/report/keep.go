@@ -138,7 +138,7 @@ func (k *keeper) afterwards(ctx context.Context) {
 	}
 	if after, err := k.env.Capture(ctx, snapshot.Scan{}); err == nil && after.SameDocument(k.before) {
 		// Refs of its own, so that the agent's keep their meaning.
-		k.Changes = new(snapshot.Refs).Changes(k.before, after, snapshot.View{NoRefs: true})
+		k.Changes = new(snapshot.Refs).Changes(k.before, after, snapshot.View{NoRefs: true}).Text
 	} else if err == nil {
 		k.Changes = "A new page loaded."
 	}

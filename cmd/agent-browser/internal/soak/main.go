@@ -41,6 +41,12 @@ func episode(random *rand.Rand, site, token string) []step {
 	return episodes[random.IntN(len(episodes))]
 }
 
+// fillLogs overflows a session's bounded logs at the start, so that any later growth of the daemon is a leak.
+func fillLogs(site string) []step {
+	const script = "for (let n = 0; n < 1100; n++) { console.log(n); await fetch(`/status?code=204`) } `full`"
+	return []step{{"open " + site + "/login", "Sign in"}, {"eval '" + script + "' --timeout 600000", "full"}}
+}
+
 func main() {
 	flag.Parse()
 	if err := soak(); err != nil {
@@ -63,7 +69,11 @@ func soak() error {
 		workers.Go(func() {
 			random, name := rand.New(rand.NewPCG(1, uint64(worker))), fmt.Sprint("s", worker)
 			for round := 0; done.Load() < *commands; round++ {
-				for _, step := range episode(random, site.URL, fmt.Sprint(name, "r", round)) {
+				steps := fillLogs(site.URL)
+				if round > 0 {
+					steps = episode(random, site.URL, fmt.Sprint(name, "r", round))
+				}
+				for _, step := range steps {
 					printed, err := user.Run("--bare", "--session", name, step.command)
 					if mustFail := strings.HasPrefix(step.want, "["); !strings.Contains(printed, step.want) || (err != nil) != mustFail {
 						wrong.Add(1)

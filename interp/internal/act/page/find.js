@@ -60,11 +60,6 @@ function sketch(element) {
   return `<${element.localName}${id ? '#' + id : classes}>`.slice(0, 80) + (text ? ' ' + JSON.stringify(text.length > 60 ? text.slice(0, 60) + '…' : text) : '');
 }
 
-/** @param {ParentNode} scope @param {string} selector @returns {Element[]} */
-function queryDeep(scope, selector) {
-  return [scope, ...shadowRootsIn(scope)].flatMap(root => [...root.querySelectorAll(selector)]);
-}
-
 /** Descendant combinators cross shadow boundaries too. @param {ParentNode} scope @param {string} selector @returns {Element[]} */
 function queryCSS(scope, selector) {
   const found = queryDeep(scope, selector);

@@ -51,20 +51,6 @@ const readers = {
   secrecy: element => ({ password: holdsPassword(controlOf(element)), origin: self.origin }),
 };
 
-/** @param {Element} element @param {boolean} vertical */
-function canScroll(element, vertical) {
-  const room = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
-  return room > 0 && (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element)[vertical ? 'overflowY' : 'overflowX']));
-}
-
-/** The page itself or, in an application whose page is fixed, its largest scrolling panel. @param {boolean} vertical */
-function mainScroller(vertical) {
-  const page = document.scrollingElement ?? document.documentElement;
-  if (canScroll(page, vertical)) return page;
-  const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
-  return queryDeep(document, '*').filter(element => canScroll(element, vertical)).sort((a, b) => area(b) - area(a))[0] ?? page;
-}
-
 exposeActions({
   /** @param {{target: Target, what: string, name: string}} request */
   read: ({ target, what, name }) => readers[what](resolve(target), name),

@@ -1,15 +1,5 @@
 // Finds where the pointer must go, and checks that it arrived there.
 
-let lastMutation = performance.now();
-/** When a script or scrolling last may have moved something. */
-let lastMotion = performance.now();
-
-new MutationObserver(records => {
-  lastMutation = performance.now();
-  if (records.some(record => record.attributeName === 'style')) lastMotion = lastMutation;
-}).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
-
 /** Resolves at the next frame, or soon in a page that paints none. */
 function nextFrame() {
   return new Promise(done => {
@@ -35,13 +25,6 @@ async function requireStill(element) {
   const before = String(boxOf(element));
   await nextFrame();
   if (String(boxOf(element)) !== before) throw new Refusal('moving');
-}
-
-/** @param {number} x @param {number} y */
-function elementAt(x, y) {
-  let hit = document.elementFromPoint(x, y);
-  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && containsFlat(hit, inner);) hit = inner;
-  return hit;
 }
 
 /** @param {Element} element */
@@ -169,7 +152,5 @@ exposeActions({
 
   verdict: disarm,
 
-  /** How long ago the DOM last changed, in milliseconds. */
-  quietFor: () => performance.now() - lastMutation,
   paint: () => nextFrame().then(() => true),
 });

@@ -1,0 +1,47 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/internal/session"
+)
+
+// framePatience keeps one stuck frame from costing the whole page.
+const framePatience = 5 * time.Second
+
+// VisibleHTML returns a frame's document without what is hidden, and with the content of its large frames.
+func VisibleHTML(ctx context.Context, frame *session.Frame) (html, contentType string, err error) {
+	return visibleHTML(ctx, frame, false)
+}
+
+func visibleHTML(ctx context.Context, frame *session.Frame, nested bool) (html, contentType string, err error) {
+	var page struct {
+		HTML, ContentType, Document string
+		Frames                      []int
+	}
+	if err := CallIn(ctx, frame, "visibleHTML", Args{"nested": nested}, &page); err != nil {
+		return "", "", err
+	}
+	var contents []string
+	for _, key := range page.Frames {
+		contents = append(contents, fmt.Sprintf("<!--frame %d-->", key), framedHTML(ctx, place{frame: frame, Key: key, Document: page.Document}))
+	}
+	return strings.NewReplacer(contents...).Replace(page.HTML), page.ContentType, nil
+}
+
+func framedHTML(ctx context.Context, owner place) string {
+	ctx, cancel := context.WithTimeout(ctx, framePatience)
+	defer cancel()
+	var html string
+	frame, err := enter(ctx, owner)
+	if err == nil {
+		html, _, err = visibleHTML(ctx, frame, true)
+	}
+	if err != nil {
+		return "[frame: unreadable]"
+	}
+	return html
+}

@@ -1,0 +1,74 @@
+// Gives the page as a person sees it, as HTML for `read`.
+
+/** What a control or an icon shows, which is not among its text; undefined for any other element. @param {Element} element */
+function drawnText(element) {
+  if (isToggle(element)) return element.checked ? '[x]' : '[ ]';
+  if (element instanceof HTMLInputElement && roleOf(element) === 'button') return nameOf(element);
+  if (isTextField(element) || element instanceof HTMLSelectElement) return shownValue(element, '');
+  return element.localName !== 'img' && roleOf(element) === 'image' ? nameOf(element) : undefined;
+}
+
+/** @param {string} text */
+const escapeHTML = text => text.replace(/[&<"]/g, character => `&#${character.charCodeAt(0)};`);
+
+const plainContainers = wordSet('div span');
+
+/** The tag that says what an element looks like. @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} nested */
+function tagAsDrawn(element, style, nested) {
+  const [tag, leaf] = [element.localName, leafText(element)];
+  if (nested && (tag === 'main' || tag === 'article')) return 'div';
+  if (!tag.includes('-') && !plainContainers.has(tag)) return tag;
+  if (/^(inline|contents)/.test(style.display)) return 'span';
+  return style.whiteSpace.startsWith('pre') && /\S\n[ \t]+\S/.test(leaf ?? '') ? 'pre' : 'div';
+}
+
+/**
+ * The document without what is hidden. Each large frame is left as a comment with its key.
+ * @param {boolean} nested The document is in a frame, so its landmarks are not the page's.
+ */
+function visibleHTML(nested) {
+  const blocker = nested ? null : findBlocker();
+  /** @type {number[]} */
+  const frames = [];
+
+  /** @param {Element} element @returns {string} */
+  function write(element) {
+    if (unrenderedTags.has(element.localName)) return '';
+    const style = getComputedStyle(element);
+    const drawn = drawnText(element);
+    if ((style.display === 'none' || style.visibility === 'hidden') && !standInLabel(element)) return '';
+    if (drawn !== undefined) return ` ${escapeHTML(drawn)} `;
+    if (roleOf(element) === 'iframe') {
+      if (!isVisible(element)) return '';
+      if (element.clientWidth >= innerWidth / 3 && element.clientHeight >= 150) {
+        frames.push(keyOf(element));
+        return `<div><!--frame ${keyOf(element)}--></div>`;
+      }
+    }
+
+    const tag = tagAsDrawn(element, style, nested);
+    let html = '<' + tag + (element === blocker ? ' data-blocking' : '');
+    for (const name of ['href', 'alt', 'title', 'role', 'aria-level', 'colspan', 'rowspan', 'start']) {
+      const value = name === 'href' && element instanceof HTMLAnchorElement ? element.href : element.getAttribute(name);
+      if (value && !(nested && value === 'main')) html += ` ${name}="${escapeHTML(value)}"`;
+    }
+    if (tag === 'br') return html + '>';
+    const keepsLines = style.whiteSpace.startsWith('pre');
+    let content = '';
+    eachFlatChild(element, node => {
+      if (node instanceof Element) content += write(node);
+      else if (node instanceof Text) content += keepsLines ? escapeHTML(node.data).replaceAll('\n', '<br>') : escapeHTML(node.data);
+    });
+    if (!struckTags.has(tag) && isStruck(element, leafText(element))) content = `<del>${content}</del>`;
+    // Boxes side by side need no space in the source to stand apart.
+    const gap = /^(inline|contents)$/.test(style.display) || tag === 'div' || keepsLines ? '' : ' ';
+    return `${gap}${html}>${content}</${tag}>${gap}`;
+  }
+
+  return { html: write(document.body ?? document.documentElement), frames, document: documentToken, contentType: document.contentType };
+}
+
+exposeActions({
+  /** @param {{nested: boolean}} request */
+  visibleHTML: ({ nested }) => visibleHTML(nested),
+});

@@ -1,0 +1,95 @@
+package markdown
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// maxColumns bounds how far a page's spans can widen a table.
+const maxColumns = 100
+
+// outermost yields the visible descendants with one of the tags, and not those inside them.
+func outermost(parent *html.Node, tags ...string) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		for n := range parent.ChildNodes() {
+			if isHidden(n) {
+				continue
+			}
+			found := slices.Values([]*html.Node{n})
+			if !is(n, tags...) {
+				found = outermost(n, tags...)
+			}
+			for n := range found {
+				if !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func span(cell *html.Node, name string) int {
+	count, _ := strconv.Atoi(attr(cell, name))
+	return max(count, 1)
+}
+
+// hanging is a cell that reaches into the rows below.
+type hanging struct {
+	text string
+	rows int
+}
+
+func (c converter) table(table *html.Node) (blocks []string) {
+	if first(table, func(n *html.Node) bool { return is(n, "table") }) != nil || attr(table, "role") == "presentation" {
+		return c.blocks(table) // it only lays the page out
+	}
+	var rows [][]string
+	var above [maxColumns]hanging
+	width := 0
+	for n := range outermost(table, "caption", "tr") {
+		if is(n, "caption") {
+			blocks = c.blocks(n)
+			continue
+		}
+		row := c.row(n, &above)
+		rows, width = append(rows, row), max(width, len(row))
+	}
+	if width == 0 {
+		return c.blocks(table)
+	}
+	rows[0] = append(rows[0], make([]string, width-len(rows[0]))...)
+	var lines []string
+	for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, width)) {
+		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
+	}
+	return append(blocks, strings.Join(lines, "\n"))
+}
+
+// row repeats the cells that hang into it, so that each value stays under its header.
+func (c converter) row(tr *html.Node, above *[maxColumns]hanging) (row []string) {
+	takeHanging := func() {
+		for len(row) < maxColumns && above[len(row)].rows > 0 {
+			above[len(row)].rows--
+			row = append(row, above[len(row)].text)
+		}
+	}
+	for cell := range outermost(tr, "td", "th") {
+		takeHanging()
+		text := strings.ReplaceAll(oneLine(c.blocks(cell)), "|", `\|`)
+		for left := span(cell, "colspan"); left > 0; left-- {
+			if len(row) >= maxColumns {
+				left = 0
+			} else {
+				above[len(row)] = hanging{fmt.Sprintf("%.80s", text), span(cell, "rowspan") - 1}
+			}
+			row, text = append(row, text), ""
+		}
+	}
+	takeHanging()
+	return row
+}
