@@ -100,8 +100,8 @@ func checkRestore(ctx context.Context, env *command.Env) error {
 			holds, _ = env.Holds(ctx, wanted.RestoreCheckFn)
 		}
 		if !holds {
-			return act.NotYet(drivers.Errorf(session.BadState, "the page opened, but fails the restore check, so the saved login may have expired").
-				Try("sign in, then state save %s; until then the saved state is left as it is", s.Restore.Report().Path))
+			return act.NotYet(drivers.Errorf(state.BadFile, "the page opened, but fails the restore check, so the saved login may have expired").
+				Try("sign in, then close --restore-save always; until then the saved state is left as it is"))
 		}
 		return nil
 	})

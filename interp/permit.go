@@ -17,11 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 )
 
-// The codes of steps that policy stopped.
-const (
-	policyDenied         drivers.Code = "policy_denied"
-	confirmationRequired drivers.Code = "confirmation_required"
-)
+const policyDenied drivers.Code = "policy_denied"
 
 const (
 	confirmationLife = time.Minute
@@ -38,12 +34,11 @@ func (r *runner) permit(step *command.Step, scope command.Scope) (result output.
 	if more, ok := step.Command.(command.Effectful); ok {
 		effects = slices.Concat(effects, more.MoreEffects())
 	}
-	if slices.ContainsFunc([]string{"state", "restore", "session-name"}, step.Settings.FromStep) {
-		effects = slices.Concat(effects, []cli.Effect{cli.File, cli.Secret})
-	} else if slices.ContainsFunc([]string{"report", "download-path"}, step.Settings.FromStep) {
-		effects = slices.Concat(effects, []cli.Effect{cli.File})
+	verdict := rules.Judge(step.Spec, slices.Concat(effects, effectsOfFlags(step)))
+	if step.Shorthand != nil {
+		verdict = max(verdict, rules.Judge(step.Shorthand, nil))
 	}
-	switch verdict := rules.Judge(step.Spec, effects); {
+	switch {
 	case verdict == policy.Deny:
 		return result, drivers.Errorf(policyDenied, "the action policy denies it").Try("do the task another way, or ask the operator")
 	case verdict == policy.Allow || step.Confirmed:
@@ -57,8 +52,23 @@ func (r *runner) permit(step *command.Step, scope command.Scope) (result output.
 	}
 	id := r.pending.add(pendingStep{step: step, page: r.pageState(step), scope: scope})
 	return output.Done(output.Fields{"confirmation_required": true, "confirmation_id": id, "action": step.Spec.Name}),
-		drivers.Errorf(confirmationRequired, "it has not run, as it needs confirmation").
+		drivers.Errorf(command.ConfirmationRequired, "it has not run, as it needs confirmation").
 			Try("ask the operator to run `agent-browser confirm %s` or `deny %[1]s` within %v", id, confirmationLife)
+}
+
+// effectsOfFlags is what a step's flags do to its session.
+func effectsOfFlags(step *command.Step) (effects []cli.Effect) {
+	if step.Command.Kind() < command.KindSession {
+		return nil
+	}
+	login := []cli.Effect{cli.File, cli.Secret}
+	for name, more := range map[string][]cli.Effect{"state": login, "restore": login, "session-name": login,
+		"report": {cli.File}, "download-path": {cli.File}, "init-scripts": {cli.Eval}, "restore-check-fn": {cli.Eval}} {
+		if step.Settings.UnderPolicy(name) {
+			effects = append(effects, more...)
+		}
+	}
+	return effects
 }
 
 // pageState changes whenever a ref or selector could have come to mean something else.
@@ -67,7 +77,7 @@ func (r *runner) pageState(step *command.Step) string {
 	if s == nil || s.Active() == nil || step.Command.Kind() == command.KindNavigation {
 		return ""
 	}
-	return fmt.Sprintf("%p %p %d", s.Active(), s.Active().Frame(), s.Active().Documents())
+	return fmt.Sprintf("%p %p %d %s", s.Active(), s.Active().Frame(), s.Active().Documents(), s.Active().URL())
 }
 
 // Resolve implements command.Runner.

@@ -131,6 +131,9 @@ func (r *runner) parseStep(words []string) (*command.Step, []config.Flag, error)
 			return nil, nil, err
 		}
 		step, added, err := r.parseStep(words)
+		if err == nil {
+			step.Shorthand = spec
+		}
 		return step, append(flags, added...), err
 	}
 	step := &command.Step{Spec: spec, Words: parsed.Words}

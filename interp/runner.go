@@ -67,6 +67,9 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	}
 	if err != nil {
 		failure := command.UsageFailure(err)
+		if failure.Code == command.UsageRefused && !r.host.CheckOnly && settings.Home() != "" {
+			r.audit.RecordRefusal(settings)
+		}
 		renderer.Print("", output.Result{}, failure)
 		return failure
 	}

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -65,7 +66,13 @@ func (r *runner) enterSession(ctx context.Context, env *command.Env, step *comma
 	}
 	env.Session = s
 	env.UseTab(s.Active())
-	return notice, r.applySettings(ctx, env, fresh)
+	if err := r.applySettings(ctx, env, fresh); err != nil {
+		return "", err
+	}
+	if report := s.Restore.Report(); report.Status == "failed" && step.Spec.Name == "open" && notice == "" {
+		notice = fmt.Sprintf("the saved state %s was not restored, so you may be signed out", report.Name)
+	}
+	return notice, nil
 }
 
 // conflict refuses what was asked for and is not so. An allowlist that covers the session's own is being met.

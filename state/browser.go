@@ -18,6 +18,9 @@ var pageFiles embed.FS
 //go:embed seed.js
 var seedSource string
 
+// BadFile is the code of a state file that cannot be used.
+const BadFile drivers.Code = "bad_state_file"
+
 // PageScript holds the functions that this package needs in the page script.
 func PageScript() fs.FS { return pageFiles }
 
@@ -62,15 +65,28 @@ func Capture(ctx context.Context, browser drivers.Context, origins []string, tab
 }
 
 // Restore puts cookies, localStorage and IndexedDB into the browser without a request to any site.
-// sessionStorage belongs to a tab, so it is left to SeedScript.
+// sessionStorage belongs to a tab, so it is left to SeedScript. A file that the browser rejects changes nothing.
 func Restore(ctx context.Context, browser drivers.Context, file *File) error {
+	visitor := visitor{browser: browser}
+	defer visitor.close(ctx)
+	for _, origin := range slices.DeleteFunc(slices.Clone(file.Origins), Origin.surelyFits) {
+		var problem string
+		frame, err := visitor.visit(ctx, origin.Origin)
+		if err == nil {
+			err = frame.Call(ctx, "tryOrigin", origin, &problem)
+		}
+		if err != nil {
+			return err
+		} else if problem != "" {
+			return drivers.Errorf(BadFile, "the browser rejects the storage of %s, so nothing was loaded", origin.Origin).Quoting(problem).
+				Try("sign in and state save again")
+		}
+	}
 	if len(file.Cookies) > 0 {
 		if err := browser.SetCookies(ctx, file.Cookies); err != nil {
 			return err
 		}
 	}
-	visitor := visitor{browser: browser}
-	defer visitor.close(ctx)
 	for _, origin := range slices.DeleteFunc(slices.Clone(file.Origins), func(o Origin) bool { return len(o.LocalStorage)+len(o.IndexedDB) == 0 }) {
 		frame, err := visitor.visit(ctx, origin.Origin)
 		if err == nil {
@@ -81,6 +97,15 @@ func Restore(ctx context.Context, browser drivers.Context, file *File) error {
 		}
 	}
 	return nil
+}
+
+// surelyFits is true of storage that no browser would reject, which saves a trial.
+func (o Origin) surelyFits() bool {
+	size := 0
+	for _, item := range o.LocalStorage {
+		size += len(item.Name) + len(item.Value)
+	}
+	return len(o.IndexedDB) == 0 && size < 1<<20
 }
 
 // SeedScript returns an init script that gives a tab its sessionStorage on arriving at each origin.

@@ -3,6 +3,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/sha256"
@@ -11,6 +12,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -173,6 +175,9 @@ func OriginOf(address string) string {
 	parts := strings.SplitN(address, "/", 4)
 	parsed, err := url.Parse(strings.Join(parts[:min(3, len(parts))], "/"))
 	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return ""
+	}
+	if _, err := strconv.ParseUint(cmp.Or(parsed.Port(), "0"), 10, 16); err != nil {
 		return ""
 	}
 	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]

@@ -86,3 +86,12 @@ func TestAChosenConfigKeepsTheOperatorsGuards(t *testing.T) {
 		t.Errorf("got %v, %v", s, err)
 	}
 }
+
+func TestAChosenConfigKeepsTheOperatorsProxyUnderAGuard(t *testing.T) {
+	files := map[string]string{".agent-browser/config.json": `{"proxy": "corp:1"}`, "empty.json": "{}"}
+	for variables, want := range map[string]string{"ALLOWED_DOMAINS=a.com": "corp:1", "": ""} {
+		if s, err := load(t, files, variables, "--config empty.json"); err != nil || s.Proxy != want {
+			t.Errorf("with %q: got %v, %v", variables, s, err)
+		}
+	}
+}

@@ -19,13 +19,16 @@ type GuardError struct{ message string }
 
 func (e *GuardError) Error() string { return e.message }
 
-var guards = []string{"allowed-domains", "content-boundaries", "max-output", "action-policy", "confirm-actions", "confirm-interactive", "workspace"}
+// confining names the guards that make a session Confined.
+var confining = []string{"allowed-domains", "action-policy", "confirm-actions", "workspace"}
+
+var guards = append([]string{"content-boundaries", "max-output", "confirm-interactive"}, confining...)
 
 // runsCode names the settings that put a program of the caller's choosing where no guard can see it.
 var runsCode = []string{"executable-path", "args", "extensions", "allow-file-access", "grid-capabilities"}
 
-func (l layer) setsGuard() bool {
-	return slices.ContainsFunc(guards, func(name string) bool { return l.values[name] != nil })
+func (l layer) sets(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return l.values[name] != nil })
 }
 
 // Confined reports whether a guard limits what the session may reach or do.
@@ -34,12 +37,12 @@ func (s *Settings) Confined() bool {
 }
 
 // permits checks a value from a less trusted source against the settings so far.
-func (s *Settings) permits(field Field, value any, from layer) error {
-	if from.source == fromUserFile || from.source == fromVariable || reflect.DeepEqual(value, field.in(s).Interface()) {
+func (s *Settings) permits(field Field, value any, from source, spelled string) error {
+	if from == fromUserFile || from == fromVariable || reflect.DeepEqual(value, field.in(s).Interface()) {
 		return nil
 	}
 	refuse := func(why string) error {
-		return &GuardError{fmt.Sprintf("%s is refused: %s; leave it out, or ask the operator", from.spell(field), why)}
+		return &GuardError{fmt.Sprintf("%s is refused: %s; leave it out, or ask the operator", spelled, why)}
 	}
 	loosens := false
 	switch field.Name {
@@ -60,6 +63,9 @@ func (s *Settings) permits(field Field, value any, from layer) error {
 		}
 	case "proxy-bypass":
 		loosens = s.Confined() && s.Proxy != ""
+	case "restore", "session-name":
+		// Named states lie outside the workspace, and hold other tasks' logins.
+		loosens = s.Workspace != "" && value != "" && value != "false"
 	case "profile":
 		loosens = s.Workspace != "" && !files.Inside(s.Workspace, value.(string))
 	case "init-scripts", "action-policy":

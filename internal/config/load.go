@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/files"
 )
 
@@ -62,7 +63,7 @@ func Load(dir string, env []string, flags []Flag) (*Settings, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !user.setsGuard() {
+		if !user.sets(guards) && !variables.sets(confining) {
 			clear(user.values)
 		}
 		maps.DeleteFunc(file.values, func(name string, _ []string) bool { return variables.values[name] != nil })
@@ -191,13 +192,18 @@ func (s *Settings) apply(next layer) error {
 		if field.Is("absent") && !reflect.ValueOf(value).IsZero() {
 			return fmt.Errorf("%s is a feature of Vercel's agent-browser that this one leaves out; drop it", next.spell(field))
 		}
+		if list, ok := value.(allowlist.List); ok && len(list) == 0 && len(s.AllowedDomains) == 0 {
+			s.Warnings = append(s.Warnings, next.spell(field)+" is empty, so every host is allowed")
+		}
 		if field.Is("adds") {
+			s.operatorPolicy = s.operatorPolicy || next.source < fromFlag && len(value.([]string)) > 0
 			value = slices.Concat(field.in(s).Interface().([]string), value.([]string))
 		}
+		spelled := next.spell(field)
 		if field.Name == "bare" {
 			field, value = fieldNamed("content-boundaries"), !value.(bool)
 		}
-		if err := before.permits(field, value, next); err != nil {
+		if err := before.permits(field, value, next.source, spelled); err != nil {
 			if next.source != fromProjectFile {
 				return err
 			}

@@ -104,6 +104,8 @@ type Settings struct {
 	ConfigFiles []string `name:"-"`
 	Warnings    []string `name:"-"`
 	given       map[string]source
+	// operatorPolicy says that a variable or the user's file has set a policy.
+	operatorPolicy bool
 }
 
 // Headers are HTTP headers, given as a JSON object.
@@ -123,8 +125,10 @@ func (s *Settings) Given(name string) bool { return s.given[name] > 0 }
 // Flagged reports whether a flag set it.
 func (s *Settings) Flagged(name string) bool { return s.given[name] >= fromFlag }
 
-// FromStep reports whether a flag inside a command string, script or MCP call set it.
-func (s *Settings) FromStep(name string) bool { return s.given[name] == fromStep }
+// UnderPolicy reports whether it was set by a source that is trusted less than the policy's, and must answer to it.
+func (s *Settings) UnderPolicy(name string) bool {
+	return s.given[name] == fromStep || s.Flagged(name) && s.operatorPolicy
+}
 
 // Patience is how long an element has to become actionable.
 func (s *Settings) Patience() time.Duration {

@@ -87,15 +87,30 @@ func WriteFrom(path string, mode fs.FileMode, fill func(io.Writer) error) error 
 	return os.Rename(draft.Name(), path)
 }
 
-// Real resolves the symbolic links in as much of an absolute path as exists.
+// Real resolves the symbolic links in an absolute path, even those to something that does not exist yet.
 func Real(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	linksLeft := 40 // as the system does, to end a loop
+	var resolve func(string) string
+	resolve = func(path string) string {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		folder, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
+		if name == "" {
+			return path
+		}
+		folder = resolve(folder)
+		target, err := os.Readlink(filepath.Join(folder, name))
+		if err != nil || linksLeft == 0 {
+			return filepath.Join(folder, name)
+		}
+		if linksLeft--; filepath.IsAbs(target) {
+			return resolve(target)
+		}
+		// Not Join, which would drop a ".." that follows a link.
+		return resolve(folder + string(filepath.Separator) + target)
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Real(parent), filepath.Base(path))
-	}
-	return path
+	return resolve(path)
 }
 
 // Inside reports whether path is folder or lies below it, once links are resolved.

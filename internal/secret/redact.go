@@ -17,7 +17,7 @@ type Redactor struct {
 	replacer *strings.Replacer
 }
 
-// NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML and base64.
+// NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML, base64 and a shell's quotes.
 func NewRedactor(values ...string) *Redactor {
 	var forms []string
 	for _, value := range values {
@@ -29,7 +29,7 @@ func NewRedactor(values ...string) *Redactor {
 			strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query), // encodeURIComponent
 			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
 			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
-			strings.Join(strings.Fields(value), " "), base64.RawStdEncoding.EncodeToString([]byte(value)))
+			strings.ReplaceAll(value, "'", `'\''`), strings.Join(strings.Fields(value), " "), base64.RawStdEncoding.EncodeToString([]byte(value)))
 		// Within longer base64, only the whole groups of three bytes are spelled the same.
 		for skip := range min(3, max(0, len(value)-5)) {
 			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(value[skip:skip+(len(value)-skip)/3*3])))

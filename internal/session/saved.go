@@ -1,28 +1,20 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
-	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/state"
 )
-
-// BadState is the code of a state file that cannot be used.
-const BadState drivers.Code = "bad_state_file"
 
 const maxStateSize = 128 << 20
 
@@ -34,7 +26,7 @@ func ReadState(path, key string) (*state.File, error) {
 		file, err = state.Parse(data, key)
 	}
 	if err != nil {
-		return nil, drivers.Errorf(BadState, "cannot use %s: %v", path, err).Try("check the path, or sign in and state save again")
+		return nil, drivers.Errorf(state.BadFile, "cannot use %s: %v", path, err).Try("check the path, or sign in and state save again")
 	}
 	return file, nil
 }
@@ -108,20 +100,67 @@ func (s *Session) Capture(ctx context.Context, domains allowlist.List) (file *st
 	return file, skipped, err
 }
 
-// Load puts a state into the session, and returns the origins that the allowlist kept out.
-func (s *Session) Load(ctx context.Context, file *state.File) (skipped []string, err error) {
-	allowed := state.File{Cookies: slices.DeleteFunc(slices.Clone(file.Cookies), func(c drivers.Cookie) bool { return !Concerns(s.Allowlist(), c) })}
-	skipped = []string{}
+// Loaded says how much of a state went into a session.
+type Loaded struct {
+	Cookies, Origins int
+	// Expired and Rejected count cookies that the browser does not keep.
+	Expired, Rejected int
+	// OffList is what the allowlist kept out.
+	OffList state.File
+}
+
+// SkippedOrigins names the origins that the allowlist kept out.
+func (l Loaded) SkippedOrigins() []string {
+	names := []string{}
+	for _, origin := range l.OffList.Origins {
+		names = append(names, origin.Origin)
+	}
+	return names
+}
+
+func cookieID(c drivers.Cookie) [4]string {
+	return [4]string{c.Name, strings.ToLower(strings.TrimPrefix(c.Domain, ".")), c.Path, c.PartitionKey}
+}
+
+// without returns the cookies that others has none in the place of.
+func without(cookies, others []drivers.Cookie) []drivers.Cookie {
+	taken := map[[4]string]bool{}
+	for _, cookie := range others {
+		taken[cookieID(cookie)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(cookies), func(c drivers.Cookie) bool { return taken[cookieID(c)] })
+}
+
+// Load puts a state into the session.
+func (s *Session) Load(ctx context.Context, file *state.File) (loaded Loaded, err error) {
+	var allowed state.File
+	for _, cookie := range file.Cookies {
+		switch {
+		case !Concerns(s.Allowlist(), cookie):
+			loaded.OffList.Cookies = append(loaded.OffList.Cookies, cookie)
+		case cookie.Expires > 0 && cookie.Expires < float64(time.Now().Unix()):
+			loaded.Expired++
+		default:
+			allowed.Cookies = append(allowed.Cookies, cookie)
+		}
+	}
 	for _, origin := range file.Origins {
 		if s.Allowlist().AllowsHost(hostOf(origin.Origin)) {
 			allowed.Origins = append(allowed.Origins, origin)
 		} else {
-			skipped = append(skipped, origin.Origin)
+			loaded.OffList.Origins = append(loaded.OffList.Origins, origin)
 		}
 	}
 	if err := state.Restore(ctx, s.Browser(), &allowed); err != nil {
-		return nil, err
+		return loaded, err
 	}
+	// A browser drops a cookie that breaks its rules, and says nothing.
+	held, err := s.Browser().Cookies(ctx)
+	if err != nil {
+		return loaded, err
+	}
+	loaded.Rejected = len(without(allowed.Cookies, held))
+	loaded.Cookies, loaded.Origins = len(allowed.Cookies)-loaded.Rejected, len(allowed.Origins)
 
 	tab, seeded := s.Active(), false
 	for _, origin := range allowed.Origins {
@@ -137,111 +176,5 @@ func (s *Session) Load(ctx context.Context, file *state.File) (skipped []string,
 	if seeded && err == nil {
 		err = s.Configure(ctx, func(*drivers.Setup) {})
 	}
-	return skipped, err
-}
-
-// Restore is the automatic saving of a session under a name.
-type Restore struct {
-	mu sync.Mutex
-	RestoreReport
-	savedAt time.Time
-	// kept is what the allowlist kept out of the session, which a save must not drop from the file.
-	kept state.File
-}
-
-// RestoreReport says how restoring and saving went.
-type RestoreReport struct {
-	Name, Path string
-	// Settings are those of the call that named it, and When the latest --restore-save.
-	Settings *config.Settings
-	When     string
-	// Status is missing, loaded, expired or failed; Unchecked says that the --restore-check flags are still to run.
-	Status, Saved string
-	Unchecked     bool
-	// Skipped are the origins that the allowlist kept out.
-	Skipped []string
-}
-
-// Report returns how things stand.
-func (r *Restore) Report() RestoreReport {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.RestoreReport
-}
-
-// Checked records the outcome of the --restore-check flags.
-func (r *Restore) Checked(passed bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.Unchecked = false; !passed {
-		r.Status = "failed"
-	}
-}
-
-// RestoreNamed loads the state that the settings name, unless this browser has had it, and saves to it from then on.
-func (s *Session) RestoreNamed(ctx context.Context, settings *config.Settings, freshBrowser bool) error {
-	r := &s.Restore
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if settings.Given("restore-save") {
-		r.When = settings.RestoreSave
-	}
-	if r.Name != "" && !freshBrowser || r.Name+settings.RestoreName() == "" {
-		return nil
-	}
-	if r.Name != "" {
-		settings = r.Settings
-	}
-	name := settings.RestoreName()
-	path := settings.NamespaceDir("sessions", name+".json")
-	r.RestoreReport, r.savedAt = RestoreReport{Name: name, Path: path, Settings: settings, When: cmp.Or(r.When, settings.RestoreSave),
-		Status: "failed", Saved: "not_attempted"}, time.Now()
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		r.Status = "missing"
-		return nil
-	}
-	if days := settings.StateExpireDays; err == nil && days > 0 && time.Since(info.ModTime()).Hours() > float64(24*days) {
-		r.Status = "expired"
-		return nil
-	}
-	file, err := ReadState(path, settings.EncryptionKey)
-	if err != nil {
-		return err
-	}
-	skipped, err := s.Load(ctx, file)
-	if err != nil {
-		return err
-	}
-	r.kept.Cookies = slices.DeleteFunc(file.Cookies, func(c drivers.Cookie) bool { return Concerns(s.Allowlist(), c) })
-	r.kept.Origins = slices.DeleteFunc(file.Origins, func(o state.Origin) bool { return !slices.Contains(skipped, o.Origin) })
-	r.Skipped = skipped
-	r.Status, r.Unchecked = "loaded", settings.RestoreCheckURL+settings.RestoreCheckText+settings.RestoreCheckFn != ""
-	return nil
-}
-
-// Autosave saves a named session when it closes, or if it is due. A failed or unchecked restore is not saved over.
-func (s *Session) Autosave(ctx context.Context, closing bool) error {
-	r := &s.Restore
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	settings := r.Settings
-	if r.Path == "" || !closing && (settings.AutosaveInterval == 0 || time.Since(r.savedAt) < settings.AutosaveInterval) {
-		return nil
-	}
-	if r.When == "never" || s.Lost() != nil || r.When == "auto" && (r.Status == "failed" || r.Unchecked) {
-		r.Saved = "skipped"
-		return nil
-	}
-	r.savedAt, r.Saved = time.Now(), "error"
-	file, _, err := s.Capture(ctx, nil)
-	if err == nil {
-		file.Cookies, file.Origins = append(file.Cookies, r.kept.Cookies...), append(file.Origins, r.kept.Origins...)
-		err = WriteState(r.Path, settings.EncryptionKey, file)
-	}
-	if err != nil {
-		return fmt.Errorf("the state %q was not saved: %w", r.Name, err)
-	}
-	r.Saved = "saved"
-	return nil
+	return loaded, err
 }

@@ -145,6 +145,21 @@ expose({
     for (const { name, value } of saved.localStorage ?? []) localStorage.setItem(name, value);
     for (const database of saved.indexedDB ?? []) await writeDatabase(database);
   },
+  /**
+   * Says why an origin cannot be written, if so, by writing it where no site looks: in this scratch page's
+   * sessionStorage, which has the same quota, and in a database of another name.
+   * @param {{localStorage?: StoredItem[], indexedDB?: object[]}} saved
+   */
+  async tryOrigin(saved) {
+    const trial = 'agent-browser-trial-' + documentToken;
+    try {
+      for (const { name, value } of saved.localStorage ?? []) sessionStorage.setItem(name, value);
+      for (const database of saved.indexedDB ?? []) await writeDatabase({ ...database, name: trial }).finally(() => settled(indexedDB.deleteDatabase(trial)));
+      return '';
+    } catch (error) {
+      return String(error);
+    }
+  },
   /** Changes one area and returns what it then holds. @param {{area: 'local' | 'session', clear?: boolean, set?: StoredItem[]}} request */
   webStorage({ area, clear, set }) {
     if (!/^(http|file)/.test(location.protocol) && self.origin === 'null') return null;

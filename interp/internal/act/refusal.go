@@ -73,6 +73,8 @@ func refuse(reason, quote string) refusal {
 		return final(NoEffect, "the page undid the choice", look+" to see why")
 	case "not editable":
 		return final(WrongElement, "it is not a text field", "select for a list, check for a box, upload for a file, else click")
+	case "not for secrets":
+		return final(WrongElement, "a secret goes only into an input or textarea", "ask the person to enter it, with handoff")
 	case "not a select":
 		return final(WrongElement, "it is not a native list", "click it, "+look+", then click the option")
 	case "not checkable":

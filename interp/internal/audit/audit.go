@@ -16,6 +16,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 )
@@ -30,7 +31,10 @@ type Entry struct {
 	Command string   `json:"command"`
 	Targets []string `json:"targets,omitempty"`
 	// URL is the page's, without its query, fragment or credentials.
-	URL     string       `json:"url,omitempty"`
+	URL string `json:"url,omitempty"`
+	// Blocked is the host that the allowlist refused, and Secret the name of the secret that was filled.
+	Blocked string       `json:"blocked,omitempty"`
+	Secret  string       `json:"secret,omitempty"`
 	Success bool         `json:"success"`
 	Code    drivers.Code `json:"code,omitempty"`
 	Millis  int64        `json:"ms"`
@@ -43,24 +47,38 @@ func pathOf(settings *config.Settings) string { return settings.DataDir("audit.j
 
 // Record logs a step that has effects, or that governs those that do. A full disk does not stop the step.
 func (l *Log) Record(step *command.Step, outcome command.Outcome, redactor *secret.Redactor, took time.Duration) {
-	if len(step.Spec.Effects) == 0 && !step.Spec.Outside && step.Spec.Name != "close" {
+	if len(step.Spec.Effects) == 0 && !step.Spec.Outside && !slices.Contains([]string{"close", "deny", "flow run", "run", "batch"}, step.Spec.Name) {
 		return
 	}
 	url := command.WithoutUser(outcome.Result.Origin)
 	entry := Entry{
-		Time: time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), Session: step.Settings.Session, Command: step.Spec.Name,
-		URL: redactor.Redact(url[:min(300, strings.IndexAny(url+"?", "?#"))]), Success: outcome.Failure == nil, Millis: took.Milliseconds(),
+		Command: step.Spec.Name, URL: fmt.Sprintf("%.300s", redactor.Redact(url[:strings.IndexAny(url+"?", "?#")])),
+		Success: outcome.Failure == nil, Millis: took.Milliseconds(),
 	}
 	for _, target := range step.Targets() {
 		entry.Targets = append(entry.Targets, fmt.Sprintf("%.200s", redactor.Redact(target.String())))
 	}
-	if outcome.Failure != nil {
-		entry.Code = outcome.Failure.Code
+	if filling, ok := step.Command.(interface{ SecretName() string }); ok {
+		entry.Secret = fmt.Sprintf("%.128s", filling.SecretName())
 	}
+	if outcome.Failure != nil {
+		if entry.Code = outcome.Failure.Code; entry.Code == session.Blocked {
+			entry.Blocked = fmt.Sprintf("%.300s", redactor.Redact(outcome.Failure.Quote))
+		}
+	}
+	l.write(step.Settings, entry)
+}
 
+// RecordRefusal logs a call that a guard refused before any step ran. Its words may hold typed text, so they stay out.
+func (l *Log) RecordRefusal(settings *config.Settings) {
+	l.write(settings, Entry{Command: "call", Code: command.UsageRefused})
+}
+
+func (l *Log) write(settings *config.Settings, entry Entry) {
+	entry.Time, entry.Session = time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), settings.Session
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	path := pathOf(step.Settings)
+	path := pathOf(settings)
 	if info, err := os.Stat(path); err != nil {
 		_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	} else if info.Size() > maxSize {

@@ -16,7 +16,8 @@ func (e *Env) Address(given string) (string, error) {
 	// A step that needs no browser is not checked against its session, so both lists must hold.
 	list := e.Settings.AllowedDomains
 	refused, ok := list.Check(address)
-	if running := e.Sessions.Get(e.Settings.Session); ok && running != nil {
+	running := e.Sessions.Get(e.Settings.Session)
+	if ok && running != nil {
 		list = running.Allowlist()
 		refused, ok = list.Check(address)
 	}
@@ -28,8 +29,8 @@ func (e *Env) Address(given string) (string, error) {
 		return "", drivers.Errorf(GuardRefused, "only http and https pages may be opened under a workspace or policy").Try("serve the file over HTTP")
 	}
 	if !ok {
-		if e.Session != nil {
-			e.Session.CountBlocked(refused)
+		if running != nil {
+			running.CountBlocked(refused)
 		}
 		return "", session.BlockedError(refused)
 	}

@@ -110,6 +110,8 @@ type Step struct {
 	Spec     *cli.Spec
 	Command  Command
 	Settings *config.Settings
+	// Shorthand is the command that was written, if it stands for Spec.
+	Shorthand *cli.Spec
 	// Words are the command's own, without global flags.
 	Words []string
 	// Confirmed says that a person has approved the step.
@@ -155,6 +157,8 @@ const (
 	ExpectFailed  drivers.Code = "expect_failed"
 	SecretRefused drivers.Code = "secret_refused"
 	Failed        drivers.Code = "failed"
+
+	ConfirmationRequired drivers.Code = "confirmation_required"
 )
 
 // Scope is what a script or flow imposes on the steps that it runs, and on whatever those run in turn.

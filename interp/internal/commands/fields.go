@@ -36,6 +36,9 @@ func (c *fill) Validate() error {
 	return nil
 }
 
+// SecretName is for the audit log.
+func (c *fill) SecretName() string { return c.Secret }
+
 func (c *fill) MoreEffects() []cli.Effect { return effectIf(c.Secret != "", cli.Secret) }
 
 func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/interp/internal/audit"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
@@ -28,6 +29,9 @@ type resolve struct {
 }
 
 func (c *resolve) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+	if c.approve && env.Settings.ConfirmInteractive {
+		return output.Result{}, drivers.Errorf(command.GuardRefused, "confirmations are taken only from a terminal").Try("run the step again, and answer there")
+	}
 	return env.Runner.Resolve(ctx, c.ID, c.approve)
 }
 
@@ -40,7 +44,7 @@ func (c *auditTail) Run(_ context.Context, env *command.Env) (output.Result, err
 	entries := audit.Tail(env.Settings, int(c.Lines))
 	var lines []string
 	for _, e := range entries {
-		lines = append(lines, fmt.Sprintf("%s %s %s %s %s", e.Time, e.Session, chain.Join(append(strings.Fields(e.Command), e.Targets...)...), cmp.Or(string(e.Code), "ok"), e.URL))
+		lines = append(lines, fmt.Sprintf("%s %s %s %s %s", e.Time, e.Session, chain.Join(append(strings.Fields(e.Command), e.Targets...)...), cmp.Or(string(e.Code), "ok"), cmp.Or(e.Blocked, e.URL)))
 	}
 	return listing(fields{"entries": entries}, lines, "no steps yet"), nil
 }

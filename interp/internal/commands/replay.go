@@ -83,10 +83,13 @@ func (c *runFlow) replay(ctx context.Context, runner command.Runner, settings *c
 	for _, line := range lines {
 		var last *command.Step
 		if failure := runner.Run(ctx, line.steps, func(step *command.Step, outcome command.Outcome) { last, result = step, outcome.Result }); failure != nil {
+			hint := fmt.Sprintf("mend the line in %s or do it by hand, then resume by adding --from %d (or %d, to skip it)", script.Path, line.number, line.number+1)
+			if failure.Code == command.ConfirmationRequired {
+				hint = fmt.Sprintf("%s; once it has run, resume by adding --from %d", failure.Hint, line.number+1)
+			}
 			// A locator may hold a page's words, so the step is quoted with them.
 			return result.With("line", line.number), drivers.Errorf(failure.Code, "line %d: %s", line.number, failure.Message).
-				Quoting(strings.TrimSpace(last.Describe()+"\n"+failure.Quote)).
-				Try("mend the line in %s or do it by hand, then resume by adding --from %d (or %d, to skip it)", script.Path, line.number, line.number+1)
+				Quoting(strings.TrimSpace(last.Describe()+"\n"+failure.Quote)).Try("%s", hint)
 		}
 	}
 	return result, nil
@@ -188,7 +191,7 @@ func (c *runFlow) inSiblings(ctx context.Context, env *command.Env, script *flow
 
 // inSession runs a function as a step, so that it has the session to itself and under the call's guards.
 func inSession(ctx context.Context, runner command.Runner, settings *config.Settings, use func(context.Context, *session.Session) error) error {
-	step := &command.Step{Spec: &cli.Spec{Name: "flow run"}, Command: &sessionStep{use: use}, Settings: settings, Words: words{"flow", "run"}}
+	step := &command.Step{Spec: &cli.Spec{Name: "flow run"}, Command: &sessionStep{use: use}, Settings: settings, Words: words{"flow", "run"}, Confirmed: true}
 	if failure := runner.Run(ctx, []*command.Step{step}, func(*command.Step, command.Outcome) {}); failure != nil {
 		return failure
 	}

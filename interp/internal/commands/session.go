@@ -131,6 +131,11 @@ type closeSession struct {
 
 func (c *closeSession) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	if c.All && !env.Host.OneSession {
+		for _, name := range env.Sessions.Names() {
+			if s := env.Sessions.Get(name); s != nil && env.Settings.Flagged("restore-save") {
+				s.Restore.Adjust(env.Settings)
+			}
+		}
 		names, failures := env.Sessions.CloseAll(ctx)
 		result := output.Say(fields{"closed": len(names), "sessions": names, "failed": append(words{}, slices.Sorted(maps.Keys(failures))...)}, "✓ Closed %d sessions", len(names))
 		return result, errors.Join(slices.Collect(maps.Values(failures))...)
@@ -140,6 +145,12 @@ func (c *closeSession) Run(ctx context.Context, env *command.Env) (output.Result
 		_ = os.Remove(env.Host.PIDFile(env.Settings.Session)) // a daemon that died may have left one
 		return output.Say(fields{"closed": true, "restoreStatus": "not_configured", "saveStatus": "not_configured"}, "✓ Nothing was open"), nil
 	}
+	s.Restore.Adjust(env.Settings)
 	err := env.Sessions.Close(ctx, s)
-	return output.Say(restoreFields(s), "✓ Closed").With("closed", true), err
+	result := output.Say(restoreFields(s), "✓ Closed").With("closed", true)
+	if report := s.Restore.Report(); report.Saved == "skipped" && report.When != "never" {
+		why := map[bool]string{true: "the browser was lost", false: "its restore did not succeed"}[s.Lost() != nil]
+		result = result.Say("⚠ the state %s was not saved, as %s", report.Name, why)
+	}
+	return result, err
 }

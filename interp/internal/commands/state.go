@@ -106,7 +106,16 @@ func statePath(env *command.Env, given string) (string, error) {
 	return path, err
 }
 
+// reachNamedStates refuses the folder of --restore under a workspace, which it lies outside.
+func reachNamedStates(env *command.Env) error {
+	_, err := env.StatePath(env.Settings.NamespaceDir("sessions"))
+	return err
+}
+
 func namedState(env *command.Env, name string) (string, error) {
+	if err := reachNamedStates(env); err != nil {
+		return "", err
+	}
 	name = strings.TrimSuffix(name, ".json")
 	path := env.Settings.NamespaceDir("sessions", name+".json")
 	if _, err := os.Stat(path); err != nil || config.CheckName(name) != nil {
@@ -129,13 +138,20 @@ func (c *loadState) Run(ctx context.Context, env *command.Env) (output.Result, e
 	if err != nil {
 		return output.Result{}, err
 	}
-	skipped, err := env.Session.Load(ctx, file)
+	loaded, err := env.Session.Load(ctx, file)
 	if err != nil {
 		return output.Result{}, err
 	}
-	result := output.Say(fields{"loaded": true, "path": path, "skippedOrigins": skipped}, "✓ Loaded %s", summarize(file))
-	if len(skipped) > 0 {
-		result = result.Say("⚠ %d of the origins are off the allowlist, and were left out", len(skipped))
+	result := output.Say(fields{"loaded": true, "path": path, "skippedOrigins": loaded.SkippedOrigins(), "skippedCookies": len(file.Cookies) - loaded.Cookies},
+		"✓ Loaded %d cookies, %d origins", loaded.Cookies, loaded.Origins)
+	if off := &loaded.OffList; len(off.Cookies)+len(off.Origins) > 0 {
+		result = result.Say("⚠ Left out, as off the allowlist: %s", summarize(off))
+	}
+	if loaded.Expired > 0 {
+		result = result.Say("⚠ %d cookies had expired, so the login may have too", loaded.Expired)
+	}
+	if loaded.Rejected > 0 {
+		result = result.Say("⚠ The browser rejected %d cookies; sameSite None and a __Secure- name need secure", loaded.Rejected)
 	}
 	return result, nil
 }
@@ -149,21 +165,28 @@ func describeStateFile(path string) fields {
 	return data
 }
 
-func namedStates(env *command.Env) (paths []string) {
+func namedStates(env *command.Env) (paths []string, err error) {
+	if err := reachNamedStates(env); err != nil {
+		return nil, err
+	}
 	entries, _ := os.ReadDir(env.Settings.NamespaceDir("sessions"))
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".json") {
 			paths = append(paths, env.Settings.NamespaceDir("sessions", entry.Name()))
 		}
 	}
-	return paths
+	return paths, nil
 }
 
 type listStates struct{ command.Offline }
 
 func (listStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
+	paths, err := namedStates(env)
+	if err != nil {
+		return output.Result{}, err
+	}
 	list, lines := []fields{}, words{}
-	for _, path := range namedStates(env) {
+	for _, path := range paths {
 		entry := describeStateFile(path)
 		modified, _ := entry["modified"].(int64)
 		list, lines = append(list, entry), append(lines, strings.TrimSuffix(filepath.Base(path), ".json")+"  "+time.Unix(modified, 0).Format(time.DateTime))
@@ -226,12 +249,13 @@ func (c *clearStates) Validate() error {
 }
 
 func (c *clearStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
-	paths := namedStates(env)
+	paths, err := namedStates(env)
 	if !c.All {
-		path, err := namedState(env, c.Name)
-		if paths = (words{path}); err != nil {
-			return output.Result{}, err
-		}
+		paths = words{""}
+		paths[0], err = namedState(env, c.Name)
+	}
+	if err != nil {
+		return output.Result{}, err
 	}
 	return deleteStates(fields{"deleted": len(paths)}, paths)
 }
@@ -251,7 +275,10 @@ type cleanStates struct {
 }
 
 func (c *cleanStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
-	all := namedStates(env)
+	all, err := namedStates(env)
+	if err != nil {
+		return output.Result{}, err
+	}
 	old := slices.DeleteFunc(slices.Clone(all), func(path string) bool {
 		info, err := os.Stat(path)
 		return err != nil || time.Since(info.ModTime()).Hours() < 24*float64(c.OlderThan)

@@ -13,6 +13,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/secret"
 )
 
+// maxAddress is the room that an address has under even the lowest limit. A page can make its own megabytes long.
+const maxAddress = 2048
+
 // Envelope is the JSON of one step.
 type Envelope struct {
 	Success  bool         `json:"success"`
@@ -32,7 +35,7 @@ type Boundary struct {
 func (r Renderer) Envelope(step string, result Result, failure *drivers.Error) Envelope {
 	quotesPage := slices.ContainsFunc(result.Parts, func(part Part) bool { return part.Page }) || failure != nil && failure.Quote != ""
 	limit := -1
-	if quotesPage && r.Settings.Given("max-output") {
+	if (quotesPage || len(result.Origin) > maxAddress) && r.Settings.Given("max-output") {
 		limit = r.Settings.MaxOutput
 	}
 	envelope := Envelope{Success: failure == nil}
@@ -53,7 +56,7 @@ func (r Renderer) Envelope(step string, result Result, failure *drivers.Error) E
 		envelope.Error, envelope.Code = &text, failure.Code
 	}
 	if quotesPage && r.Settings.ContentBoundaries {
-		envelope.Boundary = &Boundary{Nonce: nonce(), Origin: r.Redactor.Redact(result.Origin)}
+		envelope.Boundary = &Boundary{Nonce: nonce(), Origin: r.cleanText(result.Origin, maxAddress)}
 	}
 	return envelope
 }
@@ -77,8 +80,8 @@ func (r Renderer) clean(data Fields, limit int) any {
 	_ = decoder.Decode(&plain)
 	for name, value := range plain {
 		walk := cleaner{Renderer: r, room: limit}
-		if name == "origin" || name == "url" || name == "path" {
-			walk.room = -1
+		if limit >= 0 && (name == "origin" || name == "url" || name == "path") {
+			walk.room = max(limit, maxAddress)
 		}
 		if plain[name] = walk.value(value); walk.cut {
 			plain["truncated"] = true

@@ -78,6 +78,9 @@ func (r Renderer) write(to io.Writer, parts []Part, url string) {
 	for _, part := range parts {
 		content := r.Redactor.Redact(part.Text)
 		if !part.Page {
+			if part.Text == url {
+				content = r.cleanText(url, max(room, maxAddress))
+			}
 			text.WriteString(r.colour(defuse(content)) + "\n")
 			continue
 		}

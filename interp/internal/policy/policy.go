@@ -2,11 +2,12 @@
 package policy
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/config"
@@ -46,9 +47,8 @@ func Load(settings *config.Settings, commands cli.Table) (Policy, error) {
 		var read rules
 		data, err := files.Read(path, 1<<20)
 		if err == nil {
-			decoder := json.NewDecoder(strings.NewReader(files.Text(data)))
-			decoder.DisallowUnknownFields()
-			err = decoder.Decode(&read)
+			// Unlike encoding/json, this refuses a repeated key, of which only one would count.
+			err = json.Unmarshal([]byte(files.Text(data)), &read, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
 		}
 		if err == nil {
 			err = read.normalize(commands)
@@ -64,6 +64,9 @@ func Load(settings *config.Settings, commands cli.Table) (Policy, error) {
 func (r *rules) normalize(commands cli.Table) error {
 	if r.Default = strings.ToLower(strings.TrimSpace(r.Default)); r.Default != "" && r.Default != "allow" && r.Default != "deny" {
 		return errors.New(`"default" must be "allow" or "deny"`)
+	}
+	if r.Default == "" && len(r.Allow)+len(r.Deny)+len(r.Confirm) == 0 {
+		return errors.New(`it has no rule; give it "default": "allow" or "deny"`)
 	}
 	var known []string
 	for _, spec := range commands {
@@ -90,11 +93,8 @@ func names(spec *cli.Spec) []string {
 	return slices.Concat([]string{spec.Name, verb}, spec.Aliases, spec.Categories)
 }
 
-// Judge rules on one use of a command, which has these effects. A command without any, like close, always passes.
+// Judge rules on one use of a command, which has these effects. A command without any, like close, passes unless it is named.
 func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (verdict Verdict) {
-	if len(effects) == 0 {
-		return Allow
-	}
 	for _, r := range p {
 		named := func(list []string) bool {
 			return slices.ContainsFunc(names(spec), func(name string) bool { return slices.Contains(list, name) })

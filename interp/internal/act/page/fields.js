@@ -90,6 +90,22 @@ function findOption(select, wanted) {
 /** Redaction would miss a secret that a key press had altered, so these fields are never read out. @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
 
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+function keepSecret(field) {
+  passwordFields.add(field);
+  secretFields.add(field);
+  for (const type of ['copy', 'cut', 'dragstart', 'beforeinput']) field.addEventListener(type, keepSecretWhole);
+}
+
+/** A secret can be added to or replaced, but not taken out or edited into something that redaction would miss. @param {Event} event */
+function keepSecretWhole(event) {
+  const field = /** @type {HTMLInputElement} */ (event.currentTarget);
+  const edit = event instanceof InputEvent ? event.inputType : '';
+  if (edit.startsWith('history') || (!edit && secretFields.has(field))) return swallow(event);
+  const appends = edit.startsWith('insert') && field.selectionStart === field.value.length;
+  if (secretFields.has(field) && !appends) field.select();
+}
+
 /** The pieces of files on their way to an input. @type {Uint8Array<ArrayBuffer>[][]} */
 let stagedFiles = [];
 
@@ -102,6 +118,7 @@ exposeActions({
   async beginText({ target, text, replace, origin }) {
     const element = resolveField(target);
     if (replace && !isEditable(element)) throw new Refusal('not editable', sketch(element));
+    if (origin && !isTextField(element)) throw new Refusal('not for secrets', sketch(element));
     requireUnlocked(element);
     await reach(element);
     if (origin && origin !== self.origin) throw new Refusal('gone');
@@ -123,9 +140,7 @@ exposeActions({
       else if (!replace) getSelection()?.modify('move', 'forward', 'documentboundary');
     }
     if (origin) {
-      passwordFields.add(element);
-      secretFields.add(element);
-      for (const type of ['copy', 'cut', 'dragstart']) element.addEventListener(type, event => secretFields.has(element) && swallow(event));
+      keepSecret(/** @type {HTMLInputElement} */ (element));
       document.execCommand('insertText', false, text);
       return { ...field, done: true };
     }

@@ -1,0 +1,180 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+// NotSaved is the code of an automatic save that failed.
+const NotSaved drivers.Code = "file_error"
+
+// Restore is the automatic saving of a session under a name.
+type Restore struct {
+	mu sync.Mutex
+	RestoreReport
+	savedAt time.Time
+	key     string
+	// modified is the file's time when this session last read or wrote it.
+	modified time.Time
+	unread   bool // the file could not be loaded
+	// kept is what the file has and the session never had, which a save must not drop.
+	kept state.File
+}
+
+// RestoreReport says how restoring and saving went.
+type RestoreReport struct {
+	Name, Path string
+	// Settings are those of the call that named it, and When the latest --restore-save.
+	Settings *config.Settings
+	When     string
+	// Status is missing, loaded, expired or failed; Unchecked says that the --restore-check flags are still to run.
+	Status, Saved string
+	Unchecked     bool
+	// Skipped are the origins that the allowlist kept out.
+	Skipped []string
+}
+
+// Report returns how things stand.
+func (r *Restore) Report() RestoreReport {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.RestoreReport
+}
+
+// Checked records the outcome of the --restore-check flags.
+func (r *Restore) Checked(passed bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Unchecked = false; !passed {
+		r.Status = "failed"
+	}
+}
+
+// Adjust takes from a later call when to save, and under which key.
+func (r *Restore) Adjust(settings *config.Settings) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if settings.Given("restore-save") {
+		r.When = settings.RestoreSave
+	}
+	r.key = cmp.Or(settings.EncryptionKey, r.key)
+}
+
+func modifiedAt(path string) time.Time {
+	if info, err := os.Stat(path); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
+}
+
+// RestoreNamed loads the state that the settings name, unless this browser has had it, and saves to it from then on.
+func (s *Session) RestoreNamed(ctx context.Context, settings *config.Settings, freshBrowser bool) error {
+	r := &s.Restore
+	r.Adjust(settings)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// A load that failed is worth another try with another key or file.
+	mended := r.unread && settings.RestoreName() != "" && (r.key != r.Settings.EncryptionKey || !modifiedAt(r.Path).Equal(r.modified))
+	if r.Name != "" && !freshBrowser && !mended || r.Name+settings.RestoreName() == "" {
+		return nil
+	}
+	if r.Name != "" && !mended {
+		settings = r.Settings
+	}
+	name := settings.RestoreName()
+	path := settings.NamespaceDir("sessions", name+".json")
+	r.RestoreReport, r.savedAt = RestoreReport{Name: name, Path: path, Settings: settings, When: cmp.Or(r.When, settings.RestoreSave),
+		Status: "failed", Saved: "not_attempted"}, time.Now()
+	r.modified, r.unread = modifiedAt(path), false
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.Status = "missing"
+		return nil
+	}
+	if days := settings.StateExpireDays; err == nil && days > 0 && time.Since(info.ModTime()).Hours() > float64(24*days) {
+		r.Status = "expired"
+		return nil
+	}
+	var loaded Loaded
+	file, err := ReadState(path, r.key)
+	if err == nil {
+		loaded, err = s.Load(ctx, file)
+	}
+	if r.unread = err != nil; r.unread {
+		return err
+	}
+	r.kept, r.Skipped = loaded.OffList, loaded.SkippedOrigins()
+	r.Status, r.Unchecked = "loaded", settings.RestoreCheckURL+settings.RestoreCheckText+settings.RestoreCheckFn != ""
+	return nil
+}
+
+// Autosave saves a named session when it closes, or if it is due. A failed or unchecked restore is not saved over.
+func (s *Session) Autosave(ctx context.Context, closing bool) error {
+	r := &s.Restore
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	settings := r.Settings
+	if r.Path == "" || !closing && (settings.AutosaveInterval == 0 || time.Since(r.savedAt) < settings.AutosaveInterval) {
+		return nil
+	}
+	if r.When == "never" || s.Lost() != nil || r.When == "auto" && (r.Status == "failed" || r.Unchecked) {
+		r.Saved = "skipped"
+		return nil
+	}
+	r.savedAt, r.Saved = time.Now(), "error"
+	if closing {
+		s.closeStuckTabs(ctx)
+	}
+	file, _, err := s.Capture(ctx, nil)
+	if err == nil {
+		// Another session of this name may have saved a login that this one never had.
+		if !modifiedAt(r.Path).Equal(r.modified) {
+			if theirs, err := ReadState(r.Path, r.key); err == nil {
+				r.kept = *theirs
+			}
+		}
+		file.Cookies = append(file.Cookies, without(r.kept.Cookies, file.Cookies)...)
+		file.Origins = append(file.Origins, slices.DeleteFunc(slices.Clone(r.kept.Origins), func(kept state.Origin) bool {
+			return slices.ContainsFunc(file.Origins, func(own state.Origin) bool { return own.Origin == kept.Origin })
+		})...)
+		err = WriteState(r.Path, r.key, file)
+	}
+	if err != nil {
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = errors.New("the browser did not answer")
+		}
+		return drivers.Errorf(NotSaved, "the state %q was not saved: %v", r.Name, err).Try("the last one saved is still there; sign in again if it is too old")
+	}
+	r.Saved, r.modified = "saved", modifiedAt(r.Path)
+	return nil
+}
+
+// closeStuckTabs lets the storage of a page in an endless loop be read through another.
+func (s *Session) closeStuckTabs(ctx context.Context) {
+	var asking sync.WaitGroup
+	for _, tab := range s.Tabs() {
+		asking.Go(func() {
+			probing, cancel := context.WithTimeout(ctx, 3*time.Second)
+			defer cancel()
+			probing, done, err := tab.Use(probing)
+			defer done()
+			if err == nil && !tab.Loading() {
+				_, err = tab.Top().Evaluate(probing, "0")
+			}
+			if errors.Is(err, context.DeadlineExceeded) {
+				_ = s.CloseTab(ctx, tab)
+			}
+		})
+	}
+	asking.Wait()
+}
