@@ -40,7 +40,8 @@ type Frame interface {
 	// Child returns the frame shown by the element with this script key.
 	Child(ctx context.Context, key int) (Frame, error)
 	// Reveal hands the script what it cannot see: closed shadow roots and, if asked, elements with listeners.
-	Reveal(ctx context.Context, listeners bool) error
+	// It reports whether it handed over anything.
+	Reveal(ctx context.Context, listeners bool) (bool, error)
 }
 
 // Value is the result of Frame.Evaluate.

@@ -3,6 +3,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"sync"
@@ -12,7 +13,7 @@ import (
 // Frame is the part of a browser frame that a capture needs.
 type Frame interface {
 	Call(ctx context.Context, name string, argument, result any) error
-	Reveal(ctx context.Context, listeners bool) error
+	Reveal(ctx context.Context, listeners bool) (bool, error)
 	// Enter returns the frame shown by an element of this one.
 	Enter(ctx context.Context, owner Element) (Frame, error)
 }
@@ -159,20 +160,37 @@ func (t *Tree) refine() {
 	t.root.Children = prune(t.root)
 }
 
-func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tree, error) {
-	if err := frame.Reveal(ctx, scan.Clickable); err != nil {
-		return nil, err
-	}
-	var walked struct {
-		Document                    string
-		Nodes                       []*node
-		Width, Height, Above, Below float64
-	}
+// walked has the JSON of the page script's walk.
+type walked struct {
+	Document                    string
+	Nodes                       []*node
+	Width, Height, Above, Below float64
+}
+
+func walk(ctx context.Context, frame Frame, rootKey int, scan Scan) (result walked, err error) {
 	options := struct {
 		Scan
 		Root int `json:"root"`
 	}{scan, rootKey}
-	if err := frame.Call(ctx, "walk", options, &walked); err != nil {
+	var revealed bool
+	var unrevealed error
+	var search sync.WaitGroup
+	search.Go(func() { revealed, unrevealed = frame.Reveal(ctx, scan.Clickable) })
+	// Few pages have a closed shadow root, so the walk does not wait for the search; it is repeated if there is one.
+	if !scan.Clickable {
+		err = frame.Call(ctx, "walk", options, &result)
+	}
+	search.Wait()
+	if err = cmp.Or(err, unrevealed); err == nil && (revealed || scan.Clickable) {
+		result = walked{}
+		err = frame.Call(ctx, "walk", options, &result)
+	}
+	return result, err
+}
+
+func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tree, error) {
+	walked, err := walk(ctx, frame, rootKey, scan)
+	if err != nil {
 		return nil, err
 	}
 	tree := &Tree{root: &node{Children: walked.Nodes}, document: walked.Document,

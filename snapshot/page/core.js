@@ -98,9 +98,9 @@ function leafText(element) {
   return element.childElementCount || element.localName === 'slot' || shadowOf(element) ? undefined : (element.textContent ?? '');
 }
 
-/** Collapses white space. @param {string | null | undefined} text */
+/** Collapses white space. Passing over single spaces makes it several times faster. @param {string | null | undefined} text */
 function squeeze(text) {
-  return (text ?? '').replace(/[\s\u200b]+/g, ' ').trim();
+  return (text ?? '').replace(/[\s\u200b]{2,}|[^\S ]|\u200b/g, ' ').trim();
 }
 
 const pageScript = {

@@ -74,7 +74,7 @@ function hasAuthorName(element) {
 
 /** @param {Element} element */
 function isEditingHost(element) {
-  if (!element.hasAttribute('contenteditable') && !(element === document.body && document.designMode === 'on')) return false;
+  if (!element.hasAttribute('contenteditable') && !(element.localName === 'body' && document.designMode === 'on')) return false;
   return element instanceof HTMLElement && element.isContentEditable && (element === document.body || !element.parentElement?.isContentEditable);
 }
 

@@ -25,6 +25,7 @@ const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagC
 const maxKeyless = 5;
 const cellRoles = wordSet('cell columnheader rowheader gridcell');
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
+const annotations = '[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable]';
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
 
 /** @param {Element | Range} subject */
@@ -37,6 +38,9 @@ function boxOf(subject) {
 function standInLabel(element) {
   return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;
 }
+
+/** @param {Element} element @returns {element is HTMLPreElement} */
+const isHighlightedCode = element => element instanceof HTMLPreElement && !element.querySelector(`:not(span, code), ${annotations}`);
 
 /** @param {WalkOptions} options */
 function walk(options) {
@@ -93,7 +97,9 @@ function walk(options) {
   function childrenOf(element, outer, visible, pointer) {
     /** @type {Sink} */
     const sink = { nodes: [], text: '', preformatted: outer.preformatted || element.localName === 'pre' };
-    visitChildren(element, sink, visible, pointer);
+    // Highlighted code is thousands of spans, which the browser reads far faster than we can ask for their styles.
+    if (sink.preformatted && visible && !options.boxes && !options.clickable && isHighlightedCode(element)) sink.text = element.innerText;
+    else visitChildren(element, sink, visible, pointer);
     flush(sink);
     return sink.nodes;
   }
@@ -108,7 +114,7 @@ function walk(options) {
     const standIn = !visible && tag === 'input' ? standInLabel(element) : undefined;
     visible ||= Boolean(standIn);
     if ((display === 'none' && !standIn) || unrenderedTags.has(tag)) return;
-    const annotated = element.matches('[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable]');
+    const annotated = element.matches(annotations);
     // Most of a long page is inline text with no meaning, which names can then take as it is.
     if (!annotated && visible && display === 'inline' && !options.clickable && phrasingTags.has(tag)) {
       plainText.add(element);

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+	jsonv2 "github.com/go-json-experiment/json"
 	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -182,7 +183,12 @@ func (r *Reply) Wait(ctx context.Context, result any) error {
 	if r.err != nil || result == nil || len(r.result) == 0 {
 		return r.err
 	}
-	return json.Unmarshal(r.result, result)
+	return unmarshal(r.result, result)
+}
+
+// unmarshal is json.Unmarshal without its pass over the whole text beforehand.
+func unmarshal(data []byte, into any) error {
+	return jsonv2.Unmarshal(data, into, json.DefaultOptionsV1(), json.ReportErrorsWithLegacySemantics(false))
 }
 
 // WaitAll waits for pipelined calls and returns the first failure.

@@ -11,10 +11,15 @@ import (
 
 // frame's fields are guarded by its page's mutex.
 type frame struct {
-	page   *Page
-	parent *frame
-	id     string
-	script handle
+	page      *Page
+	parent    *frame
+	id        string
+	script    handle
+	injecting chan struct{}
+}
+
+func newFrame(page *Page, parent *frame, id string) *frame {
+	return &frame{page: page, parent: parent, id: id, injecting: make(chan struct{}, 1)}
 }
 
 // handle is the page script's object in one document's isolated world.
@@ -45,6 +50,13 @@ func (f *frame) inject(ctx context.Context) (handle, error) {
 	p := f.page
 	if err := p.Ready(ctx); err != nil {
 		return handle{}, err
+	}
+	// Two calls at once must not each make a world.
+	select {
+	case f.injecting <- struct{}{}:
+		defer func() { <-f.injecting }()
+	case <-ctx.Done():
+		return handle{}, context.Cause(ctx)
 	}
 	id, session := f.locate()
 	p.mu.Lock()
@@ -81,7 +93,9 @@ func (f *frame) withScript(ctx context.Context, use func(handle) error) (err err
 			break
 		}
 		f.page.mu.Lock()
-		f.script = handle{}
+		if f.script.object == script.object {
+			f.script = handle{}
+		}
 		f.page.mu.Unlock()
 	}
 	return err
@@ -109,7 +123,7 @@ func (f *frame) Call(ctx context.Context, name string, argument, result any) err
 			return err
 		}
 		text, _ := value.Value.(string)
-		return json.Unmarshal([]byte(text), result)
+		return unmarshal([]byte(text), result)
 	})
 }
 
@@ -141,7 +155,7 @@ func (p *Page) frame(id string, parent *frame) *frame {
 		return p.main
 	}
 	if p.frames[id] == nil {
-		p.frames[id] = &frame{page: p, parent: parent, id: id}
+		p.frames[id] = newFrame(p, parent, id)
 	}
 	return p.frames[id]
 }

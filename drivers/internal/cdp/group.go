@@ -35,7 +35,7 @@ func (g *Group) Add(id, session string, scratch bool, closeTab func(context.Cont
 		listeners:  map[string]func(string, []byte){},
 		frames:     map[string]*frame{},
 	}
-	p.main = &frame{page: p}
+	p.main = newFrame(p, nil, "")
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.pages[id] = p

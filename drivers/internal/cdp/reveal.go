@@ -16,17 +16,18 @@ type domNode struct {
 }
 
 // Reveal implements drivers.Frame.
-func (f *frame) Reveal(ctx context.Context, listeners bool) error {
-	return f.withScript(ctx, func(script handle) error {
-		if err := f.revealClosedRoots(ctx, script); err != nil || !listeners {
+func (f *frame) Reveal(ctx context.Context, listeners bool) (revealed bool, err error) {
+	err = f.withScript(ctx, func(script handle) (err error) {
+		if revealed, err = f.revealClosedRoots(ctx, script); err != nil || !listeners {
 			return err
 		}
 		return f.revealListeners(ctx, script)
 	})
+	return revealed || listeners, err
 }
 
 // revealClosedRoots fetches the whole DOM only when the browser counts shadow elements that the script cannot see.
-func (f *frame) revealClosedRoots(ctx context.Context, script handle) error {
+func (f *frame) revealClosedRoots(ctx context.Context, script handle) (revealed bool, err error) {
 	p := f.page
 	var search struct {
 		SearchID    string
@@ -34,32 +35,32 @@ func (f *frame) revealClosedRoots(ctx context.Context, script handle) error {
 	}
 	p.conn.Send(script.session, "DOM.enable", nil)
 	if err := p.conn.Call(ctx, script.session, "DOM.performSearch", Params{"query": ":not(:root,:root *)"}, &search); err != nil {
-		return err
+		return false, err
 	}
 	p.conn.Send(script.session, "DOM.discardSearchResults", Params{"searchId": search.SearchID})
 	if search.ResultCount == 0 {
-		return nil
+		return false, nil
 	}
 	unseen := search.ResultCount - p.countShadowElements(ctx, script.session)
 	p.mu.Lock()
 	settled := unseen <= 0 || f.script.unexplained == unseen
 	p.mu.Unlock()
 	if settled {
-		return nil
+		return false, nil
 	}
 
 	var described struct{ Node domNode }
 	if err := f.describeDocument(ctx, script, "DOM.describeNode", &described); err != nil {
-		return err
+		return false, err
 	}
 	if err := p.handOver(ctx, script, "adoptRoots", closedRoots(described.Node, nil)); err != nil {
-		return err
+		return false, err
 	}
 	unseen = search.ResultCount - p.countShadowElements(ctx, script.session)
 	p.mu.Lock()
 	f.script.unexplained = unseen
 	p.mu.Unlock()
-	return nil
+	return true, nil
 }
 
 // countShadowElements adds up what the script sees in the frames of one session, as the browser's search spans them.

@@ -18,13 +18,21 @@ function judgeInput(event) {
   if (guard && event.isTrusted && performance.now() < guard.until) guard.judge?.(event, guard);
 }
 
-// The listeners stay, because each change to them costs the page a frame.
-const listenToInput = () => guardedEvents.forEach(type => addEventListener(type, judgeInput, true));
+/** @type {Element | undefined} */
+let guardedRoot;
+
+/** The listeners stay, because each change to them costs the page a frame. document.open() drops them with the root. */
+function listenToInput() {
+  if (guardedRoot === document.documentElement) return;
+  guardedRoot = document.documentElement;
+  for (const type of guardedEvents) addEventListener(type, judgeInput, true);
+}
+
 listenToInput();
 
 /** @param {Guard['judge']} judge */
 function arm(judge) {
-  listenToInput(); // document.open() drops a window's listeners
+  listenToInput();
   guard = { verdict: 'unseen', cover: '', until: performance.now() + 10000, judge };
 }
 
