@@ -86,8 +86,8 @@ func (r *Refs) layOut(tree *Tree, view View) (lines []line) {
 	var add func(nodes []*node, depth int, row *node)
 	add = func(nodes []*node, depth int, row *node) {
 		var folded int
-		// A list that was asked for by itself is shown whole.
-		if asked := tree.scan.Within != nil && depth <= 1; !asked {
+		// A list that was asked for by itself, or searched, is shown whole.
+		if asked := tree.scan.Within != nil && depth <= 1 || view.Grep != nil; !asked {
 			nodes, folded = withFewOptions(nodes)
 		}
 		for _, n := range nodes {

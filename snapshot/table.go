@@ -4,6 +4,7 @@ import "slices"
 
 const (
 	maxColumnName = 24
+	maxColumns    = 1000
 	// maxSpans bounds the cells that are carried down at once, which a page could make as many as its rows.
 	maxSpans = 20
 )
@@ -76,7 +77,7 @@ func (a *alignment) place(cell *node, column int) int {
 		text, _ := wordsIn(cell, maxRowText, nil)
 		a.spans = append(a.spans, span{column, width, height, node{Role: "cell", Name: text, in: cell.in}})
 	}
-	if !a.inBody && width == 1 {
+	if !a.inBody && width == 1 && column < maxColumns {
 		a.headers = append(a.headers, make([]string, max(0, column+1-len(a.headers)))...)
 		a.headers[column], _ = wordsIn(cell, maxColumnName, nil)
 	} else if a.inBody && column < len(a.headers) {

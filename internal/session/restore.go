@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -40,6 +40,8 @@ type RestoreReport struct {
 	// Status is missing, loaded, expired or failed; Unchecked says that the --restore-check flags are still to run.
 	Status, Saved string
 	Unchecked     bool
+	// Stuck says that the last save went without a tab that did not answer.
+	Stuck bool
 	// Skipped are the origins that the allowlist kept out.
 	Skipped []string
 }
@@ -60,14 +62,16 @@ func (r *Restore) Checked(passed bool) {
 	}
 }
 
-// Adjust takes from a later call when to save, and under which key.
+// Adjust takes from a later call when to save and, unless one is in use, the key.
 func (r *Restore) Adjust(settings *config.Settings) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if settings.Given("restore-save") {
 		r.When = settings.RestoreSave
 	}
-	r.key = cmp.Or(settings.EncryptionKey, r.key)
+	if r.key == "" || r.unread {
+		r.key = cmp.Or(settings.EncryptionKey, r.key)
+	}
 }
 
 func modifiedAt(path string) time.Time {
@@ -133,7 +137,7 @@ func (s *Session) Autosave(ctx context.Context, closing bool) error {
 	}
 	r.savedAt, r.Saved = time.Now(), "error"
 	if closing {
-		s.closeStuckTabs(ctx)
+		r.Stuck = s.closeStuckTabs(ctx)
 	}
 	file, _, err := s.Capture(ctx, nil)
 	if err == nil {
@@ -143,10 +147,8 @@ func (s *Session) Autosave(ctx context.Context, closing bool) error {
 				r.kept = *theirs
 			}
 		}
-		file.Cookies = append(file.Cookies, without(r.kept.Cookies, file.Cookies)...)
-		file.Origins = append(file.Origins, slices.DeleteFunc(slices.Clone(r.kept.Origins), func(kept state.Origin) bool {
-			return slices.ContainsFunc(file.Origins, func(own state.Origin) bool { return own.Origin == kept.Origin })
-		})...)
+		r.kept = s.neverHeld(r.kept)
+		file.Cookies, file.Origins = append(file.Cookies, r.kept.Cookies...), append(file.Origins, r.kept.Origins...)
 		err = WriteState(r.Path, r.key, file)
 	}
 	if err != nil {
@@ -160,11 +162,12 @@ func (s *Session) Autosave(ctx context.Context, closing bool) error {
 }
 
 // closeStuckTabs lets the storage of a page in an endless loop be read through another.
-func (s *Session) closeStuckTabs(ctx context.Context) {
+func (s *Session) closeStuckTabs(ctx context.Context) bool {
+	var found atomic.Bool
 	var asking sync.WaitGroup
 	for _, tab := range s.Tabs() {
 		asking.Go(func() {
-			probing, cancel := context.WithTimeout(ctx, 3*time.Second)
+			probing, cancel := context.WithTimeout(ctx, 2*closeTimeout)
 			defer cancel()
 			probing, done, err := tab.Use(probing)
 			defer done()
@@ -172,9 +175,11 @@ func (s *Session) closeStuckTabs(ctx context.Context) {
 				_, err = tab.Top().Evaluate(probing, "0")
 			}
 			if errors.Is(err, context.DeadlineExceeded) {
+				found.Store(true)
 				_ = s.CloseTab(ctx, tab)
 			}
 		})
 	}
 	asking.Wait()
+	return found.Load()
 }

@@ -97,6 +97,7 @@ func (s *Session) Capture(ctx context.Context, domains allowlist.List) (file *st
 		return nil, 0, err
 	}
 	file.Origins, skipped, err = state.Capture(ctx, s.Browser(), origins, pages, seeds)
+	s.noteHeld(file)
 	return file, skipped, err
 }
 
@@ -118,17 +119,45 @@ func (l Loaded) SkippedOrigins() []string {
 	return names
 }
 
-func cookieID(c drivers.Cookie) [4]string {
-	return [4]string{c.Name, strings.ToLower(strings.TrimPrefix(c.Domain, ".")), c.Path, c.PartitionKey}
+func cookieID(c drivers.Cookie) string {
+	return strings.Join([]string{c.Name, strings.ToLower(strings.TrimPrefix(c.Domain, ".")), c.Path, c.PartitionKey}, ";")
 }
 
 // without returns the cookies that others has none in the place of.
 func without(cookies, others []drivers.Cookie) []drivers.Cookie {
-	taken := map[[4]string]bool{}
+	taken := map[string]bool{}
 	for _, cookie := range others {
 		taken[cookieID(cookie)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(cookies), func(c drivers.Cookie) bool { return taken[cookieID(c)] })
+}
+
+// maxHeld bounds the table against a site that keeps inventing cookies.
+const maxHeld = 50_000
+
+// noteHeld remembers the cookies and origins of a state that the session has had.
+func (s *Session) noteHeld(file *state.File) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.held) > maxHeld {
+		clear(s.held)
+	}
+	for _, cookie := range file.Cookies {
+		s.held[cookieID(cookie)] = true
+	}
+	for _, origin := range file.Origins {
+		s.held[origin.Origin] = true
+	}
+}
+
+// neverHeld is the part of a state that the session has not had, and so cannot have deleted.
+func (s *Session) neverHeld(file state.File) state.File {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return state.File{
+		Cookies: slices.DeleteFunc(slices.Clone(file.Cookies), func(c drivers.Cookie) bool { return s.held[cookieID(c)] }),
+		Origins: slices.DeleteFunc(slices.Clone(file.Origins), func(o state.Origin) bool { return s.held[o.Origin] }),
+	}
 }
 
 // Load puts a state into the session.
@@ -154,6 +183,7 @@ func (s *Session) Load(ctx context.Context, file *state.File) (loaded Loaded, er
 	if err := state.Restore(ctx, s.Browser(), &allowed); err != nil {
 		return loaded, err
 	}
+	s.noteHeld(&allowed)
 	// A browser drops a cookie that breaks its rules, and says nothing.
 	held, err := s.Browser().Cookies(ctx)
 	if err != nil {

@@ -64,6 +64,7 @@ type Session struct {
 	popupsDue   int
 	alerts      []string
 	origins     map[string]bool
+	held        map[string]bool // by cookie or origin
 	seeds       map[string][]state.Item
 	seedsStale  bool
 	blocked     map[string]int
@@ -82,7 +83,7 @@ type Preferences struct {
 func newSession(config Config) *Session {
 	s := &Session{
 		Config: config, changed: make(chan struct{}), setup: config.Options.Setup,
-		origins: map[string]bool{}, seeds: map[string][]state.Item{}, blocked: map[string]int{}, extras: map[reflect.Type]any{},
+		origins: map[string]bool{}, held: map[string]bool{}, seeds: map[string][]state.Item{}, blocked: map[string]int{}, extras: map[reflect.Type]any{},
 	}
 	s.lifetime, s.end = context.WithCancelCause(context.Background())
 	return s
@@ -184,7 +185,7 @@ func (s *Session) close(ctx context.Context) (err error) {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	if browser := s.Browser(); browser != nil {
-		saving, cancel := context.WithTimeout(ctx, 2*closeTimeout)
+		saving, cancel := context.WithTimeout(ctx, 4*closeTimeout)
 		defer cancel()
 		err = s.Autosave(saving, true)
 		s.mu.Lock()

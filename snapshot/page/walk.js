@@ -39,6 +39,17 @@ function standInLabel(element) {
   return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;
 }
 
+/** How many of the rows on show a cell is in. It reaches no further than its row group. @param {HTMLTableCellElement} cell */
+function rowsSpanned(cell) {
+  let shown = 1;
+  for (let left = Math.min(cell.rowSpan || Infinity, 1000) - 1, row = cell.parentElement?.nextElementSibling; row && left > 0; row = row.nextElementSibling) {
+    if (row.localName !== 'tr') continue;
+    left--;
+    if (styleOf(row).display !== 'none') shown++;
+  }
+  return shown;
+}
+
 /** @param {Element} element @returns {element is HTMLPreElement} */
 const isHighlightedCode = element => element instanceof HTMLPreElement && !element.querySelector(`:not(span, code), ${annotations}`);
 
@@ -99,7 +110,8 @@ function walk(options) {
     const sink = { nodes: [], text: '', preformatted: outer.preformatted || element.localName === 'pre' };
     // Highlighted code is thousands of spans, which the browser reads far faster than we can ask for their styles.
     if (sink.preformatted && visible && !options.boxes && !options.clickable && isHighlightedCode(element)) sink.text = element.innerText;
-    else visitChildren(element, sink, visible, pointer);
+    // It reads none where the page has put off rendering.
+    if (!sink.text) visitChildren(element, sink, visible, pointer);
     flush(sink);
     return sink.nodes;
   }
@@ -161,7 +173,7 @@ function walk(options) {
       node.k = keyOf(element);
       keyless = 0;
     }
-    if (cell && !plainCell && element instanceof HTMLTableCellElement && element.colSpan * element.rowSpan > 1) node.s = [element.colSpan, element.rowSpan];
+    if (cell && !plainCell && element instanceof HTMLTableCellElement && (element.colSpan > 1 || element.rowSpan !== 1)) node.s = [element.colSpan, rowsSpanned(element)];
     if (children.length) node.c = children;
     if (options.boxes) node.b = role === 'iframe' ? contentBox(element) : boxOf(drawnAs);
     if (control || clickable) controls.push(element);

@@ -102,7 +102,7 @@ func (c *extract) turnPage(ctx context.Context, env *command.Env, current grid) 
 	var calm bool
 	read := func() (err error) {
 		calm = env.AwaitCalm(ctx)
-		if next, err = c.readPage(ctx, env); err == nil && (next.Pending || reflect.DeepEqual(next.Rows, current.Rows)) {
+		if next, err = c.readPage(ctx, env); err == nil && (len(next.Rows) == 0 || next.Pending && !current.Pending || reflect.DeepEqual(next.Rows, current.Rows)) {
 			return act.NotYet(drivers.Errorf(act.NoEffect, "no new rows came after --next was clicked").Try("check --next, lower --pages, or raise --timeout"))
 		}
 		return err

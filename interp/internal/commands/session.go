@@ -151,6 +151,8 @@ func (c *closeSession) Run(ctx context.Context, env *command.Env) (output.Result
 	if report := s.Restore.Report(); report.Saved == "skipped" && report.When != "never" {
 		why := map[bool]string{true: "the browser was lost", false: "its restore did not succeed"}[s.Lost() != nil]
 		result = result.Say("⚠ the state %s was not saved, as %s", report.Name, why)
+	} else if report.Saved == "saved" && report.Stuck {
+		result = result.Say("⚠ the state %s was saved without the sessionStorage of a stuck tab", report.Name)
 	}
 	return result, err
 }

@@ -32,7 +32,7 @@ func FromHTML(source io.Reader, base *url.URL, whole bool, hide func(string) str
 		}
 	}
 	var blocks []string
-	if wall := first(root, func(n *html.Node) bool { return attr(n, "data-blocking") != "" }); wall != nil {
+	if wall := first(root, func(n *html.Node) bool { return attr(n, "data-agent-browser-blocking") != "" }); wall != nil {
 		wall.Parent.RemoveChild(wall)
 		blocks = []string{quoted(append([]string{"[blocking dialog]"}, converter{page: base, base: base, whole: true}.blocks(wall)...))}
 	}
@@ -106,6 +106,8 @@ func (c converter) linkedCard(link *html.Node) []string {
 	if i := slices.IndexFunc(blocks, func(block string) bool { return block[0] == '#' }); i >= 0 && address != "" {
 		marks, title, _ := strings.Cut(blocks[i], " ")
 		blocks[i] = marks + " [" + title + "](" + address + ")"
+	} else if address != "" {
+		blocks = append(blocks, "[link]("+address+")")
 	}
 	return blocks
 }

@@ -62,10 +62,11 @@ var hiddenStyle = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*none|visibility\s*:\s*hidden)`)
 })
 
+// isHidden passes over a whole page that hides until its scripts have run.
 func isHidden(n *html.Node) bool {
 	style := attr(n, "style")
 	return is(n, "head", "script", "style", "template", "noscript", "svg", "select", "textarea") || attr(n, "hidden") != "" ||
-		style != "" && hiddenStyle().MatchString(style)
+		style != "" && !is(n, "html", "body") && hiddenStyle().MatchString(style)
 }
 
 func isFurniture(n *html.Node) bool {

@@ -73,9 +73,9 @@ func Filter(document, filter string) string {
 		paragraphs := strings.Split(strings.TrimSpace(s.text), "\n\n")
 		for i, paragraph := range paragraphs {
 			// What follows a match is often its definition or example.
-			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 {
+			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 || i > 0 && contains(paragraphs[i-1], filter) && !contains(paragraph, filter) {
 				kept = append(kept, paragraph)
-			} else if contains(paragraph, filter) || i > 0 && contains(paragraphs[i-1], filter) {
+			} else if contains(paragraph, filter) {
 				kept = append(kept, matchingLines(paragraph, filter))
 			} else if len(kept) > 0 && kept[len(kept)-1] != "…" {
 				kept = append(kept, "…")

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// maxColumns bounds how far a page's spans can widen a table.
-const maxColumns = 100
+// How far a page's spans can reach.
+const maxColumns, maxRowSpan = 100, 1000
 
 // outermost yields the visible descendants with one of the tags, and not those inside them.
 func outermost(parent *html.Node, tags ...string) iter.Seq[*html.Node] {
@@ -38,6 +38,27 @@ func span(cell *html.Node, name string) int {
 	return max(count, 1)
 }
 
+// rowsBelow counts the visible ones among the next rows of a row's own group.
+func rowsBelow(row *html.Node, rows int) (shown int) {
+	for next, left := row.NextSibling, min(rows, maxRowSpan); next != nil && left > 0; next = next.NextSibling {
+		if is(next, "tr") {
+			if left--; !isHidden(next) {
+				shown++
+			}
+		}
+	}
+	return shown
+}
+
+// hasLooseText is true of a table made by roles that holds text outside its cells.
+func hasLooseText(table *html.Node) bool {
+	loose := prose(table)
+	for n := range outermost(table, "caption", "td", "th") {
+		loose -= prose(n)
+	}
+	return loose > 0
+}
+
 // hanging is a cell that reaches into the rows below.
 type hanging struct {
 	text string
@@ -45,7 +66,7 @@ type hanging struct {
 }
 
 func (c converter) table(table *html.Node) (blocks []string) {
-	if first(table, func(n *html.Node) bool { return is(n, "table") }) != nil || attr(table, "role") == "presentation" {
+	if first(table, func(n *html.Node) bool { return is(n, "table") }) != nil || attr(table, "role") == "presentation" || hasLooseText(table) {
 		return c.blocks(table) // it only lays the page out
 	}
 	var rows [][]string
@@ -85,7 +106,7 @@ func (c converter) row(tr *html.Node, above *[maxColumns]hanging) (row []string)
 			if len(row) >= maxColumns {
 				left = 0
 			} else {
-				above[len(row)] = hanging{fmt.Sprintf("%.80s", text), span(cell, "rowspan") - 1}
+				above[len(row)] = hanging{fmt.Sprintf("%.80s", text), rowsBelow(tr, span(cell, "rowspan")-1)}
 			}
 			row, text = append(row, text), ""
 		}

@@ -20,9 +20,9 @@ function dataText(element, asHeader) {
     const style = getComputedStyle(node);
     if ((style.display === 'none' || style.visibility === 'hidden') && !standInLabel(node)) return;
     const drawn = drawnText(node);
-    if (roleOf(node) === 'image') return void (pictures += ' ' + nameOf(node));
+    if (isPicture(node)) return void (pictures += ' ' + nameOf(node));
     if (drawn !== undefined) return void (text += asHeader ? ' ' : ` ${drawn} `);
-    const gap = /^(inline|contents)$/.test(style.display) && node.localName !== 'br' ? '' : ' ';
+    const gap = standsApart(style) || node.localName === 'br' ? ' ' : '';
     const [before, after] = (node !== element && marksAround(node, leafText(node))) || [gap, gap];
     text += before;
     eachFlatChild(node, add);
@@ -68,12 +68,12 @@ function tableGrid(table) {
     let x = 0;
     for (const cell of cells) {
       while (grid[y][x] !== undefined) x++;
-      const { colSpan = 1, rowSpan = 1 } = /** @type {HTMLTableCellElement} */ (cell);
+      const [colSpan, rowSpan] = cell instanceof HTMLTableCellElement ? [cell.colSpan, rowsSpanned(cell)] : [1, 1];
       const text = dataText(cell, y < headerRows);
       // One cell across the table is a note or the title of a group, not a value of each column.
       const note = y >= headerRows && cells.length === 1 && !x && colSpan > 1;
       if (y >= headerRows && !note && text) records++;
-      for (let down = y; down < Math.min(y + (rowSpan || 1), rows.length); down++) {
+      for (let down = y; down < Math.min(y + rowSpan, rows.length); down++) {
         for (let across = x; across < x + colSpan; across++) grid[down][across] = note && across ? '' : text;
       }
     }
@@ -101,19 +101,10 @@ function fieldOf(item, selector) {
   return dataText(element);
 }
 
-/** The children that are of the commonest kind, if they are most of them. @param {Element} container */
+/** The children that have the commonest tag, if they are most of them. @param {Element} container */
 function seriesIn(container) {
   const children = [...container.children].filter(isVisible);
-  /** @type {Map<string, Element[]>} */
-  const kinds = new Map();
-  for (const child of children) {
-    for (const name of child.classList.length ? child.classList : ['']) {
-      const kind = `${child.localName}.${name}`;
-      if (!kinds.get(kind)?.push(child)) kinds.set(kind, [child]);
-    }
-  }
-  const commonest = [...kinds.values()].reduce((most, alike) => (alike.length > most.length ? alike : most), []);
-  return commonest.length > Math.max(1, children.length / 2) ? commonest : undefined;
+  return [...Map.groupBy(children, child => child.localName).values()].find(alike => alike.length > Math.max(1, children.length / 2));
 }
 
 /** The table or the items that one element holds, below any wrappers; or else itself. @param {Element} container @param {string[] | null} fields */

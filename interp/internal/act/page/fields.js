@@ -87,23 +87,31 @@ function findOption(select, wanted) {
   return option;
 }
 
-/** Redaction would miss a secret that a key press had altered, so these fields are never read out. @type {WeakSet<Element>} */
-const secretFields = new WeakSet();
+/** The fields that hold a secret, which are never read out, and the text that it made there. @type {WeakMap<Element, string>} */
+const secretFields = new WeakMap();
 
-/** @param {HTMLInputElement | HTMLTextAreaElement} field */
-function keepSecret(field) {
+/** @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} secret */
+function enterSecret(field, secret) {
   passwordFields.add(field);
-  secretFields.add(field);
-  for (const type of ['copy', 'cut', 'dragstart', 'beforeinput']) field.addEventListener(type, keepSecretWhole);
+  secretFields.delete(field);
+  document.execCommand('insertText', false, secret);
+  secretFields.set(field, field.value);
+  for (const type of ['copy', 'cut', 'dragstart', 'beforeinput', 'input']) field.addEventListener(type, keepSecretWhole, true);
 }
 
 /** A secret can be added to or replaced, but not taken out or edited into something that redaction would miss. @param {Event} event */
 function keepSecretWhole(event) {
   const field = /** @type {HTMLInputElement} */ (event.currentTarget);
-  const edit = event instanceof InputEvent ? event.inputType : '';
-  if (edit.startsWith('history') || (!edit && secretFields.has(field))) return swallow(event);
-  const appends = edit.startsWith('insert') && field.selectionStart === field.value.length;
-  if (secretFields.has(field) && !appends) field.select();
+  const secret = secretFields.get(field);
+  if (!(event instanceof InputEvent)) {
+    if (secret && event.type !== 'input') swallow(event);
+  } else if (event.type === 'beforeinput') {
+    if (event.inputType.startsWith('history')) swallow(event);
+  } else if (secret !== undefined && !(secret && field.value.includes(secret))) {
+    // The prototype's setter leaves it to the event to tell a framework.
+    if (field.value !== event.data) Reflect.set(Object.getPrototypeOf(field), 'value', event.data ?? '', field);
+    secretFields.delete(field);
+  }
 }
 
 /** The pieces of files on their way to an input. @type {Uint8Array<ArrayBuffer>[][]} */
@@ -140,8 +148,7 @@ exposeActions({
       else if (!replace) getSelection()?.modify('move', 'forward', 'documentboundary');
     }
     if (origin) {
-      keepSecret(/** @type {HTMLInputElement} */ (element));
-      document.execCommand('insertText', false, text);
+      enterSecret(/** @type {HTMLInputElement} */ (element), text);
       return { ...field, done: true };
     }
     armTextGuard(element);
@@ -156,7 +163,6 @@ exposeActions({
     const { verdict } = disarm();
     const element = target.document === documentToken && pageScript.element(target.key ?? 0);
     if (!element) throw new Refusal('gone');
-    if (early && isEditable(element) && !heldText(element)) secretFields.delete(element);
     return { verdict, text: isEditable(element) ? heldText(element) : '', focused: containsFlat(element, activeElement()) };
   },
 

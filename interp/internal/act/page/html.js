@@ -5,7 +5,16 @@ function drawnText(element) {
   if (isToggle(element)) return element.checked ? '[x]' : '[ ]';
   if (element instanceof HTMLInputElement && roleOf(element) === 'button') return nameOf(element);
   if (isTextField(element) || element instanceof HTMLSelectElement) return shownValue(element, '');
-  return element.localName !== 'img' && roleOf(element) === 'image' ? nameOf(element) : undefined;
+  return element.localName !== 'img' && isPicture(element) ? nameOf(element) : undefined;
+}
+
+/** @param {Element} element */
+const isPicture = element => roleOf(element) === 'image' && (element instanceof SVGElement || !element.textContent?.trim());
+
+/** Whether there is room between a box and its neighbours, whatever the source has. @param {CSSStyleDeclaration} style */
+function standsApart(style) {
+  if (!style.display.startsWith('inline-')) return style.display !== 'inline' && style.display !== 'contents';
+  return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(length => parseFloat(length) > 0);
 }
 
 /** @param {string} text */
@@ -47,11 +56,12 @@ function visibleHTML(nested) {
     }
 
     const tag = tagAsDrawn(element, style, nested);
-    let html = '<' + tag + (element === blocker ? ' data-blocking' : '');
-    for (const name of ['href', 'alt', 'title', 'role', 'aria-level', 'colspan', 'rowspan', 'start']) {
+    let html = '<' + tag + (element === blocker ? ' data-agent-browser-blocking' : '');
+    for (const name of ['href', 'alt', 'title', 'role', 'aria-level', 'colspan', 'start']) {
       const value = name === 'href' && element instanceof HTMLAnchorElement ? element.href : element.getAttribute(name);
       if (value && !(nested && value === 'main')) html += ` ${name}="${escapeHTML(value)}"`;
     }
+    if (element instanceof HTMLTableCellElement && element.rowSpan !== 1) html += ` rowspan="${rowsSpanned(element)}"`;
     if (tag === 'br') return html + '>';
     const keepsLines = style.whiteSpace.startsWith('pre');
     let content = '';
@@ -60,8 +70,7 @@ function visibleHTML(nested) {
       else if (node instanceof Text) content += keepsLines ? escapeHTML(node.data).replaceAll('\n', '<br>') : escapeHTML(node.data);
     });
     if (!struckTags.has(tag) && isStruck(element, leafText(element))) content = `<del>${content}</del>`;
-    // Boxes side by side need no space in the source to stand apart.
-    const gap = /^(inline|contents)$/.test(style.display) || tag === 'div' || keepsLines ? '' : ' ';
+    const gap = standsApart(style) && tag !== 'div' && !keepsLines ? ' ' : '';
     return `${gap}${html}>${content}</${tag}>${gap}`;
   }
 
