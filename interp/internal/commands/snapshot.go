@@ -146,6 +146,8 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 	}
 	if printed.Text != "" {
 		result = result.Quote(printed.Text)
+	} else if env.Tab.URL() == "about:blank" && env.Tab.Documents() == 0 {
+		result = result.Say("(no page is open; try open URL)")
 	} else if c.Grep != "" {
 		result = result.Say("(no match)")
 	} else if printed.Notice == "" {
