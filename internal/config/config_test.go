@@ -95,3 +95,9 @@ func TestAChosenConfigKeepsTheOperatorsProxyUnderAGuard(t *testing.T) {
 		}
 	}
 }
+
+func TestAUserAgentThatNoBrowserTakesIsRefused(t *testing.T) {
+	if _, err := load(t, map[string]string{"agent-browser.json": `{"userAgent": "a\nb"}`}, "", ""); err == nil {
+		t.Error("it was accepted")
+	}
+}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/files"
 )
@@ -248,6 +250,8 @@ func (s *Settings) validate() error {
 		return errors.New("AGENT_BROWSER_ENCRYPTION_KEY must be 64 hex digits; make one with: openssl rand -hex 32")
 	case s.Timeout == 0 || s.ChainTimeout == 0 || s.MaxOutput == 0:
 		return errors.New("a timeout or output limit must be above 0")
+	case !httpguts.ValidHeaderFieldValue(s.UserAgent):
+		return errors.New("the user agent has a line break or control character, which a header cannot hold")
 	case s.ScreenshotQuality > 100:
 		return errors.New("--screenshot-quality takes 0 to 100")
 	case s.Home() == "":
