@@ -65,7 +65,9 @@ func describeChanges(ctx context.Context, env *command.Env, result output.Result
 	ctx, done, _ := env.Tab.Use(ctx)
 	defer done()
 	restless := !env.AwaitCalm(ctx)
-	after, err := env.Capture(ctx, snapshot.Scan{Shown: true, Clickable: before != nil && before.Scan().Clickable})
+	scan := before.Rescan()
+	scan.Shown = true
+	after, err := env.Capture(ctx, scan)
 	if err != nil {
 		return result.Say("⚠ Done, but the page could not be read (%v); try snapshot -i", err)
 	}

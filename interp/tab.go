@@ -102,7 +102,7 @@ func runAction(ctx, page context.Context, env *command.Env, step *command.Step) 
 	if kind := step.Command.Kind(); kind == command.KindAnswer {
 		before = tab.Seen
 	} else if env.Settings.Diff {
-		if before, err = env.Capture(page, snapshot.Scan{Clickable: tab.Seen != nil && tab.Seen.Scan().Clickable}); err != nil {
+		if before, err = env.Capture(page, tab.Seen.Rescan()); err != nil {
 			return result, err
 		}
 	}

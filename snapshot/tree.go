@@ -34,8 +34,13 @@ type Tree struct {
 	width, height, above, below float64
 }
 
-// Scan says how the tree was captured.
-func (t *Tree) Scan() Scan { return t.scan }
+// Rescan is the scan whose capture can be compared with this tree, which may be nil.
+func (t *Tree) Rescan() Scan {
+	if t == nil {
+		return Scan{}
+	}
+	return Scan{Clickable: t.scan.Clickable, URLs: t.scan.URLs}
+}
 
 type flags int
 
@@ -106,6 +111,8 @@ type Scan struct {
 	Clickable bool `json:"clickable"`
 	// Boxes records where each node is drawn.
 	Boxes bool `json:"boxes"`
+	// URLs records where each link leads.
+	URLs bool `json:"urls"`
 	// Shown says that the agent will see this capture, so that refs now stand for these rows.
 	Shown bool `json:"shown"`
 	// Within limits the capture to one element.

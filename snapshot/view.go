@@ -12,8 +12,9 @@ type View struct {
 	Interactive bool
 	// Compact drops unnamed containers.
 	Compact bool
-	URLs    bool
-	NoRefs  bool
+	// URLs shows where links lead; the capture needs URLs too.
+	URLs   bool
+	NoRefs bool
 	// Depth limits nesting, if it is above 0.
 	Depth int
 	Grep  *regexp.Regexp

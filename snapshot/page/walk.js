@@ -14,7 +14,7 @@
  * @property {Captured[]} [c] Children.
  *
  * @typedef {{nodes: Captured[], text: string, first?: Text, last?: Text, preformatted?: boolean}} Sink
- * @typedef {{root?: number, clickable?: boolean, boxes?: boolean, shown?: boolean}} WalkOptions
+ * @typedef {{root?: number, clickable?: boolean, boxes?: boolean, urls?: boolean, shown?: boolean}} WalkOptions
  */
 
 // Looked up once, as a global is slow to reach.
@@ -183,7 +183,8 @@ function walk(options) {
     if (role === 'row' && element.getAttribute('aria-selected') === 'true') states.push('selected');
     if (states.length) node.a = states;
     if (role === 'link') {
-      if (element instanceof HTMLAnchorElement) node.u = element.href;
+      // As written, an address is enough to tell namesakes apart, and is much quicker to get.
+      if (element instanceof HTMLAnchorElement) node.u = options.urls ? element.href : (element.getAttribute('href') ?? '');
     } else if (control || role === 'progressbar' || role === 'meter') {
       node.v = shownValue(element, role) || undefined;
     }

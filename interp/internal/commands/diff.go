@@ -76,9 +76,10 @@ func (c *diffSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 			return output.Result{}, err
 		}
 		before = files.Text(data)
-	} else if !c.Compact && c.Depth == 0 && !c.Selector.Given() && last.tree != nil {
+	} else if !c.Compact && c.Depth == 0 && !c.Selector.Given() {
 		// Like with like: the page is taken as the last snapshot took it.
-		view, scan = last.view, snapshot.Scan{Clickable: last.tree.Scan().Clickable, Boxes: last.tree.Scan().Boxes}
+		view, scan = last.view, last.tree.Rescan()
+		scan.Boxes = view.Viewport
 		c.Selector, _ = act.ParseTarget(last.selector)
 	}
 	tree, err := c.capture(ctx, env, scan)

@@ -108,15 +108,15 @@ func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
 	if s.partial() && samePart && s.tree.SameDocument(last.tree) {
 		previous = last.tree
 	}
-	*last = s
+	if *last = s; s.view.URLs && !previous.Rescan().URLs {
+		return nil
+	}
 	return previous
 }
 
 func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	scan := snapshot.Scan{Clickable: c.Cursor, Boxes: c.Viewport}
-	if seen := env.Tab.Seen; c.Delta && seen != nil && seen.Scan().Clickable {
-		scan.Clickable = true // or what only looks clickable would seem to have changed
-	}
+	// Without the baseline's -C, what only looks clickable would seem to have changed.
+	scan := snapshot.Scan{Clickable: c.Cursor || c.Delta && env.Tab.Seen.Rescan().Clickable, Boxes: c.Viewport, URLs: c.URLs}
 	tree, err := c.capture(ctx, env, scan)
 	if err != nil {
 		return output.Result{}, err
