@@ -92,10 +92,11 @@ func describeChanges(ctx context.Context, env *command.Env, result output.Result
 // checkRestore runs the --restore-check flags on the first page after a restore.
 func checkRestore(ctx context.Context, env *command.Env) error {
 	s := env.Session
-	if !s.Restore.Report().Unchecked || state.OriginOf(env.Tab.URL()) == "" {
+	report := s.Restore.Report()
+	if !report.Unchecked || state.OriginOf(env.Tab.URL()) == "" {
 		return nil
 	}
-	wanted := s.Restore.Report().Settings
+	wanted := report.Settings
 	err := act.Retry(ctx, env.Patience, func() (err error) {
 		holds := glob.Compile(wanted.RestoreCheckURL).MatchString(env.Tab.URL()) && env.ShowsText(ctx, wanted.RestoreCheckText)
 		if holds && wanted.RestoreCheckFn != "" {

@@ -30,6 +30,9 @@ func (r *runner) permit(step *command.Step, scope command.Scope) (result output.
 	if err != nil {
 		return result, command.UsageFailure(err)
 	}
+	if len(rules) == 0 {
+		return result, nil
+	}
 	effects := step.Spec.Effects
 	if more, ok := step.Command.(command.Effectful); ok {
 		effects = slices.Concat(effects, more.MoreEffects())

@@ -56,31 +56,33 @@ func (v View) grep(nodes []*node) (kept []*node) {
 			kept = append(kept, above...)
 		}
 		above = nil
-		copied := *n
+		copied := v.marked(n, matches[i])
 		if !isRow(n) && !matches[i] && !context || n.exceeds(maxRowNodes) {
 			copied.Children = inner[i]
 		} else if inner[i] != nil {
 			copied.Children = v.markMatches(n.Children)
 		}
-		if matches[i] {
-			copied.Flags |= matched
-			copied.Name = v.excerpt(n.Name)
-		}
-		kept = append(kept, &copied)
+		kept = append(kept, copied)
 	}
 	return kept
+}
+
+// marked copies a node. A match is flagged, and cut down to what is around it.
+func (v View) marked(n *node, found bool) *node {
+	copied := *n
+	if found {
+		copied.Flags |= matched
+		copied.Name = v.excerpt(n.Name)
+	}
+	return &copied
 }
 
 // markMatches copies a row's content, so that a view of controls can tell the matches from the text around them.
 func (v View) markMatches(nodes []*node) []*node {
 	marked := make([]*node, len(nodes))
 	for i, found := range v.findAmong(nodes) {
-		copied := *nodes[i]
-		if copied.Children = v.markMatches(copied.Children); found {
-			copied.Flags |= matched
-			copied.Name = v.excerpt(copied.Name)
-		}
-		marked[i] = &copied
+		marked[i] = v.marked(nodes[i], found)
+		marked[i].Children = v.markMatches(nodes[i].Children)
 	}
 	return marked
 }

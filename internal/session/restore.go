@@ -15,8 +15,8 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-// NotSaved is the code of an automatic save that failed.
-const NotSaved drivers.Code = "file_error"
+// FileError is the code of a file that cannot be read or written.
+const FileError drivers.Code = "file_error"
 
 // Restore is the automatic saving of a session under a name.
 type Restore struct {
@@ -99,13 +99,15 @@ func (s *Session) RestoreNamed(ctx context.Context, settings *config.Settings, f
 	path := settings.NamespaceDir("sessions", name+".json")
 	r.RestoreReport, r.savedAt = RestoreReport{Name: name, Path: path, Settings: settings, When: cmp.Or(r.When, settings.RestoreSave),
 		Status: "failed", Saved: "not_attempted"}, time.Now()
-	r.modified, r.unread = modifiedAt(path), false
+	r.modified, r.unread = time.Time{}, false
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if err == nil {
+		r.modified = info.ModTime()
+	} else if errors.Is(err, fs.ErrNotExist) {
 		r.Status = "missing"
 		return nil
 	}
-	if days := settings.StateExpireDays; err == nil && days > 0 && time.Since(info.ModTime()).Hours() > float64(24*days) {
+	if days := settings.StateExpireDays; err == nil && days > 0 && time.Since(r.modified).Hours() > float64(24*days) {
 		r.Status = "expired"
 		return nil
 	}
@@ -155,7 +157,7 @@ func (s *Session) Autosave(ctx context.Context, closing bool) error {
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = errors.New("the browser did not answer")
 		}
-		return drivers.Errorf(NotSaved, "the state %q was not saved: %v", r.Name, err).Try("the last one saved is still there; sign in again if it is too old")
+		return drivers.Errorf(FileError, "the state %q was not saved: %v", r.Name, err).Try("the last one saved is still there; sign in again if it is too old")
 	}
 	r.Saved, r.modified = "saved", modifiedAt(r.Path)
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 )
@@ -151,7 +152,7 @@ const (
 	GuardRefused  drivers.Code = "guard_refused"
 	Timeout       drivers.Code = "timeout"
 	Cancelled     drivers.Code = "cancelled"
-	FileError     drivers.Code = "file_error"
+	FileError     drivers.Code = session.FileError
 	WrongState    drivers.Code = "wrong_state"
 	NoSuchName    drivers.Code = "name_not_found"
 	ExpectFailed  drivers.Code = "expect_failed"

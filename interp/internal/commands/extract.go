@@ -170,7 +170,7 @@ func (c *extract) Run(ctx context.Context, env *command.Env) (result output.Resu
 	// The rows that were read are given even if a later page failed.
 	if path == "" {
 		result = all.result(c.CSV, env.Limit(result))
-	} else if failure := command.WriteFile(path, 0o644, []byte(all.text(c.CSV, len(all.Rows))+"\n")); failure != nil {
+	} else if failure := command.WriteFile(path, 0o644, []byte(all.spell(c.CSV).String()+"\n")); failure != nil {
 		return result, failure
 	} else {
 		result = output.Say(fields{"path": path, "columns": all.Columns, "count": len(all.Rows)}, "✓ Wrote %d rows to %s", len(all.Rows), path)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"sort"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -41,20 +40,20 @@ func (g grid) tidy(redactor *secret.Redactor) {
 
 // result prints as many whole rows as fit in limit, if that is above 0.
 func (g grid) result(asCSV bool, limit int) output.Result {
+	spelled := g.spell(false)
 	records := make([]json.RawMessage, len(g.Rows))
-	for i, row := range g.Rows {
-		records[i] = json.RawMessage(g.record(row))
+	for i, record := range spelled.rows {
+		records[i] = json.RawMessage(record)
 	}
-	text := g.text(asCSV, len(g.Rows))
 	result := output.Done(fields{"columns": g.Columns, "rows": records, "count": len(records)})
 	if asCSV {
-		result = result.With("csv", text+"\n")
+		spelled = g.spell(true)
+		result = result.With("csv", spelled.String()+"\n")
 	}
-	if limit == 0 || utf8.RuneCountInString(text) <= limit {
-		return result.Quote(text)
+	if limit == 0 || spelled.cut(limit) {
+		return result.Quote(spelled.String())
 	}
-	shown := max(1, sort.Search(min(len(g.Rows), limit), func(rows int) bool { return utf8.RuneCountInString(g.text(asCSV, rows+1)) > limit }))
-	return result.Quote(g.text(asCSV, min(shown, len(g.Rows)))).Aside("⚠ only %d of %d rows fit the output limit; --output FILE takes them all", shown, len(g.Rows))
+	return result.Quote(spelled.String()).Aside("⚠ only %d of %d rows fit the output limit; --output FILE takes them all", len(spelled.rows), len(g.Rows))
 }
 
 // record keeps the columns in their order, which a map would not.
@@ -66,26 +65,49 @@ func (g grid) record(row []string) string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-// text spells the first rows as CSV or JSON.
-func (g grid) text(asCSV bool, rows int) string {
-	if !asCSV {
-		lines := make([]string, rows)
-		for i := range lines {
-			lines[i] = g.record(g.Rows[i])
+// spelledRows are rows as CSV or JSON, and what goes around and between them.
+type spelledRows struct {
+	before, between, after string
+	rows                   []string
+}
+
+func (s spelledRows) String() string { return s.before + strings.Join(s.rows, s.between) + s.after }
+
+// cut drops the rows, after the first, that do not fit in limit characters. It reports whether all of it fitted.
+func (s *spelledRows) cut(limit int) (whole bool) {
+	size := utf8.RuneCountInString(s.before+s.after) - len(s.between)
+	for i, row := range s.rows {
+		if size += len(s.between) + utf8.RuneCountInString(row); size > limit {
+			s.rows = s.rows[:max(1, i)]
+			return false
 		}
-		return "[" + strings.Join(lines, ",\n") + "]"
 	}
-	var text strings.Builder
-	writer := csv.NewWriter(&text)
-	for _, row := range append([][]string{g.Columns}, g.Rows[:rows]...) {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = inertCell(cell)
+	return true
+}
+
+func (g grid) spell(asCSV bool) spelledRows {
+	spelled, spellRow := spelledRows{before: "[", between: ",\n", after: "]"}, g.record
+	if asCSV {
+		var line strings.Builder
+		writer := csv.NewWriter(&line)
+		spellRow = func(row []string) string {
+			cells := make([]string, len(row))
+			for i, cell := range row {
+				cells[i] = inertCell(cell)
+			}
+			line.Reset()
+			_ = writer.WriteAll([][]string{cells})
+			return strings.TrimSuffix(line.String(), "\n")
 		}
-		_ = writer.Write(cells)
+		spelled = spelledRows{before: spellRow(g.Columns), between: "\n"}
+		if len(g.Rows) > 0 {
+			spelled.before += "\n"
+		}
 	}
-	writer.Flush()
-	return strings.TrimSuffix(text.String(), "\n")
+	for _, row := range g.Rows {
+		spelled.rows = append(spelled.rows, spellRow(row))
+	}
+	return spelled
 }
 
 var signedAmount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[+-](\p{Sc}?[\d.,]+([eE][+-]?\d+)?%?)?$`) })

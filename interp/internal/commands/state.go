@@ -249,15 +249,19 @@ func (c *clearStates) Validate() error {
 }
 
 func (c *clearStates) Run(_ context.Context, env *command.Env) (output.Result, error) {
-	paths, err := namedStates(env)
-	if !c.All {
-		paths = words{""}
-		paths[0], err = namedState(env, c.Name)
-	}
+	paths, err := c.chosen(env)
 	if err != nil {
 		return output.Result{}, err
 	}
 	return deleteStates(fields{"deleted": len(paths)}, paths)
+}
+
+func (c *clearStates) chosen(env *command.Env) ([]string, error) {
+	if c.All {
+		return namedStates(env)
+	}
+	path, err := namedState(env, c.Name)
+	return words{path}, err
 }
 
 func deleteStates(data fields, paths []string) (output.Result, error) {

@@ -36,7 +36,11 @@ func FromHTML(source io.Reader, base *url.URL, whole bool, hide func(string) str
 		wall.Parent.RemoveChild(wall)
 		blocks = []string{quoted(append([]string{"[blocking dialog]"}, converter{page: base, base: base, whole: true}.blocks(wall)...))}
 	}
-	if main := mainContent(root); main != nil && !whole {
+	var main *html.Node
+	if !whole {
+		main = mainContent(root)
+	}
+	if main != nil {
 		isTitle := func(n *html.Node) bool { return is(n, "h1") }
 		if title := first(root, isTitle); title != nil && first(main, isTitle) == nil {
 			blocks = append(blocks, c.block(title)...)

@@ -71,15 +71,24 @@ func Filter(document, filter string) string {
 			continue
 		}
 		paragraphs := strings.Split(strings.TrimSpace(s.text), "\n\n")
+		if under > 0 || len(s.text) <= longSection {
+			kept = append(kept, paragraphs...)
+			continue
+		}
+		var followsMatch bool
 		for i, paragraph := range paragraphs {
-			// What follows a match is often its definition or example.
-			if under > 0 || len(s.text) <= longSection || i == 0 && s.level > 0 || i > 0 && contains(paragraphs[i-1], filter) && !contains(paragraph, filter) {
+			matches := contains(paragraph, filter)
+			switch {
+			case i == 0 && s.level > 0:
 				kept = append(kept, paragraph)
-			} else if contains(paragraph, filter) {
+			case matches:
 				kept = append(kept, matchingLines(paragraph, filter))
-			} else if len(kept) > 0 && kept[len(kept)-1] != "…" {
+			case followsMatch: // it is often the definition or example
+				kept = append(kept, paragraph)
+			case len(kept) > 0 && kept[len(kept)-1] != "…":
 				kept = append(kept, "…")
 			}
+			followsMatch = matches
 		}
 	}
 	return strings.Join(kept, "\n\n")

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,12 +32,16 @@ func (r Renderer) Print(step string, result Result, failure *drivers.Error) {
 	case failure == nil && len(result.Parts) == 0:
 		r.write(r.Stdout, []Part{{Text: "✓ Done"}}, "")
 	default:
-		for _, to := range []struct {
-			io.Writer
-			asides bool
-		}{{r.Stdout, false}, {r.Stderr, true}} {
-			r.write(to, slices.DeleteFunc(slices.Clone(result.Parts), func(part Part) bool { return part.Aside != to.asides }), result.Origin)
+		var parts, asides []Part
+		for _, part := range result.Parts {
+			if part.Aside {
+				asides = append(asides, part)
+			} else {
+				parts = append(parts, part)
+			}
 		}
+		r.write(r.Stdout, parts, result.Origin)
+		r.write(r.Stderr, asides, result.Origin)
 		if failure != nil {
 			r.write(r.Stderr, failureParts(step, failure), result.Origin)
 		}

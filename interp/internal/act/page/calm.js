@@ -27,10 +27,10 @@ observeChanges(document);
 addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
 addEventListener('input', event => event instanceof InputEvent && (lastTyping = performance.now()), true);
 
-expose({
+exposeActions({
   /** For how many milliseconds the page has had nothing to show or to react to. */
   quietFor() {
     shadowRootsIn(document).forEach(observeChanges);
-    return { value: performance.now() - Math.max(lastMutation, lastTyping + debounceAllowance) };
+    return performance.now() - Math.max(lastMutation, lastTyping + debounceAllowance);
   },
 });

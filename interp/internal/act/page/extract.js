@@ -18,9 +18,9 @@ function dataText(element, asHeader) {
     if (node instanceof Text) text += node.data;
     if (!(node instanceof Element) || unrenderedTags.has(node.localName)) return;
     const style = getComputedStyle(node);
-    if ((style.display === 'none' || style.visibility === 'hidden') && !standInLabel(node)) return;
-    const drawn = drawnText(node);
+    if (isOutOfSight(node, style)) return;
     if (isPicture(node)) return void (pictures += ' ' + nameOf(node));
+    const drawn = drawnText(node);
     if (drawn !== undefined) return void (text += asHeader ? ' ' : ` ${drawn} `);
     const gap = standsApart(style) || node.localName === 'br' ? ' ' : '';
     const [before, after] = (node !== element && marksAround(node, leafText(node))) || [gap, gap];

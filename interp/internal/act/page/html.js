@@ -11,6 +11,9 @@ function drawnText(element) {
 /** @param {Element} element */
 const isPicture = element => roleOf(element) === 'image' && (element instanceof SVGElement || !element.textContent?.trim());
 
+/** A hidden checkbox still counts where its label is drawn for it. @param {Element} element @param {CSSStyleDeclaration} style */
+const isOutOfSight = (element, style) => (style.display === 'none' || style.visibility === 'hidden') && !standInLabel(element);
+
 /** Whether there is room between a box and its neighbours, whatever the source has. @param {CSSStyleDeclaration} style */
 function standsApart(style) {
   if (!style.display.startsWith('inline-')) return style.display !== 'inline' && style.display !== 'contents';
@@ -24,11 +27,11 @@ const plainContainers = wordSet('div span');
 
 /** The tag that says what an element looks like. @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} nested */
 function tagAsDrawn(element, style, nested) {
-  const [tag, leaf] = [element.localName, leafText(element)];
+  const tag = element.localName;
   if (nested && (tag === 'main' || tag === 'article')) return 'div';
   if (!tag.includes('-') && !plainContainers.has(tag)) return tag;
   if (/^(inline|contents)/.test(style.display)) return 'span';
-  return style.whiteSpace.startsWith('pre') && /\S\n[ \t]+\S/.test(leaf ?? '') ? 'pre' : 'div';
+  return style.whiteSpace.startsWith('pre') && /\S\n[ \t]+\S/.test(leafText(element) ?? '') ? 'pre' : 'div';
 }
 
 /**
@@ -44,8 +47,8 @@ function visibleHTML(nested) {
   function write(element) {
     if (unrenderedTags.has(element.localName)) return '';
     const style = getComputedStyle(element);
+    if (isOutOfSight(element, style)) return '';
     const drawn = drawnText(element);
-    if ((style.display === 'none' || style.visibility === 'hidden') && !standInLabel(element)) return '';
     if (drawn !== undefined) return ` ${escapeHTML(drawn)} `;
     if (roleOf(element) === 'iframe') {
       if (!isVisible(element)) return '';
