@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	// Version 1 adds 7 MB to the binary, and version 3 adds 37.
+	// Version 1 adds far less to the binary than version 3.
 	"github.com/openai/openai-go"
 	"github.com/openai/openai-go/option"
 
@@ -56,8 +56,7 @@ func Remote(settings *config.Settings, redactor *secret.Redactor) (Decider, erro
 	if settings.Decider == "chat" {
 		return remote{chat{openai.NewChatCompletionService(options...), model}, redactor, Patience}, nil
 	}
-	client := openai.Client{Options: append(options, option.WithRequestTimeout(10*time.Second))}
-	return remote{systemOne{&client, model}, redactor, 30 * time.Second}, nil
+	return remote{systemOne{append(options, option.WithRequestTimeout(10*time.Second)), model}, redactor, 30 * time.Second}, nil
 }
 
 func keyFor(settings *config.Settings, origin string) (string, error) {

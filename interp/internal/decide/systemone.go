@@ -5,12 +5,14 @@ import (
 	"strconv"
 
 	"github.com/openai/openai-go"
+	"github.com/openai/openai-go/option"
 )
 
 // systemOne speaks TypeSafe's System One API.
 type systemOne struct {
-	client *openai.Client
-	model  string
+	// Holding an openai.Client instead would link in every service that it has.
+	options []option.RequestOption
+	model   string
 }
 
 func (s systemOne) Decide(ctx context.Context, question Question) (Answer, error) {
@@ -37,7 +39,8 @@ func (s systemOne) Decide(ctx context.Context, question Question) (Answer, error
 		}
 	}
 	request := map[string]any{"model": s.model, "state": question.State, "questions": map[string]any{"decision": asked}}
-	if err := s.client.Post(ctx, "v1/systemone", request, &reply); err != nil {
+	client := openai.Client{Options: s.options}
+	if err := client.Post(ctx, "v1/systemone", request, &reply); err != nil {
 		return Answer{}, err
 	}
 	given := reply.Answers["decision"]
