@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,9 +44,10 @@ func init() {
 func watchMemory() {
 	// The collector works hardest before the limit, so that garbage does not count.
 	debug.SetMemoryLimit(MemoryLimit * 3 / 4)
-	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	// The package runtime/metrics would initialise ahead of every call that the client makes.
+	var used runtime.MemStats
 	for range time.Tick(20 * time.Millisecond) {
-		if metrics.Read(used); used[0].Value.Uint64()+used[1].Value.Uint64() > MemoryLimit {
+		if runtime.ReadMemStats(&used); used.HeapAlloc+used.StackInuse > MemoryLimit {
 			os.Exit(exitOutOfMemory)
 		}
 	}
