@@ -60,18 +60,7 @@ func Serve(ctx context.Context, folder Folder, interpreter *interp.Interpreter, 
 		return err
 	}
 	s := &server{folder: folder, interpreter: interpreter, commands: commands, lastCall: time.Now().Add(2 * time.Second)}
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if errors.Is(err, net.ErrClosed) {
-				return
-			} else if err == nil {
-				go s.serve(ctx, conn)
-			} else {
-				time.Sleep(50 * time.Millisecond) // out of descriptors, until a call ends
-			}
-		}
-	}()
+	go s.accept(ctx, listener)
 	for ticks := time.Tick(linger / 2); ctx.Err() == nil && !s.stopIfIdle(); {
 		<-ticks
 	}
@@ -80,6 +69,36 @@ func Serve(ctx context.Context, folder Folder, interpreter *interp.Interpreter, 
 		_ = os.Remove(short)
 	}
 	return errors.Join(err, interpreter.Close())
+}
+
+// accept gives each call to a goroutine that has served one, if there is such, as its stack need not grow again.
+func (s *server) accept(ctx context.Context, listener net.Listener) {
+	calls := make(chan net.Conn)
+	for {
+		conn, err := listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil {
+			time.Sleep(50 * time.Millisecond) // out of descriptors, until a call ends
+			continue
+		}
+		select {
+		case calls <- conn:
+		default:
+			go s.serveFrom(ctx, conn, calls)
+		}
+	}
+}
+
+func (s *server) serveFrom(ctx context.Context, conn net.Conn, further <-chan net.Conn) {
+	for {
+		s.serve(ctx, conn)
+		select {
+		case conn = <-further:
+		case <-time.After(time.Minute):
+			return
+		}
+	}
 }
 
 func (s *server) stopIfIdle() bool {
