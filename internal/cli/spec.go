@@ -74,7 +74,14 @@ func AllWith(effect Effect, table Table) Table {
 	return table
 }
 
-func (s *Spec) names() []string { return append([]string{s.Name}, s.Aliases...) }
+// belongsTo reports whether one of the command's names is prefix or starts with its words.
+func (s *Spec) belongsTo(prefix string) bool {
+	starts := func(name string) bool {
+		rest, found := strings.CutPrefix(name, prefix)
+		return found && (rest == "" || rest[0] == ' ')
+	}
+	return starts(s.Name) || slices.ContainsFunc(s.Aliases, starts)
+}
 
 // Find returns the command with the longest name that words start with, and the words after it.
 func (t Table) Find(words []string) (*Spec, []string) {
@@ -94,9 +101,9 @@ func (t Table) Find(words []string) (*Spec, []string) {
 
 // Family returns the commands whose name is prefix or starts with its words.
 func (t Table) Family(prefix string) (family Table) {
-	for _, spec := range t {
-		if slices.ContainsFunc(spec.names(), func(name string) bool { return name == prefix || strings.HasPrefix(name, prefix+" ") }) {
-			family = append(family, spec)
+	for i := range t {
+		if t[i].belongsTo(prefix) {
+			family = append(family, t[i])
 		}
 	}
 	return family
@@ -107,6 +114,9 @@ func (t Table) IsVerb(word string) bool { return len(t.Family(word)) > 0 }
 
 // Next lists the words that can follow the start of a command's name.
 func (t Table) Next(words []string) (next []string) {
+	if len(words) > 0 {
+		t = t.Family(words[0])
+	}
 	for _, spec := range t {
 		parts := strings.Fields(spec.Name)
 		if spec.Summary != "" && len(parts) > len(words) && slices.Equal(parts[:len(words)], words) && !slices.Contains(next, parts[len(words)]) {

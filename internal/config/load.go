@@ -177,6 +177,9 @@ func jsonTexts(value json.RawMessage) []string {
 
 // applyProject takes all of the project's file or, if it has a fault, none of it.
 func (s *Settings) applyProject(project layer) {
+	if len(project.values) == 0 {
+		return
+	}
 	tried := *s
 	tried.given = maps.Clone(s.given)
 	fault := cmp.Or(s.ProjectFault, tried.apply(project))

@@ -63,8 +63,10 @@ func applyPreferences(env *command.Env) (err error) {
 		if downloads, err = env.Path(settings.DownloadPath); err != nil {
 			return err
 		}
-	} else if _, outside := env.Path(downloads); downloads != "" && outside != nil {
-		downloads = "" // an earlier call's folder, which this call's workspace rules out
+	} else if downloads != "" {
+		if _, outside := env.Path(downloads); outside != nil {
+			downloads = "" // an earlier call's folder, which this call's workspace rules out
+		}
 	}
 	have.downloads = downloads
 	env.Session.Prefer(func(p *session.Preferences) {
