@@ -22,7 +22,7 @@ type Argument struct {
 
 // Arguments returns the command's positional arguments and its flags.
 func (s *Spec) Arguments() (positionals, flags []Argument) {
-	grammar, _ := s.grammar()
+	grammar := s.newGrammar()
 	for _, value := range grammar.Model.Positional {
 		positionals = append(positionals, describe(value))
 	}

@@ -171,3 +171,24 @@ func TestReference(t *testing.T) {
 		"- `-c|--clear`: Empty it first\n", "```sh\nagent-browser fill @e1 hi\n```", "Send files. Not in a command string.",
 		"| `--max-output CHARS` | `MAX_OUTPUT` | `maxOutput` * |", "| `--profile DIR\\|NAME` † |", "|  | `ENCRYPTION_KEY` |  |")
 }
+
+func TestAParseOwesNothingToEarlierOnes(t *testing.T) {
+	first, err := parse("upload a b --to here")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, incomplete := range []string{"upload c", "upload --to there"} {
+		if _, err := parse(incomplete); err == nil {
+			t.Errorf("%q was accepted", incomplete)
+		}
+	}
+	second, _ := parse("upload d --to there")
+	if got := fmt.Sprint(first.Command, second.Command); got != "&{[a b] here} &{[d] there}" {
+		t.Errorf("the two parses hold %s", got)
+	}
+
+	_, _ = parse("fill a text -c -k Enter")
+	if plain, _ := parse("fill b"); *plain.Command.(*fill) != (fill{Target: "b", Key: "Tab"}) {
+		t.Errorf("got %+v", plain.Command)
+	}
+}

@@ -14,7 +14,7 @@ import (
 
 // Usage is the command's name with its arguments.
 func (s *Spec) Usage() string {
-	grammar, _ := s.grammar()
+	grammar := s.newGrammar()
 	parts := []string{s.Name}
 	for _, argument := range grammar.Model.Positional {
 		name := strings.ToUpper(argument.Name)
@@ -49,7 +49,7 @@ func spell(flag *kong.Flag) string {
 
 // options pairs each described argument and flag with its help.
 func (s *Spec) options() (options [][2]string) {
-	grammar, _ := s.grammar()
+	grammar := s.newGrammar()
 	for _, argument := range grammar.Model.Positional {
 		if argument.Help != "" {
 			options = append(options, [2]string{strings.ToUpper(argument.Name), argument.Help})

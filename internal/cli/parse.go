@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,13 +22,6 @@ type Parsed struct {
 	Flags, Positionals []string
 }
 
-// grammar builds kong's model of this one command: all of them together would take longer than most steps.
-func (s *Spec) grammar() (*kong.Kong, any) {
-	command := reflect.New(reflect.TypeOf(s.Command).Elem())
-	command.Elem().Set(reflect.ValueOf(s.Command).Elem())
-	return kong.Must(command.Interface(), kong.Name(s.Name), kong.NoDefaultHelp()), command.Interface()
-}
-
 // LooksLikeFlag is false for text such as "-5", "-" and "- first item".
 func LooksLikeFlag(word string) bool {
 	name, _, _ := strings.Cut(strings.TrimPrefix(word, "-"), "=")
@@ -43,8 +35,9 @@ func (s *Spec) Parse(words []string) (Parsed, error) {
 	if s.Instead != "" {
 		return Parsed{}, &UsageError{Message: s.Name + " is a feature of Vercel's agent-browser that this one leaves out", Hint: s.Instead}
 	}
-	grammar, command := s.grammar()
-	parsed := Parsed{Command: command, Words: strings.Fields(s.Name)}
+	grammar := s.borrowGrammar()
+	defer grammar.giveBack()
+	parsed := Parsed{Words: strings.Fields(s.Name)}
 	usage := func(format string, args ...any) (Parsed, error) {
 		return parsed, &UsageError{Message: fmt.Sprintf(format, args...), Hint: s.Usage()}
 	}
@@ -98,7 +91,7 @@ func (s *Spec) Parse(words []string) (Parsed, error) {
 	if _, err := grammar.Parse(slices.Concat(flags, []string{"--"}, positionals)); err != nil {
 		return usage("%s", strings.TrimPrefix(err.Error(), s.Name+": "))
 	}
-	parsed.Flags, parsed.Positionals = flags, positionals
+	parsed.Command, parsed.Flags, parsed.Positionals = copyOf(grammar.filled), flags, positionals
 	return parsed, nil
 }
 
@@ -110,7 +103,7 @@ func (s *Spec) Spell(flags, positionals []string) []string {
 	return slices.Concat(strings.Fields(s.Name), positionals, flags)
 }
 
-func findFlag(grammar *kong.Kong, word string) *kong.Flag {
+func findFlag(grammar *grammar, word string) *kong.Flag {
 	name, _, _ := strings.Cut(word, "=")
 	for _, flag := range grammar.Model.Flags {
 		if name == "--"+flag.Name || flag.Short != 0 && name == "-"+string(flag.Short) ||
@@ -121,14 +114,14 @@ func findFlag(grammar *kong.Kong, word string) *kong.Flag {
 	return nil
 }
 
-func isSwitchCluster(grammar *kong.Kong, word string) bool {
+func isSwitchCluster(grammar *grammar, word string) bool {
 	return !strings.ContainsFunc(word[1:], func(letter rune) bool {
 		flag := findFlag(grammar, "-"+string(letter))
 		return flag == nil || !flag.IsBool()
 	})
 }
 
-func (s *Spec) unknownFlag(grammar *kong.Kong, word string) error {
+func (s *Spec) unknownFlag(grammar *grammar, word string) error {
 	name, _, _ := strings.Cut(word, "=")
 	hint := s.Usage() + " (put -- before text that starts with a dash)"
 	if near := Nearest(name, flagNames(grammar)); near != "" && len(name) > 2 {
@@ -137,7 +130,7 @@ func (s *Spec) unknownFlag(grammar *kong.Kong, word string) error {
 	return &UsageError{Message: fmt.Sprintf("unknown flag %.60s", name), Hint: hint}
 }
 
-func flagNames(grammar *kong.Kong) (names []string) {
+func flagNames(grammar *grammar) (names []string) {
 	for _, flag := range grammar.Model.Flags {
 		if !flag.Hidden {
 			names = append(names, "--"+flag.Name)
@@ -165,8 +158,7 @@ func (t Table) Complete(words []string) (choices []string) {
 	case !strings.HasPrefix(partial, "-"):
 		choices = t.Next(before)
 	case spec != nil && spec.Instead == "":
-		grammar, _ := spec.grammar()
-		choices = flagNames(grammar)
+		choices = flagNames(spec.newGrammar())
 	default:
 		choices = GlobalFlagNames()
 	}
