@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
@@ -16,12 +17,24 @@ import (
 func Arguments(command Command) iter.Seq2[reflect.StructField, reflect.Value] {
 	return func(yield func(reflect.StructField, reflect.Value) bool) {
 		value := reflect.ValueOf(command).Elem()
-		for _, field := range reflect.VisibleFields(value.Type()) {
-			if field.IsExported() && !field.Anonymous && !yield(field, value.FieldByIndex(field.Index)) {
+		for _, field := range argumentFields(value.Type()) {
+			if !yield(field, value.FieldByIndex(field.Index)) {
 				return
 			}
 		}
 	}
+}
+
+// fieldsByType spares each observer of a step the search.
+var fieldsByType sync.Map
+
+func argumentFields(command reflect.Type) []reflect.StructField {
+	fields, known := fieldsByType.Load(command)
+	if !known {
+		fields = slices.DeleteFunc(reflect.VisibleFields(command), func(f reflect.StructField) bool { return !f.IsExported() || f.Anonymous })
+		fieldsByType.Store(command, fields)
+	}
+	return fields.([]reflect.StructField)
 }
 
 // Targets returns the targets that the step was given.
