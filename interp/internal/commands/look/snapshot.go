@@ -3,7 +3,6 @@ package look
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -109,6 +108,12 @@ func (s lastSnapshot) partial() bool {
 	return s.selector != "" || s.view.Grep != nil || s.view.Viewport || s.view.Outline || s.view.From > 0 || s.view.Depth > 0
 }
 
+func (s lastSnapshot) samePartAs(other *lastSnapshot) bool {
+	ours, theirs := s.view.Grep, other.view.Grep
+	return s.selector == other.selector && s.view.Depth == other.view.Depth &&
+		(ours == theirs || ours != nil && theirs != nil && ours.String() == theirs.String())
+}
+
 // keep makes s the last snapshot, and returns the capture that it can be compared with, if there is one.
 func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
 	last := session.Extra[lastSnapshot](env.Session)
@@ -118,8 +123,7 @@ func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
 	if !s.partial() || s.selector == "" && previous == nil {
 		env.Tab.Seen = s.tree
 	}
-	samePart := s.selector == last.selector && fmt.Sprint(s.view.Grep, s.view.Depth) == fmt.Sprint(last.view.Grep, last.view.Depth)
-	if s.partial() && samePart && s.tree.SameDocument(last.tree) {
+	if s.partial() && s.samePartAs(last) && s.tree.SameDocument(last.tree) {
 		previous = last.tree
 	}
 	if *last = s; s.view.URLs && !previous.Rescan().URLs {
