@@ -37,7 +37,8 @@ const withMouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,pri
 func Switches(system string, options drivers.Options) []string {
 	switches := slices.Concat(quietSwitches, drivableSwitches)
 	disabled := slices.Clone(unusedFeatures)
-	enabled := []string{"CDPScreenshotNewSurface"} // a screenshot then waits for one frame fewer
+	disabled = append(disabled, "DeferRendererTasksAfterInput") // an action waits for those tasks, and so would wait for a frame
+	enabled := []string{"CDPScreenshotNewSurface"}              // a screenshot then waits for one frame fewer
 	if !options.NoWebMCP {
 		enabled = append(enabled, "WebMCPTesting", "DevToolsWebMCPSupport")
 	}

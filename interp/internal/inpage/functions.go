@@ -277,7 +277,7 @@ type (
 	}
 )
 
-// Changes and gaps: calm.js, timers.js, looks.js and gaps.js.
+// Changes and gaps: calm.js, deferred.js, looks.js and gaps.js.
 var (
 	UnchangedFor = Function[None, float64]{"unchangedFor"}
 	QuietFor     = Function[None, float64]{"quietFor"}
