@@ -2,6 +2,7 @@ package quick
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -45,6 +46,20 @@ func TestAnActionWaitsForItsWrites(t *testing.T) {
 		r.ok("click #buy", "POST http://shop.localhost/cart: HTTP 500")
 		saves(r, time.Minute, 200)
 		r.takes(10*time.Second, 11*time.Second, func() { r.ok("click #buy", "⚠ A request is still open") })
+	})
+}
+
+func TestAWriteThatBeginsJustAfterAnActionIsToldByTheNextStep(t *testing.T) {
+	onShop(t, func(r *rig) {
+		for pause, isTold := range map[time.Duration]bool{50 * time.Millisecond: true, time.Second: false} {
+			r.takes(0, 0, func() { r.ok("click #buy", "✓ Done") })
+			time.Sleep(pause)
+			r.Page().Emit(drivers.Request{ID: "1", Method: "POST", URL: "http://shop.localhost/cart", ResourceType: "Fetch"},
+				drivers.Response{ID: "1", Status: 500}, drivers.RequestDone{ID: "1"})
+			if printed := r.ok("get text p", "Green tea"); strings.Contains(printed, "HTTP 500") != isTold {
+				t.Errorf("after %v it printed:\n%s", pause, printed)
+			}
+		}
 	})
 }
 

@@ -38,7 +38,7 @@ func (t *Tab) MarkInput(patience time.Duration) Mark {
 
 // EndInput says that the action has sent all of its input, or failed.
 func (m Mark) EndInput() {
-	m.tab.session.update(func() { m.tab.traffic.acting, m.tab.traffic.lastNews = false, time.Now() })
+	m.tab.session.update(m.tab.traffic.endInput)
 }
 
 // Aftermath is what an action caused.

@@ -11,6 +11,8 @@ const (
 	// A request follows from another if it begins this soon after the other's answer.
 	afterWrite = 300 * time.Millisecond
 	afterRead  = 50 * time.Millisecond
+	// afterInput is how long work that the page script cannot see, such as a database's, may take to begin a write.
+	afterInput = 100 * time.Millisecond
 	// afterTimer is how long a timer that an action set may take to begin a write, as a debounced save does.
 	afterTimer = 600 * time.Millisecond
 	// readPatience is how long a read is waited for, in case it is the first half of a write.
@@ -28,9 +30,9 @@ type traffic struct {
 	// lastActive is the last time that any request or action began or ended; lastNews leaves out polls and older requests.
 	lastActive, lastNews time.Time
 
-	// acting says that an action, which began at actionBegan, is sending its input.
-	acting      bool
-	actionBegan time.Time
+	// acting says that an action, which began at actionBegan, is sending its input. The last input ended at inputEnded.
+	acting                  bool
+	actionBegan, inputEnded time.Time
 	// Until followUntil, a new request follows from the action; until lateUntil, a new write does.
 	followUntil, lateUntil time.Time
 	// hearing keeps the first of those windows open while a busy page catches up.
@@ -52,6 +54,12 @@ func (t *traffic) beginAction(acting bool) {
 		if !habit.isRoutine() {
 			habit.repeats = min(habit.repeats, 1)
 		}
+	}
+}
+
+func (t *traffic) endInput() {
+	if t.lastNews = time.Now(); t.acting {
+		t.acting, t.inputEnded = false, t.lastNews
 	}
 }
 
@@ -97,7 +105,8 @@ func (t *traffic) begin(sent drivers.Request, page string) {
 		byScript: sent.ResourceType == "Fetch" || sent.ResourceType == "XHR"}
 	if r.byScript {
 		r.crossSite = SiteOf(sent.URL) != SiteOf(page)
-		r.prompted = t.acting || t.hearing || r.began.Before(t.followUntil) || r.writes() && r.began.Before(t.lateUntil)
+		r.prompted = t.acting || t.hearing || r.began.Before(t.followUntil) ||
+			r.writes() && (r.began.Before(t.lateUntil) || r.began.Sub(t.inputEnded) < afterInput)
 		t.noteHabit(r, sent)
 	}
 	if r.prompted && r.writes() && len(t.untold) < maxRequests {
@@ -158,7 +167,7 @@ func (t *traffic) leaveDocument() {
 	t.forget(func(*request) bool { return true })
 	clear(t.habits)
 	t.acting, t.hearing, t.followUntil, t.lateUntil = false, false, time.Time{}, time.Time{}
-	t.lastActive, t.lastNews = time.Now(), time.Now()
+	t.inputEnded, t.lastActive, t.lastNews = time.Time{}, time.Now(), time.Now()
 }
 
 func (r *request) isUnanswered() bool { return r.answered.IsZero() && r.ended.IsZero() }
