@@ -152,7 +152,7 @@ type (
 		Point
 		Gesture Gesture
 	}
-	// Judged is what a guard saw. Deferred says that the page has set a timer since.
+	// Judged is what a guard saw. Deferred says that the page has put something off since.
 	Judged struct {
 		Verdict, Cover string
 		Deferred       bool

@@ -41,24 +41,24 @@ function afterQueuedTasks() {
   return new Promise(done => awaitingTasks.push(done));
 }
 
-/** Lets run what the page has handed to its next frame and tasks, and tells whether it has set a timer since input began. */
-async function takeDeferred() {
-  let lastOwnTimer = timerAtInput;
-  if (lastOwnTimer === undefined) return false;
+/** Whether the page has set a timer since input began to arrive, or still awaits its frame. */
+function takeDeferred() {
+  const deferred = timerAtInput !== undefined && (pageAwaitsFrame() || nextTimer() > timerAtInput + 1);
+  timerAtInput = undefined;
+  return deferred;
+}
+
+/** Like takeDeferred, but it first lets run what was only handed over: to the next frame, to tasks, or to the shortest timers. */
+async function awaitDeferred() {
+  if (timerAtInput === undefined) return false;
   if (pageAwaitsFrame()) {
-    lastOwnTimer++; // nextFrame sets one
+    timerAtInput++; // nextFrame sets one
     await nextFrame();
   }
   // A framework may draw in one task, and run its effects in the next.
   await afterQueuedTasks();
   await afterQueuedTasks();
-  timerAtInput = undefined;
-  return nextTimer() > lastOwnTimer + 1;
-}
-
-/** Like takeDeferred, but it also lets the shortest timers run, which only hand work over to the next task. */
-async function awaitDeferred() {
-  const deferred = await takeDeferred();
+  const deferred = takeDeferred();
   if (deferred) await new Promise(done => setTimeout(done, 4));
   return deferred;
 }
