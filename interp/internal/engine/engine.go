@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
@@ -29,6 +30,7 @@ type Engine struct {
 
 	redactors secret.Redactors
 	pending   pendingSteps
+	joined    atomic.Pointer[joinedTable]
 }
 
 // Call is interp.Call, with its defaults filled in.
@@ -51,13 +53,30 @@ type Program struct {
 
 // Run runs a call, prints its steps, and returns the failure that decides its status.
 func (e *Engine) Run(ctx context.Context, call Call, program Program) *drivers.Error {
-	r := &runner{Engine: e, call: call, host: host.From(ctx), table: program.Commands, observers: program.Observers,
+	r := &runner{Engine: e, call: call, host: host.From(ctx), observers: program.Observers,
 		look: program.Look, held: map[string]func(){}, entered: new(entered)}
-	if len(r.host.Commands) > 0 {
-		r.table = slices.Concat(r.table, r.host.Commands)
-	}
+	r.table = e.join(program.Commands, r.host.Commands)
 	defer r.release()
 	return r.runCall(ctx)
+}
+
+// joinedTable is the commands of a program and a host, with the first of each to know them by.
+type joinedTable struct {
+	ofProgram, ofHost *cli.Spec
+	all               cli.Table
+}
+
+// join keeps its last result, as a host gives the same commands with each call, and all of them are many to copy.
+func (e *Engine) join(ofProgram, ofHost cli.Table) cli.Table {
+	if len(ofHost) == 0 {
+		return ofProgram
+	}
+	joined := e.joined.Load()
+	if joined == nil || joined.ofProgram != &ofProgram[0] || joined.ofHost != &ofHost[0] {
+		joined = &joinedTable{&ofProgram[0], &ofHost[0], slices.Concat(ofProgram, ofHost)}
+		e.joined.Store(joined)
+	}
+	return joined.all
 }
 
 // Secrets returns what hides the user's stored secrets.
