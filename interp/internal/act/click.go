@@ -8,6 +8,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
 // Click is how to click. With no Count it only hovers.
@@ -55,13 +56,29 @@ func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how C
 			a.hoverToReveal(ctx, at, err)
 			return err
 		}
-		if err := a.ClickAt(ctx, found.X, found.Y, how); err != nil {
-			return err
-		}
-		seen, err = a.verdict(ctx, found)
+		seen, err = a.clickAndJudge(ctx, found, how)
 		return err
 	})
 	return seen, err
+}
+
+// clickAndJudge asks early for the verdict on a plain click in the top frame. It does so only on the DevTools protocol,
+// where the news of a request or navigation that the click began cannot be overtaken by the answer.
+func (a *Actor) clickAndJudge(ctx context.Context, found aim, how Click) (inpage.Judged, error) {
+	_, isOrdered := a.Tab.Page.(drivers.DevToolsPage)
+	isPlain := how.Count == 1 && cmp.Or(how.Button, "left") == "left" && len(how.Holding.keys) == 0
+	if !isOrdered || !isPlain || !found.guarded || found.frame.Parent != nil {
+		if err := a.ClickAt(ctx, found.X, found.Y, how); err != nil {
+			return inpage.Judged{}, err
+		}
+		return a.verdict(ctx, found)
+	}
+	collect := askEarly(found.frame, func(early inpage.Timing) (inpage.Judged, error) {
+		return inpage.Verdict.Call(ctx, found.frame, early)
+	})
+	unsent := a.ClickAt(ctx, found.X, found.Y, how)
+	seen, err := a.gatherVerdict(found, func(*session.Frame) (inpage.Judged, error) { return collect(ctx) })
+	return seen, cmp.Or(unsent, err)
 }
 
 // ClickAt sends a click to a point of the viewport, whatever is there.

@@ -6,6 +6,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
 // aim is a point in the top frame's viewport that reaches an element.
@@ -39,10 +40,16 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 }
 
 // verdict disarms the guards, and fails unless the input reached the element.
-func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.Judged, err error) {
+func (a *Actor) verdict(ctx context.Context, found aim) (inpage.Judged, error) {
+	return a.gatherVerdict(found, func(frame *session.Frame) (inpage.Judged, error) {
+		return inpage.Verdict.Call(ctx, frame, inpage.Timing{})
+	})
+}
+
+func (a *Actor) gatherVerdict(found aim, verdictOf func(*session.Frame) (inpage.Judged, error)) (outcome inpage.Judged, err error) {
 	outcome.Verdict = "landed"
 	for frame := found.frame; frame != nil; frame = frame.Parent {
-		seen, err := inpage.Verdict.Call(ctx, frame, nil)
+		seen, err := verdictOf(frame)
 		// A guard swallows input that misses, so whatever cuts this call short was caused by input that landed.
 		if err != nil && !causedByInput(err) {
 			return outcome, err

@@ -21,7 +21,7 @@ type field struct {
 }
 
 func (f field) read(ctx context.Context) (inpage.Held, error) {
-	return ask(ctx, f.at, inpage.EndText, inpage.EndTextArgs{})
+	return ask(ctx, f.at, inpage.EndText, inpage.Timing{})
 }
 
 // entry is what came of sending a field text.
@@ -70,25 +70,8 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 	return e, cmp.Or(unsent, err)
 }
 
-// readEarly asks for the field's text before the input is sent, which saves a round trip.
 func (f field) readEarly(ctx context.Context) (collect func(context.Context) (inpage.Held, error)) {
-	var held inpage.Held
-	var err error
-	read := make(chan struct{})
-	go func() {
-		defer close(read)
-		held, err = ask(ctx, f.at, inpage.EndText, inpage.EndTextArgs{Early: true})
-	}()
-	return func(ctx context.Context) (inpage.Held, error) {
-		select {
-		case <-read:
-		case <-time.After(20 * time.Millisecond):
-			// The input changed nothing, or the page stopped its event, so none will end the wait.
-			_, _ = inpage.StopAwaitingText.Call(ctx, f.at.frame, nil)
-			<-read
-		}
-		return held, err
-	}
+	return askEarly(f.at.frame, func(early inpage.Timing) (inpage.Held, error) { return ask(ctx, f.at, inpage.EndText, early) })
 }
 
 // awaitText fails unless the field comes to hold a text that passes. Editors may apply input a moment later.

@@ -112,8 +112,10 @@ var (
 	AimThrough = ElementFunction[AimThroughArgs, Point]{"aimThrough"}
 	Revealer   = ElementFunction[None, Pinned]{"revealer"}
 	SketchAt   = Function[Spot, string]{"sketchAt"}
-	Verdict    = Function[None, Judged]{"verdict"}
-	Paint      = Function[None, bool]{"paint"}
+	Verdict    = Function[Timing, Judged]{"verdict"}
+	// StopAwaitingInput ends the wait of an early call.
+	StopAwaitingInput = Function[None, None]{"stopAwaitingInput"}
+	Paint             = Function[None, bool]{"paint"}
 )
 
 // Gesture is what a guard should expect.
@@ -152,6 +154,8 @@ type (
 		Point
 		Gesture Gesture
 	}
+	// Timing with Early is that of a call which is sent beside the input, and waits for it.
+	Timing struct{ Early bool }
 	// Judged is what a guard saw. Deferred says that the page has put something off since.
 	Judged struct {
 		Verdict, Cover string
@@ -196,15 +200,14 @@ type (
 
 // Fields: fields.js and typing.js.
 var (
-	BeginText        = ElementFunction[TextArgs, Field]{"beginText"}
-	EndText          = ElementFunction[EndTextArgs, Held]{"endText"}
-	StopAwaitingText = Function[None, None]{"stopAwaitingText"}
-	AfterKey         = Function[SentKey, KeyFate]{"afterKey"}
-	WriteEditor      = ElementFunction[EditorText, string]{"writeEditor"}
-	SelectText       = ElementFunction[Passage, string]{"selectText"}
-	Focus            = ElementFunction[None, None]{"focus"}
-	Select           = ElementFunction[Choices, Selected]{"select"}
-	ToggleState      = ElementFunction[ToggleArgs, Toggle]{"toggleState"}
+	BeginText   = ElementFunction[TextArgs, Field]{"beginText"}
+	EndText     = ElementFunction[Timing, Held]{"endText"}
+	AfterKey    = Function[SentKey, KeyFate]{"afterKey"}
+	WriteEditor = ElementFunction[EditorText, string]{"writeEditor"}
+	SelectText  = ElementFunction[Passage, string]{"selectText"}
+	Focus       = ElementFunction[None, None]{"focus"}
+	Select      = ElementFunction[Choices, Selected]{"select"}
+	ToggleState = ElementFunction[ToggleArgs, Toggle]{"toggleState"}
 )
 
 // FieldKind is a kind of field that does not simply take text. Besides these, it may be the type of a native input.
@@ -234,8 +237,6 @@ type (
 		// Kind, if set, says that nothing was done, as the field needs other handling.
 		Kind FieldKind
 	}
-	// EndTextArgs with Early is sent beside the input, and waits for it.
-	EndTextArgs struct{ Early bool }
 	// Held is what a field holds after input.
 	Held struct {
 		Judged

@@ -205,7 +205,7 @@ exposeActions({
 
   /** With early, the call was sent beside the input, and waits for it. @param {{target: Target, early?: boolean}} request */
   async endText({ target, early }) {
-    if (early) await textEntered;
+    if (early) await inputArrived;
     const { verdict } = disarm();
     const element = target.document === documentToken && pageScript.element(target.key ?? 0);
     if (!element) throw new Refusal('gone');

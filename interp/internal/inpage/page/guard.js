@@ -14,6 +14,10 @@
 /** @type {Guard | undefined} */
 let guard;
 
+/** What a call that was sent beside the input waits for. @type {Promise<void> | undefined} */
+let inputArrived;
+let stopAwaitingInput = () => {};
+
 const guardLife = 10000;
 
 const guardedEvents = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click',
@@ -35,6 +39,7 @@ function judgeInput(event) {
   if (event.type === 'mouseup' && event instanceof MouseEvent && event.button === 0) {
     (guard.releases ??= []).push({ event, target: event.composedPath()[0] });
   }
+  if (event.type === 'click' && guard.releases) stopAwaitingInput();
   guard.judge?.(event, guard);
 }
 
@@ -75,6 +80,7 @@ listenToInput();
 function arm(judge) {
   listenToInput();
   timerAtInput = undefined;
+  inputArrived = new Promise(done => (stopAwaitingInput = done));
   guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLife, judge };
 }
 

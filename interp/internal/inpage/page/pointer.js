@@ -215,7 +215,13 @@ exposeActions({
     return sketch(closestFlat(hit, isControl) ?? hit);
   },
 
-  verdict: async () => ({ ...disarm(), deferred: await awaitDeferred() }),
+  /** With early, the call was sent beside a click, and waits until the page has handled it. @param {{early?: boolean}} request */
+  async verdict({ early }) {
+    if (early) await inputArrived?.then(afterQueuedTasks);
+    return { ...disarm(), deferred: await awaitDeferred() };
+  },
+
+  stopAwaitingInput: () => stopAwaitingInput(),
 
   paint: () => nextFrame().then(() => true),
 });

@@ -13,10 +13,6 @@
 /** @type {Typing | undefined} */
 let typing;
 
-/** @type {Promise<void> | undefined} */
-let textEntered;
-let stopAwaitingText = () => {};
-
 /** @param {Element} field */
 function hasFocus(field) {
   const active = activeElement();
@@ -65,20 +61,17 @@ function armTextGuard(element, length) {
   /** @type {Typing} */
   const current = { field: length && isEditable(element) ? element : null, length, entered: '', strayed: false, movedOn: false };
   typing = current;
-  textEntered = new Promise(done => (stopAwaitingText = done));
   arm((event, armed) => {
     if (event instanceof MouseEvent) return;
     if (armed.verdict === 'unseen') armed.verdict = hasFocus(element) ? 'landed' : 'missed';
     if (event.type !== 'input' && !isOnCourse(current)) current.strayed = true;
     if (armed.verdict === 'missed' || current.strayed) swallow(event);
     // A listener added now runs after all of the page's.
-    else if (event.type === 'input') addEventListener('input', () => stopAwaitingText(), { once: true });
+    else if (event.type === 'input') addEventListener('input', () => stopAwaitingInput(), { once: true });
   });
 }
 
 exposeActions({
-  stopAwaitingText: () => stopAwaitingText(),
-
   /**
    * Tells whether a key went in, and unless it was the last, sees that the next one will.
    * @param {{key: string, last: boolean}} request
