@@ -46,6 +46,18 @@ func TestBraveOnMacOSGetsItsHostInChromesFolder(t *testing.T) {
 	}
 }
 
+func TestWhereFirefoxLooksForItsHost(t *testing.T) {
+	for system, want := range map[string]string{
+		machine.Linux:   "home/.mozilla/native-messaging-hosts",
+		machine.MacOS:   "home/Library/Application Support/Mozilla/NativeMessagingHosts",
+		machine.Windows: "data/extension",
+	} {
+		if got := filepath.ToSlash(firefoxHostsDir(system, "home", "data")); got != want {
+			t.Errorf("%s: got %s", system, got)
+		}
+	}
+}
+
 func TestADownloadedChromeIsGivenItsSandboxPermissions(t *testing.T) {
 	for status, succeeds := range map[string]bool{"78": true, "79": false} {
 		dir := filepath.Join(t.TempDir(), "chrome-win64")
