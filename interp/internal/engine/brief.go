@@ -73,6 +73,9 @@ func (b *briefCall) note(step *command.Step, outcome command.Outcome) {
 	if chooser, ok := step.Command.(command.Chooser); ok {
 		b.typed = append(b.typed, chooser.Choices()...)
 	}
+	if step.Traits().AnswersDialog && outcome.Failure == nil {
+		b.Retract(dialogAdvice)
+	}
 	switch traits, failure := step.Traits(), outcome.Failure; {
 	case failure != nil:
 		// Candidates or options tell the caller how to go on. Without them it needs to see the page.

@@ -18,6 +18,8 @@ import (
 
 const abandoned = "the tab began to load another page, but none came; the site may have received the request"
 
+const dialogAdvice = "; answer with dialog accept [TEXT] or dialog dismiss"
+
 // describeEffects adds to an action's result what it caused, and moves to a tab that it opened.
 func describeEffects(ctx context.Context, env *command.Env, result output.Result,
 	effects session.Aftermath, navigation bool) (_ output.Result, err error) {
@@ -73,7 +75,7 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 	}
 	if dialog := effects.Dialog; dialog != nil {
 		result = result.With(dialogOpenedResult{DialogOpened: true, Dialog: openedDialog{Type: dialog.Type, Message: dialog.Message}}).
-			Say("✓ A %s dialog opened; answer with dialog accept [TEXT] or dialog dismiss", dialog.Type).Quote(dialog.Message)
+			Say("✓ A %s dialog opened%s", dialog.Type, dialogAdvice).Quote(dialog.Message)
 	}
 	return result, nil
 }

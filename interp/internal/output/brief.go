@@ -58,6 +58,15 @@ func (b *Brief) Add(r Renderer, step string, result Result, failure *drivers.Err
 	}
 }
 
+// Retract takes advice that a later step has followed off the end of our own lines.
+func (b *Brief) Retract(advice string) {
+	for i, part := range b.body {
+		if !part.Page {
+			b.body[i].Text = strings.TrimSuffix(part.Text, advice)
+		}
+	}
+}
+
 func (b *Brief) remark(text string) {
 	if text != "" && !slices.Contains(b.remarks, Part{Text: text}) {
 		b.remarks = append(b.remarks, Part{Text: text})
