@@ -73,11 +73,11 @@ func (a *Actor) clickAndJudge(ctx context.Context, found aim, how Click) (inpage
 		}
 		return a.verdict(ctx, found)
 	}
-	collect := askEarly(found.frame, func(early inpage.Timing) (inpage.Judged, error) {
+	collect := askEarly(ctx, found.frame, func(early inpage.Timing) (inpage.Judged, error) {
 		return inpage.Verdict.Call(ctx, found.frame, early)
 	})
 	unsent := a.ClickAt(ctx, found.X, found.Y, how)
-	seen, err := a.gatherVerdict(found, func(*session.Frame) (inpage.Judged, error) { return collect(ctx) })
+	seen, err := a.gatherVerdict(found, func(*session.Frame) (inpage.Judged, error) { return collect() })
 	return seen, cmp.Or(unsent, err)
 }
 

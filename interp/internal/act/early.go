@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
@@ -9,22 +10,23 @@ import (
 )
 
 // askEarly asks what came of input before that is sent, which saves a round trip. Call collect after sending it, even in vain.
-func askEarly[Out any](frame *session.Frame, ask func(inpage.Timing) (Out, error)) (collect func(context.Context) (Out, error)) {
+func askEarly[Out any](ctx context.Context, frame *session.Frame, ask func(inpage.Timing) (Out, error)) (collect func() (Out, error)) {
 	var answer Out
 	var err error
-	answered := make(chan struct{})
-	go func() {
-		defer close(answered)
+	var asking sync.WaitGroup
+	unanswered, answered := context.WithCancel(ctx)
+	asking.Go(func() {
+		defer answered()
 		answer, err = ask(inpage.Timing{Early: true})
-	}()
-	return func(ctx context.Context) (Out, error) {
+	})
+	return func() (Out, error) {
 		select {
-		case <-answered:
+		case <-unanswered.Done():
 		case <-time.After(20 * time.Millisecond):
 			// The input changed nothing, or the page stopped its event, so none will end the wait.
-			_, _ = inpage.StopAwaitingInput.Call(ctx, frame, nil)
-			<-answered
+			_, _ = inpage.StopAwaitingInput.Call(unanswered, frame, nil)
 		}
+		asking.Wait()
 		return answer, err
 	}
 }

@@ -45,18 +45,18 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		if ready.Kind != "" {
 			return nil
 		}
-		readBack := e.read
+		readBack := func() (inpage.Held, error) { return e.read(ctx) }
 		if !e.Done {
 			if args.Replace {
 				readBack = e.readEarly(ctx)
 			}
 			// Part of the text may have gone in, so this must not be tried again.
 			if unsent = send(e.field); unsent != nil {
-				_, _ = readBack(ctx)
+				_, _ = readBack()
 				return nil
 			}
 		}
-		if e.held, err = readBack(ctx); e.held.Deferred {
+		if e.held, err = readBack(); e.held.Deferred {
 			a.Tab.ExpectLateWrites()
 		}
 		if e.gone = causedByInput(err) || drivers.CodeOf(err) == codes.StaleRef; e.gone {
@@ -70,8 +70,8 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 	return e, cmp.Or(unsent, err)
 }
 
-func (f field) readEarly(ctx context.Context) (collect func(context.Context) (inpage.Held, error)) {
-	return askEarly(f.at.frame, func(early inpage.Timing) (inpage.Held, error) { return ask(ctx, f.at, inpage.EndText, early) })
+func (f field) readEarly(ctx context.Context) (collect func() (inpage.Held, error)) {
+	return askEarly(ctx, f.at.frame, func(early inpage.Timing) (inpage.Held, error) { return ask(ctx, f.at, inpage.EndText, early) })
 }
 
 // awaitText fails unless the field comes to hold a text that passes. Editors may apply input a moment later.

@@ -7,27 +7,32 @@ function nextTimer() {
   return id;
 }
 
-/** @type {number | undefined} */
-let timerAtInput;
-/** The number of a frame callback that was asked for as input came, until it has run. Those are numbered in turn too. */
-let callbackAtInput = 0;
+/**
+ * The numbers of a timer and a frame callback that we asked for as input came. Callbacks are numbered in turn too; one that has run is 0.
+ * @typedef {{timer: number, callback: number}} InputMarks
+ * @type {InputMarks | undefined}
+ */
+let inputMarks;
 
 function noteInput() {
-  timerAtInput ??= nextTimer();
-  callbackAtInput ||= requestAnimationFrame(() => (callbackAtInput = 0));
+  const marks = (inputMarks ??= { timer: nextTimer(), callback: 0 });
+  marks.callback ||= requestAnimationFrame(() => (marks.callback = 0));
 }
 
 for (const type of ['pointerdown', 'pointerup', 'keydown', 'beforeinput', 'input']) addEventListener(type, noteInput, true);
 
-/** Whether the page has asked for a frame callback since input came, and has not had it yet. */
-function pageAwaitsFrame() {
-  if (!callbackAtInput) return false;
-  const before = callbackAtInput;
-  cancelAnimationFrame(before);
-  callbackAtInput = 0;
+function takeInputMarks() {
+  const marks = inputMarks;
+  inputMarks = undefined;
+  return marks;
+}
+
+/** Whether the page has asked for a frame callback since the marks, and has not had it yet. @param {InputMarks} marks */
+function awaitsFrame(marks) {
+  if (!marks.callback) return false;
   const id = requestAnimationFrame(() => {});
   cancelAnimationFrame(id);
-  return id > before + 1;
+  return id > marks.callback + 1;
 }
 
 const taskQueue = new MessageChannel();
@@ -41,24 +46,37 @@ function afterQueuedTasks() {
   return new Promise(done => awaitingTasks.push(done));
 }
 
-/** Whether the page has set a timer since input began to arrive, or still awaits its frame. */
-function takeDeferred() {
-  const deferred = timerAtInput !== undefined && (pageAwaitsFrame() || nextTimer() > timerAtInput + 1);
-  timerAtInput = undefined;
-  return deferred;
+/** Resolves in a task that the page's own cannot keep waiting; never in a browser that has no such. @param {number} delay */
+function urgentTask(delay) {
+  const { scheduler } = /** @type {{scheduler?: {postTask?: (task: (value?: unknown) => void, options: object) => unknown}}} */ (self);
+  return new Promise(done => scheduler?.postTask?.(done, { priority: 'user-blocking', delay }));
 }
 
+/** Whether the page has set a timer since input began to arrive, or still awaits its frame. */
+function takeDeferred() {
+  const marks = takeInputMarks();
+  return Boolean(marks && (awaitsFrame(marks) || nextTimer() > marks.timer + 1));
+}
+
+/** How long a page that is at work may keep its tasks, and so ours, waiting. */
+const handOverPatience = 250;
+
 /** Like takeDeferred, but it first lets run what was only handed over: to the next frame, to tasks, or to the shortest timers. */
-async function awaitDeferred() {
-  if (timerAtInput === undefined) return false;
-  if (pageAwaitsFrame()) {
-    timerAtInput++; // nextFrame sets one
+function awaitDeferred() {
+  const marks = takeInputMarks();
+  return marks ? Promise.race([runHandOvers(marks), urgentTask(handOverPatience).then(() => true)]) : false;
+}
+
+/** @param {InputMarks} marks */
+async function runHandOvers(marks) {
+  if (awaitsFrame(marks)) {
+    marks.timer++; // nextFrame sets one
     await nextFrame();
   }
   // A framework may draw in one task, and run its effects in the next.
   await afterQueuedTasks();
   await afterQueuedTasks();
-  const deferred = takeDeferred();
+  const deferred = nextTimer() > marks.timer + 1;
   if (deferred) await new Promise(done => setTimeout(done, 4));
   return deferred;
 }

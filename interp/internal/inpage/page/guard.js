@@ -39,7 +39,7 @@ function judgeInput(event) {
   if (event.type === 'mouseup' && event instanceof MouseEvent && event.button === 0) {
     (guard.releases ??= []).push({ event, target: event.composedPath()[0] });
   }
-  if (event.type === 'click' && guard.releases) stopAwaitingInput();
+  if (event.type === 'pointerup') stopAwaitingInput();
   guard.judge?.(event, guard);
 }
 
@@ -79,7 +79,7 @@ listenToInput();
 /** @param {Guard['judge']} judge */
 function arm(judge) {
   listenToInput();
-  timerAtInput = undefined;
+  inputMarks = undefined;
   inputArrived = new Promise(done => (stopAwaitingInput = done));
   guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLife, judge };
 }

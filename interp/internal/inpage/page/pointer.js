@@ -217,7 +217,11 @@ exposeActions({
 
   /** With early, the call was sent beside a click, and waits until the page has handled it. @param {{early?: boolean}} request */
   async verdict({ early }) {
-    if (early) await inputArrived?.then(afterQueuedTasks);
+    const armed = guard;
+    // The click is dispatched in the task in which the pointer comes up.
+    if (early) await inputArrived?.then(() => urgentTask(0));
+    // Nobody waits for this call any more, and the guard is the next action's.
+    if (guard !== armed) throw new Refusal('gone');
     return { ...disarm(), deferred: await awaitDeferred() };
   },
 
