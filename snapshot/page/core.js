@@ -58,8 +58,10 @@ function shadowRootsIn(scope) {
   const own = scope instanceof Element && shadowOf(scope);
   if (own) roots.push(own);
   for (let i = -1; i < roots.length; i++) {
-    for (const element of (i < 0 ? scope : roots[i]).querySelectorAll('*')) {
-      const root = shadowOf(element);
+    // Every selector comes through here, and counting is several times quicker than the list's iterator.
+    const all = (i < 0 ? scope : roots[i]).querySelectorAll('*');
+    for (let at = 0, count = all.length; at < count; at++) {
+      const root = shadowOf(all[at]);
       if (root) roots.push(root);
     }
   }
