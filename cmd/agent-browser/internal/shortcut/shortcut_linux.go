@@ -1,6 +1,7 @@
 package shortcut
 
 import (
+	"runtime"
 	"syscall"
 	"unsafe"
 )
@@ -27,6 +28,8 @@ func init() {
 		return
 	}
 	if kind, _ := receive(socket); kind == FrameAccepted {
+		// With a processor to spare, the runtime would poll all through our wait, and take turns from the browser.
+		runtime.GOMAXPROCS(1)
 		syscall.Exit(relay(socket))
 	}
 }
