@@ -113,8 +113,8 @@ function containsFlat(outer, inner) {
 const wordSet = words => new Set(words.split(' '));
 
 /** An element's text if it has nothing else, which spares the script an object for each text node. @param {Element} element */
-function leafText(element) {
-  return element.childElementCount || element.localName === 'slot' || shadowOf(element) ? undefined : (element.textContent ?? '');
+function leafText(element, tag = element.localName) {
+  return element.firstElementChild || tag === 'slot' || shadowOf(element) ? undefined : (element.textContent ?? '');
 }
 
 /** Collapses white space. Passing over single spaces makes it several times faster. @param {string | null | undefined} text */

@@ -21,7 +21,16 @@
  */
 
 // Looked up once, as a global is slow to reach.
-const styleOf = getComputedStyle.bind(window);
+const computeStyle = getComputedStyle.bind(window);
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const liveStyles = new WeakMap();
+
+/** An element's computed style is a live object, and slow to make, so it is kept for the next walk. @param {Element} element */
+function styleOf(element) {
+  let style = liveStyles.get(element);
+  if (!style) liveStyles.set(element, (style = computeStyle(element)));
+  return style;
+}
 
 const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16, flagTerm = 32;
 const flagEditable = 64, flagPopup = 128;
@@ -95,9 +104,10 @@ function walk(options) {
 
   /** @param {Element} element @param {Sink} sink @param {boolean} visible @param {boolean} pointer */
   function visitChildren(element, sink, visible, pointer) {
-    const collapsed = element.localName === 'details' && !element.hasAttribute('open');
-    const leaf = collapsed ? undefined : leafText(element);
-    const marks = visible && !sink.preformatted && marksAround(element, leaf);
+    const tag = element.localName;
+    const collapsed = tag === 'details' && !element.hasAttribute('open');
+    const leaf = collapsed ? undefined : leafText(element, tag);
+    const marks = visible && !sink.preformatted && marksAround(element, leaf, tag);
     const styled = visible && worded.has(element);
     if (marks) sink.text += marks[0];
     if (styled) sink.text += tellingText(element, '::before');
