@@ -74,6 +74,7 @@
   });
   hook(window, 'close', real => ask('close') ?? real());
 
+  if (ask('hasOpener')) window.opener ??= windowNamed('');
   addEventListener('agent-browser-window', event => {
     const { handle, closed, isOpener, data, origin } = /** @type {CustomEvent} */ (event).detail;
     if (closed) windowNamed(handle).closed = true;

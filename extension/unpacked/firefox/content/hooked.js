@@ -63,6 +63,7 @@ const hooked = {
   dialog: (type, message, text) => holdForDialog(String(type), String(message), String(text)),
   console: (type, text) => tell('console', { type: String(type), text: String(text).slice(0, maxText), args: [] }),
   open: (url, target, noOpener) => (isPersonsDoing() || !opensWindow(String(target)) ? undefined : openPopup(String(url), noOpener)),
+  hasOpener: () => hasOpener,
   close: () => tell('close', {}),
   closeWindow: handle => tell('window', { handle: String(handle), close: true }),
   moveWindow: (handle, url) => tell('window', { handle: String(handle), url: webAddress(String(url)) }),

@@ -45,7 +45,7 @@ const requests = {
     request.open('GET', signals + path);
     request.send();
   },
-  haveOpener: () => tellHooks({ isOpener: true }),
+  haveOpener: () => tellHooks({ isOpener: (hasOpener = true) }),
   popupClosed: ({ handle }) => tellHooks({ handle, closed: true }),
   receive: ({ to, ...message }) => (to === '*' || URL.parse(to)?.origin === self.origin ? tellHooks(message) : undefined),
 };

@@ -76,5 +76,8 @@ function standInForSubmit(form, submitter) {
 /** @param {SubmitEvent} event */
 const watchSubmit = event => replaceDefault(event, () => standInForSubmit(event.target, event.submitter));
 
+/** Kept for hooks that are installed after the news of it. */
+let hasOpener = false;
+
 /** Tells the hooks of the opener or a popup. @param {object} detail */
 const tellHooks = detail => void dispatchEvent(new CustomEvent('agent-browser-window', { detail: cloneInto(detail, window) }));
