@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/interp/internal/audit"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands"
@@ -63,8 +64,10 @@ func (in *Interpreter) Run(ctx context.Context, call Call) int {
 	if call.Env == nil {
 		call.Env = os.Environ()
 	}
-	call.Stdout, call.Stderr = cmp.Or(call.Stdout, io.Discard), cmp.Or(call.Stderr, io.Discard)
-	return exitStatus(in.engine.Run(ctx, engine.Call(call), engine.Program{Commands: commands.All(), Observers: in.observers(), Look: "look"}))
+	stdout := &files.Stream{Writer: cmp.Or(call.Stdout, io.Discard)}
+	call.Stdout, call.Stderr = stdout, cmp.Or(call.Stderr, io.Discard)
+	failure := in.engine.Run(ctx, engine.Call(call), engine.Program{Commands: commands.All(), Observers: in.observers(), Look: "look"})
+	return stdout.Conclude(exitStatus(failure), call.Stderr)
 }
 
 func (in *Interpreter) observers() engine.Observers {

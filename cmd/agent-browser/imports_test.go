@@ -33,6 +33,7 @@ var layers = [][]string{
 	{"command"},
 	{"act", "har", "logins"},
 	{"session"},
+	{"settle"},
 	{"inpage", "session/logs"},
 	{"chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
 		"sourcemap", "spelling", "video"},

@@ -150,7 +150,8 @@ func TestRepliesKeepTheirShape(t *testing.T) {
 				got, printed := steps.run(t, step)
 				lost := slices.DeleteFunc(slices.Clone(want), func(fact string) bool { return slices.Contains(got, fact) })
 				gained := slices.DeleteFunc(got, func(fact string) bool {
-					return slices.Contains(want, fact) || !slices.Contains(known[commandOf(step)], pathOf(fact))
+					// Any step may tell unasked of the page, and then says that it holds the page's text.
+					return slices.Contains(want, fact) || strings.Contains(fact, "_boundary") || !slices.Contains(known[commandOf(step)], pathOf(fact))
 				})
 				if len(lost)+len(gained) > 0 {
 					t.Errorf("%s: lost %v, gained %v in %.400s", step, lost, gained, printed)

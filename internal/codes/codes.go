@@ -36,6 +36,7 @@ const (
 	DocumentGone     = "document_gone"
 	DialogOpen       = "dialog_open"
 	AtBreakpoint     = "at_breakpoint"
+	UnsavedChanges   = "unsaved_changes"
 )
 
 // Time ran out, or someone stopped the step.
@@ -97,6 +98,10 @@ const (
 	Internal = "internal"
 	Failed   = "failed"
 )
+
+// UnwrittenOutput is what each kind of client prints if standard output did not take all that a call gave it.
+const UnwrittenOutput = "✗ the steps ran, but their output could not be written [" + FileError + "]\n" +
+	"Try: check the disk or the pipe that takes it, and run again only what reads\n"
 
 // IsUsage reports whether a code means that the call was refused before anything ran.
 func IsUsage[Code ~string](code Code) bool {

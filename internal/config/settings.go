@@ -38,6 +38,7 @@ type Settings struct {
 	ChainTimeout      time.Duration `arg:"MS" flag:"-" help:"Time for a command string, less its waits (default 60 s)"`
 	Diff              bool          `env:"-" key:"-" is:"acting" help:"After an action, print what changed on the page"`
 	Response          string        `arg:"GLOB" env:"-" key:"-" is:"acting" effects:"read" help:"After an action, wait for and print the response to its request whose URL matches"`
+	AllowErrors       bool          `is:"project" help:"Only warn of a refused save or form, for a test that provokes one"`
 	Debug             bool          `is:"project" help:"Print each step's duration to stderr"`
 	Config            string        `arg:"FILE" key:"-" is:"outside path" help:"Config file to use instead of the usual two"`
 	Namespace         string        `arg:"NAME" is:"outside" help:"Use a separate daemon and saved states"`

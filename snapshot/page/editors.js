@@ -18,10 +18,18 @@ function editorOf(element) {
  * @param {Element} element @param {string} name @param {unknown[]} values @returns {any}
  */
 function askBridge(element, name, ...values) {
+  return askPage(element, 'agent-browser-request', { name, values });
+}
+
+/**
+ * Sends a request to one of our scripts among the page's own. It gives undefined if none answers.
+ * @param {EventTarget} target @param {string} type @param {object} request @returns {any}
+ */
+function askPage(target, type, request) {
   let answer;
   const listen = (/** @type {Event} */ event) => ([answer] = JSON.parse(/** @type {CustomEvent} */ (event).detail));
   addEventListener('agent-browser-answer', listen);
-  element.dispatchEvent(new CustomEvent('agent-browser-request', { detail: JSON.stringify({ name, values }), composed: true }));
+  target.dispatchEvent(new CustomEvent(type, { detail: JSON.stringify(request), composed: true }));
   removeEventListener('agent-browser-answer', listen);
   return answer;
 }

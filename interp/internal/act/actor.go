@@ -24,8 +24,6 @@ type Actor struct {
 	Strict bool
 	// Finder, which may be nil where no target is a description, finds those that are.
 	Finder Finder
-	// GiveUp, if set, is asked whether it is pointless to go on waiting for an element.
-	GiveUp func(ctx context.Context, waited time.Duration) bool
 }
 
 // Finder finds elements by description.
@@ -73,8 +71,16 @@ func (a *Actor) Do(ctx context.Context, target locator.Target, function inpage.E
 	return err
 }
 
-// locate finds the frame in which a target's last parts apply.
+// locate finds the frame in which a target's last parts apply. An action under way is then followed in that frame too.
 func (a *Actor) locate(ctx context.Context, target locator.Target) (inFrame, error) {
+	at, err := a.findFrame(ctx, target)
+	if err == nil {
+		a.Tab.Watch(ctx, at.frame)
+	}
+	return at, err
+}
+
+func (a *Actor) findFrame(ctx context.Context, target locator.Target) (inFrame, error) {
 	if target.Element != nil {
 		return pinned(*target.Element), nil
 	}

@@ -3,12 +3,14 @@ package act
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // Click is how to click. With no Count it only hovers.
@@ -19,6 +21,8 @@ type Click struct {
 	// Holding are the keys that are down meanwhile.
 	Holding  Chord
 	Position *inpage.Spot
+	// KeepsUnsaved makes a click on a link fail if the page says that it has unsaved changes.
+	KeepsUnsaved bool
 }
 
 // Click clicks a target once or twice with the left button; with 0 clicks it only hovers.
@@ -56,10 +60,22 @@ func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how C
 			a.hoverToReveal(ctx, at, err)
 			return err
 		}
+		if found.isLink {
+			a.Tab.Tracker.FollowsLink()
+			a.Tab.KeepIfUnsaved(how.KeepsUnsaved)
+		}
 		seen, err = a.clickAndJudge(ctx, found, how)
 		return err
 	})
 	return seen, err
+}
+
+// IsLink reports whether a click on a target would now follow a link to another page.
+func (a *Actor) IsLink(ctx context.Context, target locator.Target) (isLink bool) {
+	if at, err := a.locate(ctx, target); err == nil {
+		isLink, _ = ask(ctx, at, inpage.IsLink, nil)
+	}
+	return isLink
 }
 
 // clickAndJudge asks early for the verdict on a plain click in the top frame. It does so only on the DevTools protocol,
@@ -73,10 +89,13 @@ func (a *Actor) clickAndJudge(ctx context.Context, found aim, how Click) (inpage
 		}
 		return a.verdict(ctx, found)
 	}
-	collect := askEarly(ctx, found.frame, func(early inpage.Timing) (inpage.Judged, error) {
-		return inpage.Verdict.Call(ctx, found.frame, early)
+	asking, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	collect := askEarly(asking, found.frame, func(early inpage.Timing) (inpage.Judged, error) {
+		return inpage.Verdict.Call(asking, found.frame, early)
 	})
 	unsent := a.ClickAt(ctx, found.X, found.Y, how)
+	defer time.AfterFunc(settle.Stuck, func() { giveUp(errKeptBusy) }).Stop()
 	seen, err := a.gatherVerdict(found, func(*session.Frame) (inpage.Judged, error) { return collect() })
 	return seen, cmp.Or(unsent, err)
 }

@@ -182,7 +182,7 @@ func (a *Actor) awaitDrop(ctx context.Context, from, to aim) (dropped inpage.Dro
 		if to.Document != from.Document {
 			there, _ = inpage.DragState.Call(ctx, to.frame, nil)
 		}
-		if dropped.Changed = dropped.Changed || there.Changed || a.Tab.Wrote(); !dropped.Changed {
+		if dropped.Changed = dropped.Changed || there.Changed || a.Tab.Tracker.Wrote(); !dropped.Changed {
 			return NotYet(nothing)
 		}
 		return nil

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
 
@@ -94,7 +94,7 @@ func (a *Actor) writeEditor(ctx context.Context, input inFrame, args inpage.Edit
 	if err != nil {
 		return Delivered(err)
 	}
-	err = Retry(ctx, min(a.Patience, 2*time.Second), func() error {
+	err = Retry(ctx, min(a.Patience, settle.Change), func() error {
 		held, err := ask(ctx, input, inpage.Value, nil)
 		if err != nil || held == wanted {
 			return err

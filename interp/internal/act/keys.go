@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // Chord is keys that are pressed together, such as Control+a.
@@ -187,7 +187,7 @@ func (a *Actor) InsertText(ctx context.Context, text string) error {
 
 // AwaitEditing reports whether a text field has the focus. A page that has just made one gets a moment to focus it.
 func (a *Actor) AwaitEditing(ctx context.Context) bool {
-	return Retry(ctx, min(a.Patience/3, 2*time.Second), func() error {
+	return Retry(ctx, min(a.Patience/3, settle.Change), func() error {
 		unfocused := EachFrame(ctx, a.Tab.Top(), func(frame *session.Frame) bool {
 			editing, _ := inpage.Editing.Call(ctx, frame, nil)
 			return !editing
@@ -201,9 +201,8 @@ func (a *Actor) AwaitEditing(ctx context.Context) bool {
 
 // Flush waits for the page to report what it did with the input just sent, such as starting a navigation.
 func (a *Actor) Flush(ctx context.Context) error {
-	deferred, err := inpage.Flush.Call(ctx, a.Tab.Top(), nil)
-	if deferred {
-		a.Tab.ExpectLateWrites()
-	}
+	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errKeptBusy)
+	defer cancel()
+	_, err := inpage.Flush.Call(ctx, a.Tab.Top(), inpage.HandOver{Patience: inpage.Milliseconds(settle.HandOver)})
 	return Delivered(err)
 }

@@ -2,11 +2,13 @@ package act
 
 import (
 	"context"
+	"errors"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // aim is a point in the top frame's viewport that reaches an element.
@@ -15,6 +17,7 @@ type aim struct {
 	inpage.Point
 	// guarded says that the element's frame will judge the input; the frames around it always do.
 	guarded bool
+	isLink  bool
 }
 
 // aimAt readies an element for a gesture.
@@ -23,7 +26,7 @@ func (a *Actor) aimAt(ctx context.Context, at inFrame, args inpage.AimArgs) (aim
 	if err != nil {
 		return aim{}, err
 	}
-	return a.aimFromTop(ctx, aim{pinnedIn(at.frame, aimed.Pinned), aimed.Point, aimed.Guarded}, args.Gesture)
+	return a.aimFromTop(ctx, aim{pinnedIn(at.frame, aimed.Pinned), aimed.Point, aimed.Guarded, aimed.IsLink}, args.Gesture)
 }
 
 // aimFromTop carries a point of an element's frame out through the frames around it.
@@ -41,6 +44,8 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 
 // verdict disarms the guards, and fails unless the input reached the element.
 func (a *Actor) verdict(ctx context.Context, found aim) (inpage.Judged, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errKeptBusy)
+	defer cancel()
 	return a.gatherVerdict(found, func(frame *session.Frame) (inpage.Judged, error) {
 		return inpage.Verdict.Call(ctx, frame, inpage.Timing{})
 	})
@@ -53,9 +58,6 @@ func (a *Actor) gatherVerdict(found aim, verdictOf func(*session.Frame) (inpage.
 		// A guard swallows input that misses, so whatever cuts this call short was caused by input that landed.
 		if err != nil && !causedByInput(err) {
 			return outcome, err
-		}
-		if seen.Deferred {
-			a.Tab.ExpectLateWrites()
 		}
 		if seen.Verdict == "missed" || frame == found.frame && found.guarded && seen.Verdict != "" {
 			outcome = seen
@@ -80,10 +82,14 @@ func failureOf(outcome inpage.Judged) error {
 	return inpage.UnknownAnswer(outcome.Verdict)
 }
 
+// errKeptBusy ends a question to a page that has taken input, and has let no question through since. A handler that goes on
+// with scheduler.yield() comes before them all.
+var errKeptBusy = errors.New("the page has been busy since the input")
+
 // causedByInput is true of the ways in which a page that has acted on input stops answering.
 func causedByInput(err error) bool {
 	code := drivers.CodeOf(err)
-	return code == codes.DialogOpen || code == codes.AtBreakpoint || code == codes.DocumentGone || code == codes.TabGone
+	return errors.Is(err, errKeptBusy) || code == codes.DialogOpen || code == codes.AtBreakpoint || code == codes.DocumentGone || code == codes.TabGone
 }
 
 // Delivered forgives the error of input whose effect was a dialog, a navigation or the closing of the tab.

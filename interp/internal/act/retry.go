@@ -48,16 +48,11 @@ func NotYet(failure *drivers.Error) error { return inpage.Refusal{Failure: *fail
 // retry is Retry for an action. What the page requests while the element is awaited is not the action's doing.
 func (a *Actor) retry(ctx context.Context, attempt func() error) error {
 	var last error
-	began := time.Now()
 	return Retry(ctx, a.Patience, func() error {
 		if code := drivers.CodeOf(last); code == codes.NotFound || code == codes.NotVisible {
-			a.Tab.RestartAction()
+			a.Tab.Tracker.Restart()
 		}
 		last = attempt()
-		if refused, isRefusal := errors.AsType[inpage.Refusal](last); isRefusal && !refused.Final && a.GiveUp != nil {
-			refused.Final = a.GiveUp(ctx, time.Since(began))
-			return refused
-		}
 		return last
 	})
 }

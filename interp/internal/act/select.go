@@ -14,6 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 const (
@@ -155,7 +156,7 @@ func (c *chooser) noSuchOption() error {
 }
 
 func (c *chooser) confirm(ctx context.Context, choice inpage.Choice) (shows []string, err error) {
-	err = Retry(ctx, min(c.Patience, 2*time.Second), func() error {
+	err = Retry(ctx, min(c.Patience, settle.Change), func() error {
 		outcome, err := inpage.ChoiceOutcome.Call(ctx, c.frame, choice)
 		if shows = outcome.Shows; err != nil || outcome.Stuck {
 			return err

@@ -56,9 +56,7 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 				return nil
 			}
 		}
-		if e.held, err = readBack(); e.held.Deferred {
-			a.Tab.ExpectLateWrites()
-		}
+		e.held, err = readBack()
 		if e.gone = causedByInput(err) || drivers.CodeOf(err) == codes.StaleRef; e.gone {
 			return nil
 		}

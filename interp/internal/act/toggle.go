@@ -9,6 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // SetChecked clicks a checkbox, radio button or switch if it is not as wanted, and confirms the change.
@@ -39,7 +40,7 @@ func (a *Actor) setToggle(ctx context.Context, target locator.Target, wanted, ex
 	if err := a.clickOn(ctx, element); err != nil {
 		return err
 	}
-	err = Retry(ctx, min(a.Patience, 2*time.Second), func() error {
+	err = Retry(ctx, min(a.Patience, settle.Change), func() error {
 		toggle, err := ask(ctx, element, inpage.ToggleState, inpage.ToggleArgs{After: true, Expanding: expanding})
 		// A page that draws the control anew leaves the old element as it was.
 		if err != nil || toggle.State == state || toggle.Removed && target.Ref == 0 && a.hasState(ctx, target, state, expanding) {

@@ -93,11 +93,11 @@ func (a *Actor) give(ctx context.Context, frame drivers.Frame, key int, files []
 	}
 	taken, err := inpage.SetFiles.Call(ctx, frame, staged)
 	// A page may read the files before it sends them.
-	a.Tab.ExpectLateWrites()
+	a.Tab.Tracker.ExpectWrite()
 	if err != nil {
 		return Delivered(err)
 	}
-	if !taken && !a.Tab.Wrote() {
+	if !taken && !a.Tab.Tracker.Wrote() {
 		return drivers.Errorf(codes.NoEffect, "the files were dropped on it, and the page did nothing").
 			Try("upload 'input[type=file]' FILE, or the button that opens the picker")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // Address completes a URL as a person would type it, and refuses one that the session may not load.
@@ -70,6 +71,9 @@ func (e *Env) Load(ctx context.Context, given string) error {
 	if err != nil {
 		return err
 	}
+	e.Tab.Await(ctx, settle.BeforeLeaving)
+	e.Tab.KeepIfUnsaved(true)
+	defer e.Tab.KeepIfUnsaved(false)
 	e.Mark = e.Tab.Mark()
 	if err := e.Mark.Navigate(ctx, address); err != nil {
 		return err

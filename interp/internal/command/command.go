@@ -25,6 +25,12 @@ type Waiter interface {
 	Waits(*config.Settings) time.Duration
 }
 
+// Awaiter is a command that waits for something by itself.
+type Awaiter interface {
+	// AwaitsPresence reports whether that could come and go while the page is loading, so that the step must begin at once.
+	AwaitsPresence() bool
+}
+
 // Unbounded is embedded by a command that runs other steps, each with a limit of its own.
 type Unbounded struct {
 	Offline
@@ -36,6 +42,20 @@ func (Unbounded) Waits(*config.Settings) time.Duration { return 0 }
 
 // Effectful is a command whose arguments can add to its declared effects.
 type Effectful interface{ MoreEffects() []cli.Effect }
+
+// Leaver is a command that may be meant to go to another page, and so fails if this one has unsaved changes.
+type Leaver interface {
+	// LeavesAnyway reports whether --force was given.
+	LeavesAnyway() bool
+}
+
+// Forcing is embedded by a Leaver.
+type Forcing struct {
+	Force bool `help:"Leave a page that says it has unsaved changes"`
+}
+
+// LeavesAnyway implements Leaver.
+func (f Forcing) LeavesAnyway() bool { return f.Force }
 
 // Shorthand is a command that stands for another.
 type Shorthand interface{ Expand() ([]string, error) }
@@ -85,6 +105,8 @@ type Runner interface {
 	Deputy(*config.Settings) Deputy
 	// Resolve approves or drops a step that awaits confirmation.
 	Resolve(ctx context.Context, id string, approve bool) (output.Result, error)
+	// DescribeException spells an uncaught exception on one line, with the place in the source that threw it.
+	DescribeException(context.Context, *Env, drivers.PageError) string
 	Commands() cli.Table
 	// Unsupported is the error for an ability that a driver lacks.
 	Unsupported(drivers.Driver, drivers.Ability) error

@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -57,7 +58,7 @@ func (e *Env) consultOnce(ctx context.Context, items []snapshot.Item, target loc
 		return nil
 	}
 	item, asked := e.search.consulted[target.String()]
-	if !asked && (tied || e.isQuiet(ctx, stillFor/2, inpage.QuietFor)) {
+	if !asked && (tied || e.isQuiet(ctx, settle.Prompt)) {
 		if e.search.consulted == nil {
 			e.search.consulted = map[string]*snapshot.Item{}
 		}

@@ -17,14 +17,11 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-const (
-	maxCandidates = 6
-	// stillFor is how long a page must have done nothing for a missing element not to be waited for any longer.
-	stillFor = 1200 * time.Millisecond
-)
+const maxCandidates = 6
 
 // Seeker is a command that can use only some kinds of element, so that a description means one of those.
 type Seeker interface{ Seeks() describe.Purpose }
@@ -58,13 +55,7 @@ func (e *Env) Find(ctx context.Context, target locator.Target) (snapshot.Item, e
 	found := describe.Find(items, target.Description(), describe.Purpose(target.Purpose))
 	// What is really meant may be yet to come, so a page that is still loading gets no benefit of the doubt.
 	if doubtful := len(found.Tied) > 0 || found.Winner != nil && (!found.Exact || found.Winner.Furniture); doubtful && !e.search.calmed {
-		// What was just typed may yet bring results to click, but hardly a field.
-		measure := inpage.UnchangedFor
-		if purpose := describe.Purpose(target.Purpose); purpose == describe.Click || purpose == describe.Any {
-			measure = inpage.QuietFor
-		}
-		if e.search.calmed = true; !e.isQuiet(ctx, settleQuiet, measure) {
-			e.awaitCalm(ctx, measure)
+		if e.search.calmed = true; e.Tab.Await(ctx, settle.BeforeChoosing).AtAll {
 			return e.Find(ctx, target)
 		}
 	}
@@ -95,9 +86,6 @@ func (e *Env) WithPicks(result output.Result) output.Result {
 		return result
 	}
 	picks := slices.Sorted(maps.Values(e.search.picked))
-	if len(result.Parts) == 0 {
-		result = result.Routine(output.Say(nil, "✓ Done"))
-	}
 	result = result.With(matchedField{picks})
 	result.Parts = append(result.Parts, output.Part{Text: strings.Join(picks, "\n"), Page: true, Aside: true})
 	return result
@@ -141,21 +129,10 @@ func (e *Env) WithCandidates(ctx context.Context, step *Step, err error) error {
 func (e *Env) View() snapshot.View { return snapshot.View{Brief: e.Settings.Brief && !e.Settings.JSON} }
 
 // isQuiet reports whether the page has neither changed nor had a request under way for a while.
-func (e *Env) isQuiet(ctx context.Context, while time.Duration, measure quietness) bool {
-	now, cancel := context.WithCancel(ctx)
-	cancel()
-	if e.Tab.AwaitQuiet(now, while) != nil {
+func (e *Env) isQuiet(ctx context.Context, while time.Duration) bool {
+	if e.Tab.Loading() || e.Tab.Tracker.QuietIn(while) > 0 {
 		return false
 	}
-	quietFor, err := measure.Call(ctx, e.Tab.Top(), nil)
-	return err == nil && quietFor >= float64(while.Milliseconds())
-}
-
-// MayYetChange reports whether what is missing is still worth waiting for.
-func (e *Env) MayYetChange(ctx context.Context) bool {
-	return !e.isQuiet(ctx, stillFor/2, inpage.QuietFor)
-}
-
-func (e *Env) isStill(ctx context.Context, waited time.Duration) bool {
-	return waited > stillFor && e.isQuiet(ctx, stillFor, inpage.QuietFor)
+	quietFor, err := inpage.QuietFor.Call(ctx, e.Tab.Top(), nil)
+	return err == nil && quietFor.Duration() >= while
 }

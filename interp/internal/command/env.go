@@ -46,11 +46,7 @@ type Env struct {
 
 // Actor acts in the step's tab.
 func (e *Env) Actor() *act.Actor {
-	actor := &act.Actor{Tab: e.Tab, Patience: e.Settings.Patience(), Strict: e.Scope.InFlow(), Finder: e}
-	if e.Settings.Brief && !e.Settings.Given(&e.Settings.Timeout) && !e.Scope.InFlow() {
-		actor.GiveUp = e.isStill
-	}
-	return actor
+	return &act.Actor{Tab: e.Tab, Patience: e.Settings.Patience(), Strict: e.Scope.InFlow(), Finder: e}
 }
 
 // Retry repeats an attempt for as long as an element has to become actionable.

@@ -98,6 +98,14 @@ func (s *Step) Effects() []cli.Effect {
 // Typed returns the texts that the step gives to the page.
 func (s *Step) Typed() []string { return s.Tagged(TypedTag) }
 
+// Entered is Typed, and the options that the step chooses.
+func (s *Step) Entered() []string {
+	if chooser, ok := s.Command.(Chooser); ok {
+		return slices.Concat(s.Typed(), chooser.Choices())
+	}
+	return s.Typed()
+}
+
 // Describe spells the step briefly, without what it types.
 func (s *Step) Describe() string {
 	words := slices.Clone(s.Words[:min(len(s.Words), 8)])

@@ -19,19 +19,18 @@ const lookBudget = 700
 
 // Look tells briefly what has changed since the caller last saw the page or, of a new page, what matters most.
 func (e *Env) Look(ctx context.Context) (output.Result, error) {
+	return e.Glance(ctx, e.AwaitCalm(ctx))
+}
+
+// Glance is Look once the page has been waited for. calm says whether that was of use.
+func (e *Env) Glance(ctx context.Context, calm bool) (output.Result, error) {
 	tab := e.Tab
 	ctx, done, err := tab.Use(ctx)
 	defer done()
 	if err != nil {
 		return output.Result{}, err
 	}
-	calm := e.AwaitCalm(ctx)
 	tree, err := e.CaptureUnasked(ctx, tab.Seen.Rescan())
-	if err == nil && calm && tree.SameDocument(tab.Seen) && tree.Same(tab.Seen) && tab.ExpectsLateWrites() {
-		// The timers that an action set get their time, so that "nothing changed" is not said too soon.
-		tab.AwaitWrites(ctx, e.WritePatience(), true)
-		tree, err = e.CaptureUnasked(ctx, tab.Seen.Rescan())
-	}
 	if err != nil {
 		return output.Result{}, err
 	}

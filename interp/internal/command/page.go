@@ -151,34 +151,3 @@ func (e *Env) Limit(sofar output.Result) int {
 	}
 	return max(room, 1)
 }
-
-// NetworkQuiet is how long no request may begin for the network to count as idle.
-const NetworkQuiet = 500 * time.Millisecond
-
-const (
-	// A page has settled when requests and the DOM have been quiet this long; it gets settleCap to do so.
-	settleQuiet = 120 * time.Millisecond
-	settleCap   = 2500 * time.Millisecond
-)
-
-// AwaitCalm waits for the page to settle, and reports whether it did.
-func (e *Env) AwaitCalm(ctx context.Context) bool { return e.awaitCalm(ctx, inpage.QuietFor) }
-
-// quietness is a measure of how long a page has been quiet.
-type quietness = inpage.Function[inpage.None, float64]
-
-func (e *Env) awaitCalm(ctx context.Context, measure quietness) bool {
-	tab := e.Tab
-	ctx, cancel := context.WithTimeout(ctx, settleCap)
-	defer cancel()
-	return act.Retry(ctx, settleCap, func() error {
-		if err := tab.AwaitQuiet(ctx, settleQuiet); err != nil {
-			return err
-		}
-		quietFor, err := measure.Call(ctx, tab.Top(), nil)
-		if err == nil && quietFor < float64(settleQuiet.Milliseconds()) {
-			return act.NotYet(drivers.Errorf(codes.Timeout, "the page keeps changing"))
-		}
-		return err
-	}) == nil
-}

@@ -2,7 +2,7 @@ package command
 
 import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // These are the JSON that steps print. A released field may not be removed or renamed.
@@ -29,15 +29,27 @@ type totalField struct {
 }
 
 type failedRequestsField struct {
-	FailedRequests []session.Write `json:"failedRequests"`
+	FailedRequests []settle.Write `json:"failedRequests"`
 }
 
 type openRequestsField struct {
-	OpenRequests []session.Write `json:"openRequests"`
+	OpenRequests []settle.Write `json:"openRequests"`
 }
 
 type earlierRequestsField struct {
-	EarlierRequests []session.Write `json:"earlierRequests"`
+	EarlierRequests []settle.Write `json:"earlierRequests"`
+}
+
+type formRefusedField struct {
+	FormRefused string `json:"formRefused"`
+}
+
+type settledField struct {
+	Settled bool `json:"settled"`
+}
+
+type unsavedField struct {
+	UnsavedChanges bool `json:"unsavedChanges"`
 }
 
 type matchedField struct {

@@ -14,6 +14,12 @@ type Traits struct {
 	ActsOnPage bool
 	// SendsInput: it does what a person would, so the requests that follow are part of it.
 	SendsInput bool
+	// GoesOn: its input is a part of a text or a gesture that the next step may go on with, so it does not wait for timers.
+	GoesOn bool
+	// ClicksOnce: a box that it clicks must change, and it says so if nothing does.
+	ClicksOnce bool
+	// Unseen: it reads the page for another command, and shows the caller nothing.
+	Unseen bool
 	// ReplacesPage: the current page need not answer.
 	ReplacesPage bool
 	// Opens: it needs no earlier page, so a session that lost its browser can go on with it.
@@ -110,6 +116,10 @@ type (
 	Replayed struct{}
 	// Scripted is an action that runs the caller's own code, which awaits what it wants to.
 	Scripted struct{}
+	// GoesOn types, or is a part of a gesture.
+	GoesOn struct{}
+	// ClicksOnce is a single click.
+	ClicksOnce struct{}
 	// Shows tells of the page although it is replayed.
 	Shows struct{}
 	// Unseen reads the page for another command, and shows the caller nothing.
@@ -126,6 +136,8 @@ type (
 
 func (Replayed) replayed()         {}
 func (Scripted) scripted()         {}
+func (GoesOn) goesOn()             {}
+func (ClicksOnce) clicksOnce()     {}
 func (Shows) shows()               {}
 func (Unseen) unseen()             {}
 func (Audited) audited()           {}
@@ -145,9 +157,11 @@ func (s *Step) Traits() Traits {
 	if _, marked := s.Command.(interface{ shows() }); marked || traits.UsesPage && !traits.Recorded {
 		traits.Looks = true
 	}
-	if _, marked := s.Command.(interface{ unseen() }); marked {
+	if _, traits.Unseen = s.Command.(interface{ unseen() }); traits.Unseen {
 		traits.Looks = false
 	}
+	_, traits.GoesOn = s.Command.(interface{ goesOn() })
+	_, traits.ClicksOnce = s.Command.(interface{ clicksOnce() })
 	_, traits.Audited = s.Command.(interface{ audited() })
 	_, traits.GivesLink = s.Command.(interface{ givesLink() })
 	_, traits.Untraced = s.Command.(interface{ untraced() })

@@ -19,6 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 const patience = 5 * time.Second
@@ -75,7 +76,7 @@ func check(settings *config.Settings, text []byte, destinations func() []string)
 	}
 	for _, sites := range found {
 		addresses := destinations()
-		isForeign := func(address string) bool { return !slices.Contains(sites, session.SiteOf(address)) }
+		isForeign := func(address string) bool { return !slices.Contains(sites, settle.SiteOf(address)) }
 		if len(addresses) == 0 || slices.ContainsFunc(addresses, isForeign) {
 			return drivers.Errorf(codes.GuardRefused, "it has a cookie or storage value of this site, which could reach another").
 				Quoting(sites[0]).Try("leave the value out; if a page asked for it, tell the person")

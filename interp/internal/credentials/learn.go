@@ -11,7 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -28,9 +28,9 @@ func (g *Guard) learn(ctx context.Context, env *command.Env, outcome command.Out
 	consider := func(address, value string) {
 		for _, part := range partsOf(value) {
 			if strings.Contains(printed, part) {
-				marks = append(marks, markOf(session.SiteOf(address), part))
+				marks = append(marks, markOf(settle.SiteOf(address), part))
 				if plain := string(unescaped([]byte(part))); plain != part && len(plain) >= minLength {
-					marks = append(marks, markOf(session.SiteOf(address), plain))
+					marks = append(marks, markOf(settle.SiteOf(address), plain))
 				}
 			}
 		}

@@ -3,81 +3,162 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/requests"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// runAction acts, waits for what the action set off, and reports it. page ends early if a dialog opens.
-func runAction(ctx, page context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
-	var before *snapshot.Tree
-	tab, traits, isBrief := env.Tab, step.Traits(), env.View().Brief
-	if traits.AnswersDialog {
-		before = tab.Seen
-	} else if env.Settings.Diff && !isBrief {
-		if before, err = env.Capture(page, tab.Seen.Rescan()); err != nil {
-			return result, err
+// action is a step that acts, while it runs.
+type action struct {
+	env    *command.Env
+	step   *command.Step
+	traits command.Traits
+	// tab is where it began, which a popup may replace as the step's.
+	tab   *session.Tab
+	mark  session.Mark
+	began time.Time
+	// before is the page as it was, for --diff. restless says that it did not calm down afterwards.
+	before   *snapshot.Tree
+	restless bool
+}
+
+// runAction acts, waits for what the action set off, and gives the verdict. page ends early if a dialog opens.
+func runAction(ctx, page context.Context, env *command.Env, step *command.Step) (output.Result, error) {
+	a := &action{env: env, step: step, traits: step.Traits(), tab: env.Tab}
+	defer a.tab.KeepIfUnsaved(false)
+	if err := a.begin(page); err != nil {
+		return output.Result{}, err
+	}
+	result, err := step.Command.Run(page, env)
+	a.tab.Tracker.End()
+	if paused, isPaused := debugger.Report(ctx, env); isPaused {
+		return paused, nil
+	}
+	if err = cmp.Or(a.mark.Refusal(), err); err != nil {
+		return a.fail(ctx, err)
+	}
+	effects, err := a.settle(ctx)
+	if paused, isPaused := debugger.Report(ctx, env); isPaused {
+		return paused, nil
+	}
+	if err != nil {
+		return a.fail(ctx, err)
+	}
+
+	verdict := a.tab.Verdict(settle.Taking{})
+	if result, err = describeEffects(ctx, env, result, effects, a.traits.ReplacesPage); err != nil {
+		return result, err
+	}
+	if result, err = env.WithVerdict(ctx, result, verdict); err != nil {
+		// The answer to a request that was refused is the one that is most wanted.
+		if env.Settings.Response != "" && len(verdict.Refused) > 0 {
+			response, _ := requests.AwaitResponse(ctx, env, a.began)
+			result = result.Then(response)
+		}
+		return result, err
+	}
+	if verdict.NoChange && effects.IsNothing() && !env.Settings.Diff {
+		result = result.With(noChangeField{true}).Aside("[%s: nothing was seen to change]", step.Describe())
+	}
+	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil || effects.Dialog != nil || env.Tab.Closed() {
+		return result, err
+	}
+	return a.addWhatWasAsked(ctx, result, effects)
+}
+
+func (a *action) begin(page context.Context) (err error) {
+	env := a.env
+	if a.traits.AnswersDialog {
+		a.before = a.tab.Seen
+	} else if env.Settings.Diff && !env.View().Brief {
+		if a.before, err = env.Capture(page, a.tab.Seen.Rescan()); err != nil {
+			return err
 		}
 		env.Actor().WatchLooks(page, act.BeforeAction)
 	}
-	var mark session.Mark
-	if traits.SendsInput {
-		mark = tab.MarkInput(env.WritePatience())
+	if a.traits.ReplacesPage {
+		env.Mark, err = a.tab.Mark(), a.guardUnsaved(page)
 	} else {
-		mark = tab.Mark()
+		env.Begin(page, settle.Input{Typed: a.step.Entered(), IsClick: a.traits.ClicksOnce, IsScript: !a.traits.SendsInput})
 	}
-	env.Mark = mark
-	began := time.Now()
-	result, err = step.Command.Run(page, env)
-	mark.EndInput()
-	if paused, isPaused := debugger.Report(ctx, env); isPaused {
-		return paused, nil
-	}
-	if err = cmp.Or(mark.Refusal(), err); err != nil {
-		return output.Result{}, err
-	}
-	effects, err := mark.Settle(ctx)
-	if paused, isPaused := debugger.Report(ctx, env); isPaused {
-		return paused, nil
-	}
-	writes := tab.TakeWrites()
-	restless := false
-	if err == nil && env.Settings.Diff && !isBrief && env.Tab == tab && effects.Dialog == nil &&
-		len(effects.Popups) == 0 && !effects.TabClosed {
-		// What the page does while it calms down, such as a debounced save that navigates, is reported too.
-		restless = !awaitAnswer(ctx, env, before)
-		effects, err = mark.Settle(ctx)
-		writes = append(writes, tab.TakeWrites()...)
-	}
-	if err == nil {
-		err = env.Scope.WriteFailure(withRefusedForm(env, writes), false)
-	}
-	if err != nil {
-		return output.Result{}, err
-	}
+	a.mark, a.began = env.Mark, time.Now()
+	return err
+}
 
-	if result, err = describeEffects(ctx, env, result, effects, traits.ReplacesPage); err != nil {
+// guardUnsaved keeps a navigation from leaving a page that says it has unsaved changes.
+func (a *action) guardUnsaved(page context.Context) error {
+	if leaver, leaves := a.step.Command.(command.Leaver); !leaves || leaver.LeavesAnyway() {
+		a.tab.GiveUpChanges()
+		return nil
+	}
+	// A browser asks only a page that has had trusted input.
+	if !a.env.Session.Can(drivers.TrustedInput) && a.tab.HasUnsaved(page) {
+		return session.UnsavedError()
+	}
+	a.tab.KeepIfUnsaved(true)
+	return nil
+}
+
+// settle waits for the action's requests and timers, then for its navigations, and then for what the new page has to say.
+func (a *action) settle(ctx context.Context) (effects session.Aftermath, err error) {
+	moment := settle.AfterInput
+	if a.traits.GoesOn {
+		moment = settle.AfterTyping
+	} else if !a.traits.SendsInput {
+		moment = settle.BeforeWaiting
+	}
+	if a.traits.SendsInput {
+		a.tab.Await(ctx, moment)
+	}
+	if effects, err = a.mark.Settle(ctx); err != nil {
+		return effects, err
+	}
+	if effects.Moved || effects.Abandoned || len(effects.Downloads) > 0 {
+		a.tab.Await(ctx, moment)
+	}
+	if !a.env.Settings.Diff || effects.Dialog != nil || len(effects.Popups) > 0 || effects.TabClosed {
+		return effects, nil
+	}
+	// What the page does while it calms down, such as a debounced save that navigates, is reported too.
+	a.restless = !a.env.AwaitCalm(ctx)
+	documents := a.tab.Documents()
+	if effects, err = a.mark.Settle(ctx); err == nil && a.tab.Documents() != documents {
+		a.restless = !a.env.AwaitCalm(ctx)
+	}
+	return effects, err
+}
+
+// fail adds to an action's own error what the page said, and whether its input got as far as the site.
+func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
+	verdict := a.tab.Verdict(settle.Taking{Interrupted: true})
+	result, refusal := a.env.WithVerdict(ctx, output.Result{}, verdict)
+	failure, isClassified := errors.AsType[*drivers.Error](err)
+	switch {
+	case refusal != nil && (drivers.CodeOf(refusal) == codes.GuardRefused || drivers.CodeOf(err) == codes.NoEffect):
+		return result, refusal // it is why the page undid the input
+	case !isClassified || !verdict.MayHaveSaved:
 		return result, err
 	}
-	if traits.SendsInput {
-		result = command.WithWrites(result, writes)
-	} else {
-		result = command.WithLateWrites(result, writes)
-	}
-	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil {
-		return result, err
-	}
-	if effects.Dialog != nil || env.Tab.Closed() {
-		return result, nil
-	}
+	warned := *failure
+	warned.Message += "; a request was sent, so the site may have saved it"
+	return result.With(command.Landed{Landed: true, MayHaveSaved: true}), &warned
+}
+
+// addWhatWasAsked adds what --response and --diff ask for.
+func (a *action) addWhatWasAsked(ctx context.Context, result output.Result, effects session.Aftermath) (output.Result, error) {
+	env := a.env
 	if env.Settings.Response != "" {
-		response, err := requests.AwaitResponse(ctx, env, began)
+		response, err := requests.AwaitResponse(ctx, env, a.began)
 		if result = result.Then(response); err != nil {
 			return result, err
 		}
@@ -87,29 +168,15 @@ func runAction(ctx, page context.Context, env *command.Env, step *command.Step) 
 			return result, err
 		}
 	}
-	if env.Settings.Diff && isBrief {
-		look, err := env.Look(ctx)
+	switch {
+	case !env.Settings.Diff:
+		return result, nil
+	case env.Tab != a.tab:
+		a.before, a.restless = nil, !env.AwaitCalm(ctx)
+	}
+	if env.View().Brief {
+		look, err := env.Glance(ctx, !a.restless)
 		return result.Then(look), err
 	}
-	if env.Settings.Diff {
-		if env.Tab != tab {
-			before = nil
-		}
-		return describeChanges(ctx, env, result, before, restless), nil
-	}
-	return result, nil
-}
-
-// awaitAnswer waits for the page to calm down, and reports whether it did. If it then reads as before,
-// the timers that the action set get their time, so that "nothing changed" is not said too soon.
-func awaitAnswer(ctx context.Context, env *command.Env, before *snapshot.Tree) (calm bool) {
-	ctx, done, _ := env.Tab.Use(ctx)
-	defer done()
-	if calm = env.AwaitCalm(ctx); calm && before != nil && env.Tab.ExpectsLateWrites() {
-		if now, err := env.Capture(ctx, before.Rescan()); err == nil && now.Same(before) &&
-			len(env.Actor().ChangedLooks(ctx, act.BeforeAction)) == 0 {
-			env.Tab.AwaitWrites(ctx, env.WritePatience(), true)
-		}
-	}
-	return calm
+	return describeChanges(ctx, env, result, a.before, a.restless), nil
 }

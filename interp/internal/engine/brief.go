@@ -37,7 +37,7 @@ func (r *runner) runBriefly(ctx context.Context, steps []*command.Step, settings
 			renderer = r.Renderer(step.Settings)
 		}
 	}
-	status := r.Run(ctx, steps, r.Print)
+	status := r.runAll(ctx, steps, r.Print, true)
 	if last := r.brief.unseen; last != nil && ctx.Err() == nil {
 		r.closeWithLook(ctx, last.Settings)
 	}
@@ -69,17 +69,15 @@ func (b *briefCall) note(step *command.Step, outcome command.Outcome) {
 	if b == nil {
 		return
 	}
-	b.typed = append(b.typed, step.Typed()...)
-	if chooser, ok := step.Command.(command.Chooser); ok {
-		b.typed = append(b.typed, chooser.Choices()...)
-	}
+	b.typed = append(b.typed, step.Entered()...)
 	if step.Traits().AnswersDialog && outcome.Failure == nil {
 		b.Retract(dialogAdvice)
 	}
 	switch traits, failure := step.Traits(), outcome.Failure; {
 	case failure != nil:
 		// Candidates or options tell the caller how to go on. Without them it needs to see the page.
-		if failure.Quote == "" && slices.Contains([]drivers.Code{codes.NotFound, codes.StaleRef}, failure.Code) || failure.Code == codes.Covered {
+		isMissing := failure.Quote == "" && slices.Contains([]drivers.Code{codes.NotFound, codes.StaleRef}, failure.Code)
+		if _, landed := command.LandedIn(outcome.Result); isMissing || landed || failure.Code == codes.Covered {
 			b.unseen = step
 		}
 	case traits.Looks || step.Settings.Diff && traits.Acts:

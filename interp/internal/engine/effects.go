@@ -51,6 +51,9 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 	if effects.Abandoned && len(effects.Popups) == 0 {
 		result = result.With(warningField{abandoned}).Say("⚠ %s", abandoned)
 	}
+	if effects.LeftUnsaved {
+		result = result.With(unsavedField{true}).Aside("⚠ The page said that it had unsaved changes as it was left")
+	}
 	if effects.NewDocument && effects.Status >= 400 {
 		result = result.With(statusField{effects.Status}).Say("⚠ HTTP %d", effects.Status)
 	}
@@ -84,7 +87,6 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 func describeChanges(ctx context.Context, env *command.Env, result output.Result, before *snapshot.Tree, restless bool) output.Result {
 	ctx, done, _ := env.Tab.Use(ctx)
 	defer done()
-	restless = restless || !env.AwaitCalm(ctx)
 	after, err := env.CaptureUnasked(ctx, before.Rescan())
 	if err != nil {
 		return result.Say("⚠ Done, but the page could not be read (%v); try snapshot -i", err)

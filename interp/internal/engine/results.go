@@ -71,6 +71,14 @@ type warningField struct {
 	Warning string `json:"warning"`
 }
 
+type unsavedField struct {
+	UnsavedChanges bool `json:"unsavedChanges"`
+}
+
+type noChangeField struct {
+	NoChange bool `json:"noChange"`
+}
+
 type printedField struct {
 	Printed bool `json:"printed"`
 }

@@ -30,6 +30,8 @@ type runner struct {
 	brief *briefCall
 	// held releases each session that the call has used; a chain keeps its session until it ends.
 	held map[string]func()
+	// acted marks those in which it has acted.
+	acted map[string]bool
 	// entered is shared with the call's forks.
 	entered *entered
 }
@@ -44,7 +46,7 @@ func (r *runner) release() {
 // Fork implements command.Runner.
 func (r *runner) Fork() (command.Runner, func()) {
 	forked := *r
-	forked.held, forked.brief = map[string]func(){}, nil
+	forked.held, forked.acted, forked.brief = map[string]func(){}, map[string]bool{}, nil
 	return &forked, forked.release
 }
 
@@ -59,7 +61,7 @@ func (r *runner) Detach() (command.Runner, func()) {
 // apart returns a runner that has no caller, and holds nothing yet.
 func (r *runner) apart() *runner {
 	own := *r
-	own.held, own.brief, own.entered = map[string]func(){}, nil, new(entered)
+	own.held, own.acted, own.brief, own.entered = map[string]func(){}, map[string]bool{}, nil, new(entered)
 	own.call = Call{Dir: r.call.Dir, Env: r.call.Env, Stdout: io.Discard, Stderr: io.Discard}
 	own.host.Ask, own.host.Image = host.From(context.Background()).Ask, nil
 	return &own
@@ -107,13 +109,19 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	if slices.ContainsFunc(steps, func(step *command.Step) bool { return step.Settings.Brief && !step.Settings.JSON }) {
 		return r.runBriefly(ctx, steps, settings)
 	}
-	return r.Run(ctx, steps, r.Print)
+	return r.runAll(ctx, steps, r.Print, true)
 }
 
 // Run implements command.Runner.
-func (r *runner) Run(ctx context.Context, steps []*command.Step, report func(*command.Step, command.Outcome)) (status *drivers.Error) {
+func (r *runner) Run(ctx context.Context, steps []*command.Step, report func(*command.Step, command.Outcome)) *drivers.Error {
+	return r.runAll(ctx, steps, report, false)
+}
+
+// runAll is Run. With isCall the steps are a whole call's, so the last to succeed answers for all that they began.
+func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(*command.Step, command.Outcome),
+	isCall bool) (status *drivers.Error) {
 	var spent time.Duration
-	for _, step := range steps {
+	for i, step := range steps {
 		if step.When == chain.IfSucceeded && status != nil || step.When == chain.IfFailed && status == nil {
 			continue
 		}
@@ -121,6 +129,9 @@ func (r *runner) Run(ctx context.Context, steps []*command.Step, report func(*co
 		outcome := r.execute(ctx, step, limit)
 		if _, asked := step.Command.(command.Waiter); !asked {
 			spent += outcome.Took
+		}
+		if isCall && outcome.Failure == nil && !slices.ContainsFunc(steps[i+1:], followsSuccess) {
+			outcome = r.finishCall(ctx, step, outcome)
 		}
 		r.brief.note(step, outcome)
 		report(step, outcome)
@@ -134,6 +145,8 @@ func (r *runner) Run(ctx context.Context, steps []*command.Step, report func(*co
 	}
 	return status
 }
+
+func followsSuccess(step *command.Step) bool { return step.When != chain.IfFailed }
 
 // Renderer implements command.Runner.
 func (r *runner) Renderer(settings *config.Settings) output.Renderer {

@@ -36,8 +36,7 @@ func limitOf(step *command.Step, spent time.Duration) limit {
 	return limit{Duration: min(left, settings.Timeout), ofChain: left < settings.Timeout}
 }
 
-// execute is the one way in which a step runs.
-func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (outcome command.Outcome) {
+func (r *runner) newEnv(ctx context.Context, step *command.Step) *command.Env {
 	env := &command.Env{
 		Settings: step.Settings, Host: r.host, Scope: command.ScopeOf(ctx), Stdin: r.call.Stdin, Runner: r,
 		Redactor: r.redactor(step.Settings), Sessions: &r.Sessions, Inbox: &r.Inbox, Dashboard: r.Dashboard,
@@ -51,6 +50,12 @@ func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (
 	if r.brief != nil {
 		env.Typed = r.brief.typed
 	}
+	return env
+}
+
+// execute is the one way in which a step runs.
+func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (outcome command.Outcome) {
+	env := r.newEnv(ctx, step)
 	began := time.Now()
 	answered, err := observe(ctx, r.observers.Asked, env, step)
 	defer func() {

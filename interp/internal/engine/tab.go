@@ -4,31 +4,28 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // runInTab runs a step of a started session, with what its kind needs before and after it.
 func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
 	traits := step.Traits()
 	callsPage := traits.UsesPage && !traits.AnswersDialog
-	var late []session.Write
 	if callsPage {
-		// A timer of the last action may have begun a write since, or be about to.
-		env.Tab.AwaitWrites(ctx, env.WritePatience(), traits.ReplacesPage)
-		late = env.Tab.TakeWrites()
-	}
-	if err := env.Scope.WriteFailure(late, false); err != nil {
-		return result.With(command.EarlierFault{}), err
-	}
-	if traits.ReplacesPage {
-		if result, err = reviveTab(ctx, env); err != nil {
+		if result, err = awaitEarlierSteps(ctx, env, step); err != nil {
 			return result, err
+		}
+	}
+	earlier := result
+	if traits.ReplacesPage {
+		result, err = reviveTab(ctx, env)
+		if earlier = earlier.Then(result); err != nil {
+			return earlier, err
 		}
 	}
 	// Calls to the page would go unanswered once a dialog opens or the tab dies.
@@ -43,26 +40,23 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 			}
 		}
 		if err != nil {
-			return result, err
+			return earlier, err
 		}
-	}
-	// A brief chain reads what its actions led to, as its closing look would.
-	if traits.Looks && r.brief != nil && r.brief.unseen != nil && r.brief.unseen.Traits().SendsInput && !env.Scope.InFlow() {
-		env.AwaitCalm(page)
 	}
 	if err := holdToReading(page, env, traits); err != nil {
 		return result, err
 	}
 	ended, err := observe(page, r.observers.InPage, env, step)
-	notices := result.Parts
 	switch {
 	case err != nil:
+		result = output.Result{}
 	case traits.Acts:
+		r.acted[env.Session.Name] = true
 		result, err = runAction(ctx, page, env, step)
 	default:
 		result, err = step.Command.Run(page, env)
 	}
-	if result.Parts = append(notices, result.Parts...); err == nil {
+	if result = earlier.Then(result); err == nil {
 		result = env.WithPicks(result)
 	}
 	outcome := command.Outcome{Result: result}
@@ -73,14 +67,11 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 	if err != nil && callsPage {
 		err = env.WithCandidates(page, step, err)
 	}
-	return command.WithLateWrites(result, late), err
+	return result, err
 }
 
-// A navigation gives up a page that keeps its thread for stuckAfter, or asks again after so many dismissals.
-const (
-	stuckAfter    = 3 * time.Second
-	maxDismissals = 3
-)
+// maxDismissals is how often a page may ask again before a navigation gives it up.
+const maxDismissals = 3
 
 // reviveTab makes sure that a navigation has a tab that can be navigated.
 func reviveTab(ctx context.Context, env *command.Env) (result output.Result, err error) {
@@ -93,7 +84,7 @@ func reviveTab(ctx context.Context, env *command.Env) (result output.Result, err
 		if tab.Loading() {
 			_ = tab.Stop(ctx)
 		}
-		err = tab.Probe(ctx, min(stuckAfter, env.Settings.Timeout/2))
+		err = tab.Probe(ctx, min(settle.Stuck, env.Settings.Timeout/2))
 	}
 	stuck := errors.Is(err, context.DeadlineExceeded) || drivers.CodeOf(err) == codes.DialogOpen
 	switch code := drivers.CodeOf(err); {

@@ -30,17 +30,22 @@ type Batch struct {
 	// Parallel, unless 0, is how many rows run at a time, each in a new session.
 	Parallel       int
 	Resume, DryRun bool
+	// Saved and Unsaved are the lines of possibly saved rows that a person has found at the site, and has not.
+	Saved, Unsaved []int
 
 	renderer output.Renderer
 	journal  *journal
 	// mu guards the counts, and printing.
 	mu                       sync.Mutex
 	finished, failed, wanted int
+	// doubtful are the lines of the rows that are possibly saved.
+	doubtful []int
 }
 
 // Run checks every row, and then runs those that are still to do.
 func (b *Batch) Run(ctx context.Context) (result output.Result, err error) {
 	b.renderer = b.Env.Runner.Renderer(b.Env.Settings)
+	given := slices.Sorted(maps.Keys(b.Rows[0].Values))
 	sites, err := b.checkRows(ctx)
 	if err == nil {
 		b.journal, err = openJournal(b.Env.Settings, b.Name, b.File)
@@ -48,12 +53,13 @@ func (b *Batch) Run(ctx context.Context) (result output.Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	keys := keysOf(b.Rows)
-	todo, err := b.choose(keys)
+	defer b.journal.close()
+	keys, todo, err := b.choose(given)
 	if err != nil {
 		return result, err
 	}
 	if b.DryRun {
+		todo = slices.DeleteFunc(todo, func(i int) bool { return b.Resume && b.journal.fates[keys[i]] == possiblySaved })
 		for _, i := range todo {
 			b.renderer.PrintJSON(b.heading(i))
 		}
@@ -94,29 +100,75 @@ func (b *Batch) checkRows(ctx context.Context) (sites allowlist.List, err error)
 	return slices.Compact(sites), ctx.Err()
 }
 
-// choose returns the indexes of the rows to run.
-func (b *Batch) choose(keys []string) (todo []int, err error) {
+// choose returns the key of each row, and the indexes of those that are not done. given are the parameters that the rows came with.
+func (b *Batch) choose(given []string) (keys []string, todo []int, err error) {
+	fates := b.journal.fates
+	keys, unknown := b.journal.recognise(b.Rows, given)
+	resumes := b.Resume && len(fates) > 0
+	if resumes && unknown != nil {
+		return nil, nil, unknown
+	}
+	if err := cmp.Or(b.settle(keys, b.Saved, done), b.settle(keys, b.Unsaved, notSent)); err != nil {
+		return nil, nil, err
+	}
 	before := 0
-	for i, key := range keys {
-		if b.journal.fates[key] == done {
+	for i := range b.Rows {
+		isDone := keys != nil && fates[keys[i]] == done
+		if isDone {
 			before++
 		}
-		if !b.Resume || b.journal.fates[key] != done {
+		if !isDone || !resumes {
 			todo = append(todo, i)
 		}
 	}
 	switch {
-	case b.Resume && len(b.journal.fates) == 0:
-		b.renderer.Warn("No earlier run of this file is known, so every row is still to do")
-	case b.Resume:
+	case resumes:
 		fmt.Fprintf(b.renderer.Stderr, "%d rows were done before\n", before)
+		return keys, todo, nil
+	case b.Resume:
+		b.renderer.Warn("No earlier run of this file is known, so every row is still to do")
 	case before > 0 && before < len(keys):
 		b.renderer.Warn(fmt.Sprintf("%d of these rows were done before, and run again; --resume leaves such rows out", before))
 	}
-	if !b.DryRun && (!b.Resume || len(b.journal.fates) == 0) {
-		err = b.journal.restart()
+	if !b.DryRun {
+		err = b.journal.restart(given)
 	}
-	return todo, err
+	return keysOf(b.Rows, given), todo, err
+}
+
+// settle gives possibly saved rows the fate that a person has found them to have.
+func (b *Batch) settle(keys []string, lines []int, found fate) error {
+	for _, line := range lines {
+		i := slices.IndexFunc(b.Rows, func(row Row) bool { return row.Line == line })
+		if i < 0 || keys == nil || b.journal.fates[keys[i]] != possiblySaved && b.journal.fates[keys[i]] != found {
+			return drivers.Errorf(codes.Usage, "line %d has no row that is possibly saved; nothing ran", line).
+				Try("--resume by itself, which names those lines")
+		}
+		if b.journal.fates[keys[i]] = found; b.DryRun {
+			continue
+		}
+		if err := b.journal.note(keys[i], found); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// advise says how to go on after rows have failed.
+func (b *Batch) advise() {
+	if b.failed > len(b.doubtful) || b.finished < b.wanted {
+		b.renderer.Warn("Add --resume to run only the rows that were not sent")
+	}
+	if len(b.doubtful) == 0 {
+		return
+	}
+	slices.Sort(b.doubtful)
+	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(b.doubtful[:min(len(b.doubtful), maxFaults)]), "[]"), " ", ",")
+	if len(b.doubtful) > maxFaults {
+		lines += fmt.Sprintf(" and %d more", len(b.doubtful)-maxFaults)
+	}
+	b.renderer.Warn("Possibly saved, by line: " + lines + ". Look for each at the site, then add --resume with " +
+		"--saved LINES for those that are there, and --unsaved LINES for those to run again")
 }
 
 func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites allowlist.List) (result output.Result, err error) {
@@ -143,11 +195,11 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 		}
 		running.Go(func() {
 			defer func() { <-slots }()
-			result, err := b.runRow(ctx, b.Rows[i], keys[i], start)
+			result, now, err := b.runRow(ctx, b.Rows[i], keys[i], start)
 			if drivers.CodeOf(err) == codes.SessionClosed {
 				stop(err)
 			}
-			b.report(i, result, err)
+			b.report(i, result, now, err)
 		})
 	}
 	running.Wait()
@@ -156,7 +208,7 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 		return output.Result{Printed: true}, session.ClosedMeanwhile()
 	}
 	if b.failed > 0 || b.finished < b.wanted {
-		b.renderer.Warn("Add --resume to run only the rows that are not done")
+		b.advise()
 		return output.Result{Printed: true}, drivers.Errorf(codes.Failed, "%d of %d rows failed", b.failed, b.wanted)
 	}
 	return output.Result{Printed: true}, nil
@@ -165,32 +217,37 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 // wasCutOff is true of a failure after which nobody can say what the site has received.
 func wasCutOff(err error) bool {
 	lost := []drivers.Code{codes.Cancelled, codes.SessionClosed, codes.BrowserLost, codes.TabCrashed, codes.Detached}
-	return slices.Contains(lost, drivers.CodeOf(err)) || strings.HasSuffix(command.UsageFailure(err).Message, command.StillOpen)
+	return slices.Contains(lost, drivers.CodeOf(err))
 }
 
 // runRow keeps the journal around a row.
-func (b *Batch) runRow(ctx context.Context, row Row, key string, start func(run, Row) (output.Result, error)) (output.Result, error) {
-	if b.journal.fates[key] == sending {
-		return output.Result{}, drivers.Errorf(codes.WrongState, "it was cut off in an earlier run and may have been saved, so it was left out").
-			Try("check at the site; if it is missing, run it with --param")
+func (b *Batch) runRow(ctx context.Context, row Row, key string, start func(run, Row) (output.Result, error)) (output.Result, fate, error) {
+	if b.journal.fates[key] == possiblySaved {
+		return output.Result{}, possiblySaved, drivers.Errorf(codes.WrongState, "an earlier run may have saved it, so it was left out").
+			Try("check at the site, then add --saved %d if it is there, or --unsaved %[1]d to run it again", row.Line)
 	}
-	one, acted := b.with(row.Values), false
+	one, acted, sent := b.with(row.Values), false, false
+	one.onSent = func() { sent = true }
 	one.beforeStep = func(step *command.Step) error {
-		if acted || b.OnlyReads() || !slices.ContainsFunc(step.Effects(), func(e cli.Effect) bool { return e == cli.Interact || e == cli.Eval }) {
+		writes := command.SendsWrite(step)
+		sent = sent || writes
+		acts := writes || slices.ContainsFunc(step.Effects(), func(e cli.Effect) bool { return e == cli.Interact || e == cli.Eval })
+		if acted || b.OnlyReads() || !acts {
 			return nil
 		}
 		acted = true
-		return b.journal.note(key, sending)
+		return b.journal.note(key, possiblySaved)
 	}
 	result, err := start(one, row)
-	switch {
-	case err == nil:
-		// Without the note it stays as sending, which does not run again either.
-		_ = b.journal.note(key, done)
-	case !acted || ctx.Err() == nil && !wasCutOff(err):
-		_ = b.journal.note(key, failed)
+	now := done
+	if err != nil {
+		if now = notSent; acted && (sent || ctx.Err() != nil || wasCutOff(err)) {
+			now = possiblySaved
+		}
 	}
-	return result, err
+	// Without the note it stays as possibly saved, which does not run again either.
+	_ = b.journal.note(key, now)
+	return result, now, err
 }
 
 func (b *Batch) heading(index int) rowHeading {
@@ -201,13 +258,16 @@ func (b *Batch) heading(index int) rowHeading {
 	return rowHeading{Row: index + 1, Line: b.Rows[index].Line, Params: params}
 }
 
-func (b *Batch) report(index int, result output.Result, err error) {
+func (b *Batch) report(index int, result output.Result, now fate, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var failure *drivers.Error
 	if b.finished++; err != nil {
 		failure, b.failed = command.UsageFailure(err), b.failed+1
 	}
-	b.renderer.PrintJSON(rowOutcome{b.heading(index), b.renderer.Envelope("", result, failure)})
-	fmt.Fprintf(b.renderer.Stderr, "%d/%d done, %d failed\n", b.finished, b.wanted, b.failed)
+	if now == possiblySaved {
+		b.doubtful = append(b.doubtful, b.Rows[index].Line)
+	}
+	b.renderer.PrintJSON(rowOutcome{b.heading(index), b.renderer.Envelope("", result, failure), now.String()})
+	fmt.Fprintf(b.renderer.Stderr, "%d/%d done, %d failed\n", b.finished-b.failed, b.wanted, b.failed)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/scripting"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // Replay is a flow that is about to run.
@@ -38,6 +39,8 @@ type run struct {
 	values   Values
 	// beforeStep, if set, hears of each step, and can stop the run.
 	beforeStep func(*command.Step) error
+	// onSent, if set, is called if a run that fails has sent something that a site may have acted on.
+	onSent func()
 }
 
 func (r Replay) with(values Values) run {
@@ -141,16 +144,42 @@ func (r run) do(outer context.Context) (output.Result, error) {
 		return output.Result{}, err
 	}
 	defer r.allowWrites(outer)
+	sentBefore := r.sent()
+	result, err := r.runAll(ctx)
+	if err != nil && r.onSent != nil {
+		if r.giveUp(ctx); r.sent() != sentBefore {
+			r.onSent()
+		}
+	}
+	return result, err
+}
+
+func (r run) sent() int64 {
+	if s := r.Env.Sessions.Get(r.settings.Session); s != nil {
+		return s.Sent()
+	}
+	return 0
+}
+
+// giveUp lets what a failed run has begun come to its end, so that the next one neither answers for that nor is held up by it.
+func (r run) giveUp(ctx context.Context) {
+	_, _ = r.finish(ctx, output.Result{})
+	if s := r.Env.Sessions.Get(r.settings.Session); s != nil && s.Active() != nil {
+		s.Active().GiveUpChanges()
+	}
+}
+
+func (r run) runAll(ctx context.Context) (output.Result, error) {
 	if !r.IsScript() {
 		return r.runSteps(ctx)
 	}
 	script := scripting.Script{Source: r.Source, Params: r.typed(r.values), Runner: r.runner, Settings: r.settings,
 		TimeLimit: r.TimeLimit, HasFlow: Exists(r.settings), BeforeStep: r.beforeStep}
 	result, err := script.RunAlone(ctx)
-	if err == nil {
-		err = r.finishWrites(ctx)
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	return r.finish(ctx, result)
 }
 
 func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
@@ -170,10 +199,10 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 			}
 		}
 		report := func(step *command.Step, outcome command.Outcome) {
-			last, result = placed{step, line.Number}, outcome.Result
-			if slices.ContainsFunc(result.Data, isEarlierFault) && lastInput.Step != nil {
+			last, result = placed{step, line.Number}, outcome.Result.WithNewsOf(result)
+			if landed, _ := command.LandedIn(result); landed.Earlier && lastInput.Step != nil {
 				last = lastInput
-			} else if step.Traits().SendsInput {
+			} else if step.Traits().SendsInput || slices.Contains(step.Spec.Effects, cli.Interact) {
 				lastInput = last
 			}
 		}
@@ -189,13 +218,13 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 		if failure != nil {
 			r.Heal = HealRun
 			result, _ = r.withEdits(result, edits)
-			return result.With(lineField{last.line}), r.stoppedAt(last, failure)
+			return result.With(lineField{last.line}), r.stoppedAt(last, result, failure)
 		}
 	}
-	if err := r.finishWrites(ctx); err != nil && lastInput.Step != nil {
-		return output.Done(lineField{lastInput.line}), r.stoppedAt(lastInput, command.UsageFailure(err))
+	if result, err = r.finish(ctx, result); err != nil && lastInput.Step != nil {
+		return result.With(lineField{lastInput.line}), r.stoppedAt(lastInput, result, command.UsageFailure(err))
 	} else if err != nil {
-		return output.Result{}, err
+		return result, err
 	}
 	return r.withEdits(result, edits)
 }
@@ -206,15 +235,15 @@ type placed struct {
 	line int
 }
 
-func isEarlierFault(data any) bool {
-	_, is := data.(command.EarlierFault)
-	return is
-}
-
-func (r run) stoppedAt(step placed, failure *drivers.Error) error {
+func (r run) stoppedAt(step placed, result output.Result, failure *drivers.Error) error {
 	hint := fmt.Sprintf("mend the line in %s or do it by hand, then resume by adding --from %d (or %d, to skip it)",
 		r.Path, step.line, step.line+1)
+	if landed, _ := command.LandedIn(result); landed.MayHaveSaved {
+		hint = fmt.Sprintf("%s; if it was saved, resume by adding --from %d", failure.Hint, step.line+1)
+	}
 	switch failure.Code {
+	case codes.DialogOpen, codes.AtBreakpoint:
+		hint = fmt.Sprintf("%s; and add that to %s", failure.Hint, r.Path)
 	case codes.ConfirmationRequired:
 		hint = fmt.Sprintf("%s; once it has run, resume by adding --from %d", failure.Hint, step.line+1)
 	case codes.SessionClosed:
@@ -227,18 +256,23 @@ func (r run) stoppedAt(step placed, failure *drivers.Error) error {
 		Quoting(strings.TrimSpace(step.Describe()+"\n"+failure.Quote)).Try("%s", hint)
 }
 
-// finishWrites keeps a flow from counting as done while what it saved is still on its way.
-func (r run) finishWrites(ctx context.Context) error {
+// finish keeps a flow from counting as done while what it began is still on its way, or waits for an answer.
+func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, error) {
 	s := r.Env.Sessions.Get(r.settings.Session)
-	if s == nil {
-		return nil
+	if s == nil || s.Active() == nil {
+		return sofar, nil
 	}
-	var writes []session.Write
-	for _, tab := range s.Tabs() {
-		tab.AwaitOverdue(ctx, r.settings.Timeout)
-		writes = append(writes, tab.TakeWrites()...)
+	ctx, cancel := context.WithTimeout(ctx, r.settings.Timeout)
+	defer cancel()
+	env := *r.Env
+	env.Scope, env.Settings, env.Session, env.Tab = command.ScopeOf(ctx), r.settings, s, s.Active()
+	result, err := env.Finish(ctx, sofar, s.Tabs(), settle.BeforeLeaving, "")
+	if held := env.Tab.Obstacle(); err == nil && slices.Contains([]drivers.Code{codes.DialogOpen, codes.AtBreakpoint}, drivers.CodeOf(held)) {
+		failure := *command.UsageFailure(held)
+		failure.Message = "the flow has ended, but " + failure.Message
+		return result, &failure
 	}
-	return command.ScopeOf(ctx).WriteFailure(writes, true)
+	return result, err
 }
 
 // allowWrites gives the pages back their say after a flow that only reads. Any step outside the flow does that.

@@ -21,6 +21,8 @@ type rowHeading struct {
 type rowOutcome struct {
 	rowHeading
 	output.Envelope
+	// State is done, not_sent or possibly_saved.
+	State string `json:"state"`
 }
 
 type saveFlowResult struct {

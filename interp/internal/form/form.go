@@ -165,15 +165,14 @@ func (f *Filler) step(ctx context.Context, purpose describe.Purpose, words ...st
 	for _, target := range steps[0].Targets() {
 		target.Purpose = cmp.Or(string(purpose), target.Purpose)
 	}
-	return f.run(ctx, steps[0], true)
+	return f.run(ctx, steps[0])
 }
 
-func (f *Filler) run(ctx context.Context, step *command.Step, keep bool) error {
+func (f *Filler) run(ctx context.Context, step *command.Step) error {
 	failure := f.Env.Runner.Run(ctx, []*command.Step{step}, func(_ *command.Step, outcome command.Outcome) {
-		if f.Result.Origin = outcome.Result.Origin; keep {
-			outcome.Result.Parts = slices.DeleteFunc(outcome.Result.Parts, func(part output.Part) bool { return part.Text == "✓ Done" })
-			f.Result = f.Result.Then(outcome.Result)
-		}
+		f.Result.Origin = outcome.Result.Origin
+		outcome.Result.Parts = slices.DeleteFunc(outcome.Result.Parts, func(part output.Part) bool { return part.Text == "✓ Done" })
+		f.Result = f.Result.Then(outcome.Result)
 	})
 	if failure != nil {
 		return failure
@@ -183,5 +182,5 @@ func (f *Filler) run(ctx context.Context, step *command.Step, keep bool) error {
 
 // inPage reads the page as a step of its own. about is the target whose candidates a failure lists.
 func (f *Filler) inPage(ctx context.Context, about locator.Target, read func(context.Context, *command.Env) error) error {
-	return f.run(ctx, command.PageStep(f.Env.Settings, "form", about, read), false)
+	return f.run(ctx, command.PageStep(f.Env.Settings, "form", about, read))
 }

@@ -111,6 +111,7 @@ var (
 	Aim        = ElementFunction[AimArgs, Aimed]{"aim"}
 	AimThrough = ElementFunction[AimThroughArgs, Point]{"aimThrough"}
 	Revealer   = ElementFunction[None, Pinned]{"revealer"}
+	IsLink     = ElementFunction[None, bool]{"isLink"}
 	SketchAt   = Function[Spot, string]{"sketchAt"}
 	Verdict    = Function[Timing, Judged]{"verdict"}
 	// StopAwaitingInput ends the wait of an early call.
@@ -144,10 +145,11 @@ type (
 		Y float64 `json:"y"`
 	}
 	// Aimed is a point that reaches an element. Guarded says that its frame will judge the input.
+	// IsLink says that a click there leaves the page.
 	Aimed struct {
 		Pinned
 		Point
-		Guarded bool
+		Guarded, IsLink bool
 	}
 	// AimThroughArgs is a point in the frame that is the target.
 	AimThroughArgs struct {
@@ -156,14 +158,11 @@ type (
 	}
 	// Timing with Early is that of a call which is sent beside the input, and waits for it.
 	Timing struct{ Early bool }
-	// Judged is what a guard saw. Deferred says that the page has put something off since.
+	// Judged is what a guard saw.
 	Judged struct {
 		Verdict, Cover string
-		Deferred       bool
 		// NoMenu says that a right click would have opened only the browser's own menu, which was kept shut.
 		NoMenu bool
-		// Refused names the field, and the fault in it, for which the browser would not send a form.
-		Refused string
 	}
 )
 
@@ -278,15 +277,13 @@ type (
 	}
 )
 
-// Changes and gaps: calm.js, deferred.js, looks.js and gaps.js.
+// Changes and gaps: calm.js, looks.js and gaps.js.
 var (
-	UnchangedFor = Function[None, float64]{"unchangedFor"}
-	QuietFor     = Function[None, float64]{"quietFor"}
-	Flush        = Function[None, bool]{"flush"}
-	WatchLooks   = Function[Named, Survey[Look]]{"watchLooks"}
-	ListLooks    = Function[Named, Survey[Look]]{"listLooks"}
-	Gaps         = Function[None, Survey[Gap]]{"gaps"}
-	GapsOf       = ElementFunction[GapsArgs, []Gap]{"gapsOf"}
+	QuietFor   = Function[None, Millis]{"quietFor"}
+	WatchLooks = Function[Named, Survey[Look]]{"watchLooks"}
+	ListLooks  = Function[Named, Survey[Look]]{"listLooks"}
+	Gaps       = Function[None, Survey[Gap]]{"gaps"}
+	GapsOf     = ElementFunction[GapsArgs, []Gap]{"gapsOf"}
 )
 
 // These are for snapshot.Scan's Also, and give []Gap. The second also sets the baseline of looks that is named "snapshot".
@@ -366,7 +363,7 @@ var (
 	Annotate  = Function[Labels, None]{"annotate"}
 	Highlight = ElementFunction[None, None]{"highlight"}
 	Mask      = Function[Secrets, None]{"mask"}
-	Handoff   = Function[Message, bool]{"handoff"}
+	Handoff   = Function[Banner, bool]{"handoff"}
 )
 
 type (
@@ -379,8 +376,8 @@ type (
 	}
 	// Secrets are blacked out, with every password field; nil takes the mask off.
 	Secrets struct{ Secrets []string }
-	// Message is shown to the person; "" removes it.
-	Message struct{ Message string }
+	// Banner is shown to the person; "" removes it.
+	Banner struct{ Message string }
 )
 
 // For a person who watches: person.js.

@@ -34,7 +34,7 @@ func exposed(t *testing.T) map[string][]string {
 // declared is like exposed, for the Go side.
 func declared(t *testing.T) map[string][]string {
 	var nodes []ast.Node
-	for _, name := range []string{"functions.go", "widgets.go", "tasks.go", "inspection.go"} {
+	for _, name := range []string{"functions.go", "widgets.go", "tasks.go", "inspection.go", "activity.go"} {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
 		if err != nil {
 			t.Fatal(err)

@@ -66,6 +66,8 @@ func Refuse(reason, quote string) Refusal {
 	case "no permission":
 		return final(codes.BadValue, "the browser has no permission of this name",
 			"notifications, geolocation, camera, microphone or clipboard-read")
+	case "no clipboard":
+		return final(codes.BrowserRefused, "the browser keeps the clipboard from this page", "a page on https or localhost")
 	case "no submitter":
 		return final(codes.Ambiguous, "the fields are set, but no one button is clearly the one that sends them", "click '~ITS NAME'")
 	case "no words":

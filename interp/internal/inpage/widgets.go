@@ -120,10 +120,6 @@ type (
 
 // Forms: forms.js.
 var (
-	Submitter        = ElementFunction[None, Pinned]{"submitter"}
-	UnmetConstraints = ElementFunction[None, []string]{"unmetConstraints"}
-	Complaints       = Function[None, Objections]{"complaints"}
+	Submitter     = ElementFunction[None, Pinned]{"submitter"}
+	InvalidFields = Function[None, []string]{"invalidFields"}
 )
-
-// Objections are a page's messages about fields that it marks as wrong, and its alerts.
-type Objections struct{ Fields, Alerts []string }

@@ -34,11 +34,12 @@ func (b *Brief) Add(r Renderer, step string, result Result, failure *drivers.Err
 		b.remark(strings.TrimSpace(notice))
 	}
 	for i, part := range result.Parts {
-		leadsQuote := i+1 < len(result.Parts) && result.Parts[i+1].Page && !result.Parts[i+1].Routine
+		leadsQuote := i+1 < len(result.Parts) && result.Parts[i+1].Page && !result.Parts[i+1].Routine && result.Parts[i+1].News == ""
 		switch {
 		case part.Routine:
 		case part.Page:
 			quote(part.Text)
+			b.body[len(b.body)-1].News = r.Redactor.Redact(part.News)
 		case part.Aside || strings.HasPrefix(part.Text, "⚠") || strings.HasPrefix(part.Text, "[") ||
 			strings.HasPrefix(part.Text, "✓") && !leadsQuote:
 			b.remark(part.Text)
@@ -76,7 +77,7 @@ func (b *Brief) remark(text string) {
 // Flush prints it all.
 func (b *Brief) Flush(r Renderer) {
 	isPage := func(part Part) bool { return part.Page }
-	parts := b.body
+	parts := withoutRepeats(b.body, "")
 	if first := slices.IndexFunc(parts, isPage); first >= 0 && r.Settings.ContentBoundaries {
 		last := len(parts) - 1
 		for !parts[last].Page {

@@ -29,16 +29,24 @@ func (r Renderer) Print(step string, result Result, failure *drivers.Error) {
 	case result.Printed:
 	case r.Settings.JSON:
 		r.PrintJSON(r.Envelope(step, result, failure))
-	case failure == nil && len(result.Parts) == 0:
-		r.write(r.Stdout, []Part{{Text: "✓ Done"}}, "")
 	default:
+		var quoted string
+		if failure != nil {
+			quoted = failure.Quote
+		}
 		var parts, asides []Part
-		for _, part := range result.Parts {
-			if part.Aside {
-				asides = append(asides, part)
-			} else {
+		for _, part := range withoutRepeats(result.Parts, quoted) {
+			switch last := len(asides) - 1; {
+			case !part.Aside:
 				parts = append(parts, part)
+			case part.News != "" && last >= 0 && asides[last].News != "":
+				asides[last].Text += "\n" + part.Text // one pair of markers serves
+			default:
+				asides = append(asides, part)
 			}
+		}
+		if failure == nil && len(parts) == 0 {
+			parts = []Part{{Text: "✓ Done"}}
 		}
 		r.write(r.Stdout, parts, result.Origin)
 		r.write(r.Stderr, asides, result.Origin)
@@ -47,6 +55,9 @@ func (r Renderer) Print(step string, result Result, failure *drivers.Error) {
 		}
 	}
 }
+
+// PrintAsides prints a result that has only remarks, after a step's own output.
+func (r Renderer) PrintAsides(result Result) { r.write(r.Stderr, result.Parts, result.Origin) }
 
 // Warn prints a remark that belongs to no result.
 func (r Renderer) Warn(text string) { r.write(r.Stderr, []Part{{Text: "⚠ " + text}}, "") }

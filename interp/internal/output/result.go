@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Fields is a JSON object.
@@ -30,6 +31,8 @@ type Part struct {
 	Aside bool
 	// Routine marks what only says that a step went as asked, which brief output leaves out.
 	Routine bool
+	// News, if set, is what an aside tells unasked, less its label. It is left out if other text says the same.
+	News string
 }
 
 // Done is the result of an action that has nothing to tell but that it happened.
@@ -57,6 +60,52 @@ func (r Result) Aside(format string, args ...any) Result {
 func (r Result) Quote(text string) Result {
 	r.Parts = append(r.Parts, Part{Text: text, Page: true})
 	return r
+}
+
+// Tell adds a line of the page's that was not asked for, after a label for its kind.
+func (r Result) Tell(label, text string) Result {
+	r.Parts = append(slices.Clip(r.Parts), Part{Text: label + ": " + text, Page: true, Aside: true, News: text})
+	return r
+}
+
+// maxPassedOn is how much news a result takes over from the steps before it.
+const maxPassedOn = 5
+
+// WithNewsOf puts before a result the latest of what an earlier one has told unasked.
+func (r Result) WithNewsOf(earlier Result) Result {
+	news := slices.DeleteFunc(slices.Clone(earlier.Parts), func(part Part) bool { return part.News == "" })
+	r.Parts = append(news[max(0, len(news)-maxPassedOn):], r.Parts...)
+	return r
+}
+
+// Find returns the last of a result's data that has a type.
+func Find[T any](r Result) (found T, ok bool) {
+	for _, data := range slices.Backward(r.Data) {
+		if found, ok = data.(T); ok {
+			break
+		}
+	}
+	return found, ok
+}
+
+// withoutRepeats drops the news that other parts have told, or that is a line of elsewhere.
+func withoutRepeats(parts []Part, elsewhere string) []Part {
+	if !slices.ContainsFunc(parts, func(part Part) bool { return part.News != "" }) {
+		return parts
+	}
+	var rest strings.Builder
+	for _, part := range parts {
+		if part.News == "" {
+			rest.WriteString("\n" + part.Text + "\n")
+		}
+	}
+	said, told := rest.String()+"\n"+elsewhere+"\n", map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(parts), func(part Part) bool {
+		repeats := part.News != "" && (told[part.News] || strings.Contains(said, "\n"+part.News+"\n") ||
+			strings.Contains(said, `"`+part.News+`"`) || strings.Contains(said, ": "+part.News+"\n"))
+		told[part.News] = true
+		return repeats
+	})
 }
 
 // With adds the fields of a struct, unless it is nil.

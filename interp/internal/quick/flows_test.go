@@ -27,7 +27,7 @@ func TestAFlowIsRecordedReplayedAndExported(t *testing.T) {
 		r.sent("text a&b c; key a")
 
 		r.write("rows.csv", "what\na&b c\nother\n")
-		r.fails("flow run find --each rows.csv", "2/2 done, 1 failed")
+		r.fails("flow run find --each rows.csv", "1/2 done, 1 failed")
 
 		r.ok("flow export find --playwright", "find.spec.js")
 		r.holds("find.spec.js", `await fill(page.getByLabel("Search", { exact: true }), params["what"]);`)
@@ -92,7 +92,7 @@ func TestRowsAreCheckedFirstAndCanResume(t *testing.T) {
 		r.ok("flow run add --each rows.csv --dry-run", `{"row":2,"line":3,"params":{"count":"1","item":"cake"}}`)
 		r.sent("")
 
-		r.fails("flow run add --each rows.csv", "3/3 done, 1 failed")
+		r.fails("flow run add --each rows.csv", "2/3 done, 1 failed")
 		r.TakeInput()
 		r.Script["endText"] = inpage.Held{Text: "cake"}
 		r.write("rows.csv", "item;count\ncake;\ntea;2\ntea;2\n")
@@ -112,8 +112,8 @@ func TestARowThatWasCutOffDoesNotRunAgain(t *testing.T) {
 		time.Sleep(15 * time.Second)
 		r.ok("close", "")
 		running.Wait()
-		printed := r.expect(1, "open shop.localhost/ && flow run slow --each rows.csv --resume", "2/2 done, 1 failed")
-		if !regexp.MustCompile(`(?s)"x":"b"[^\n]*cut off in an earlier run.*"x":"c"},"success":true`).MatchString(printed) {
+		printed := r.expect(1, "open shop.localhost/ && flow run slow --each rows.csv --resume", "1/2 done, 1 failed")
+		if !regexp.MustCompile(`(?s)"x":"b"[^\n]*an earlier run may have saved it.*"x":"c"},"success":true`).MatchString(printed) {
 			r.Errorf("want b left out and c done, in:\n%s", printed)
 		}
 	})

@@ -36,7 +36,7 @@ func onShop(t *testing.T, test func(*rig)) {
 	home := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		browser := &fake.Browser{Script: map[string]any{
-			"walk": raw(shopPage), "title": "Shop", "quietFor": 1000,
+			"walk": raw(shopPage), "title": "Shop", "report": inpage.Activity{QuietFor: 1000},
 			"pin":       inpage.Pinned{Key: 3, Document: "d"},
 			"aim":       inpage.Aimed{Point: inpage.Point{X: 5, Y: 6}, Guarded: true},
 			"verdict":   inpage.Judged{Verdict: "landed"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/fake"
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 )
 
 func TestAnActionWaitsForItsElementAndThenGivesTheLastReason(t *testing.T) {
@@ -43,21 +44,21 @@ func TestAnActionWaitsForItsWrites(t *testing.T) {
 		saves(r, 3*time.Second, 200)
 		r.takes(3*time.Second, 3500*time.Millisecond, func() { r.ok("click #buy", "✓ Done") })
 		saves(r, time.Second, 500)
-		r.ok("click #buy", "POST http://shop.localhost/cart: HTTP 500")
+		r.fails("click #buy", "POST http://shop.localhost/cart: HTTP 500")
 		saves(r, time.Minute, 200)
-		r.takes(10*time.Second, 11*time.Second, func() { r.ok("click #buy", "⚠ A request is still open") })
+		r.takes(20*time.Second, 21*time.Second, func() { r.fails("click #buy", "is still open") })
 	})
 }
 
-func TestAWriteThatBeginsJustAfterAnActionIsToldByTheNextStep(t *testing.T) {
+func TestAWriteThatBeginsJustAfterAnActionFailsTheNextStep(t *testing.T) {
 	onShop(t, func(r *rig) {
-		for pause, isTold := range map[time.Duration]bool{50 * time.Millisecond: true, time.Second: false} {
+		for pause, fails := range map[time.Duration]bool{50 * time.Millisecond: true, time.Second: false} {
 			r.takes(0, 0, func() { r.ok("click #buy", "✓ Done") })
 			time.Sleep(pause)
 			r.Page().Emit(drivers.Request{ID: "1", Method: "POST", URL: "http://shop.localhost/cart", ResourceType: "Fetch"},
 				drivers.Response{ID: "1", Status: 500}, drivers.RequestDone{ID: "1"})
-			if printed := r.ok("get text p", "Green tea"); strings.Contains(printed, "HTTP 500") != isTold {
-				t.Errorf("after %v it printed:\n%s", pause, printed)
+			if status, printed := r.run("get text p"); !strings.Contains(printed, "HTTP 500") || status == 1 != fails {
+				t.Errorf("after %v, exit %d:\n%s", pause, status, printed)
 			}
 		}
 	})
@@ -66,7 +67,7 @@ func TestAWriteThatBeginsJustAfterAnActionIsToldByTheNextStep(t *testing.T) {
 func TestAPageThatNeverCalmsDownIsSaidToBeBusy(t *testing.T) {
 	onShop(t, func(r *rig) {
 		r.ok("click #buy --diff", "nothing on the page changed")
-		r.Script["quietFor"] = 0
+		r.Script["report"] = inpage.Activity{}
 		r.takes(2*time.Second, 3*time.Second, func() { r.ok("click #buy --diff", "still busy") })
 	})
 }

@@ -74,7 +74,7 @@ func AwaitResponse(ctx context.Context, env *command.Env, since time.Time) (outp
 	var masking Masking
 	var found logs.Exchange
 	pattern := glob.Compile(env.Settings.Response)
-	err := act.Retry(ctx, env.WritePatience(), func() error {
+	err := act.Retry(ctx, 2*env.Settings.Patience(), func() error {
 		for _, e := range All(env, false) {
 			if e.Began.After(since) && e.Done != nil && e.Method != "OPTIONS" && pattern.MatchString(masking.Exchange(e).URL) {
 				found, _ = Find(env, e.ID)

@@ -148,11 +148,12 @@ func (c *caller) run(ctx context.Context, links []chain.Link) (result output.Res
 // noteWarnings keeps each warning, with the page's words that follow it.
 func (c *caller) noteWarnings(parts []output.Part) {
 	for i, part := range parts {
-		if part.Page || !strings.HasPrefix(part.Text, "⚠") || len(c.warnings) == maxWarnings {
+		if part.News == "" && (part.Page || !strings.HasPrefix(part.Text, "⚠")) || len(c.warnings) == maxWarnings {
 			continue
 		}
-		warning := []output.Part{{Text: part.Text, Aside: true}}
-		if i+1 < len(parts) && parts[i+1].Page {
+		part.Aside = true
+		warning := []output.Part{part}
+		if !part.Page && i+1 < len(parts) && parts[i+1].Page && parts[i+1].News == "" {
 			warning = append(warning, output.Part{Text: fmt.Sprintf("%.300s", parts[i+1].Text), Page: true, Aside: true})
 		}
 		if !slices.ContainsFunc(c.warnings, func(known []output.Part) bool { return slices.Equal(known, warning) }) {

@@ -60,10 +60,10 @@ func (s *Session) handleTab(tab *Tab, detail any) {
 			tab.document.Done = &detail
 		}
 	}
-	tab.traffic.observe(detail, tab.url)
+	tab.Tracker.Observe(detail, tab.url)
 	if !tab.loaded && tab.cutShort() {
 		// The browser never says that such a page has loaded.
-		s.navigate(tab, drivers.Navigation{Phase: drivers.Loaded, Main: true})
+		s.handleTab(tab, drivers.Navigation{Phase: drivers.Loaded, Main: true})
 	}
 }
 
@@ -76,10 +76,11 @@ func (s *Session) openDialog(tab *Tab, dialog drivers.Dialog) {
 	if dialog.Type == "alert" && len(s.alerts) < maxAlerts {
 		s.alerts = append(s.alerts, logs.Clip(dialog.Message))
 	}
+	accept := dialog.Type == "alert" || tab.mayLeave()
 	go func() {
 		ctx, cancel := context.WithTimeout(s.life.ctx, time.Minute)
 		defer cancel()
-		_ = tab.Page.AnswerDialog(ctx, true, "")
+		_ = tab.Page.AnswerDialog(ctx, accept, "")
 	}()
 }
 
@@ -123,7 +124,7 @@ func (s *Session) navigate(tab *Tab, event drivers.Navigation) {
 		tab.commits++
 		tab.failure, tab.frame, tab.loaded, tab.domReadyAt = event.Failure, tab.top, false, time.Time{}
 		clear(tab.navigations)
-		tab.traffic.leaveDocument()
+		tab.watched, tab.leaving.wasUsed = nil, false
 		tab.document = s.Logs.Document(tab.Page, event.URL)
 		if event.Failure == "" {
 			s.sites.dropSeed(event.URL)

@@ -7,15 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
-)
-
-const (
-	// startGrace is how long a requested navigation or popup may take to begin; some never do.
-	startGrace = 1500 * time.Millisecond
-	// loadGrace is how long loading may go on after the DOM is ready before the page counts as loaded.
-	loadGrace = 3 * time.Second
-	// frameGrace bounds the wait for a subframe's navigation.
-	frameGrace = 5 * time.Second
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // loading is how far a tab has come with its navigations and its document.
@@ -40,11 +32,11 @@ type navigation struct {
 // navigating reports whether a navigation is under way and, if it is only waited for so long, for how much longer.
 func (l *loading) navigating(mainOnly bool) (underWay bool, left time.Duration) {
 	for _, n := range l.navigations {
-		grace := startGrace
+		grace := settle.NavigationStart
 		if n.started && n.main {
 			return true, 0
 		} else if n.started {
-			grace = frameGrace
+			grace = settle.FrameLoad
 		}
 		if n.main || !mainOnly {
 			left = max(left, grace-time.Since(n.since))
@@ -58,7 +50,7 @@ func (t *Tab) overdue(then time.Time) bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
 	for _, n := range t.navigations {
-		if n.main && !n.started && then.Sub(n.since) < frameGrace {
+		if n.main && !n.started && then.Sub(n.since) < settle.FrameLoad {
 			return true
 		}
 	}
@@ -76,7 +68,7 @@ func (t *Tab) settled(mainOnly bool) (bool, time.Duration) {
 	if t.loaded || t.domReadyAt.IsZero() {
 		return t.loaded, 0
 	}
-	left := loadGrace - time.Since(t.domReadyAt)
+	left := settle.AfterDOM - time.Since(t.domReadyAt)
 	return left <= 0, left
 }
 
@@ -96,7 +88,7 @@ func (t *Tab) Ready(ctx context.Context) error {
 		if underWay, left := t.navigating(true); underWay {
 			return false, left
 		}
-		left := loadGrace - time.Since(began)
+		left := settle.AfterDOM - time.Since(began)
 		return !t.domReadyAt.IsZero() || left <= 0, left
 	})
 }
@@ -138,29 +130,22 @@ func (t *Tab) AwaitState(ctx context.Context, state string) error {
 	})
 }
 
-// idleBodyPatience is how long the body of a fetch keeps a page from being idle; see bodyPatience.
-const idleBodyPatience = 5 * time.Second
-
 // AwaitIdle waits until no request is in flight, and neither a request nor an action has happened for a while.
 func (t *Tab) AwaitIdle(ctx context.Context, quiet time.Duration) error {
-	return t.awaitQuiet(ctx, quiet, &t.traffic.lastActive, func(*request) bool { return true }, idleBodyPatience)
+	return t.awaitRequests(ctx, quiet, t.Tracker.IdleIn)
 }
 
 // AwaitQuiet is AwaitIdle without polls, and without the requests from before the latest action.
 func (t *Tab) AwaitQuiet(ctx context.Context, quiet time.Duration) error {
-	return t.awaitQuiet(ctx, quiet, &t.traffic.lastNews, t.traffic.isNews, bodyPatience)
+	return t.awaitRequests(ctx, quiet, t.Tracker.QuietIn)
 }
 
-func (t *Tab) awaitQuiet(ctx context.Context, quiet time.Duration, last *time.Time, counts func(*request) bool,
-	bodyPatience time.Duration) error {
+func (t *Tab) awaitRequests(ctx context.Context, quiet time.Duration, quietIn func(time.Duration) time.Duration) error {
 	return t.session.await(ctx, func() (bool, time.Duration) {
 		if underWay, left := t.navigating(true); underWay || t.domReadyAt.IsZero() {
 			return false, left
 		}
-		if inFlight, left := t.traffic.busy(counts, bodyPatience); inFlight {
-			return false, left
-		}
-		left := quiet - time.Since(*last)
+		left := quietIn(quiet)
 		return left <= 0, left
 	})
 }
@@ -183,7 +168,8 @@ func (t *Tab) CutShort() bool {
 }
 
 func (t *Tab) cutShort() bool {
-	// An abort is the page's or the caller's own doing.
+	// An abort is the page's or the caller's own doing, and an error status with an empty body is all of the server's answer.
 	done := t.document.Done
-	return t.failure == "" && done != nil && done.Failure != "" && !strings.Contains(done.Failure, "ABORT")
+	return t.failure == "" && done != nil && done.Failure != "" && !strings.Contains(done.Failure, "ABORT") &&
+		!strings.Contains(done.Failure, "HTTP_RESPONSE_CODE")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // Mark is the state of a tab before an action.
@@ -18,27 +19,18 @@ type Mark struct {
 	url                         string
 	commits, moves, ends        int
 	blocks, lastTab, downloaded int
-	// patience is how long the action's requests are waited for.
-	patience time.Duration
+	stays                       int
 }
 
-// Mark notes the state of things, to tell afterwards what an action caused. An action also ends network quiet.
-func (t *Tab) Mark() Mark { return t.MarkInput(0) }
-
-// MarkInput is Mark for an action whose writing requests are part of it, and get so long to finish.
-func (t *Tab) MarkInput(patience time.Duration) Mark {
+// Mark notes the state of things, to tell afterwards what a navigation caused. That also ends network quiet.
+func (t *Tab) Mark() Mark {
+	t.Tracker.Touch()
 	s := t.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.popupsDue, s.alerts = 0, nil
-	t.traffic.beginAction(patience > 0)
+	s.popupsDue, s.alerts, t.leaving.leftUnsaved = 0, nil, false
 	return Mark{tab: t, url: t.url, commits: t.commits, moves: t.moves, ends: t.ends, blocks: t.blocks, lastTab: s.lastTab,
-		downloaded: s.downloads.Total(), patience: patience}
-}
-
-// EndInput says that the action has sent all of its input, or failed.
-func (m Mark) EndInput() {
-	m.tab.session.update(m.tab.traffic.endInput)
+		downloaded: s.downloads.Total(), stays: t.leaving.stays}
 }
 
 // Aftermath is what an action caused.
@@ -55,6 +47,13 @@ type Aftermath struct {
 	Challenge bool
 	// Abandoned says that the tab began to navigate, and nothing came of it.
 	Abandoned bool
+	// LeftUnsaved says that the page was left although it said that it had unsaved changes.
+	LeftUnsaved bool
+}
+
+// IsNothing reports whether the action has caused none of this.
+func (a Aftermath) IsNothing() bool {
+	return !a.Moved && !a.TabClosed && !a.Abandoned && a.Dialog == nil && len(a.Popups)+len(a.Alerts)+len(a.Downloads) == 0
 }
 
 // AwaitNavigation waits until a navigation that is known to have been started has come to something.
@@ -63,7 +62,7 @@ func (m Mark) AwaitNavigation(ctx context.Context) error {
 	var abandonedAt time.Time
 	var failure error
 	err := tab.session.await(ctx, func() (bool, time.Duration) {
-		if tab.moves > m.moves || tab.blocks > m.blocks || tab.session.downloads.Total() > m.downloaded {
+		if tab.moves > m.moves || tab.blocks > m.blocks || tab.leaving.stays > m.stays || tab.session.downloads.Total() > m.downloaded {
 			return true, 0
 		}
 		if underWay, left := tab.navigating(true); underWay || tab.ends == m.ends {
@@ -71,7 +70,7 @@ func (m Mark) AwaitNavigation(ctx context.Context) error {
 		}
 		// A download is announced just after the navigation that it came from has ended.
 		abandonedAt = cmp.Or(abandonedAt, time.Now())
-		left := startGrace - time.Since(abandonedAt)
+		left := settle.NavigationStart - time.Since(abandonedAt)
 		if left <= 0 {
 			failure = drivers.Errorf(codes.NavigationFailed, "the navigation ended without a page").Try("get url to see where the tab is")
 		}
@@ -86,36 +85,43 @@ func (m Mark) hasOnlyAbandoned() bool {
 	return m.tab.ends > m.ends && m.tab.moves == m.moves && m.tab.obstacle() == nil
 }
 
-// Refusal returns the allowlist's error if it has stopped a navigation since the mark.
+// Refusal returns an error if the allowlist, or a page with unsaved changes, has stopped a navigation since the mark.
 func (m Mark) Refusal() error {
 	m.tab.session.mu.Lock()
 	defer m.tab.session.mu.Unlock()
+	return m.refusal()
+}
+
+func (m Mark) refusal() error {
 	if m.tab.blocks > m.blocks {
 		return BlockedError(m.tab.blockedHost)
+	}
+	if m.tab.leaving.stays > m.stays {
+		return UnsavedError()
 	}
 	return nil
 }
 
-// Settle waits for the writes, navigations and popups that began since the mark. It fails if a navigation did.
+// Settle waits for the navigations and popups that began since the mark. It fails if a navigation did.
 func (m Mark) Settle(ctx context.Context) (effects Aftermath, err error) {
 	tab, s := m.tab, m.tab.session
-	if m.patience > 0 {
-		tab.AwaitWrites(ctx, m.patience, false)
-	}
 	began := time.Now()
 	settled := func() (bool, time.Duration) {
-		if left := startGrace - time.Since(began); s.popupsDue > 0 && left > 0 && tab.obstacle() == nil {
+		if tab.leaving.stays > m.stays {
+			return true, 0
+		}
+		if left := settle.NavigationStart - time.Since(began); s.popupsDue > 0 && left > 0 && tab.obstacle() == nil {
 			return false, left
 		}
 		effects.Popups = slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return t.number <= m.lastTab || t.requested })
 		for _, popup := range effects.Popups {
 			// A popup may stay blank, and one that is slow to load is no reason to fail its opener's click.
 			underWay, _ := popup.navigating(true)
-			if left := startGrace/3 - time.Since(popup.openedAt); popup.ends+popup.blocks == 0 &&
+			if left := settle.NavigationStart/3 - time.Since(popup.openedAt); popup.ends+popup.blocks == 0 &&
 				!underWay && left > 0 && popup.url == "about:blank" {
 				return false, left
 			}
-			if done, _ := popup.settled(true); !done && time.Since(began) < frameGrace {
+			if done, _ := popup.settled(true); !done && time.Since(began) < settle.FrameLoad {
 				return false, 100 * time.Millisecond
 			}
 		}
@@ -126,14 +132,14 @@ func (m Mark) Settle(ctx context.Context) (effects Aftermath, err error) {
 	}
 	if err = s.await(ctx, settled); err == nil && tab.overdue(began) {
 		// A browser under load may only be late. Once the page has answered, the navigation has begun if it ever will.
-		_ = tab.Probe(ctx, frameGrace)
+		_ = tab.Probe(ctx, settle.FrameLoad)
 		err = s.await(ctx, settled)
 	}
 	if err == nil && m.hasOnlyAbandoned() {
 		// A download or a crash is told of just after the navigation that it has ended.
 		err = m.AwaitNavigation(ctx)
 		if effects.Abandoned = drivers.CodeOf(err) == codes.NavigationFailed; effects.Abandoned {
-			_ = tab.Probe(ctx, frameGrace)
+			_ = tab.Probe(ctx, settle.FrameLoad)
 			err = nil
 		} else if err == nil {
 			// Firefox abandons a navigation in the old process as it commits it in a new one.
@@ -142,9 +148,8 @@ func (m Mark) Settle(ctx context.Context) (effects Aftermath, err error) {
 	}
 
 	s.update(func() {
-		tab.traffic.lastActive = time.Now()
 		effects.Moved, effects.NewDocument, effects.Status = tab.moves > m.moves, tab.commits > m.commits, tab.document.Response.Status
-		effects.NewAddress = tab.url != m.url
+		effects.NewAddress, effects.LeftUnsaved = tab.url != m.url, tab.leaving.leftUnsaved
 		effects.Challenge = effects.Status == http.StatusUnauthorized && logs.Header(tab.document.Response.Headers, "WWW-Authenticate") != ""
 		effects.Alerts, effects.TabClosed, effects.Downloads = s.alerts, tab.closed, s.downloads.Since(m.downloaded)
 		if holder := tab.dialogHolder(); holder != nil {
@@ -154,8 +159,8 @@ func (m Mark) Settle(ctx context.Context) (effects Aftermath, err error) {
 		case err != nil:
 		case s.lost != nil || tab.broken != nil:
 			err = tab.obstacle()
-		case tab.blocks > m.blocks:
-			err = BlockedError(tab.blockedHost)
+		case m.refusal() != nil:
+			err = m.refusal()
 		case effects.NewDocument && tab.failure != "":
 			err = withRemedy(drivers.Errorf(codes.NavigationFailed, "the page did not load: %s", tab.failure).
 				Quoting(tab.url).Try("back, or reload"))

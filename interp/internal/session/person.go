@@ -69,7 +69,8 @@ func (s *Session) HandBack(ctx context.Context) {
 			_ = tab.Page.Mouse(ctx, drivers.MouseEvent{Action: drivers.MouseUp, X: held.X, Y: held.Y, Button: held.Button})
 			held.Button = ""
 		}
-		tab.TakeWrites()
+		tab.Tracker.Forget()
+		s.update(func() { tab.leaving.wasUsed = true })
 	}
 	if tab := s.Active(); tab != nil && !tab.Closed() {
 		s.Activate(ctx, tab)

@@ -42,6 +42,7 @@ type Session struct {
 	LossReported bool
 
 	allowed atomic.Pointer[allowlist.List]
+	sent    atomic.Int64
 	life    lifeCycle
 	rest    rest
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -36,7 +37,7 @@ func (s *sites) arrive(tab *Tab, url string, isTop bool) {
 	if len(s.visited) < maxOrigins {
 		s.visited[origin] = true
 	}
-	if (isTop || SiteOf(url) == SiteOf(tab.url)) && !slices.Contains(tab.origins, origin) && s.store(origin) {
+	if (isTop || settle.SiteOf(url) == settle.SiteOf(tab.url)) && !slices.Contains(tab.origins, origin) && s.store(origin) {
 		tab.origins = append(tab.origins, origin)
 	}
 }

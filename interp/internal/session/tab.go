@@ -2,10 +2,12 @@ package session
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -26,6 +28,8 @@ type Tab struct {
 	}
 	// Seen is the last capture of the whole page that the agent was shown.
 	Seen *snapshot.Tree
+	// Tracker knows what its actions have begun, and what has come of that.
+	Tracker *settle.Tracker
 
 	session *Session
 	top     *Frame
@@ -46,7 +50,9 @@ type Tab struct {
 	showing showing
 	// origins are those whose storage its document and frames can change.
 	origins []string
-	traffic traffic
+	leaving leaving
+	// watched are the frames, besides the top one, that have had input.
+	watched []*Frame
 }
 
 // refusals are the allowlist's, of a tab's navigations.
@@ -70,6 +76,19 @@ func (f *Frame) Enter(ctx context.Context, owner snapshot.Element) (snapshot.Fra
 	child, err := f.Child(ctx, owner.Key)
 	return &Frame{Frame: child, Parent: f, Owner: owner}, err
 }
+
+// Call implements drivers.Frame. The script is ours, so what it throws is no fault of the caller's.
+func (f *Frame) Call(ctx context.Context, name string, argument, result any) error {
+	err := f.Frame.Call(ctx, name, argument, result)
+	if failure, ok := errors.AsType[*drivers.Error](err); ok && failure.Code == codes.ScriptError {
+		return drivers.Errorf(codes.Internal, "a bug in agent-browser: its page script threw").Quoting(failure.Quote).
+			Try("snapshot -i to see what happened, then another way to do it")
+	}
+	return err
+}
+
+// Session is the one that the tab belongs to.
+func (t *Tab) Session() *Session { return t.session }
 
 // Top is the tab's main frame.
 func (t *Tab) Top() *Frame { return t.top }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // tabSet is the open tabs of a session.
@@ -125,7 +126,7 @@ func (s *Session) addTab(page drivers.Page, opened drivers.PageOpened) {
 		session: s, top: top, frame: top, opener: s.tabOf(opened.Opener),
 		interrupts: map[*int]context.CancelCauseFunc{},
 		loading:    loading{url: opened.URL, loaded: true, domReadyAt: time.Now(), navigations: map[string]navigation{}},
-		traffic:    newTraffic(),
+		Tracker:    settle.NewTracker(&s.sent),
 	}
 	if tab.url == "" {
 		tab.url = "about:blank"

@@ -152,7 +152,7 @@ func (r *run) clickOnTheWay(ctx context.Context, p *page, way route, click mark)
 	case err == nil && !wantedToWrite:
 		return nil
 	case c.Address != "" && !isHeld(err):
-		_, err = r.step(ctx, nil, "open", "--", c.Address)
+		_, err = r.step(ctx, nil, "open", "--force", "--", c.Address)
 		return err
 	case err != nil:
 		return err

@@ -95,7 +95,7 @@ func readPage(ctx context.Context, env *command.Env) (*page, error) {
 		}
 		one.name, controls[frame] = wordsOf(one.called()), append(controls[frame], one)
 	}
-	p := &page{address: command.WithoutUser(env.Tab.URL()), accepted: env.Tab.AcceptedWrites(), status: env.Tab.Status()}
+	p := &page{address: command.WithoutUser(env.Tab.URL()), accepted: env.Tab.Tracker.Accepted(), status: env.Tab.Status()}
 	p.document = fmt.Sprintf("%s %d", env.Tab.ID, env.Tab.Documents())
 	for _, frame := range frames {
 		if err := p.addFrame(ctx, frame, controls[frame]); err != nil && frame == top {
@@ -139,10 +139,10 @@ func (p *page) addFrame(ctx context.Context, frame *session.Frame, controls []*c
 		controls = append(controls, &control{Item: snapshot.Item{Role: "link", Name: link.Name}, name: wordsOf(link.Name), hidden: true,
 			Control: inpage.Control{Address: link.Address, Menu: link.Menu}})
 	}
-	complaints, err := inpage.Complaints.Call(ctx, frame, nil)
+	invalid, err := inpage.InvalidFields.Call(ctx, frame, nil)
 	p.title, p.heading, p.captcha = cmp.Or(p.title, seen.Title), cmp.Or(p.heading, seen.Heading), p.captcha || seen.Captcha
 	p.text, p.messages = p.text+seen.Text+"\n", append(p.messages, seen.Messages...)
-	p.invalid, p.controls = append(p.invalid, complaints.Fields...), append(p.controls, controls...)
+	p.invalid, p.controls = append(p.invalid, invalid...), append(p.controls, controls...)
 	return err
 }
 

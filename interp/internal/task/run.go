@@ -210,7 +210,7 @@ func (r *run) tolerate(err error) error {
 // ofThePage are the failures that are the page's doing, and that the caller may be able to get past.
 var ofThePage = []drivers.Code{
 	codes.StaleRef, codes.DocumentGone, codes.NotFound, codes.Ambiguous, codes.WrongElement, codes.NotVisible, codes.NotActionable,
-	codes.Covered, codes.BadValue, codes.NoEffect,
+	codes.Covered, codes.BadValue, codes.NoEffect, codes.RequestFailed, codes.ScriptError, codes.UnsavedChanges,
 }
 
 func hostOf(address string) string {

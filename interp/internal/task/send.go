@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
 // sending is a submit, with the page as it was before.
@@ -146,24 +144,17 @@ func (r *run) commit(ctx context.Context, s *sending, on *control, words ...stri
 	if slices.Contains([]drivers.Code{codes.NotVisible, codes.NotActionable, codes.Covered, codes.PolicyDenied}, drivers.CodeOf(err)) {
 		r.Sending, r.Sent = before, sent
 	}
-	var reported struct {
-		Status         int
-		FailedRequests []session.Write
-	}
-	_ = json.Unmarshal(output.Marshal(result.Object()), &reported)
-	if reported.Status >= 400 {
-		s.Failed = fmt.Sprintf("HTTP %d", reported.Status)
-	}
-	s.noteFailures(r.Task, reported.FailedRequests)
-	return err
+	return s.noteRefusal(result, err)
 }
 
-func (s *sending) noteFailures(t *Task, writes []session.Write) {
-	for _, write := range writes {
-		if write.Problem != "" && t.isAtHome(write.URL) {
-			s.Failed = fmt.Sprintf("%s %.100s: %s", write.Method, pathOf(write.URL), write.Problem)
-		}
+// noteRefusal keeps the verdict of a submit that landed and failed, for the task to ask about.
+func (s *sending) noteRefusal(result output.Result, err error) error {
+	if _, landed := command.LandedIn(result); !landed || err == nil || drivers.CodeOf(err) == codes.GuardRefused {
+		return err
 	}
+	failure := command.UsageFailure(err)
+	s.Failed = cmp.Or(failure.Quote, failure.Message)
+	return nil
 }
 
 // onlyShows reports whether a work looks like a search, or a step that the page takes by itself. It is then sent with writes refused.

@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // step runs a command under every guard of the call. If it has a target, that means the control.
@@ -53,7 +56,8 @@ func (r *run) click(ctx context.Context, c *control) (output.Result, error) {
 
 // arrive opens an address.
 func (r *run) arrive(ctx context.Context, address string) error {
-	_, err := r.step(ctx, nil, "open", "--", address)
+	// Whatever is unsaved on a page that the task has come to is its own trying.
+	_, err := r.step(ctx, nil, "open", "--force="+strconv.FormatBool(r.Steps > 0), "--", address)
 	if err == nil || isHeld(err) {
 		r.Search.Here, r.Search.Lost = route{Address: address}, false
 		r.Search.Address = cmp.Or(r.Search.Address, address)
@@ -68,9 +72,9 @@ func (r *run) try(ctx context.Context, on *control, words ...string) (wantedToWr
 	if _, navigated := result.Object()["navigated"]; err == nil && !navigated {
 		// A write that the page puts off must be refused too.
 		err = r.inPage(ctx, func(ctx context.Context, env *command.Env) error {
-			env.AwaitCalm(ctx)
-			env.Tab.AwaitWrites(ctx, env.WritePatience(), true)
-			return env.Scope.WriteFailure(env.Tab.TakeWrites(), false)
+			env.Tab.Await(ctx, settle.BeforeLeaving)
+			_, err := env.WithVerdict(ctx, output.Result{}, env.Tab.Verdict(settle.Taking{}))
+			return err
 		})
 	}
 	if code := drivers.CodeOf(err); code == codes.GuardRefused || code == codes.DialogOpen {
@@ -79,6 +83,16 @@ func (r *run) try(ctx context.Context, on *control, words ...string) (wantedToWr
 	return false, err
 }
 
+// inPage reads the page as a step. A late refusal of what was sent is noted, and the page is read all the same.
 func (r *run) inPage(ctx context.Context, read func(context.Context, *command.Env) error) error {
+	var result output.Result
+	step := command.PageStep(r.settings, "task", locator.Target{}, read)
+	failure := r.runner.Run(ctx, []*command.Step{step}, func(_ *command.Step, outcome command.Outcome) { result = outcome.Result })
+	switch {
+	case failure == nil:
+		return nil
+	case r.Sending == nil || r.Sending.noteRefusal(result, failure) != nil:
+		return failure
+	}
 	return command.WithPage(ctx, r.runner, r.settings, "task", read)
 }

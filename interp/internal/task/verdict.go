@@ -11,11 +11,9 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
-
-// outcomePatience is how long a page has to show what came of a submit.
-const outcomePatience = 2500 * time.Millisecond
 
 // formIn returns the form that was sent, if the page still has it.
 func (s *sending) formIn(p *page) *pageForm {
@@ -46,20 +44,18 @@ func (r *run) judge(ctx context.Context, p *page) (err error) {
 		r.endStage(Evidence{Reason: "you have said that it is done", Sent: true})
 		return nil
 	}
-	for deadline := time.Now().Add(outcomePatience); ; {
-		if settled, err := r.settle(ctx, p); settled || err != nil {
+	for deadline := time.Now().Add(settle.Restless); ; {
+		if settled, err := r.conclude(ctx, p); settled || err != nil {
 			return err
 		}
 		if s.Unseen || r.goal.intent == reach && r.Search.Doubtful || time.Now().After(deadline) {
 			break
 		}
 		if err = r.inPage(ctx, func(ctx context.Context, env *command.Env) error {
-			env.Tab.AwaitOverdue(ctx, env.Settings.Timeout)
-			s.noteFailures(r.Task, env.Tab.TakeWrites())
 			// A page that never falls idle is looked at all the same.
-			ctx, cancel := context.WithTimeout(ctx, command.NetworkQuiet)
+			ctx, cancel := context.WithTimeout(ctx, settle.NetworkIdle)
 			defer cancel()
-			_ = env.Tab.AwaitIdle(ctx, command.NetworkQuiet/2)
+			_ = env.Tab.AwaitIdle(ctx, settle.NetworkIdle/2)
 			return nil
 		}); err == nil {
 			p, err = r.observe(ctx)
@@ -72,7 +68,7 @@ func (r *run) judge(ctx context.Context, p *page) (err error) {
 	checks := r.isLastStage() && r.DoneWhen != ""
 	if wrote := p.accepted > s.Accepted || p.document != s.Document; r.goal.intent == change && wrote && !s.Reloaded && !checks {
 		s.Reloaded = true
-		_, err := r.step(flow.Into(ctx, &flow.Recording{}), nil, "open", "--", s.Address)
+		_, err := r.step(flow.Into(ctx, &flow.Recording{}), nil, "open", "--force", "--", s.Address)
 		return err
 	}
 	if !checks && !s.Unseen && !s.GoesOn && r.believes(ctx, p, "The form was sent. Does the page show that the goal has been reached?", 0.5) {
@@ -96,8 +92,8 @@ func (r *run) judge(ctx context.Context, p *page) (err error) {
 		Quote: strings.TrimSpace(s.newTrouble(p) + "\n" + p.title + "\n" + p.address)}
 }
 
-// settle acts on a page that shows the outcome of a submit, and reports whether this one does.
-func (r *run) settle(ctx context.Context, p *page) (settled bool, err error) {
+// conclude acts on a page that shows the outcome of a submit, and reports whether this one does.
+func (r *run) conclude(ctx context.Context, p *page) (settled bool, err error) {
 	s, g := r.Sending, r.goal
 	good, bad := s.news(p)
 	if s.Unseen {

@@ -22,6 +22,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/interp"
 )
@@ -59,8 +60,13 @@ var Commands = sync.OnceValue(func() cli.Table {
 	return table
 })
 
+// stdout is where everything is printed, but for what an interpreter in this process prints and checks for itself.
+var stdout = &files.Stream{Writer: os.Stdout}
+
 // Main runs a command line and returns its exit status.
-func Main(ctx context.Context, args []string) int {
+func Main(ctx context.Context, args []string) int { return stdout.Conclude(run(ctx, args), os.Stderr) }
+
+func run(ctx context.Context, args []string) int {
 	a := &app{info: host.Info{Ask: ask, StdinIsTerminal: term.IsTerminal(int(os.Stdin.Fd()))}}
 	a.info.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd())) &&
 		term.IsTerminal(int(os.Stderr.Fd()))
@@ -91,6 +97,7 @@ func Main(ctx context.Context, args []string) int {
 		chosen.(*doctor).brokenConfig = true
 	}
 	if chosen == nil {
+		call.Stdout = stdout
 		exit, err := a.call(ctx, call, a.info)
 		if err != nil {
 			a.settings.JSON = a.settings.JSON || slices.Contains(args, "--json")
@@ -145,7 +152,7 @@ func (a *app) print(outcome reply, err error) int {
 		return printJSON(outcome.data, err)
 	}
 	if outcome.text != "" {
-		fmt.Println(a.colour(outcome.text))
+		fmt.Fprintln(stdout, a.colour(outcome.text))
 	}
 	if err != nil {
 		return a.fail(a.settings, err)
@@ -198,7 +205,7 @@ func printJSON(data any, err error) (exit int) {
 		failure, exit = classify(err)
 		printed.Error, printed.Code = new(strings.TrimSuffix(failure.Message+". Try: "+failure.Hint, ". Try: ")), failure.Code
 	}
-	encoder := json.NewEncoder(os.Stdout)
+	encoder := json.NewEncoder(stdout)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(printed)
 	return exit

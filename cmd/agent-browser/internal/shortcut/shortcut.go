@@ -1,7 +1,7 @@
 // Package shortcut passes a call to a running daemon before the rest of the program has been initialised.
 //
 // Starting the libraries that the daemon needs takes longer than most steps do. Go initialises packages in the
-// order of their import paths as their imports allow, so this one, which must import only runtime and syscall, runs
+// order of their import paths as their imports allow, so this one, which must import only runtime, syscall and constants, runs
 // before all that need os. If it cannot serve the call, nothing has run, and main goes on as usual.
 package shortcut
 

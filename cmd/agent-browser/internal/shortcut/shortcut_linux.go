@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"syscall"
 	"unsafe"
+
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 func init() {
@@ -61,12 +63,17 @@ func offer() []byte {
 }
 
 func relay(socket int) (status int) {
+	written := true
 	for {
 		switch kind, payload := receive(socket); kind {
 		case FrameExit:
-			return int(payload[0])
+			if written {
+				return int(payload[0])
+			}
+			writeFully(2, []byte(codes.UnwrittenOutput))
+			return max(int(payload[0]), 1)
 		case FrameStdout:
-			writeFully(1, payload)
+			written = writeFully(1, payload) && written
 		case FrameStderr:
 			writeFully(2, payload)
 		case FrameReadStdin:

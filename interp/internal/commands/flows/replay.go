@@ -23,7 +23,9 @@ type runFlow struct {
 	From     int    `placeholder:"LINE" help:"Resume at this line of the flow"`
 	Each     string `placeholder:"CSV" help:"Run once a row, with the header naming the parameters; prints a JSON line a row"`
 	Parallel int    `placeholder:"N" help:"With --each: run N rows at a time, each in a new session that has this one's logins"`
-	Resume   bool   `help:"With --each: leave out the rows that an earlier run of this file has done"`
+	Resume   bool   `help:"With --each: run only the rows that an earlier run of this file has not sent"`
+	Saved    []int  `placeholder:"LINES" help:"With --resume: these possibly saved rows are at the site, so they are done"`
+	Unsaved  []int  `placeholder:"LINES" help:"With --resume: these are not, so run them again"`
 	AllRows  bool   `help:"With --each: take a row as data even if it looks like a total or units"`
 	Decimal  string `enum:",comma,point,keep" default:"" placeholder:"comma|point|keep" help:"With --each: the file's decimal mark, or keep to send numbers as written"`
 	DryRun   bool   `help:"Check the values and print them, and run nothing"`
@@ -37,6 +39,9 @@ func (c *runFlow) Validate() error {
 	}
 	if c.Each == "" && (c.Resume || c.AllRows || c.Decimal != "") {
 		return errors.New("--resume, --all-rows and --decimal go with --each")
+	}
+	if len(c.Saved)+len(c.Unsaved) > 0 && !c.Resume {
+		return errors.New("--saved and --unsaved go with --resume")
 	}
 	if c.Each != "" && c.Heal != "" {
 		return errors.New("heal the flow with one row's values first, and then run --each")
@@ -100,7 +105,8 @@ func (c *runFlow) runRows(ctx context.Context, replay flow.Replay, given flow.Va
 		env.Runner.Renderer(env.Settings).Warn(note)
 	}
 	path, _ := env.Path(c.Each)
-	batch := flow.Batch{Replay: replay, Rows: sheet.Rows, File: path, Parallel: c.Parallel, Resume: c.Resume, DryRun: c.DryRun}
+	batch := flow.Batch{Replay: replay, Rows: sheet.Rows, File: path, Parallel: c.Parallel, Resume: c.Resume, DryRun: c.DryRun,
+		Saved: c.Saved, Unsaved: c.Unsaved}
 	return batch.Run(ctx)
 }
 

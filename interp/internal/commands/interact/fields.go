@@ -36,6 +36,7 @@ func fieldCommands() cli.Table {
 
 type fill struct {
 	targeted
+	command.GoesOn
 	Text   *string `arg:"" optional:"" typed:""`
 	Secret string  `literal:"" placeholder:"NAME" help:"Fill a stored secret instead; see secret set"`
 }
@@ -77,6 +78,7 @@ func (c *fill) Export(w *export.Writer) []string {
 
 type typeText struct {
 	targeted
+	command.GoesOn
 	Text string `arg:"" typed:""`
 }
 

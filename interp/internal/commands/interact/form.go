@@ -72,9 +72,5 @@ func (c *fillForm) Run(ctx context.Context, env *command.Env) (output.Result, er
 		}
 		err = filler.Submit(ctx, button)
 	}
-	result := filler.Result
-	if err == nil && !slices.ContainsFunc(result.Parts, func(part output.Part) bool { return !part.Aside }) {
-		result = result.Routine(output.Say(nil, "✓ Done"))
-	}
-	return result.With(formResult{Fields: len(entries), Submitted: err == nil && c.Submit.Given()}), err
+	return filler.Result.With(formResult{Fields: len(entries), Submitted: err == nil && c.Submit.Given()}), err
 }

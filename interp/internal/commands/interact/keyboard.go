@@ -62,7 +62,10 @@ func (c *press) Export(w *export.Writer) []string {
 	return slices.Repeat(export.Await("page.keyboard.press(%s)", w.Text(c.Key.Canonical())), c.Times)
 }
 
-type keyDown struct{ chord }
+type keyDown struct {
+	chord
+	command.GoesOn
+}
 
 func (c *keyDown) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	return output.DoneUnless(keydownField{c.Key.String()}, env.Actor().Press(ctx, c.Key, true, false))
@@ -84,6 +87,7 @@ func (c *keyUp) Export(w *export.Writer) []string {
 
 type typeKeys struct {
 	command.Action
+	command.GoesOn
 	Text string `arg:"" typed:""`
 }
 
@@ -104,6 +108,7 @@ func (c *typeKeys) Export(w *export.Writer) []string {
 
 type insertText struct {
 	command.Action
+	command.GoesOn
 	Text string `arg:"" typed:""`
 }
 

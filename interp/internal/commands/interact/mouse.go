@@ -14,6 +14,7 @@ import (
 
 type mouseMove struct {
 	command.Action
+	command.GoesOn
 	X        float64 `arg:""`
 	Y        float64 `arg:""`
 	Steps    uint8   `default:"1" placeholder:"N" help:"Move in this many events"`
@@ -45,7 +46,10 @@ func (b mouseButton) send(ctx context.Context, env *command.Env, action drivers.
 	return env.Actor().Flush(ctx)
 }
 
-type mouseDown struct{ mouseButton }
+type mouseDown struct {
+	mouseButton
+	command.GoesOn
+}
 
 func (c *mouseDown) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	return output.DoneUnless(buttonPressedField{true}, c.send(ctx, env, drivers.MouseDown))
@@ -76,6 +80,7 @@ func (c *mouseWheel) Run(ctx context.Context, env *command.Env) (output.Result, 
 
 type mouseClick struct {
 	command.Action
+	command.ClicksOnce
 	X float64 `arg:""`
 	Y float64 `arg:""`
 	clickStyle

@@ -60,6 +60,8 @@ type targeted struct {
 
 type click struct {
 	targeted
+	command.ClicksOnce
+	command.Forcing
 	NewTab bool `help:"Open the link in a new tab"`
 	clickStyle
 	Position pair `placeholder:"X,Y" help:"Click here, in pixels from the element's top left corner"`
@@ -109,12 +111,11 @@ func (c *click) MoreEffects() []cli.Effect { return cli.EffectIf(c.NewTab, cli.N
 
 func (c *click) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	if !c.NewTab {
-		seen, err := env.Actor().ClickAs(ctx, c.Target, act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers, Position: c.Position.spot})
+		how := act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers, Position: c.Position.spot, KeepsUnsaved: !c.Force}
+		seen, err := env.Actor().ClickAs(ctx, c.Target, how)
 		result, err := output.DoneUnless(clickedField{c.Target.String()}, err)
 		if seen.NoMenu && err == nil {
 			result = result.Say("✓ Done; the page left the click to the browser's own menu, which no command can use")
-		} else if seen.Refused != "" && err == nil {
-			result = result.With(formRefusedField{seen.Refused}).Say("⚠ The form was not sent, as a field is invalid").Quote(seen.Refused)
 		}
 		return result, err
 	}

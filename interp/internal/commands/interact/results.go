@@ -164,10 +164,6 @@ type formResult struct {
 	Submitted bool `json:"submitted"`
 }
 
-type formRefusedField struct {
-	FormRefused string `json:"formRefused"`
-}
-
 type expandedField struct {
 	Expanded bool `json:"expanded"`
 }

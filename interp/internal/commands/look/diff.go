@@ -19,6 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -163,7 +164,7 @@ func (c *diffURLs) Run(ctx context.Context, env *command.Env) (output.Result, er
 	for i, url := range []string{c.First, c.Second} {
 		err := env.Load(ctx, url)
 		if err == nil && c.WaitUntil == "networkidle" {
-			err = env.Tab.AwaitIdle(ctx, command.NetworkQuiet)
+			err = env.Tab.AwaitIdle(ctx, settle.NetworkIdle)
 		}
 		if err == nil && c.Screenshot {
 			pictures[i], _, err = takePicture(ctx, env, drivers.Shot{}, locator.Target{}, c.Full)

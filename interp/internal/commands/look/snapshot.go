@@ -5,7 +5,6 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
@@ -132,8 +131,6 @@ func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
 	return previous
 }
 
-const searchPatience = 3 * time.Second
-
 func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	// Without the baseline's -C, what only looks clickable would seem to have changed.
 	scan := snapshot.Scan{Clickable: c.Cursor || c.Delta && env.Tab.Seen.Rescan().Clickable, Boxes: c.Viewport, URLs: c.URLs}
@@ -158,14 +155,6 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 		view.Limit = briefLimit
 	}
 	printed := env.Tab.Refs.Print(tree, view)
-	// What is searched for may still be on its way.
-	for until := time.Now().Add(searchPatience); view.Brief && view.Grep != nil && printed.Text == "" && time.Now().Before(until) &&
-		env.MayYetChange(ctx); printed = env.Tab.Refs.Print(tree, view) {
-		time.Sleep(100 * time.Millisecond)
-		if tree, err = c.capture(ctx, env, scan); err != nil {
-			return output.Result{}, err
-		}
-	}
 
 	last := session.Extra[lastSnapshot](env.Session)
 	before := *last

@@ -35,6 +35,7 @@ func navigationCommands() cli.Table {
 
 type open struct {
 	command.Opening
+	command.Forcing
 	URL string `arg:"" optional:"" url:""`
 }
 
@@ -76,6 +77,7 @@ func (c *open) Export(w *export.Writer) []string {
 
 type traverse struct {
 	command.Navigation
+	command.Forcing
 	delta int
 }
 

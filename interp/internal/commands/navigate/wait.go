@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/export"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 func waitCommands() cli.Table {
@@ -68,6 +69,9 @@ func (c *wait) Waits(settings *config.Settings) time.Duration {
 	}
 	return settings.Timeout
 }
+
+// AwaitsPresence implements command.Awaiter. That something is absent shows nothing while the page is still loading.
+func (c *wait) AwaitsPresence() bool { return c.State != "hidden" && c.State != "detached" }
 
 func (c *wait) MoreEffects() []cli.Effect {
 	switch {
@@ -120,7 +124,7 @@ func (c *wait) await(ctx context.Context, env *command.Env) (any, error) {
 	}
 	switch {
 	case c.Load == "networkidle":
-		return stateField{c.Load}, env.Tab.AwaitIdle(ctx, command.NetworkQuiet)
+		return stateField{c.Load}, env.Tab.AwaitIdle(ctx, settle.NetworkIdle)
 	case c.Load != "":
 		return stateField{c.Load}, env.Tab.AwaitState(ctx, c.Load)
 	case c.Address != "":

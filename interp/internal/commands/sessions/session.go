@@ -148,20 +148,21 @@ func (*closeSession) Traits() command.Traits { return command.Traits{Closes: tru
 
 func (c *closeSession) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	if c.All && !env.Host.OneSession && !env.Scope.InFlow() {
-		var late []session.Write
+		var tabs []*session.Tab
 		for _, name := range env.Sessions.Names() {
 			s := env.Sessions.Get(name)
 			if s == nil {
 				continue
 			}
-			if late = append(late, s.Linger(ctx, env.WritePatience())...); env.Settings.Flagged(&env.Settings.RestoreSave) {
+			if tabs = append(tabs, s.Tabs()...); env.Settings.Flagged(&env.Settings.RestoreSave) {
 				logins.RestoreOf(s).Adjust(env.Settings)
 			}
 		}
+		last, refused := env.BeforeClosing(ctx, tabs...)
 		names, failures := env.Sessions.CloseAll(ctx)
 		result := output.Say(closeAllResult{Closed: len(names), Sessions: names,
 			Failed: append([]string{}, slices.Sorted(maps.Keys(failures))...)}, "✓ Closed %d sessions", len(names))
-		return command.WithLateWrites(result, late), errors.Join(slices.Collect(maps.Values(failures))...)
+		return result.Then(last), cmp.Or(refused, errors.Join(slices.Collect(maps.Values(failures))...))
 	}
 	s := env.Sessions.Latest(env.Settings.Session)
 	if s == nil {
@@ -170,9 +171,9 @@ func (c *closeSession) Run(ctx context.Context, env *command.Env) (output.Result
 			"✓ Nothing was open"), nil
 	}
 	logins.RestoreOf(s).Adjust(env.Settings)
-	late := s.Linger(ctx, env.WritePatience())
-	err := env.Sessions.Close(ctx, s)
-	result := command.WithLateWrites(output.Say(restoreStatusOf(s), "✓ Closed").With(closedField{true}), late)
+	last, refused := env.BeforeClosing(ctx, s.Tabs()...)
+	err := cmp.Or(env.Sessions.Close(ctx, s), refused)
+	result := output.Say(restoreStatusOf(s), "✓ Closed").With(closedField{true}).Then(last)
 	if report := logins.RestoreOf(s).Report(); report.Saved == "skipped" && report.When != "never" {
 		why := "its restore did not succeed"
 		if s.Lost() != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -26,7 +27,7 @@ func authCommands() cli.Table {
 			Examples: []string{"auth save shop --url https://shop.example.com/login --username ada --password-stdin"}},
 		{Name: "auth login", Command: &logIn{}, Effects: cli.Effects(cli.Secret, cli.Navigate, cli.Interact),
 			Summary: "Open the sign-in page, fill it and submit it",
-			Details: "Check the page that follows: only it can tell whether the site accepted the login.", Examples: []string{"auth login shop"}},
+			Details: "It fails if the site refuses the request, or the page answers with an error.", Examples: []string{"auth login shop"}},
 		{Name: "auth list", Command: &listLogins{}, Effects: secrets, Summary: "List the stored logins", Examples: []string{"auth list"}},
 		{Name: "auth show", Command: &showLogin{}, Effects: secrets, Summary: "Show a login, less its password",
 			Examples: []string{"auth show shop"}},
@@ -129,8 +130,8 @@ func (c *logIn) submit(ctx context.Context, env *command.Env, stored secret.Secr
 		return err
 	}
 	send := func() error {
-		// Loading the page ended the action that this step began as.
-		env.Tab.MarkInput(env.WritePatience())
+		// Loading a page has ended the action that this step began as.
+		env.Begin(ctx, settle.Input{Typed: []string{login.Username}})
 		if selector := cmp.Or(c.SubmitSelector, login.SubmitSelector); selector != "" {
 			button, err := locator.Parse(selector)
 			if err != nil {

@@ -61,8 +61,6 @@ func (c *answerDialog) Run(ctx context.Context, env *command.Env) (output.Result
 	if err := env.Tab.AnswerDialog(ctx, c.accept, *cmp.Or(c.Text, &dialog.DefaultPrompt)); err != nil {
 		return output.Result{}, err
 	}
-	// The call that watched for timers was given up when the dialog opened.
-	env.Tab.ExpectLateWrites()
 	page, done, err := env.Tab.Use(ctx)
 	defer done()
 	if err == nil {

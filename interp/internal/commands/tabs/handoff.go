@@ -131,7 +131,7 @@ func showOnPage(ctx context.Context, env *command.Env, message string) (done boo
 	page, release, err := env.Tab.Use(ctx)
 	defer release()
 	if err == nil && isOnScreen(env.Session) {
-		done, err = inpage.Handoff.Call(page, env.Tab.Top(), inpage.Message{Message: message})
+		done, err = inpage.Handoff.Call(page, env.Tab.Top(), inpage.Banner{Message: message})
 	}
 	return done, err
 }

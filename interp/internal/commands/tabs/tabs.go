@@ -170,13 +170,12 @@ func (c *closeTab) Run(ctx context.Context, env *command.Env) (output.Result, er
 	case len(env.Session.Tabs()) == 1 && !c.borrowed:
 		return output.Result{}, drivers.Errorf(codes.WrongState, "it is the last tab").Try("close, to end the session")
 	}
-	tab.AwaitWrites(ctx, env.WritePatience(), true)
-	late := tab.TakeWrites()
+	last, refused := env.BeforeClosing(ctx, tab)
 	if err := env.Session.CloseTab(ctx, tab); err != nil {
 		return output.Result{}, err
 	}
 	data := closeResult{TabIdentity: command.Identify(tab), Closed: !c.borrowed, Released: c.borrowed}
-	return command.WithLateWrites(output.Say(data, "✓ Done; now on %s", env.Session.Active().ID), late), nil
+	return output.Say(data, "✓ Done; now on %s", env.Session.Active().ID).Then(last), refused
 }
 
 type showTab struct{ namedTab }

@@ -3,14 +3,15 @@
 let lastMutation = performance.now();
 /** When a script or scrolling last may have moved something. */
 let lastMotion = performance.now();
-let lastTyping = -Infinity;
-
-/** A search box commonly waits this long for more keys before it acts. */
-const debounceAllowance = 400;
+/** How often anything in the page has changed, and how often its nodes or their text have. */
+const changeCounts = { any: 0, nodes: 0 };
 
 const mutations = new MutationObserver(records => {
   lastMutation = performance.now();
   if (records.some(record => record.attributeName === 'style')) lastMotion = lastMutation;
+  if (records.some(record => !record.attributeName)) changeCounts.nodes++;
+  changeCounts.any++;
+  lookForMessagesSoon();
 });
 /** @type {WeakSet<Node>} */
 const observedRoots = new WeakSet();
@@ -25,15 +26,11 @@ function observeChanges(root) {
 
 observeChanges(document);
 addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
-addEventListener('input', event => event instanceof InputEvent && (lastTyping = performance.now()), true);
 
 exposeActions({
-  /** For how many milliseconds the page has had nothing to show or to react to. */
+  /** For how many milliseconds the page has not changed. */
   quietFor() {
     shadowRootsIn(document).forEach(observeChanges);
-    return performance.now() - Math.max(lastMutation, lastTyping + debounceAllowance);
+    return performance.now() - lastMutation;
   },
-
-  /** For how many milliseconds it has not changed, whatever was typed. */
-  unchangedFor: () => performance.now() - lastMutation,
 });

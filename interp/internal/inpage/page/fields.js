@@ -209,7 +209,7 @@ exposeActions({
     const { verdict } = disarm();
     const element = target.document === documentToken && pageScript.element(target.key ?? 0);
     if (!element) throw new Refusal('gone');
-    return { verdict, deferred: takeDeferred(), text: isEditable(element) ? heldText(element) : '' };
+    return { verdict, text: isEditable(element) ? heldText(element) : '' };
   },
 
   /** @param {{target: Target}} request */

@@ -52,18 +52,6 @@ exposeActions({
     return chosen ? pinOf(chosen) : {};
   },
 
-  /** Why the browser would refuse to send the form of a button or field. @param {{target: Target}} request */
-  unmetConstraints({ target }) {
-    const element = resolve(target, true);
-    const form = formAround(element);
-    if (!(form instanceof HTMLFormElement) || form.noValidate || element.matches('[formnovalidate], [type=button], a')) return [];
-    return [...form.elements].filter(field => field.matches(':invalid:not(fieldset)')).map(complaintAbout);
-  },
-
-  /** The fields that the page marks as wrong, and its alerts. */
-  complaints: () => ({
-    fields: queryDeep(document, '[aria-invalid=true]').filter(surfaceOf).map(complaintAbout),
-    alerts: queryDeep(document, '[role=alert]').filter(alert => isVisible(alert) && !isClipped(alert))
-      .map(alert => squeeze(renderedText(alert)).slice(0, 300)).filter(Boolean),
-  }),
+  /** The fields that the page marks as wrong. */
+  invalidFields: () => queryDeep(document, '[aria-invalid=true]').filter(surfaceOf).map(complaintAbout),
 });

@@ -6,7 +6,6 @@
  * @property {string} cover What was hit instead.
  * @property {boolean} [noMenu] The page had no menu of its own for a right click.
  * @property {{event: MouseEvent, target: EventTarget}[]} [releases] Each time that the left button came up.
- * @property {Element[]} [invalid] The fields that the browser has found fault with.
  * @property {number} until A guard that nobody collects must not go on swallowing a person's input.
  * @property {(event: Event, guard: Guard) => void} [judge]
  */
@@ -21,7 +20,7 @@ let stopAwaitingInput = () => {};
 const guardLife = 10000;
 
 const guardedEvents = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click',
-  'dblclick', 'auxclick', 'contextmenu', 'keydown', 'beforeinput', 'input', 'invalid'];
+  'dblclick', 'auxclick', 'contextmenu', 'keydown', 'beforeinput', 'input'];
 
 /** The events that a driver without trusted input has sent as input. @type {WeakSet<Event>} */
 const vouchedFor = new WeakSet();
@@ -33,7 +32,6 @@ const isInput = event => event.isTrusted || vouchedFor.has(event);
 /** @param {Event} event */
 function judgeInput(event) {
   if (!guard || !isInput(event) || performance.now() > guard.until) return;
-  if (event.type === 'invalid') return void (guard.invalid ??= []).push(/** @type {Element} */ (event.target));
   // A listener added now runs after all of the page's.
   if (event.type === 'contextmenu') addEventListener('contextmenu', keepBrowserMenuShut, { once: true });
   if (event.type === 'mouseup' && event instanceof MouseEvent && event.button === 0) {
@@ -87,11 +85,9 @@ function arm(judge) {
 /** Tells what the guard saw. There is none if the input has led to another document. */
 function disarm() {
   completeDoubleClick();
-  const { verdict = 'replaced', cover = '', noMenu, invalid } = guard ?? {};
+  const { verdict = 'replaced', cover = '', noMenu } = guard ?? {};
   guard = undefined;
-  // A script may check its fields at any time, but only a refused form moves the focus to one.
-  const refused = invalid?.find(field => field === activeElement());
-  return { verdict, cover, noMenu, refused: refused && complaintAbout(refused) };
+  return { verdict, cover, noMenu };
 }
 
 /** @param {Event} event */

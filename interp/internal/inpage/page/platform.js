@@ -2,7 +2,13 @@
 
 exposeActions({
   /** The clipboard's text, after writing it if asked. @param {{text: string | null}} request */
-  clipboard: async ({ text }) => (text === null ? navigator.clipboard.readText() : navigator.clipboard.writeText(text).then(() => text)),
+  async clipboard({ text }) {
+    try {
+      return text === null ? await navigator.clipboard.readText() : await navigator.clipboard.writeText(text).then(() => text);
+    } catch (error) {
+      throw new Refusal('no clipboard', String(error));
+    }
+  },
 
   /** @param {{timezone: string, locale: string}} request */
   checkLocality({ timezone, locale }) {

@@ -4,7 +4,7 @@
 function nextFrame() {
   return new Promise(done => {
     requestAnimationFrame(done);
-    setTimeout(done, 100);
+    later(done, 100);
   });
 }
 
@@ -156,6 +156,13 @@ function armGuard(element, hovering) {
   });
 }
 
+/** Whether a click on an element follows a link to another address in this tab. @param {Element} element */
+function leadsAway(element) {
+  const link = closestFlat(element, isControl);
+  return link instanceof HTMLAnchorElement && /^(http|file)/.test(link.href) && !link.getAttribute('href')?.startsWith('#') &&
+    link.target !== '_blank' && !link.hasAttribute('download');
+}
+
 exposeActions({
   /** @param {{target: Target, gesture: string, recentre?: boolean, position: Mark['position']}} request */
   async aim({ target, gesture, recentre, position }) {
@@ -170,8 +177,11 @@ exposeActions({
     if (!element.isConnected) throw new Refusal('moving');
     const guarded = gesture !== 'none' && roleOf(element) !== 'iframe';
     if (guarded) armGuard(element, gesture === 'hover');
-    return { ...point, width: innerWidth, height: innerHeight, guarded, key: keyOf(element), document: documentToken };
+    return { ...point, width: innerWidth, height: innerHeight, guarded, isLink: leadsAway(element), ...pinOf(element) };
   },
+
+  /** @param {{target: Target}} request */
+  isLink: ({ target }) => leadsAway(resolve(target, true)),
 
   /** What to hover so that a hidden element may show: the nearest thing around it that is on the page. @param {{target: Target}} request */
   revealer({ target }) {
@@ -222,7 +232,7 @@ exposeActions({
     if (early) await inputArrived?.then(() => urgentTask(0));
     // Nobody waits for this call any more, and the guard is the next action's.
     if (guard !== armed) throw new Refusal('gone');
-    return { ...disarm(), deferred: await awaitDeferred() };
+    return disarm();
   },
 
   stopAwaitingInput: () => stopAwaitingInput(),

@@ -1,0 +1,89 @@
+// Runs among the page's own scripts from the first input that a frame gets, and follows what that input makes the page
+// put off: timers, messages to workers, and database transactions. The page script asks it by an event.
+(() => {
+  /** @typedef {{began: number, delay: number, isTimer: boolean, depth: number}} Work */
+
+  /** What is still to come, by timer ID, worker or transaction. @type {Map<unknown, Work>} */
+  const pending = new Map();
+  const clock = performance.now.bind(performance);
+  const afterMicrotask = queueMicrotask.bind(window);
+
+  /** A timer that goes on setting timers is an animation or a clock. */
+  const maxDepth = 3;
+  const maxPending = 100;
+  /** No wait is as long, so such work is not worth keeping. */
+  const maxAge = 10000;
+
+  /** New work is the input's while its action goes on, and for tail ms after that or after other work of its own. */
+  let [following, until, tail] = [true, 0, 100];
+  /** The depth of the timer whose callback is running, which is maxDepth for one that is not the input's. */
+  let depth = 0;
+
+  /** @param {unknown} key @param {number} [delay] */
+  function adopt(key, delay) {
+    if ((!following && clock() > until) || depth >= maxDepth || (delay ?? 0) > maxAge) return;
+    if (pending.size >= maxPending) pending.delete(pending.keys().next().value);
+    pending.set(key, { began: clock(), delay: delay ?? 0, isTimer: delay !== undefined, depth: depth + 1 });
+  }
+
+  /** @param {unknown} key */
+  function finish(key) {
+    if (pending.delete(key)) until = clock() + tail;
+  }
+
+  /** A callback goes on in the microtasks of whatever awaits it. @param {number} turns */
+  const leaveCallback = turns => afterMicrotask(() => (turns ? leaveCallback(turns - 1) : (depth = 0)));
+
+  /** @param {any} owner @param {string} name @param {(real: Function, self: any, values: any[]) => unknown} apply */
+  function hook(owner, name, apply) {
+    if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply });
+  }
+
+  for (const name of ['setTimeout', 'setInterval']) {
+    hook(window, name, (real, self, values) => {
+      const [callback, delay, ...rest] = values;
+      if (typeof callback !== 'function') return Reflect.apply(real, self, values);
+      const id = Reflect.apply(real, self, [new Proxy(callback, {
+        apply(_, callbackSelf, given) {
+          depth = pending.get(id)?.depth ?? maxDepth;
+          try {
+            return Reflect.apply(callback, callbackSelf, given);
+          } finally {
+            finish(id);
+            leaveCallback(4);
+          }
+        },
+      }), delay, ...rest]);
+      adopt(id, Math.max(Number(delay) || 0, 0));
+      return id;
+    });
+  }
+
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    hook(window, name, (real, self, values) => (pending.delete(values[0]), Reflect.apply(real, self, values)));
+  }
+
+  /** @param {EventTarget} target @param {string[]} endings */
+  function adoptUntil(target, endings) {
+    adopt(target);
+    if (pending.has(target)) for (const type of endings) target.addEventListener(type, () => finish(target), { once: true });
+    return target;
+  }
+
+  hook(Worker.prototype, 'postMessage', (real, worker, values) => {
+    Reflect.apply(real, worker, values);
+    adoptUntil(worker, ['message', 'error']);
+  });
+  hook(IDBFactory.prototype, 'open', (real, self, values) => adoptUntil(Reflect.apply(real, self, values), ['success', 'error']));
+  hook(IDBDatabase.prototype, 'transaction', (real, self, values) => adoptUntil(Reflect.apply(real, self, values), ['complete', 'abort']));
+
+  addEventListener('agent-browser-timers', event => {
+    const asked = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    tail = asked.tail ?? tail;
+    if (following) until = clock() + tail;
+    following = asked.following;
+    for (const [key, work] of pending) if (clock() - work.began > maxAge) pending.delete(key);
+    const work = [...pending.values()].map(({ began, delay, isTimer }) => ({ isTimer, delay, age: clock() - began }));
+    dispatchEvent(new CustomEvent('agent-browser-answer', { detail: JSON.stringify([work]) }));
+  });
+})();

@@ -1,0 +1,148 @@
+package settle
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/maphash"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// call is what a request's body says of it.
+type call struct {
+	// isRemote marks GraphQL and JSON-RPC, which refuse under HTTP 200. onlyReads marks a GraphQL query.
+	isRemote, onlyReads bool
+	// identity is the same for a write and its repetition.
+	identity uint64
+}
+
+// envelope has the members of a request or an answer of either protocol.
+type envelope struct {
+	Query, OperationName, JSONRPC, Method string
+	Variables, Params, Extensions, Data   json.RawMessage
+	Error                                 json.RawMessage
+	Errors                                []struct{ Message string }
+}
+
+// envelopesIn reads one envelope or a batch of them.
+func envelopesIn(text []byte) (all []envelope) {
+	var one envelope
+	if json.Unmarshal(text, &all) != nil && json.Unmarshal(text, &one) == nil {
+		return []envelope{one}
+	}
+	return all
+}
+
+var (
+	hashSeed = maphash.MakeSeed()
+	graphQL  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(#.*\s*)*(\{|(query|mutation|fragment)\b[^{]*\{)`)
+	})
+	hasMutation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|\})\s*mutation\b`) })
+	// renewed is what a page changes when it tries a write again: a token, or the boundary of a form's parts.
+	renewed = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(token|[cx]srf|nonce)[\w-]*("\r\n\r\n|"?\s*[:=]\s*"?)[^&",}\r\n]*|(?m:^--\S+)`)
+	})
+)
+
+func callOf(sent drivers.Request) (c call) {
+	body := sent.Body
+	if envelopes := envelopesIn([]byte(body)); len(envelopes) > 0 {
+		c.onlyReads = true
+		var names strings.Builder
+		for _, e := range envelopes {
+			isGraphQL := graphQL().MatchString(e.Query)
+			c.isRemote = c.isRemote || isGraphQL || e.JSONRPC != "" || strings.Contains(string(e.Extensions), "persistedQuery")
+			c.onlyReads = c.onlyReads && isGraphQL && !hasMutation().MatchString(e.Query)
+			fmt.Fprintf(&names, "%s %s %s %s\n", e.OperationName, e.Variables, e.Method, e.Params)
+			if e.OperationName == "" {
+				names.WriteString(e.Query)
+			}
+		}
+		if c.isRemote {
+			body = names.String()
+		}
+	}
+	if sent.Method == http.MethodPut {
+		body = "" // a later one replaces all of it
+	}
+	c.identity = maphash.String(hashSeed, renewed().ReplaceAllString(sent.Method+" "+sent.URL+"\n"+body, ""))
+	return c
+}
+
+// objection is a refusal that HTTP does not tell of. declined says that nothing of the write was done.
+type objection struct {
+	why      string
+	declined bool
+}
+
+// needsExamining is true of a write whose answer has come, and may be a refusal in spite of its status.
+func (r *request) needsExamining() bool {
+	return !r.examined && r.kind == data && r.counts() && r.status > 0 && r.status < http.StatusMultipleChoices &&
+		(r.call.isRemote || strings.Contains(r.mimeType, "json") || r.redirect != "")
+}
+
+func (r *request) examine(body []byte) {
+	r.examined = true
+	if r.redirect != "" {
+		r.checkSignIn(passwordField().Match(body))
+	}
+	envelopes := envelopesIn(body)
+	for _, e := range envelopes {
+		switch isNull := func(member json.RawMessage) bool { return member == nil || string(member) == "null" }; {
+		case len(e.Errors) > 0 && (r.call.isRemote || e.Data != nil && e.Errors[0].Message != ""):
+			// GraphQL also gives null for data if the change was made, and reading it back failed.
+			r.objection = &objection{fmt.Sprintf("GraphQL error: %.300s", e.Errors[0].Message), e.Data == nil && len(envelopes) == 1}
+		case !isNull(e.Error) && (r.call.isRemote || e.JSONRPC != ""):
+			var described struct{ Message string }
+			if json.Unmarshal(e.Error, &described) != nil {
+				described.Message = string(e.Error)
+			}
+			r.objection = &objection{why: fmt.Sprintf("JSON-RPC error: %.300s", described.Message)}
+		}
+	}
+}
+
+var (
+	passwordField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<input[^>]+type=["']?password`) })
+	signInPath    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`) })
+	// accountPath is that of a write after which the sign-in page is the right one to come to.
+	accountPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(log|sign)[-_]?(in|on|out|off|up)|regist|password|forgot|reset|/sessions?\b`)
+	})
+)
+
+// checkSignIn objects to a write that was redirected to the sign-in page, as one is whose login has expired.
+func (r *request) checkSignIn(asksForPassword bool) {
+	from, badFrom := url.Parse(r.url)
+	to, badTo := url.Parse(r.redirect)
+	if badFrom != nil || badTo != nil || r.by.hadPassword || accountPath().MatchString(from.RequestURI()) {
+		return
+	}
+	if asksForPassword || signInPath().MatchString(to.Path) {
+		r.objection = &objection{fmt.Sprintf("redirected to the sign-in page, %.200s", withoutQuery(r.redirect)), true}
+	}
+}
+
+// minTyped is the length below which a text could be in any request by chance.
+const minTyped = 3
+
+// carries reports whether a request has one of some texts, spelled as a page would send it.
+func carries(sent drivers.Request, texts []string) bool {
+	whole := sent.URL + "\n" + sent.Body
+	decoded, _ := url.QueryUnescape(whole)
+	return slices.ContainsFunc(texts, func(text string) bool {
+		var quoted strings.Builder
+		encoder := json.NewEncoder(&quoted)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(text)
+		return len(text) >= minTyped && (strings.Contains(whole, text) || strings.Contains(decoded, text) ||
+			strings.Contains(whole, strings.Trim(quoted.String(), "\"\n")))
+	})
+}

@@ -1,0 +1,73 @@
+package settle
+
+import (
+	"fmt"
+	"hash/maphash"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+)
+
+// poll is a request that a page keeps making by itself, with nothing but its numbers changed.
+type poll struct {
+	// repeats counts the times that it came with no action to explain it.
+	repeats int
+	last    *request
+	exact   uint64
+	// failsAlone says that it has failed with no action to explain it, when the code at source sent it.
+	failsAlone bool
+	source     string
+}
+
+const pollRepeats = 3
+
+func (p *poll) isEstablished() bool { return p != nil && p.repeats >= pollRepeats }
+
+// fingerprints identify a request without its numbers, and with them.
+func fingerprints(sent drivers.Request) (loose, exact uint64) {
+	text := sent.Method + " " + sent.URL + " " + sent.Body
+	withoutDigits := strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, text)
+	return maphash.String(hashSeed, withoutDigits), maphash.String(hashSeed, text)
+}
+
+// notePoll counts a request towards its poll, and takes it from the action unless that may have caused it.
+// isCaused says that it began with the input itself, or with one of its timers.
+func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
+	loose, exact := fingerprints(sent)
+	if len(t.polls) >= maxRequests {
+		clear(t.polls)
+	}
+	if t.polls[loose] == nil {
+		t.polls[loose] = &poll{}
+	}
+	p, source := t.polls[loose], fmt.Sprint(sent.Initiator)
+	last, wasAlone := p.last, p.last != nil && p.last.by == nil
+	if wasAlone && !last.isUnanswered() {
+		p.failsAlone = last.hasFailed()
+	}
+	// A long poll, which the action's effect on the server has ended, is renewed at once.
+	isRenewal := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst && source == p.source
+	isExplained := r.by != nil || !r.loadsSince.IsZero()
+	switch {
+	case isRenewal && r.by != nil && last.ended.After(r.by.began):
+		p.repeats, isCaused = pollRepeats, false
+	case last != nil && r.began.Sub(last.began) < Burst:
+	case !isExplained || last != nil && !isCaused && exact == p.exact:
+		p.repeats++
+	}
+
+	// An autosave that the page also sends by itself is the action's, unless it would have failed without the action too.
+	isOwn := isCaused && (r.direct || r.writes())
+	if r.writes() && p.failsAlone && source == p.source || p.isEstablished() && !isOwn {
+		r.by, r.direct, r.loadsSince = nil, false, time.Time{}
+	}
+	if r.poll, r.likePoll, p.last, p.exact = p, p.isEstablished(), r, exact; r.by == nil {
+		p.source = source
+	}
+}

@@ -1,0 +1,170 @@
+package settle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
+)
+
+// Verdict is what has come of a tab's actions since the last one was taken.
+type Verdict struct {
+	// Refused and Open are the writes that have failed, and that the site has yet to answer.
+	Refused, Open []Write
+	// Unsent names the fields for which the browser would not send a form. Complaints are the page's own refusals.
+	Unsent, Complaints []string
+	// Box names a box or radio button that was clicked, and is as it was.
+	Box string
+	// Threw says that the page threw an exception in answer to the input, and did nothing else.
+	Threw bool
+	// MayHaveSaved says that the site may have acted on some of it.
+	MayHaveSaved bool
+	// Allowed says that the caller expected whatever has failed.
+	Allowed bool
+
+	// NoChange says that a click has had no effect that could be seen.
+	NoChange bool
+	// Busy says that the page could not be asked what came of the action.
+	Busy bool
+	// Overdue are writes that an earlier verdict gave as open, and that have failed since.
+	Overdue []Write
+	News
+}
+
+// Taking says when a verdict is taken.
+type Taking struct {
+	// Interrupted says that the page is held up, as by a dialog, or that the input did not land. Only what is over is judged then.
+	Interrupted bool
+	// Final says that no step follows.
+	Final bool
+}
+
+// Take returns what no verdict has had so far.
+func (t *Tracker) Take(when Taking) (v Verdict) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	v.Allowed = true
+	t.judgeWrites(&v, when)
+	if a := t.action; a != nil && !a.judged && !t.isActing() {
+		if !when.Interrupted && !t.unread {
+			t.judgePage(&v)
+		}
+		v.Busy = t.busy && !a.toldBusy
+		a.toldBusy = t.busy
+		// What its timers lead to is judged when they have run.
+		a.judged = when.Interrupted || v.hasFailed() || !t.unread && (a.leftDocument || len(t.seen.Work) == 0 && !t.following)
+		v.MayHaveSaved = v.MayHaveSaved || a.accepted
+	}
+	v.News = t.takeNews(when.Final)
+	return v
+}
+
+func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
+	var untold []*request
+	for _, r := range t.untold {
+		if r.kind == document && r.redirect != "" && r.by == t.action && r.by.leftDocument && r.objection == nil {
+			r.checkSignIn(t.seen.SignIn)
+		}
+	}
+	for _, r := range t.untold {
+		isOpen := r.isUnanswered() && r.redirect == ""
+		if isOpen {
+			untold = append(untold, r)
+		}
+		_, declined := r.problem()
+		switch {
+		case !r.counts():
+			continue
+		case r.overdue && r.hasFailed():
+			v.Overdue = append(v.Overdue, r.asWrite())
+		case isOpen && !r.overdue && !when.Interrupted:
+			r.overdue, v.Open, v.Allowed = true, append(v.Open, r.asWrite()), v.Allowed && r.by.AllowsErrors
+		case t.isRefused(r) && !slices.Contains(v.Refused, r.asWrite()):
+			v.Refused, v.Allowed = append(v.Refused, r.asWrite()), v.Allowed && r.by.AllowsErrors
+		case r.hasSucceeded():
+			t.accepted++
+			r.by.accepted, r.by.saved = true, r.by.saved || r.saves()
+		}
+		if !declined && !r.isCounted {
+			r.isCounted, v.MayHaveSaved = true, true
+			t.sent.Add(1)
+		}
+	}
+	t.untold = untold
+}
+
+func (t *Tracker) judgePage(v *Verdict) {
+	a, seen := t.action, t.seen
+	if !a.wrote && !a.leftDocument {
+		v.Unsent = seen.Form.Unsent
+	}
+	if len(v.Unsent) == 0 {
+		if v.Complaints = t.complaints(); len(v.Complaints) > 0 {
+			t.refusal = v.Complaints
+		}
+	}
+	if a.IsClick && !a.leftDocument {
+		v.Box = seen.Box
+	}
+	nothingFollowed := !seen.Changed && !a.requested && !a.wrote && !a.leftDocument
+	v.Threw = a.thrown && nothingFollowed
+	v.NoChange = a.IsClick && nothingFollowed && !v.hasFailed() && t.timersLeft(Debounce, time.Now()) <= 0
+	if len(v.Unsent)+len(v.Complaints) > 0 || v.Box != "" || v.Threw {
+		v.Allowed = v.Allowed && a.AllowsErrors
+	}
+}
+
+func (v Verdict) hasFailed() bool {
+	return len(v.Refused)+len(v.Open)+len(v.Unsent)+len(v.Complaints) > 0 || v.Box != "" || v.Threw
+}
+
+// Failure is the error for an action that did not work, or nil. It says what the caller must know before trying again.
+func (v Verdict) Failure() *drivers.Error {
+	outcome, hint := "nothing was saved", "put right what it names, and send it again"
+	if slices.ContainsFunc(v.Refused, func(write Write) bool { return write.needsSignIn }) {
+		hint = "sign in, and send it again"
+	}
+	if v.MayHaveSaved {
+		outcome, hint = "the site may have saved it", "check at the site whether it was saved before you send it again"
+	}
+	failed := func(code drivers.Code, what string, quote ...string) *drivers.Error {
+		return drivers.Errorf(code, "the input landed, but %s; %s", what, outcome).Quoting(strings.Join(quote, "\n")).Try("%s", hint)
+	}
+	switch {
+	case len(v.Refused) > 0:
+		return failed(codes.RequestFailed, "a request that it began failed", append([]string{List(v.Refused)}, v.Complaints...)...)
+	case len(v.Open) > 0:
+		return failed(codes.RequestFailed, "a request that it began is still open", List(v.Open)).
+			Try("wait --load networkidle, and check at the site before you send it again; --timeout MS for a slow site")
+	case len(v.Unsent) > 0:
+		return failed(codes.BadValue, "the form is not complete, so the browser did not send it", v.Unsent...)
+	case len(v.Complaints) > 0 && v.MayHaveSaved:
+		return failed(codes.BadValue, "the page answered with an error", v.Complaints...).
+			Try("if it names a field, put that right and send it again; otherwise %s", hint)
+	case len(v.Complaints) > 0:
+		return failed(codes.BadValue, "the page refused the form", v.Complaints...)
+	case v.Box != "":
+		return failed(codes.NoEffect, "the box or radio button did not change", v.Box).Try("snapshot -i to see why; the page may be asking first")
+	case v.Threw:
+		return failed(codes.ScriptError, "the page's own handler threw, and nothing followed").Try("errors for its stack; the fault is the page's")
+	}
+	return nil
+}
+
+// maxListed is how many requests a step lists.
+const maxListed = 3
+
+// List spells some requests, a line each.
+func List(writes []Write) string {
+	var lines []string
+	for _, write := range writes[:min(len(writes), maxListed)] {
+		lines = append(lines, write.String())
+	}
+	if len(writes) > maxListed {
+		lines = append(lines, fmt.Sprintf("… and %d more", len(writes)-maxListed))
+	}
+	return strings.Join(lines, "\n")
+}
