@@ -78,6 +78,8 @@ func resourceType(request pw.Request) string {
 	kind := request.ResourceType()
 	if request.IsNavigationRequest() {
 		kind = "document"
+	} else if kind == "document" {
+		kind = "ping" // Firefox's beacons
 	}
 	return cmp.Or(map[string]string{"xhr": "XHR", "eventsource": "EventSource", "websocket": "WebSocket", "": "Other"}[kind],
 		strings.ToUpper(kind[:min(1, len(kind))])+kind[min(1, len(kind)):])

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -101,8 +102,8 @@ func (a *action) guardUnsaved(page context.Context) error {
 		a.tab.GiveUpChanges()
 		return nil
 	}
-	// A browser asks only a page that has had trusted input.
-	if !a.env.Session.Can(drivers.TrustedInput) && a.tab.HasUnsaved(page) {
+	// Only the DevTools protocol tells of the browser's own question.
+	if _, tells := a.tab.Page.(drivers.DevToolsPage); !tells && a.tab.HasUnsaved(page) {
 		return session.UnsavedError()
 	}
 	a.tab.KeepIfUnsaved(true)
@@ -143,9 +144,12 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	verdict := a.tab.Verdict(settle.Taking{Interrupted: true})
 	result, refusal := a.env.WithVerdict(ctx, output.Result{}, verdict)
 	failure, isClassified := errors.AsType[*drivers.Error](err)
+	// A refusal is why the page undid the input, or why the browser shows its error page.
+	isCause := drivers.CodeOf(err) == codes.NoEffect ||
+		drivers.CodeOf(err) == codes.NavigationFailed && slices.ContainsFunc(verdict.Refused, func(w settle.Write) bool { return w.Answered })
 	switch {
-	case refusal != nil && (drivers.CodeOf(refusal) == codes.GuardRefused || drivers.CodeOf(err) == codes.NoEffect):
-		return result, refusal // it is why the page undid the input
+	case refusal != nil && (isCause || drivers.CodeOf(refusal) == codes.GuardRefused):
+		return result, refusal
 	case !isClassified || !verdict.MayHaveSaved:
 		return result, err
 	}

@@ -85,7 +85,7 @@ type objection struct {
 // needsExamining is true of a write whose answer has come, and may be a refusal in spite of its status.
 func (r *request) needsExamining() bool {
 	return !r.examined && r.kind == data && r.counts() && r.status > 0 && r.status < http.StatusMultipleChoices &&
-		(r.call.isRemote || strings.Contains(r.mimeType, "json") || r.redirect != "")
+		(r.call.isRemote || strings.Contains(r.mimeType, "json") || r.mimeType == "text/plain" || r.redirect != "")
 }
 
 func (r *request) examine(body []byte) {

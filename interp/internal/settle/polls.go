@@ -15,9 +15,17 @@ type poll struct {
 	repeats int
 	last    *request
 	exact   uint64
-	// failsAlone says that it has failed with no action to explain it, when the code at source sent it.
-	failsAlone bool
+	// The rest is of the times that it came by itself: when it last did, and how long after the one before; which code sent it;
+	// and whether the last to be answered failed.
+	cameAlone  time.Time
+	period     time.Duration
 	source     string
+	failsAlone bool
+}
+
+// isDue reports whether a request may well be the poll's next.
+func (p *poll) isDue(now time.Time) bool {
+	return p.period > 0 && (p.period < Delayed || now.Sub(p.cameAlone) >= p.period*3/4)
 }
 
 const pollRepeats = 3
@@ -48,9 +56,6 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 	}
 	p, source := t.polls[loose], fmt.Sprint(sent.Initiator)
 	last, wasAlone := p.last, p.last != nil && p.last.by == nil
-	if wasAlone && !last.isUnanswered() {
-		p.failsAlone = last.hasFailed()
-	}
 	// A long poll, which the action's effect on the server has ended, is renewed at once.
 	isRenewal := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst && source == p.source
 	isExplained := r.by != nil || !r.loadsSince.IsZero()
@@ -64,10 +69,13 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 
 	// An autosave that the page also sends by itself is the action's, unless it would have failed without the action too.
 	isOwn := isCaused && (r.direct || r.writes())
-	if r.writes() && p.failsAlone && source == p.source || p.isEstablished() && !isOwn {
+	if r.writes() && p.failsAlone && p.isDue(r.began) && source == p.source || p.isEstablished() && !isOwn {
 		r.by, r.direct, r.loadsSince = nil, false, time.Time{}
 	}
 	if r.poll, r.likePoll, p.last, p.exact = p, p.isEstablished(), r, exact; r.by == nil {
-		p.source = source
+		if !p.cameAlone.IsZero() {
+			p.period = r.began.Sub(p.cameAlone)
+		}
+		p.source, p.cameAlone = source, r.began
 	}
 }

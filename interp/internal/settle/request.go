@@ -141,6 +141,8 @@ type Write struct {
 	Problem string `json:"problem,omitempty"`
 	// IsBeacon says that the page sent it without caring for the answer.
 	IsBeacon bool `json:"-"`
+	// Answered says that the site has itself given its outcome.
+	Answered bool `json:"-"`
 	// needsSignIn says that the site did not know who sent it.
 	needsSignIn bool
 }
@@ -148,7 +150,7 @@ type Write struct {
 func (r *request) asWrite() Write {
 	why, _ := r.problem()
 	return Write{Method: r.method, URL: withoutQuery(r.url), Problem: why, IsBeacon: r.kind == beacon,
-		needsSignIn: r.status == http.StatusUnauthorized || r.redirect != ""}
+		Answered: r.status > 0, needsSignIn: r.status == http.StatusUnauthorized || r.redirect != ""}
 }
 
 func (w Write) String() string {

@@ -258,6 +258,9 @@ func (t *Tracker) noteActivity(r *request) {
 func (t *Tracker) progress(r *request) {
 	t.noteActivity(r)
 	t.noteOutcome(r)
+	if r.poll != nil && r.by == nil {
+		r.poll.failsAlone = r.hasFailed()
+	}
 	switch now := time.Now(); {
 	case r.counts() && !r.likePoll:
 		t.followUntil = latest(t.followUntil, now.Add(AfterWrite))
