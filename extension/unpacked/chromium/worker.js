@@ -67,6 +67,10 @@ function clip(value) {
 
 chrome.debugger.onEvent.addListener(({ tabId = 0, sessionId }, method, /** @type {any} */ params) => {
   const client = driven.get(tabId)?.client;
+  // A tab that we are closing has no session left to answer for it.
+  if (!client && method === 'Page.javascriptDialogOpening' && params.type === 'beforeunload') {
+    chrome.debugger.sendCommand({ tabId, sessionId }, 'Page.handleJavaScriptDialog', { accept: true }).catch(() => {});
+  }
   if (method === 'Target.attachedToTarget' || method === 'Target.detachedFromTarget') params.sessionId = `${tabId}/${params.sessionId}`;
   if (method === 'Page.downloadWillBegin') client?.downloads.set(params.guid, { url: params.url, since: Date.now() });
   if (/^(Runtime|Network)\./.test(method)) clip(params);

@@ -78,7 +78,7 @@ func (s *Session) openDialog(tab *Tab, dialog drivers.Dialog) {
 	}
 	accept := dialog.Type == "alert" || tab.mayLeave()
 	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Minute) // closing a tab may ask too
+		ctx, cancel := context.WithTimeout(s.life.ctx, time.Minute)
 		defer cancel()
 		_ = tab.Page.AnswerDialog(ctx, accept, "")
 	}()

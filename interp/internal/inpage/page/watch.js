@@ -215,6 +215,10 @@ exposeActions({
   hasUnsaved() {
     const event = /** @type {BeforeUnloadEvent} */ (document.createEvent('BeforeUnloadEvent'));
     event.initEvent('beforeunload', false, true);
-    return !dispatchEvent(event) || Boolean(event.returnValue);
+    if (!dispatchEvent(event) || event.returnValue) return true;
+    // The page may have saved something as it was asked, so it is not asked again as it is left.
+    const stop = (/** @type {Event} */ again) => again.stopImmediatePropagation();
+    addEventListener('beforeunload', stop, { capture: true, once: true, signal: AbortSignal.timeout(accountLife / 10) });
+    return false;
   },
 });
