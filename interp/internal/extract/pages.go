@@ -1,8 +1,10 @@
 package extract
 
 import (
+	"cmp"
 	"context"
-	"reflect"
+	"net/http"
+	"slices"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -10,81 +12,156 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
-// lastPageGrace is how long the way on may stay closed while more rows are still arriving.
-const lastPageGrace = time.Second
+// maxRepeats is how many pages in a row may repeat the one before, until --next is taken to lead nowhere.
+const maxRepeats = 3
 
-// Pages reads at most Limit pages of rows, clicking Next between them.
-type Pages struct {
-	Reader
-	Next  locator.Target
-	Limit int
+// pager reads a list by clicking for its next page, or for more of it.
+type pager struct {
+	watcher
+	next  locator.Target
+	state inpage.Pager
+	// pages are those read, and repeats those since that look like the last. They count once --next proves to lead on, or ends.
+	pages, repeats [][]row
+	// size is how many rows the first page had; grows says that a click adds to the rows instead of replacing them.
+	size  int
+	grows bool
 }
 
-func (p Pages) pagerState(ctx context.Context) (inpage.Pager, error) {
-	return act.On(ctx, p.Env.Actor(), p.Next, inpage.PagerState, nil)
-}
-
-// turnPage clicks on and waits for other rows.
-func (p Pages) turnPage(ctx context.Context, current Table) (next Table, err error) {
-	mark := p.Env.Tab.Mark()
-	if err := p.Env.Actor().Click(ctx, p.Next, 1); err != nil {
-		return Table{}, err
+// TurnPages returns the rows of at most limit pages, clicking next between them; or an error and those that it has.
+func (r Reader) TurnPages(ctx context.Context, next locator.Target, limit int) (found Found, err error) {
+	p := pager{watcher: r.watch(), next: next}
+	if err := p.listen(ctx, false, func() error { return p.read(ctx) }, p.rows); err != nil {
+		return found, err
 	}
-	if _, err := mark.Settle(ctx); err != nil {
-		return Table{}, err
+	found.Table, found.Pages = p.now.Table, 1
+	p.pages, p.size = [][]row{p.now.rows}, len(p.now.rows)
+	for clicks := 1; err == nil && p.state == inpage.PagerOn && clicks < limit; clicks++ {
+		if err = p.turn(ctx, clicks+1 == limit); err == nil && len(p.repeats) == 0 {
+			found.Pages, found.Crowded = clicks+1, append(found.Crowded, p.now.Crowded...)
+		}
+	}
+	if found.Rows = cellsOf(slices.Concat(p.pages...)); err == nil {
+		found.Pager, found.More = p.state, p.state == inpage.PagerOn
+	}
+	return found, err
+}
+
+func (p *pager) rows() []row { return p.now.rows }
+
+func (p *pager) read(ctx context.Context) (err error) {
+	// The state comes first: were it read last, "off" could be paired with the rows of the page before.
+	p.state, err = act.On(ctx, p.Env.Actor(), p.next, inpage.PagerState, nil)
+	return cmp.Or(err, p.refresh(ctx))
+}
+
+// position is what the pager's numbers say, if it has any.
+func (p *pager) position(ctx context.Context) string {
+	numbers, _ := act.On(ctx, p.Env.Actor(), p.next, inpage.PageNumber, nil)
+	return numbers
+}
+
+func (p *pager) click(ctx context.Context) (effects session.Aftermath, err error) {
+	mark, clicked := p.Env.Tab.Mark(), time.Now()
+	if err := p.Env.Actor().Click(ctx, p.next, 1); err != nil {
+		return effects, err
+	}
+	if effects, err = mark.Settle(ctx); err != nil {
+		return effects, err
 	}
 	if err := p.Env.Scope.CheckSite(p.Env.Tab.URL()); err != nil {
-		return Table{}, err
+		return effects, err
 	}
-	var calm bool
-	read := func() (err error) {
-		calm = p.Env.AwaitCalm(ctx)
-		if next, err = p.Read(ctx); err == nil &&
-			(len(next.Rows) == 0 || next.pending && !current.pending || reflect.DeepEqual(next.Rows, current.Rows)) {
-			return act.NotYet(drivers.Errorf(codes.NoEffect, "no new rows came after --next was clicked").
-				Try("check --next, lower --pages, or raise --timeout"))
-		}
-		return err
+	if p.batches.since = clicked; effects.NewDocument {
+		// What the last document could do without, this one can.
+		p.batches.excuse(time.Time{}, clicked)
 	}
-	if err := p.Env.Retry(ctx, read); err != nil {
-		return Table{}, err
+	if effects.NewDocument && effects.Status >= http.StatusBadRequest {
+		return effects, drivers.Errorf(codes.RequestFailed, "the next page was answered with HTTP %d", effects.Status).
+			Try("snapshot to see what it says; reload, and extract from there")
 	}
-	// A pager that is off marks the last page, or one that is not complete yet.
-	if state, err := p.pagerState(ctx); err != nil || state == inpage.PagerOn {
-		return next, err
-	}
-	grace := lastPageGrace
-	if !calm {
-		grace = p.Env.Settings.Patience()
-	}
-	_ = act.Retry(ctx, grace, func() error {
-		if state, err := p.pagerState(ctx); err != nil || state == inpage.PagerOn {
-			return err
-		}
-		return act.NotYet(drivers.Errorf(codes.NotActionable, "--next is off"))
-	})
-	err = p.Env.Retry(ctx, read)
-	return next, err
+	p.awaitCalm(ctx)
+	return effects, nil
 }
 
-// Collect adds the rows of the following pages to all. pager is the state of --next on the last page read.
-func (p Pages) Collect(ctx context.Context, all *Table) (pages int, pager inpage.Pager, err error) {
-	page := *all
-	for pages = 1; ; pages++ {
-		if pager, err = p.pagerState(ctx); err != nil || pager != inpage.PagerOn || pages == p.Limit {
-			return pages, pager, err
-		}
-		next, err := p.turnPage(ctx, page)
-		if err != nil {
-			return pages, "", err
-		}
-		// "Load more" keeps the earlier rows on the page.
-		fresh := next.Rows
-		if len(fresh) > len(page.Rows) && reflect.DeepEqual(fresh[:len(page.Rows)], page.Rows) {
-			fresh = fresh[len(page.Rows):]
-		}
-		all.Rows, all.Crowded, page = append(all.Rows, fresh...), append(all.Crowded, next.Crowded...), next
+// turn clicks on, and takes in the rows that come. last says that the limit allows no further click.
+func (p *pager) turn(ctx context.Context, last bool) error {
+	before, position := p.now.rows, p.position(ctx)
+	effects, err := p.click(ctx)
+	if err != nil {
+		return err
 	}
+	redrawn, err := p.awaitPage(ctx, before, effects.NewDocument)
+	if err != nil {
+		return err
+	}
+	now := p.now.rows
+	switch added, keeps := addedTo(before, now); {
+	case added > 0 && keeps:
+		p.pages[len(p.pages)-1], p.repeats, p.grows = now, nil, true
+	case added > 0:
+		p.pages, p.repeats = append(append(p.pages, p.repeats...), now), nil
+	default:
+		renumbered := p.state != inpage.PagerMissing && p.position(ctx) != position
+		return p.takeRepeat(redrawn, effects.NewAddress || renumbered, last)
+	}
+	return nil
+}
+
+// addedTo counts the rows that a click has brought. keeps says that the earlier ones are still there, as after "load more".
+func addedTo(before, now []row) (added int, keeps bool) {
+	if len(now) >= len(before) && recur(before, now) {
+		return len(now) - len(before), true
+	}
+	return len(now), false
+}
+
+// awaitPage waits for the rows that a click brings, until they are a whole page or nothing more can be expected.
+func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (redrawn bool, err error) {
+	var added int
+	read := func() error {
+		err := p.read(ctx)
+		added, _ = addedTo(before, p.now.rows)
+		redrawn = redrawn || p.now.redrawn
+		return err
+	}
+	isFull := func() bool { return added >= max(p.size, 1) && p.placeholders.worst(p.rows()) <= faint && !p.now.busy }
+	// A row or two may be a notice that the page is loading.
+	lingers := func() bool { return added == 0 || added < min(minRun, p.size) && !newDocument }
+	if _, err = p.await(ctx, lingers, func() (bool, error) {
+		err := read()
+		if err == nil && isFull() && p.placeholders.worst(p.rows()) == none && added > 1 {
+			p.batches.excuse(p.batches.since, time.Now())
+		}
+		arrived := isFull() && p.state == inpage.PagerOn && p.batches.state(time.Now(), 0).refused == nil
+		return err == nil && (arrived || added > 0 && p.placeholders.worst(p.rows()) > faint), err
+	}); err != nil {
+		return false, err
+	}
+	p.timerSet = time.Now() // those that the click set cannot be told from ours
+	changed, err := p.awaitPlaceholders(ctx, read, p.rows)
+	if err == nil && changed {
+		return p.awaitPage(ctx, before, newDocument)
+	}
+	return redrawn, cmp.Or(err, p.batches.refusal())
+}
+
+// takeRepeat judges a click after which the rows are none, or like those before. movedOn says that the address or the page's number changed.
+func (p *pager) takeRepeat(redrawn, movedOn, last bool) error {
+	ended, empty := p.state != inpage.PagerOn, len(p.now.rows) == 0
+	turned := !p.grows && !empty && (redrawn || movedOn)
+	switch {
+	case turned && (ended || last && movedOn):
+		p.pages, p.repeats = append(append(p.pages, p.repeats...), p.now.rows), nil
+	case turned && !last && len(p.repeats) < maxRepeats:
+		p.repeats = append(p.repeats, p.now.rows)
+	case ended && len(p.repeats) == 0 && (p.grows || empty || p.state == inpage.PagerMissing):
+		// The click only found that there is no more.
+	default:
+		return drivers.Errorf(codes.NoEffect, "no new rows came after --next was clicked").
+			Try("check --next, lower --pages, or raise --timeout")
+	}
+	return nil
 }

@@ -1,7 +1,9 @@
 package extract
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -12,99 +14,249 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 )
 
-// The limits of `extract --all`.
 const (
 	maxScrolledRows = 10_000
-	// ScrollPatience is the most time that it takes.
-	ScrollPatience = 5 * time.Minute
+	// veryTop is above any list. That of a reversed column is below 0.
+	veryTop = -math.MaxInt32
 )
 
-// ScrollThrough reads a list from its start, a screen at a time. stopped names the limit that it met, if any.
-func (r Reader) ScrollThrough(ctx context.Context, screen Table) (all Table, stopped string, err error) {
-	giveUp, restPatience := time.Now().Add(ScrollPatience), r.Env.Settings.Patience()
-	env := r.Env
-	scroll := func(row *int) (moved bool, err error) {
-		if moved, err = act.On(ctx, env.Actor(), r.Target, inpage.ScrollRows, inpage.RowIndex{Row: row}); err != nil {
-			return false, err
+// scroller reads a list from its start, a screen at a time.
+type scroller struct {
+	watcher
+	began, descentBegan time.Time
+	// rows are those read so far, from the top down. most is the most that there have been.
+	rows []row
+	most int
+	// reversed says that the document has them from the bottom up.
+	reversed bool
+	found    Found
+}
+
+// ScrollThrough returns every row of a list that scrolls, or an error and those that it has.
+func (r Reader) ScrollThrough(ctx context.Context) (Found, error) {
+	s := scroller{watcher: r.watch(), began: time.Now()}
+	err := s.listen(ctx, true, func() error { return s.readAnew(ctx) }, s.inView)
+	if err == nil {
+		// If the start cannot be reached, the rest is still worth having.
+		if err = s.climb(ctx); err == nil || s.found.More || drivers.CodeOf(err) == codes.Timeout {
+			err = cmp.Or(err, s.descend(ctx))
 		}
-		calm, cancel := context.WithTimeout(ctx, restPatience)
-		defer cancel()
-		_, _ = inpage.Paint.Call(calm, env.Tab.Top(), nil)
-		if !env.AwaitCalm(calm) {
-			// A page that never rests, as one with a clock, is not waited for in full each time.
-			restPatience = 400 * time.Millisecond
-		}
-		screen, err = r.Read(ctx)
-		return moved, err
 	}
-	all = screen
-	if _, err = scroll(nil); err != nil {
-		return all, "", err
+	if err != nil && !s.found.More {
+		s.rows = s.placeholders.without(s.rows)
 	}
-	all = screen
-	last := drawnRun(screen) - 1
-	all.Rows, all.tops = all.Rows[:last+1], all.tops[:last+1]
-	for lastNews := time.Now(); last >= 0; {
-		if len(all.Rows) >= maxScrolledRows {
-			all.Rows = all.Rows[:maxScrolledRows]
-			return all, "10,000 rows", nil
+	s.found.Rows = cellsOf(s.rows[:min(len(s.rows), maxScrolledRows)])
+	if s.reversed {
+		slices.Reverse(s.found.Rows)
+	}
+	return s.found, err
+}
+
+// look reads the screen, and returns its rows from the top down.
+func (s *scroller) look(ctx context.Context) ([]row, error) {
+	if err := s.refresh(ctx); err != nil {
+		return nil, err
+	}
+	rows, crowded := s.now.rows, s.found.Crowded
+	if len(rows) > 0 || s.found.Pages == 0 {
+		s.found.Table, s.found.Pages = s.now.Table, 1
+		s.found.Crowded = slices.Compact(slices.Sorted(slices.Values(append(crowded, s.now.Crowded...))))
+	}
+	if len(rows) > 1 {
+		s.reversed = rows[0].Top > rows[len(rows)-1].Top && slices.IsSortedFunc(rows, func(a, b row) int { return cmp.Compare(b.Top, a.Top) })
+	}
+	if s.reversed {
+		slices.Reverse(rows)
+	}
+	return withoutStrays(rows, s.now.view), nil
+}
+
+// withoutStrays drops a last row that lies far off: a grid keeps its focused row drawn wherever it is scrolled to.
+// One that does belong there is read when it is in view.
+func withoutStrays(rows []row, view inpage.RowView) []row {
+	apart := func(a, b row) bool { return b.Top-a.Bottom > (a.Bottom-a.Top)/2 }
+	if last := len(rows) - 1; last > 1 && !view.AtEnd && rows[last].Top > view.Top+view.Height && apart(rows[last-1], rows[last]) {
+		rows = rows[:last]
+	}
+	return rows
+}
+
+// readAnew takes the screen for all that there is.
+func (s *scroller) readAnew(ctx context.Context) error {
+	rows, err := s.look(ctx)
+	if err == nil {
+		s.rows, s.most = rows, len(rows)
+	}
+	return err
+}
+
+// readOn adds the screen to the rows read so far.
+func (s *scroller) readOn(ctx context.Context) error {
+	rows, err := s.look(ctx)
+	if err != nil {
+		return err
+	}
+	joined, fits := join(s.rows, rows, &s.placeholders)
+	if !fits {
+		return cmp.Or(s.batches.refusal(), error(drivers.Errorf(codes.NoEffect, "the list was replaced while it was read").
+			Try("snapshot to see what it shows now, and extract again when it is still")))
+	}
+	// More of a virtual list may be what it had all along, and a single row may be an error message.
+	if len(joined) == len(s.now.rows) && len(s.placeholders.without(joined[min(s.most, len(joined)):])) > 1 {
+		s.batches.excuse(s.descentBegan, time.Now())
+	}
+	s.rows, s.most = joined, max(s.most, len(joined))
+	return nil
+}
+
+func (s *scroller) scrollTo(ctx context.Context, top float64) (moved bool, err error) {
+	if moved, err = act.On(ctx, s.Env.Actor(), s.Target, inpage.ScrollRows, inpage.ScrollTop{Top: top}); moved {
+		s.awaitCalm(ctx)
+	}
+	return moved, err
+}
+
+// nudge scrolls away and back, as a page that loads on scrolling asks for nothing while the list rests at its edge.
+func (s *scroller) nudge(ctx context.Context, by, back float64) error {
+	_, err := act.On(ctx, s.Env.Actor(), s.Target, inpage.ScrollRows, inpage.ScrollTop{Top: s.now.view.Top + by})
+	if err == nil {
+		_, err = s.scrollTo(ctx, back)
+	}
+	return err
+}
+
+func (s *scroller) checkLimits(patience time.Duration) error {
+	var limit *drivers.Error
+	switch {
+	case len(s.rows) > maxScrolledRows:
+		limit = drivers.Errorf(codes.TooLarge, "stopped at 10,000 rows, and there are more")
+	case time.Since(s.began) > patience:
+		limit = drivers.Errorf(codes.Timeout, "ran out of time before the list ended")
+	default:
+		return nil
+	}
+	s.found.More = true
+	return limit.Try("narrow the list with the page's filters, or find its source with network requests")
+}
+
+// climb goes to the start of the list, and again for as long as that brings older rows.
+func (s *scroller) climb(ctx context.Context) error {
+	// A list that has been at its start all along sets timers there only to draw.
+	seen, by, lingers := map[string]bool{}, 2.0, never
+	for {
+		moved, err := s.scrollTo(ctx, veryTop)
+		if moved || len(seen) > 0 {
+			by, lingers = s.now.view.Height, s.timerMayRun
 		}
-		if time.Now().After(giveUp) {
-			return all, "5 minutes", nil
+		before, length := time.Now(), s.now.view.Length
+		seen[s.start()] = true
+		if err == nil && !moved {
+			err = s.nudge(ctx, by, veryTop)
 		}
-		moved, err := scroll(&last)
 		if err != nil {
-			return all, "", err
+			return err
 		}
-		if len(screen.Rows) == 0 || screen.pending {
-			if time.Since(lastNews) > env.Settings.Patience() {
-				return all, "", drivers.Errorf(codes.NoEffect, "no rows came after scrolling").Try("raise --timeout")
+		count := len(s.rows)
+		grew, err := s.await(ctx, lingers, func() (bool, error) {
+			moved, err := s.scrollTo(ctx, veryTop)
+			err = cmp.Or(err, s.readAnew(ctx))
+			return err == nil && (moved || s.now.view.Length != length) && !seen[s.start()], err
+		})
+		if err != nil || !grew {
+			return err
+		}
+		if len(s.rows) == len(s.now.rows) && len(s.placeholders.without(s.rows)) > count+1 && s.now.view.Length > length {
+			s.batches.excuse(s.began, before)
+		}
+		// The other half of the time is for the way down.
+		if err := s.checkLimits(ScrollPatience / 2); err != nil {
+			return err
+		}
+	}
+}
+
+// start tells the states of a list's start apart, so that a spinner that comes and goes is not news each time.
+func (s *scroller) start() string {
+	return fmt.Sprint(s.now.view.Length, cellsOf(s.rows[:min(len(s.rows), minRun)]))
+}
+
+// descend reads on to the end of the list.
+func (s *scroller) descend(ctx context.Context) error {
+	s.descentBegan = time.Now()
+	read := func() error { return s.readOn(ctx) }
+	if _, err := s.awaitPlaceholders(ctx, read, s.inView); err != nil {
+		return err
+	}
+	// Beyond the rows, as in a page's footer, only the first screen and the last are waited on.
+	var news, beyond, retried bool
+	for {
+		if err := s.checkLimits(ScrollPatience); err != nil {
+			return err
+		}
+		moved, changed, err := s.step(ctx, news)
+		if err != nil {
+			return err
+		}
+		atEnd := !moved || s.now.view.AtEnd
+		if news = changed; !news && (atEnd || !beyond && !s.fillsView()) {
+			most := s.most
+			if news, err = s.await(ctx, s.timerMayRun, func() (bool, error) { err := read(); return s.most > most, err }); err != nil {
+				return err
 			}
-			last = math.MaxInt32 // no row, so no scrolling until some have come
-			continue
+			beyond, atEnd = true, !moved || s.now.view.AtEnd
 		}
-		known := len(all.Rows)
-		if last = all.join(screen); moved || len(all.Rows) > known {
-			lastNews = time.Now()
-		} else if time.Since(lastNews) > lastPageGrace {
-			break
+		switch {
+		case news:
+			beyond = false
+		case !atEnd:
+		case retried || s.batches.refusal() == nil:
+			return s.batches.refusal()
+		default:
+			// The page may ask again at the next scroll.
+			news, retried = true, true
 		}
 	}
-	return all, "", nil
 }
 
-// join adds the rows of a screen that come after those read so far, and returns the index there of the last one taken.
-func (t *Table) join(screen Table) (last int) {
-	end := len(t.Rows) - 1
-	// Rows may be equal, and a list may shift them as it measures them: the last one is its nearest equal.
-	seam, distance := -1, math.Inf(1)
-	for i, row := range screen.Rows {
-		if apart := math.Abs(screen.tops[i] - t.tops[end]); slices.Equal(row, t.Rows[end]) && apart < distance {
-			seam, distance = i, apart
-		}
+// step reads the next screen. With insist, the page hears of a scroll even if the list is at its end.
+func (s *scroller) step(ctx context.Context, insist bool) (moved, news bool, err error) {
+	most, top := s.most, s.nextTop()
+	if moved, err = s.scrollTo(ctx, top); err == nil && !moved && insist {
+		err = s.nudge(ctx, -s.now.view.Height, top)
 	}
-	next := seam + 1
-	if seam < 0 || distance > maxShift {
-		if next = slices.IndexFunc(screen.tops, func(top float64) bool { return top > t.tops[end]+1 }); next < 0 {
-			return len(screen.Rows) - 1
-		}
+	read := func() error { return s.readOn(ctx) }
+	if err = cmp.Or(err, read()); err != nil {
+		return false, false, err
 	}
-	fresh := Table{Rows: screen.Rows[next:], tops: screen.tops[next:]}
-	count := drawnRun(fresh)
-	t.Rows, t.tops = append(t.Rows, fresh.Rows[:count]...), append(t.tops, fresh.tops[:count]...)
-	t.Footer, t.Crowded = screen.Footer, append(t.Crowded, screen.Crowded...)
-	return next + count - 1
+	changed, err := s.awaitPlaceholders(ctx, read, s.inView)
+	return moved, changed || s.most > most, err
 }
 
-// maxShift is how many pixels a row may move between two readings.
-const maxShift = 2000
-
-// drawnRun counts the rows, less a last one that lies far off: a grid keeps its focused row drawn wherever it is scrolled to.
-// One that does belong there is first among the next screen's new rows.
-func drawnRun(screen Table) int {
-	tops, count := screen.tops, len(screen.tops)
-	if count > 2 && tops[count-1]-tops[count-2] > 1.8*(tops[count-2]-tops[0])/float64(count-2) {
-		return count - 1
+// nextTop brings the first row that is in doubt, or else the last row, near the top. A sticky header may hide the very top.
+func (s *scroller) nextTop() float64 {
+	view := s.now.view
+	for _, r := range s.rows {
+		doubt := s.placeholders.doubt(r)
+		// A placeholder may have been passed before it was known for one.
+		if doubt == certain || doubt > none && r.Top > view.Top {
+			return r.Top - view.Height/4
+		}
 	}
-	return count
+	top := view.Top + view.Height/2
+	if len(s.rows) > 0 {
+		top = max(top, s.rows[len(s.rows)-1].Top-view.Height/4)
+	}
+	return top
+}
+
+// inView are the rows that the page must have loaded by now; those at the bottom of the view it may not have.
+func (s *scroller) inView() []row {
+	view := s.now.view
+	return slices.DeleteFunc(slices.Clone(s.rows), func(r row) bool {
+		return r.Bottom <= view.Top || !view.AtEnd && r.Top > view.Top+view.Height*3/4
+	})
+}
+
+func (s *scroller) fillsView() bool {
+	return len(s.rows) > 0 && s.rows[len(s.rows)-1].Bottom >= s.now.view.Top+s.now.view.Height
 }

@@ -3,8 +3,10 @@ package extract
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentbrowser/agent-browser/internal/spans"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
@@ -20,11 +22,46 @@ type Table struct {
 	Rows, Footer [][]string
 	// Unmatched and Crowded are the columns that no item has a value for, and that one has several for.
 	Unmatched, Crowded []int
-
-	// pending says that there is only a placeholder; tops are where the rows are in what scrolls them.
-	pending bool
-	tops    []float64
 }
+
+// screen is one reading of a list.
+type screen struct {
+	Table
+	rows []row
+	view inpage.RowView
+	// These are as in inpage.Rows.
+	busy, timer, redrawn bool
+}
+
+// row is one of a screen's rows. Its shape is its text with each number as a 0.
+type row struct {
+	inpage.RowPlace
+	cells       []string
+	text, shape string
+	// blank is also true of a note that stands for all rows, such as "Loading…".
+	blank bool
+	// equals and alikes count the rows in the run, around this one, of the same text and of the same shape.
+	equals, alikes int
+}
+
+func newRow(cells []string, place inpage.RowPlace) row {
+	text := strings.Join(cells, "\t")
+	return row{RowPlace: place, cells: cells, text: text, shape: shapeOf(text), blank: strings.TrimSpace(text) == ""}
+}
+
+var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Nd}+`) })
+
+func shapeOf(text string) string { return number().ReplaceAllLiteralString(text, "0") }
+
+func cellsOf(rows []row) [][]string {
+	cells := make([][]string, len(rows))
+	for i, row := range rows {
+		cells[i] = row.cells
+	}
+	return cells
+}
+
+func sameText(a, b row) bool { return a.text == b.text }
 
 // Field is a column, from a selector within each item.
 type Field struct{ Name, Selector string }
@@ -40,17 +77,27 @@ type Reader struct {
 
 // Read returns the rows that are on the page now.
 func (r Reader) Read(ctx context.Context) (Table, error) {
+	now, err := r.readScreen(ctx)
+	return now.Table, err
+}
+
+func (r Reader) readScreen(ctx context.Context) (screen, error) {
 	args := inpage.ExtractArgs{Join: r.Join}
 	var names []string
 	for _, field := range r.Fields {
 		names, args.Fields = append(names, field.Name), append(args.Fields, field.Selector)
 	}
 	rows, err := act.On(ctx, r.Env.Actor(), r.Target, inpage.Extract, args)
-	table := layOut(rows)
+	now := screen{Table: layOut(rows), view: rows.View, busy: rows.Busy, timer: rows.Timer, redrawn: rows.Redrawn}
 	if names != nil {
-		table.Columns = names
+		now.Columns = names
 	}
-	return table, err
+	for i, place := range rows.Places {
+		now.rows = append(now.rows, newRow(now.Rows[i], place))
+		now.rows[i].blank = now.rows[i].blank || rows.Pending
+	}
+	countRuns(now.rows)
+	return now, err
 }
 
 // maxColumns is as far as HTML lets a cell span.
@@ -76,7 +123,7 @@ func layOut(rows inpage.Rows) Table {
 	bodyEnd := max(rows.Headers, len(grid)-rows.Footers)
 	return Table{
 		Columns: columnNames(grid[:rows.Headers], width), Rows: slices.Clip(grid[rows.Headers:bodyEnd]), Footer: grid[bodyEnd:],
-		Unmatched: rows.Unmatched, Crowded: rows.Crowded, pending: rows.Pending, tops: rows.Tops,
+		Unmatched: rows.Unmatched, Crowded: rows.Crowded,
 	}
 }
 

@@ -314,11 +314,12 @@ type (
 	}
 )
 
-// Rows: extract.js.
+// Rows: extract.js and paging.js.
 var (
 	Extract    = ElementFunction[ExtractArgs, Rows]{"extract"}
-	ScrollRows = ElementFunction[RowIndex, bool]{"scrollRows"}
+	ScrollRows = ElementFunction[ScrollTop, bool]{"scrollRows"}
 	PagerState = ElementFunction[None, Pager]{"pagerState"}
+	PageNumber = ElementFunction[None, string]{"pageNumber"}
 )
 
 // Pager is the state of a "next" control.
@@ -342,10 +343,13 @@ type (
 		// Cells has each row as it is written: Headers rows at the start, and Footers at the end, which sum up one page.
 		Cells            [][]Cell
 		Headers, Footers int
-		// Tops are where the rows are in what scrolls them.
-		Tops []float64
-		// Pending says that there is only a placeholder, such as "Loading…".
-		Pending bool
+		// Places has one for each of the other rows.
+		Places []RowPlace
+		View   RowView
+		// Pending says that there is only a placeholder, such as "Loading…"; Busy, that the list has aria-busy.
+		Pending, Busy bool
+		// Timer says that the page has set one, and Redrawn that it has replaced the first row, since the last reading.
+		Timer, Redrawn bool
 		// Unmatched and Crowded are the fields that no item has a value for, and that one has several for.
 		Unmatched, Crowded []int
 	}
@@ -354,8 +358,18 @@ type (
 		Text          string
 		Columns, Rows int
 	}
-	// RowIndex is one of the rows that were last extracted; nil is the start of their list.
-	RowIndex struct{ Row *int }
+	// RowPlace is where a row is in what scrolls it, and whether it has aria-busy.
+	RowPlace struct {
+		Top, Bottom float64
+		Busy        bool
+	}
+	// RowView is the part of a list that is in view, measured as its rows are. Length is that of all that scrolls.
+	RowView struct {
+		Top, Height, Length float64
+		AtEnd               bool
+	}
+	// ScrollTop is where the view of the rows that were last extracted is to begin.
+	ScrollTop struct{ Top float64 }
 )
 
 // What we draw over the page: overlay.js.

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/export"
@@ -28,7 +30,7 @@ func extractCommands() cli.Table {
 	}}
 }
 
-const maxPages = 1000
+const defaultPages, maxPages = 10, 1000
 
 type extractRows struct {
 	command.Reading
@@ -62,14 +64,17 @@ func (c *extractRows) pages() int {
 	if !c.Next.Given() {
 		return 1
 	}
-	return cmp.Or(c.Pages, 10)
+	return cmp.Or(c.Pages, defaultPages)
 }
 
 func (c *extractRows) Waits(settings *config.Settings) time.Duration {
-	if c.All {
-		return extract.ScrollPatience + settings.Timeout
+	switch {
+	case c.All:
+		return extract.ScrollPatience + extract.BatchPatience(settings)
+	case c.Next.Given():
+		return extract.BatchPatience(settings) * time.Duration(c.pages())
 	}
-	return settings.Timeout * time.Duration(c.pages())
+	return settings.Timeout
 }
 
 func (c *extractRows) MoreEffects() []cli.Effect {
@@ -88,41 +93,72 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 		name, selector, _ := strings.Cut(field, "=")
 		reader.Fields = append(reader.Fields, extract.Field{Name: name, Selector: selector})
 	}
-	table, err := reader.Read(ctx)
-	if err != nil {
+	found, err := c.collect(ctx, reader)
+	if found.Pages == 0 {
 		return result, err
 	}
-	var pager inpage.Pager
-	pages, stopped := 1, ""
-	switch {
-	case c.Next.Given():
-		pages, pager, err = extract.Pages{Reader: reader, Next: c.Next, Limit: c.pages()}.Collect(ctx, &table)
-	case c.All:
-		table, stopped, err = reader.ScrollThrough(ctx, table)
-		fallthrough
-	default:
-		table.Rows = append(table.Rows, table.Footer...)
-	}
-	table.Tidy(env.Redactor)
+	found.Tidy(env.Redactor)
 
-	// The rows that were read are given even if a later page failed.
-	result, unwritten := c.deliver(env, table, path)
+	// The rows that were read are given even if the rest could not be.
+	result, unwritten := c.deliver(env, found.Table, path)
 	if unwritten != nil {
 		return result, unwritten
 	}
-	if result = c.withFieldWarnings(result, table).With(pagesField{pages}); stopped != "" {
-		return result.With(moreField{true}).Aside("⚠ stopped at %s; more rows may lie beyond", stopped), err
+	result = c.withFieldWarnings(result, found.Table).With(pagesField{found.Pages})
+	if c.Next.Given() || found.More {
+		result = result.With(moreField{found.More})
 	}
-	if result = command.WithGaps(result, c.gapsLeft(ctx, env, len(table.Rows)), true); c.Next.Given() {
-		var stop string
-		if pager == inpage.PagerOn {
-			stop = "; there are more, so raise --pages"
-		} else if pager == inpage.PagerMissing && pages == 1 {
-			stop = "; --next matches nothing"
-		}
-		result = result.With(moreField{pager == inpage.PagerOn}).Aside("[rows: %d, pages: %d%s]", len(table.Rows), pages, stop)
+	if err == nil {
+		gaps := c.gapsLeft(ctx, env, found)
+		result, err = command.WithGaps(result, gaps, true), c.shortfall(found, gaps)
+	}
+	if c.Next.Given() {
+		result = result.Aside("[rows: %d, pages: %d%s]", len(found.Rows), found.Pages, whyStopped(found))
 	}
 	return result, err
+}
+
+func (c *extractRows) collect(ctx context.Context, reader extract.Reader) (found extract.Found, err error) {
+	switch {
+	case c.Next.Given():
+		return reader.TurnPages(ctx, c.Next, c.pages())
+	case c.All:
+		found, err = reader.ScrollThrough(ctx)
+	default:
+		if found.Table, err = reader.Read(ctx); err == nil {
+			found.Pages = 1
+		}
+	}
+	found.Rows, found.Footer = append(found.Rows, found.Footer...), nil
+	return found, err
+}
+
+func whyStopped(found extract.Found) string {
+	switch {
+	case found.More:
+		return "; there are more, so raise --pages"
+	case found.Pager == inpage.PagerMissing && found.Pages == 1:
+		return "; --next matches nothing"
+	}
+	return ""
+}
+
+// shortfall is the error for rows that were asked for and are known to be missing.
+func (c *extractRows) shortfall(found extract.Found, gaps []inpage.Gap) error {
+	if found.More && c.Pages == 0 {
+		return drivers.Errorf(codes.TooLarge, "stopped at %d pages, and there are more", defaultPages).
+			Try("start again from the first page with --pages N, up to %d", maxPages)
+	}
+	if found.More || !c.All && !c.Next.Given() {
+		return nil
+	}
+	for _, gap := range gaps {
+		if gap.Kind == "rows" && !gap.Estimated && gap.Total > 0 {
+			return drivers.Errorf(codes.NoEffect, "only %d of the %d rows that the list declares were read", gap.Shown, gap.Total).
+				Try("a target that matches every row; --all if the list scrolls, or --next TARGET if it has pages or a button for more")
+		}
+	}
+	return nil
 }
 
 func (c *extractRows) Export(w *export.Writer) []string {
@@ -160,8 +196,9 @@ func (c *extractRows) withFieldWarnings(result output.Result, table extract.Tabl
 	return result
 }
 
-// gapsLeft are the list's gaps that reading so many rows has not closed.
-func (c *extractRows) gapsLeft(ctx context.Context, env *command.Env, rows int) (left []inpage.Gap) {
+// gapsLeft are the list's gaps that the rows found have not closed.
+func (c *extractRows) gapsLeft(ctx context.Context, env *command.Env, found extract.Found) (left []inpage.Gap) {
+	rows := len(found.Rows) + len(found.Footer)
 	for _, gap := range env.Actor().GapsOf(ctx, c.Target, true) {
 		if (gap.Kind == "rows" || gap.Kind == "lines") && (c.All || c.Next.Given()) {
 			// A guess at the total says less than having reached the end.

@@ -189,13 +189,6 @@ function inDrawnOrder(items) {
   return items.map(item => ({ item, box: boxOf(item) })).sort((a, b) => a.box[1] - b.box[1]).map(({ item }) => item);
 }
 
-/** What scrolls a list's rows up and down. @param {Element} row */
-const scrollerOf = row => closestFlat(flatParent(row), outer => canScroll(outer, true)) ??
-  document.scrollingElement ?? document.documentElement;
-
-/** The rows that extract read last. @type {Element[]} */
-let extractedRows = [];
-
 exposeActions({
   /**
    * The target is a table, a list, or a selector that matches each item.
@@ -213,36 +206,6 @@ exposeActions({
       items = rows.slice(countHeaderRows(rows)).filter(row => row.parentElement?.localName !== 'tfoot');
     }
     const { sources, ...grid } = table && !fields ? tableGrid(table) : itemGrid(items, fields, join);
-    extractedRows = sources;
-    const scrolled = sources.length ? scrollerOf(sources[0]).scrollTop : 0;
-    return { ...grid, tops: sources.map(row => boxOf(row)[1] + scrolled), pending: grid.pending ||
-      Boolean(matched[0].closest('[aria-busy="true"]')) };
-  },
-
-  /**
-   * Scrolls the rows last read to their start, or on so that one of them, by its index, is at the top.
-   * @param {{target: Target, row: number | null}} request
-   */
-  scrollRows({ target, row }) {
-    if (!resolveAll(target).length) throw new Refusal('missing');
-    const last = extractedRows[row ?? 0];
-    if (!last?.isConnected) return false;
-    const scroller = scrollerOf(last);
-    const [before, top] = [scroller.scrollTop, scroller === document.scrollingElement ? 0 : boxOf(scroller)[1]];
-    // A sticky header may hide the top of the view, and with it the row that joins one reading to the next.
-    const step = Math.max(boxOf(last)[1] - top - scroller.clientHeight / 4, scroller.clientHeight / 2);
-    scroller.scrollTo({ top: row === null ? 0 : before + step, behavior: 'instant' });
-    return scroller.scrollTop !== before;
-  },
-
-  /**
-   * Whether a "next" control is 'missing', 'off' or 'on'. Sites switch a link off by a class or a style.
-   * @param {{target: Target}} request
-   */
-  pagerState({ target }) {
-    const matches = resolveAll(target);
-    if (!matches.some(surfaceOf)) return matches.length ? 'off' : 'missing';
-    const next = resolve(target);
-    return isDisabled(controlOf(next)) || next.closest('.disabled') || getComputedStyle(next).pointerEvents === 'none' ? 'off' : 'on';
+    return { ...grid, ...placesOf(sources), busy: Boolean(matched[0].closest('[aria-busy="true"]')) };
   },
 });

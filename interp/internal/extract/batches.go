@@ -1,0 +1,181 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+)
+
+// batch is a script's request, which may be for rows.
+type batch struct {
+	logs.Exchange
+	// kind is the same for every batch of one list, and exact only for a repeat of one.
+	kind, exact string
+	crossSite   bool
+}
+
+var timestamp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{10,}`) })
+
+func newBatch(exchange logs.Exchange, page string) *batch {
+	path, query, _ := strings.Cut(exchange.URL, "?")
+	values, _ := url.ParseQuery(query)
+	return &batch{
+		kind:      shapeOf(fmt.Sprintln(exchange.Method, path, slices.Sorted(maps.Keys(values)), exchange.Body)),
+		exact:     timestamp().ReplaceAllString(fmt.Sprintln(exchange.Method, exchange.URL, exchange.Body), ""),
+		crossSite: session.SiteOf(exchange.URL) != session.SiteOf(page),
+	}
+}
+
+func (b *batch) isOpen() bool { return b.Done == nil && b.Response.Status == 0 }
+
+func (b *batch) isAborted() bool { return b.Done != nil && strings.Contains(b.Done.Failure, "ABORT") }
+
+func (b *batch) succeeded() bool { return !b.isOpen() && b.problem() == "" }
+
+func (b *batch) problem() string {
+	switch {
+	case b.Response.Status >= http.StatusBadRequest:
+		return fmt.Sprint("HTTP ", b.Response.Status)
+	case b.Done == nil || b.Response.Status > 0 && b.isAborted():
+		return ""
+	}
+	return b.Done.Failure
+}
+
+// String leaves out the query, which may hold a token.
+func (b *batch) String() string {
+	path, _, _ := strings.Cut(b.URL, "?")
+	return fmt.Sprintf("%s %.200s: %s", b.Method, path, cmp.Or(b.problem(), "no answer yet"))
+}
+
+// batches tells the requests that may bring rows from polls and trackers.
+type batches struct {
+	all []*batch
+	// since is when the first scroll or the last click was; earlier requests were not asked for by it.
+	since time.Time
+	// polls are the kinds that the page requests by itself, and needless those that rows have come without.
+	polls, needless map[string]bool
+}
+
+func newBatches() batches { return batches{polls: map[string]bool{}, needless: map[string]bool{}} }
+
+// update takes in the session's log, which is too short to hold all of a long list's requests.
+func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
+	type key struct {
+		id    string
+		began time.Time
+	}
+	unlisted := map[key]*batch{}
+	for _, known := range b.all {
+		unlisted[key{known.ID, known.Began}] = known
+	}
+	for _, exchange := range log {
+		if exchange.Page != tab || exchange.ResourceType != "Fetch" && exchange.ResourceType != "XHR" {
+			continue
+		}
+		known := unlisted[key{exchange.ID, exchange.Began}]
+		if known == nil {
+			known = newBatch(exchange, page)
+			b.all = append(b.all, known)
+		}
+		known.Exchange = exchange
+		delete(unlisted, key{exchange.ID, exchange.Began})
+	}
+	b.all = slices.DeleteFunc(b.all, func(known *batch) bool {
+		// The page cannot read another site's answer to a no-cors request.
+		reports := known.crossSite && logs.Header(known.Headers, "Sec-Fetch-Mode") == "no-cors"
+		return reports || known.isOpen() && unlisted[key{known.ID, known.Began}] != nil
+	})
+}
+
+// begin starts to count requests. Those that began after the rows last changed, or are still open, are polls.
+func (b *batches) begin(lastNews time.Time) {
+	for _, request := range b.all {
+		if request.isOpen() || request.Began.After(lastNews) {
+			b.polls[request.kind] = true
+		}
+	}
+	b.since = time.Now()
+}
+
+// excuse notes that rows have come without the requests, begun between two times, that are open or refused.
+func (b *batches) excuse(from, to time.Time) {
+	for _, request := range b.all {
+		if request.Began.After(from) && request.Began.Before(to) && !request.succeeded() {
+			b.needless[request.kind] = true
+		}
+	}
+}
+
+// batchState is what has come of the requests that count.
+type batchState struct {
+	// open is unanswered, and refused has failed without being made good.
+	open, refused *batch
+	// answered is when one last was.
+	answered time.Time
+	// unsure says that a recent request, which may or may not be for rows, has not ended.
+	unsure bool
+}
+
+// state judges the requests during a wait that began at a time. One that may not be for rows is recent for linger.
+func (b *batches) state(waitBegan time.Time, linger time.Duration) (state batchState) {
+	served, gaveData, spent := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, request := range b.all {
+		served[request.kind] = served[request.kind] || request.succeeded()
+		gaveData[request.kind] = gaveData[request.kind] || request.succeeded() && strings.Contains(request.Response.MIMEType, "json")
+	}
+	var refused []*batch
+	for _, request := range b.all {
+		// A page that gives up a request makes up for it by any other of the kind.
+		refused = slices.DeleteFunc(refused, func(old *batch) bool {
+			return request.succeeded() && (old.exact == request.exact || old.isAborted() && old.kind == request.kind)
+		})
+		if b.polls[request.kind] || b.needless[request.kind] && !served[request.kind] {
+			continue
+		}
+		if request.Done == nil && request.problem() == "" && time.Since(cmp.Or(request.Replied, request.Began)) < linger {
+			state.unsure = true
+		}
+		// Another site is taken for a tracker unless it has given data, and a kind that was just answered with no rows for a poll.
+		if b.since.IsZero() || request.Began.Before(b.since) || request.crossSite && !gaveData[request.kind] || spent[request.kind] {
+			continue
+		}
+		switch {
+		case request.isOpen():
+			state.open = request
+		case request.succeeded():
+			spent[request.kind] = request.Began.After(waitBegan)
+		default:
+			refused = append(refused, request)
+		}
+		if answered := cmp.Or(request.Ended, request.Replied); answered.After(state.answered) {
+			state.answered = answered
+		}
+	}
+	if len(refused) > 0 {
+		state.refused = refused[0]
+	}
+	return state
+}
+
+// refusal is the error for a request that has failed and has not been made good, if there is one.
+func (b *batches) refusal() error {
+	refused := b.state(time.Now(), 0).refused
+	if refused == nil {
+		return nil
+	}
+	return drivers.Errorf(codes.RequestFailed, "a request failed while more rows were awaited, so some may be missing").
+		Quoting(refused.String()).Try("snapshot to see what the page says; reload before you extract again")
+}

@@ -1,0 +1,171 @@
+package extract
+
+import (
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"sync"
+	"unicode"
+)
+
+// join lays a screen over the rows read so far, whose last ones it repeats and may correct. ok is false if it fits nowhere.
+func join(all, screen []row, p *placeholders) (joined []row, ok bool) {
+	if len(screen) == 0 {
+		return all, true
+	}
+	at, ok := align(all, screen, p)
+	if !ok {
+		return all, false
+	}
+	joined = append(slices.Clone(all[:max(0, at)]), screen...)
+	pinned := true
+	for i := max(0, at); i < min(len(all), at+len(screen)); i++ {
+		old, now := all[i], &joined[i-min(0, at)]
+		// A pinned row or a group's title is drawn again ahead of each screen.
+		pinned = pinned && old.text != now.text && slices.ContainsFunc(all[:i], func(r row) bool { return r.text == now.text })
+		if p.doubt(old) <= faint && (pinned || isUnloaded(*now, p)) {
+			old.Top, old.Bottom = now.Top, now.Bottom
+			*now = old
+		} else {
+			p.learn(old, *now)
+		}
+	}
+	countRuns(joined)
+	return joined, true
+}
+
+// isUnloaded is true of what a list may put back in the place of a row that has left the view.
+func isUnloaded(r row, p *placeholders) bool { return r.blank || p.doubt(r) == certain }
+
+// align returns the index in all of a screen's first row, which is below 0 if rows were added above.
+// Places alone do not tell, as a list shifts its rows when it measures them; nor do texts, as rows may be equal or change.
+func align(all, screen []row, p *placeholders) (at int, ok bool) {
+	byPlace := len(all)
+	for byPlace > 0 && all[byPlace-1].Top >= screen[0].Top-(screen[0].Bottom-screen[0].Top)/2 {
+		byPlace--
+	}
+	if _, differ := p.compare(overlap(all, screen, byPlace)); len(all) == 0 || differ == 0 && byPlace < len(all) {
+		return byPlace, true
+	}
+	at, bestShare, bestShift := byPlace, 0.5, math.Inf(1)
+	for _, offer := range offsets(all, screen) {
+		old, now := overlap(all, screen, offer)
+		same, differ := p.compare(old, now)
+		// One equal row is too little to go against places that do not overlap at all.
+		if same == 0 || same == 1 && byPlace == len(all) {
+			continue
+		}
+		share, shift := float64(same)/float64(same+differ), math.Abs(old[len(old)/2].Top-now[len(now)/2].Top)
+		if share > bestShare || share == bestShare && shift < bestShift {
+			at, bestShare, bestShift, ok = offer, share, shift, true
+		}
+	}
+	if ok {
+		return at, true
+	}
+	old, now := overlap(all, screen, byPlace)
+	strangers := 0
+	for i := range old {
+		if old[i].shape != now[i].shape && p.doubt(old[i]) == none && !isUnloaded(now[i], p) {
+			strangers++
+		}
+	}
+	// A last row that says "Loading…" is a stranger to the one that takes its place.
+	fits := strangers*2 <= len(old) || byPlace == len(all)-1 && len(screen) > 1 || recur(all[byPlace:], screen)
+	return byPlace, fits
+}
+
+// overlap returns the rows that lie on each other if the screen begins at an index of all.
+func overlap(all, screen []row, at int) (old, now []row) {
+	old, now = all[max(0, at):], screen[max(0, -at):]
+	size := min(len(old), len(now))
+	return old[:size], now[:size]
+}
+
+// compare counts the rows that are the same, and those that differ. Placeholders are neither.
+func (p *placeholders) compare(old, now []row) (same, differ int) {
+	for i := range old {
+		switch {
+		case p.doubt(old[i]) > faint || isUnloaded(now[i], p):
+		case old[i].text == now[i].text:
+			same++
+		default:
+			differ++
+		}
+	}
+	return same, differ
+}
+
+// offsets are those that put a row of the screen on an equal one.
+func offsets(all, screen []row) []int {
+	// Of many equal rows, the last few are enough.
+	const maxEquals = 100
+	indexes, found := map[string][]int{}, map[int]bool{}
+	for i, r := range slices.Backward(all) {
+		if len(indexes[r.text]) < maxEquals {
+			indexes[r.text] = append(indexes[r.text], i)
+		}
+	}
+	for j, r := range screen {
+		for _, i := range indexes[r.text] {
+			// Only the end of what was read can be on the screen.
+			if i-j+2*len(screen) >= len(all) {
+				found[i-j] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}\p{M}]+|\p{N}+`) })
+
+// recur reports whether most of the old rows are among the new ones, although parts such as "2 minutes ago" may have changed.
+// A row is known by a pair of words that no other has, provided that it has lost no name of its own.
+func recur(old, now []row) bool {
+	oldWords, oldPairs := owners(old)
+	nowWords, nowPairs := owners(now)
+	found, texts := map[int]bool{}, map[string]int{}
+	for pair, i := range oldPairs {
+		if j, has := nowPairs[pair]; has && i != shared && j != shared {
+			found[i] = true
+		}
+	}
+	for name, i := range oldWords {
+		if _, kept := nowWords[name]; !kept && !unicode.IsNumber([]rune(name)[0]) {
+			delete(found, i)
+		}
+	}
+	for _, r := range now {
+		texts[r.text]++
+	}
+	for i, r := range old {
+		if texts[r.text]--; texts[r.text] >= 0 {
+			found[i] = true
+		}
+	}
+	return len(found)*2 > len(old)
+}
+
+// shared is the owner of what several rows have.
+const shared = -1
+
+// owners returns the index of the row that has each word, and each pair of neighbouring words.
+func owners(rows []row) (words, pairs map[string]int) {
+	words, pairs = map[string]int{}, map[string]int{}
+	note := func(owners map[string]int, key string, i int) {
+		if owner, has := owners[key]; has && owner != i {
+			i = shared
+		}
+		owners[key] = i
+	}
+	for i, r := range rows {
+		previous := ""
+		for _, next := range word().FindAllString(r.text, -1) {
+			note(words, next, i)
+			note(pairs, previous+" "+next, i)
+			previous = next
+		}
+	}
+	return words, pairs
+}
