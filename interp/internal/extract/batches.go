@@ -24,6 +24,8 @@ type batch struct {
 	// kind is the same for every batch of one list, and exact only for a repeat of one.
 	kind, exact string
 	crossSite   bool
+	// adopted says that its failure counts, although it began before the first scroll.
+	adopted bool
 }
 
 var timestamp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{10,}`) })
@@ -40,7 +42,10 @@ func newBatch(exchange logs.Exchange, page string) *batch {
 
 func (b *batch) isOpen() bool { return b.Done == nil && b.Response.Status == 0 }
 
-func (b *batch) isAborted() bool { return b.Done != nil && strings.Contains(b.Done.Failure, "ABORT") }
+// isAborted is true of a request that the page gave up, and not for its status.
+func (b *batch) isAborted() bool {
+	return b.Done != nil && strings.Contains(b.Done.Failure, "ABORT") && b.Response.Status < http.StatusBadRequest
+}
 
 func (b *batch) succeeded() bool { return !b.isOpen() && b.problem() == "" }
 
@@ -65,6 +70,8 @@ type batches struct {
 	all []*batch
 	// since is when the first scroll or the last click was; earlier requests were not asked for by it.
 	since time.Time
+	// loaded is when the tab last requested a document, and grew when the list was last seen to get longer.
+	loaded, grew time.Time
 	// polls are the kinds that the page requests by itself, and needless those that rows have come without.
 	polls, needless map[string]bool
 }
@@ -82,6 +89,9 @@ func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
 		unlisted[key{known.ID, known.Began}] = known
 	}
 	for _, exchange := range log {
+		if exchange.Page == tab && exchange.ResourceType == "Document" {
+			b.loaded = exchange.Began
+		}
 		if exchange.Page != tab || exchange.ResourceType != "Fetch" && exchange.ResourceType != "XHR" {
 			continue
 		}
@@ -98,6 +108,7 @@ func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
 		reports := known.crossSite && logs.Header(known.Headers, "Sec-Fetch-Mode") == "no-cors"
 		return reports || known.isOpen() && unlisted[key{known.ID, known.Began}] != nil
 	})
+	b.credit()
 }
 
 // begin starts to count requests. Those that began after the rows last changed, or are still open, are polls.
@@ -108,6 +119,54 @@ func (b *batches) begin(lastNews time.Time) {
 		}
 	}
 	b.since = time.Now()
+}
+
+// adoptLatest counts the failure of the document's last request to its own site, though no scroll of ours asked for it.
+func (b *batches) adoptLatest() {
+	for _, request := range slices.Backward(b.all) {
+		if request.Began.After(b.loaded) && !request.crossSite {
+			b.adopt(request)
+			return
+		}
+	}
+}
+
+// adopt counts a request if it has failed or goes on to: the page may not ask again.
+func (b *batches) adopt(request *batch) {
+	if request.adopted = !request.succeeded() && !request.isAborted(); request.adopted && !request.isOpen() {
+		delete(b.polls, request.kind)
+	}
+}
+
+// adoptSeries counts the failure of an earlier request that ended a series, such as ?page=1 and ?page=2.
+func (b *batches) adoptSeries() {
+	served, latest := map[string]*batch{}, map[string]*batch{}
+	for _, request := range b.all {
+		if request.Began.After(b.loaded) {
+			if latest[request.kind] = request; request.succeeded() {
+				served[request.kind] = request
+			}
+		}
+	}
+	for kind, request := range latest {
+		if before := served[kind]; before != nil && before.exact != request.exact && !request.isOpen() {
+			b.adopt(request)
+		}
+	}
+}
+
+// credit takes a request that seemed a long poll for a batch, if the list grew as it was answered.
+func (b *batches) credit() {
+	for _, request := range b.all {
+		if b.spansStart(request) && request.succeeded() && request.Replied.Sub(b.grew).Abs() < rowsQuiet {
+			delete(b.polls, request.kind)
+		}
+	}
+}
+
+// spansStart is true of what the site had not answered by the first scroll: a long poll, or a batch that an earlier step asked for.
+func (b *batches) spansStart(request *batch) bool {
+	return !request.crossSite && request.Began.Before(b.since) && (request.isOpen() || request.Replied.After(b.since))
 }
 
 // excuse notes that rows have come without the requests, begun between two times, that are open or refused.
@@ -142,14 +201,19 @@ func (b *batches) state(waitBegan time.Time, linger time.Duration) (state batchS
 		refused = slices.DeleteFunc(refused, func(old *batch) bool {
 			return request.succeeded() && (old.exact == request.exact || old.isAborted() && old.kind == request.kind)
 		})
-		if b.polls[request.kind] || b.needless[request.kind] && !served[request.kind] {
+		if b.spansStart(request) && (request.isOpen() && time.Since(request.Began) < 2*linger || time.Since(request.Replied) < rowsQuiet) {
+			state.unsure = true
+		}
+		adopted := request.adopted && !request.isOpen()
+		if b.polls[request.kind] && !adopted || b.needless[request.kind] && !served[request.kind] {
 			continue
 		}
 		if request.Done == nil && request.problem() == "" && time.Since(cmp.Or(request.Replied, request.Began)) < linger {
 			state.unsure = true
 		}
 		// Another site is taken for a tracker unless it has given data, and a kind that was just answered with no rows for a poll.
-		if b.since.IsZero() || request.Began.Before(b.since) || request.crossSite && !gaveData[request.kind] || spent[request.kind] {
+		asked := adopted || !b.since.IsZero() && request.Began.After(b.since)
+		if !asked || request.crossSite && !gaveData[request.kind] || spent[request.kind] {
 			continue
 		}
 		switch {

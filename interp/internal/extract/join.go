@@ -41,6 +41,9 @@ func isUnloaded(r row, p *placeholders) bool { return r.blank || p.doubt(r) == c
 // align returns the index in all of a screen's first row, which is below 0 if rows were added above.
 // Places alone do not tell, as a list shifts its rows when it measures them; nor do texts, as rows may be equal or change.
 func align(all, screen []row, p *placeholders) (at int, ok bool) {
+	if at, ok := alignByElement(all, screen, p); ok {
+		return at, true
+	}
 	byPlace := len(all)
 	for byPlace > 0 && all[byPlace-1].Top >= screen[0].Top-(screen[0].Bottom-screen[0].Top)/2 {
 		byPlace--
@@ -48,32 +51,53 @@ func align(all, screen []row, p *placeholders) (at int, ok bool) {
 	if _, differ := p.compare(overlap(all, screen, byPlace)); len(all) == 0 || differ == 0 && byPlace < len(all) {
 		return byPlace, true
 	}
-	at, bestShare, bestShift := byPlace, 0.5, math.Inf(1)
-	for _, offer := range offsets(all, screen) {
-		old, now := overlap(all, screen, offer)
-		same, differ := p.compare(old, now)
-		// One equal row is too little to go against places that do not overlap at all.
-		if same == 0 || same == 1 && byPlace == len(all) {
-			continue
-		}
-		share, shift := float64(same)/float64(same+differ), math.Abs(old[len(old)/2].Top-now[len(now)/2].Top)
-		if share > bestShare || share == bestShare && shift < bestShift {
-			at, bestShare, bestShift, ok = offer, share, shift, true
-		}
-	}
-	if ok {
+	// One equal row is too little to go against places that do not overlap at all.
+	if at, same := alignByText(all, screen, p); same > 1 || same == 1 && byPlace < len(all) {
 		return at, true
 	}
+	// No text is left to go by, so the places hold if the rows there can be the same ones.
 	old, now := overlap(all, screen, byPlace)
 	strangers := 0
 	for i := range old {
-		if old[i].shape != now[i].shape && p.doubt(old[i]) == none && !isUnloaded(now[i], p) {
+		mayHaveLoaded := old[i].equals > 1 || p.doubt(old[i]) > none
+		if old[i].shape != now[i].shape && !mayHaveLoaded && !isUnloaded(now[i], p) {
 			strangers++
 		}
 	}
 	// A last row that says "Loading…" is a stranger to the one that takes its place.
 	fits := strangers*2 <= len(old) || byPlace == len(all)-1 && len(screen) > 1 || recur(all[byPlace:], screen)
 	return byPlace, fits
+}
+
+// alignByElement serves a list that keeps each row's element. One that reuses them has no new one for its last row.
+func alignByElement(all, screen []row, p *placeholders) (at int, ok bool) {
+	elements := map[int]int{}
+	for i, r := range all {
+		elements[r.Element] = i
+	}
+	at, ok = elements[screen[0].Element]
+	if _, reused := elements[screen[len(screen)-1].Element]; !ok || reused {
+		return 0, false
+	}
+	old, now := overlap(all, screen, at)
+	_, differ := p.compare(old, now)
+	// The first element of a pool that has only grown is still the first.
+	dropsSome := !all[at].leads
+	return at, dropsSome && differ == 0 && slices.EqualFunc(old, now, func(a, b row) bool { return a.Element == b.Element })
+}
+
+// alignByText returns the offset at which the largest share of rows, at least half, are the same; of several, the nearest.
+func alignByText(all, screen []row, p *placeholders) (at, same int) {
+	bestShare, bestShift := 0.5, math.Inf(1)
+	for _, offer := range offsets(all, screen) {
+		old, now := overlap(all, screen, offer)
+		equal, differ := p.compare(old, now)
+		share, shift := float64(equal)/float64(max(1, equal+differ)), math.Abs(old[len(old)/2].Top-now[len(now)/2].Top)
+		if share > bestShare || share == bestShare && shift < bestShift {
+			at, same, bestShare, bestShift = offer, equal, share, shift
+		}
+	}
+	return at, same
 }
 
 // overlap returns the rows that lie on each other if the screen begins at an index of all.

@@ -33,11 +33,12 @@ type pager struct {
 // TurnPages returns the rows of at most limit pages, clicking next between them; or an error and those that it has.
 func (r Reader) TurnPages(ctx context.Context, next locator.Target, limit int) (found Found, err error) {
 	p := pager{watcher: r.watch(), next: next}
-	if err := p.listen(ctx, false, func() error { return p.read(ctx) }, p.rows); err != nil {
+	if err = p.listen(ctx, false, func() error { return p.read(ctx) }, p.rows); err != nil && p.now.Columns == nil {
 		return found, err
 	}
 	found.Table, found.Pages = p.now.Table, 1
 	p.pages, p.size = [][]row{p.now.rows}, len(p.now.rows)
+	partial := p.checkDrawn(ctx)
 	for clicks := 1; err == nil && p.state == inpage.PagerOn && clicks < limit; clicks++ {
 		if err = p.turn(ctx, clicks+1 == limit); err == nil && len(p.repeats) == 0 {
 			found.Pages, found.Crowded = clicks+1, append(found.Crowded, p.now.Crowded...)
@@ -46,7 +47,18 @@ func (r Reader) TurnPages(ctx context.Context, next locator.Target, limit int) (
 	if found.Rows = cellsOf(slices.Concat(p.pages...)); err == nil {
 		found.Pager, found.More = p.state, p.state == inpage.PagerOn
 	}
-	return found, err
+	return found, cmp.Or(err, partial)
+}
+
+// checkDrawn fails for a page that is itself a virtual list, of which only a screen is read.
+func (p *pager) checkDrawn(ctx context.Context) error {
+	for _, gap := range p.Env.Actor().GapsOf(ctx, p.Target, true) {
+		if gap.Kind == "rows" && gap.Estimated {
+			return drivers.Errorf(codes.NoEffect, "the first page drew only %d of its about %d rows", gap.Shown, gap.Total).
+				Try("extract --all on each page, and click for the next")
+		}
+	}
+	return nil
 }
 
 func (p *pager) rows() []row { return p.now.rows }
@@ -98,9 +110,10 @@ func (p *pager) turn(ctx context.Context, last bool) error {
 		return err
 	}
 	now := p.now.rows
-	switch added, keeps := addedTo(before, now); {
-	case added > 0 && keeps:
-		p.pages[len(p.pages)-1], p.repeats, p.grows = now, nil, true
+	switch added, kept := p.addedTo(before); {
+	case added > 0 && kept > 0:
+		list := &p.pages[len(p.pages)-1]
+		*list, p.repeats, p.grows = slices.Concat((*list)[:len(*list)-kept], now), nil, true
 	case added > 0:
 		p.pages, p.repeats = append(append(p.pages, p.repeats...), now), nil
 	default:
@@ -110,12 +123,20 @@ func (p *pager) turn(ctx context.Context, last bool) error {
 	return nil
 }
 
-// addedTo counts the rows that a click has brought. keeps says that the earlier ones are still there, as after "load more".
-func addedTo(before, now []row) (added int, keeps bool) {
-	if len(now) >= len(before) && recur(before, now) {
-		return len(now) - len(before), true
+// addedTo counts the rows that a click has brought, and the earlier ones that are still there, as after "load more".
+func (p *pager) addedTo(before []row) (added, kept int) {
+	now := p.now.rows
+	// A list that grows may drop its first rows.
+	if (p.grows || len(now) > len(before)) && min(len(before), len(now)) > 0 && !sameText(before[0], now[0]) {
+		at, same := alignByText(before, now, &p.placeholders)
+		if kept := len(before) - at; at > 0 && same > 1 && kept <= len(now) {
+			return len(now) - kept, kept
+		}
 	}
-	return len(now), false
+	if len(now) >= len(before) && (p.grows && len(now) > len(before) || recur(before, now)) {
+		return len(now) - len(before), len(before)
+	}
+	return len(now), 0
 }
 
 // awaitPage waits for the rows that a click brings, until they are a whole page or nothing more can be expected.
@@ -123,13 +144,18 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (
 	var added int
 	read := func() error {
 		err := p.read(ctx)
-		added, _ = addedTo(before, p.now.rows)
+		added, _ = p.addedTo(before)
 		redrawn = redrawn || p.now.redrawn
 		return err
 	}
-	isFull := func() bool { return added >= max(p.size, 1) && p.placeholders.worst(p.rows()) <= faint && !p.now.busy }
-	// A row or two may be a notice that the page is loading.
-	lingers := func() bool { return added == 0 || added < min(minRun, p.size) && !newDocument }
+	// A row or two of a new kind may only say that the page is loading.
+	mayBeNotice := func() bool {
+		return added == 0 || added < minRun && !newDocument && !p.placeholders.isFamiliar(p.now.rows[len(p.now.rows)-1])
+	}
+	isFull := func() bool {
+		return added >= p.size && !mayBeNotice() && p.placeholders.worst(p.rows()) <= faint && !p.now.busy
+	}
+	lingers := func() bool { return mayBeNotice() && added < max(p.size, 1) }
 	if _, err = p.await(ctx, lingers, func() (bool, error) {
 		err := read()
 		if err == nil && isFull() && p.placeholders.worst(p.rows()) == none && added > 1 {
@@ -140,15 +166,19 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (
 	}); err != nil {
 		return false, err
 	}
-	p.timerSet = time.Now() // those that the click set cannot be told from ours
+	// The timers that a click sets cannot be told from ours, so a page of nothing but like rows is taken to have one.
+	if p.timerSet = (time.Time{}); added > 0 && !newDocument && p.now.rows[len(p.now.rows)-1].alikes >= added {
+		p.timerSet = time.Now()
+	}
 	changed, err := p.awaitPlaceholders(ctx, read, p.rows)
 	if err == nil && changed {
-		return p.awaitPage(ctx, before, newDocument)
+		_, err = p.awaitPage(ctx, before, newDocument)
+		return true, err
 	}
 	return redrawn, cmp.Or(err, p.batches.refusal())
 }
 
-// takeRepeat judges a click after which the rows are none, or like those before. movedOn says that the address or the page's number changed.
+// takeRepeat judges a click after which the rows are none, or like those before. movedOn is a new address or page number.
 func (p *pager) takeRepeat(redrawn, movedOn, last bool) error {
 	ended, empty := p.state != inpage.PagerOn, len(p.now.rows) == 0
 	turned := !p.grows && !empty && (redrawn || movedOn)

@@ -19,6 +19,8 @@ const (
 	minRun = 3
 	// maxFalseAlarms is how often a level of doubt is wrong before such rows count as usual in the list.
 	maxFalseAlarms = 3
+	// maxUsualRun is the longest run of equal rows that a list can make usual.
+	maxUsualRun = 8
 )
 
 // placeholders is what one list has shown of its placeholders.
@@ -28,6 +30,8 @@ type placeholders struct {
 	// trusted have stayed as they were for a whole wait.
 	trusted     map[suspicion]bool
 	falseAlarms [certain]int
+	// usualRun is the longest run of equal rows that raises no doubt.
+	usualRun int
 }
 
 // suspicion is what rows have in common that are doubted for the same reason.
@@ -39,7 +43,7 @@ type suspicion struct {
 }
 
 func newPlaceholders() placeholders {
-	return placeholders{known: map[string]bool{}, fleeting: map[string]bool{}, trusted: map[suspicion]bool{}}
+	return placeholders{known: map[string]bool{}, fleeting: map[string]bool{}, trusted: map[suspicion]bool{}, usualRun: minRun - 1}
 }
 
 func countRuns(rows []row) {
@@ -61,7 +65,7 @@ func (p *placeholders) suspect(r row) suspicion {
 	switch {
 	case r.Busy || p.known[r.text]:
 		return suspicion{doubt: certain}
-	case r.blank || r.equals >= minRun:
+	case r.blank || r.equals > p.usualRun:
 		return suspicion{strong, r.text, r.equals >= minRun}
 	case p.fleeting[r.shape]:
 		return suspicion{doubt: strong, text: r.shape}
@@ -99,6 +103,11 @@ func (p *placeholders) trust(rows []row) {
 	for _, r := range rows {
 		p.trusted[p.suspect(r)] = true
 	}
+	for _, r := range rows {
+		if !r.blank && r.equals <= maxUsualRun {
+			p.usualRun = max(p.usualRun, r.equals)
+		}
+	}
 }
 
 // trustFirst takes the shapes of the rows that a list begins with for those of real ones.
@@ -106,6 +115,11 @@ func (p *placeholders) trustFirst(rows []row) {
 	for _, r := range rows {
 		p.trusted[suspicion{doubt: faint, text: r.shape}] = true
 	}
+}
+
+// isFamiliar is true of a row whose shape real rows have had.
+func (p *placeholders) isFamiliar(r row) bool {
+	return p.trusted[suspicion{doubt: faint, text: r.shape}]
 }
 
 // learn notes that one row has taken another's place.

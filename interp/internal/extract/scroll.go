@@ -37,6 +37,11 @@ func (r Reader) ScrollThrough(ctx context.Context) (Found, error) {
 	s := scroller{watcher: r.watch(), began: time.Now()}
 	err := s.listen(ctx, true, func() error { return s.readAnew(ctx) }, s.inView)
 	if err == nil {
+		s.batches.adoptSeries()
+		// A list that was left at its end, or put back there by a reload, has asked for more already.
+		if view := s.now.view; view.Top > 0 && (view.AtEnd || !s.fillsView()) {
+			s.batches.adoptLatest()
+		}
 		// If the start cannot be reached, the rest is still worth having.
 		if err = s.climb(ctx); err == nil || s.found.More || drivers.CodeOf(err) == codes.Timeout {
 			err = cmp.Or(err, s.descend(ctx))
@@ -45,11 +50,25 @@ func (r Reader) ScrollThrough(ctx context.Context) (Found, error) {
 	if err != nil && !s.found.More {
 		s.rows = s.placeholders.without(s.rows)
 	}
+	err = cmp.Or(err, s.checkEnding())
 	s.found.Rows = cellsOf(s.rows[:min(len(s.rows), maxScrolledRows)])
 	if s.reversed {
 		slices.Reverse(s.found.Rows)
 	}
 	return s.found, err
+}
+
+// checkEnding fails if the list turns into equal rows for good: placeholders that never load look just so. Chosen fields may well be equal.
+func (s *scroller) checkEnding() error {
+	if len(s.rows) == 0 {
+		return nil
+	}
+	last := s.rows[len(s.rows)-1]
+	if last.equals <= maxUsualRun || last.equals == len(s.rows) || len(s.Fields) > 0 && !last.blank {
+		return nil
+	}
+	return drivers.Errorf(codes.NoEffect, "the last %d rows are all the same, and may be placeholders that never loaded", last.equals).
+		Quoting(last.text).Try("a higher --timeout; if they are real, every row has been given")
 }
 
 // look reads the screen, and returns its rows from the top down.
@@ -68,6 +87,9 @@ func (s *scroller) look(ctx context.Context) ([]row, error) {
 	if s.reversed {
 		slices.Reverse(rows)
 	}
+	if len(rows) > 0 {
+		rows[0].leads = true
+	}
 	return withoutStrays(rows, s.now.view), nil
 }
 
@@ -83,11 +105,16 @@ func withoutStrays(rows []row, view inpage.RowView) []row {
 
 // readAnew takes the screen for all that there is.
 func (s *scroller) readAnew(ctx context.Context) error {
+	top := s.now.view.Top
 	rows, err := s.look(ctx)
-	if err == nil {
-		s.rows, s.most = rows, len(rows)
+	if err != nil {
+		return err
 	}
-	return err
+	if len(rows) > len(s.rows) && s.now.view.Top == top {
+		s.batches.grew = time.Now()
+	}
+	s.rows, s.most = rows, len(rows)
+	return nil
 }
 
 // readOn adds the screen to the rows read so far.
@@ -103,7 +130,8 @@ func (s *scroller) readOn(ctx context.Context) error {
 	}
 	// More of a virtual list may be what it had all along, and a single row may be an error message.
 	if len(joined) == len(s.now.rows) && len(s.placeholders.without(joined[min(s.most, len(joined)):])) > 1 {
-		s.batches.excuse(s.descentBegan, time.Now())
+		s.batches.grew = time.Now()
+		s.batches.excuse(s.descentBegan, s.batches.grew)
 	}
 	s.rows, s.most = joined, max(s.most, len(joined))
 	return nil
@@ -143,36 +171,46 @@ func (s *scroller) checkLimits(patience time.Duration) error {
 func (s *scroller) climb(ctx context.Context) error {
 	// A list that has been at its start all along sets timers there only to draw.
 	seen, by, lingers := map[string]bool{}, 2.0, never
-	for {
+	for retried := false; ; {
 		moved, err := s.scrollTo(ctx, veryTop)
 		if moved || len(seen) > 0 {
 			by, lingers = s.now.view.Height, s.timerMayRun
 		}
-		before, length := time.Now(), s.now.view.Length
-		seen[s.start()] = true
 		if err == nil && !moved {
 			err = s.nudge(ctx, by, veryTop)
 		}
 		if err != nil {
 			return err
 		}
-		count := len(s.rows)
-		grew, err := s.await(ctx, lingers, func() (bool, error) {
-			moved, err := s.scrollTo(ctx, veryTop)
-			err = cmp.Or(err, s.readAnew(ctx))
-			return err == nil && (moved || s.now.view.Length != length) && !seen[s.start()], err
-		})
-		if err != nil || !grew {
+		grew, err := s.awaitOlder(ctx, seen, lingers)
+		refused := s.batches.refusal() != nil
+		if err != nil || !grew && (retried || !refused) {
 			return err
 		}
-		if len(s.rows) == len(s.now.rows) && len(s.placeholders.without(s.rows)) > count+1 && s.now.view.Length > length {
-			s.batches.excuse(s.began, before)
-		}
+		// The page may ask again at the next scroll.
+		retried = refused && (retried || !grew)
 		// The other half of the time is for the way down.
 		if err := s.checkLimits(ScrollPatience / 2); err != nil {
 			return err
 		}
 	}
+}
+
+// awaitOlder waits for the start of the list to change to a state that is not among those seen.
+func (s *scroller) awaitOlder(ctx context.Context, seen map[string]bool, lingers func() bool) (grew bool, err error) {
+	began, length, count := time.Now(), s.now.view.Length, len(s.rows)
+	// Rows that take the place of placeholders need no more room.
+	loading := s.placeholders.worst(s.rows[:min(count, minRun)]) > faint
+	seen[s.start()] = true
+	grew, err = s.await(ctx, lingers, func() (bool, error) {
+		moved, err := s.scrollTo(ctx, veryTop)
+		err = cmp.Or(err, s.readAnew(ctx))
+		return err == nil && (moved || loading || s.now.view.Length != length) && !seen[s.start()], err
+	})
+	if grew && len(s.placeholders.without(s.rows)) > count+1 && s.now.view.Length > length {
+		s.batches.excuse(time.Time{}, began)
+	}
+	return grew, err
 }
 
 // start tells the states of a list's start apart, so that a spinner that comes and goes is not news each time.
@@ -207,7 +245,7 @@ func (s *scroller) descend(ctx context.Context) error {
 		}
 		switch {
 		case news:
-			beyond = false
+			beyond, retried = false, retried && s.batches.refusal() != nil
 		case !atEnd:
 		case retried || s.batches.refusal() == nil:
 			return s.batches.refusal()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -84,8 +85,7 @@ func (w *watcher) awaitCalm(ctx context.Context) {
 // timerMayRun is true while a timer that the page has set could be what brings the rows.
 func (w *watcher) timerMayRun() bool { return time.Since(w.timerSet) < lingerFor(w.Env.Settings) }
 
-func always() bool { return true }
-func never() bool  { return false }
+func never() bool { return false }
 
 // await calls look, which reads the rows, until it says that they have come or nothing more can be expected.
 // lingers says that there is a sign of rows, though no request. It fails if a batch is still being loaded in the end.
@@ -170,6 +170,9 @@ func (w *watcher) listen(ctx context.Context, quiet bool, read func() error, row
 		}
 	}
 	if w.placeholders.worst(rows()) > faint {
+		if slices.ContainsFunc(rows(), func(r row) bool { return r.equals >= minRun }) {
+			w.batches.adoptLatest()
+		}
 		if changed, err := w.awaitPlaceholders(ctx, read, rows); err != nil {
 			return err
 		} else if changed {

@@ -362,6 +362,8 @@ type (
 	RowPlace struct {
 		Top, Bottom float64
 		Busy        bool
+		// Element numbers the row's element, from 1.
+		Element int
 	}
 	// RowView is the part of a list that is in view, measured as its rows are. Length is that of all that scrolls.
 	RowView struct {

@@ -24,8 +24,9 @@ import (
 func extractCommands() cli.Table {
 	return cli.Table{{
 		Name: "extract", Command: &extractRows{}, Effects: cli.Effects(cli.Read),
-		Summary:  "Turn a table or repeated items into rows of JSON or CSV",
-		Details:  "The target is a table, a list, or a selector that matches each item. With --next, a table's footer is left out.",
+		Summary: "Turn a table or repeated items into rows of JSON or CSV",
+		Details: "The target is a table, a list, or a selector that matches each item. With --next, a table's footer is left out. " +
+			"If --all or --next cannot get every row, it gives those that it has and exits 1.",
 		Examples: []string{"extract table --csv", "extract li --field name=a --field link=a@href", "extract table --next text=Next --pages 3"},
 	}}
 }

@@ -6,6 +6,9 @@ let rowScroller;
 let firstRowNode;
 /** The number of the last timer that is accounted for. */
 let lastRowTimer = Infinity;
+/** @type {WeakMap<Element, number>} */
+const rowSerials = new WeakMap();
+let lastRowSerial = 0;
 
 /** @param {Element} row */
 const scrollerOf = row => closestFlat(flatParent(row), outer => canScroll(outer, true)) ??
@@ -30,13 +33,16 @@ function placesOf(rows) {
   const flipped = new DOMMatrix(style.transform).d < 0;
   const reversed = scroller !== document.scrollingElement && style.display.endsWith('flex') && style.flexDirection === 'column-reverse';
   const places = rows.map(row => {
+    if (!rowSerials.has(row)) rowSerials.set(row, ++lastRowSerial);
     const [, y, , height] = boxOf(row);
     const top = scrollTop + (flipped ? viewTop + clientHeight - y - height : y - viewTop);
-    return { top, bottom: top + height, busy: row.matches('[aria-busy="true"]') };
+    return { top, bottom: top + height, busy: row.matches('[aria-busy="true"]'), element: rowSerials.get(row) };
   });
   const before = firstRowNode;
   firstRowNode = rows[0];
-  while (firstRowNode instanceof Element && firstRowNode.firstChild) firstRowNode = firstRowNode.firstElementChild ?? firstRowNode.firstChild;
+  while (firstRowNode instanceof Element && firstRowNode.firstChild) {
+    firstRowNode = firstRowNode.firstElementChild ?? firstRowNode.firstChild;
+  }
   const atEnd = scrollTop >= (reversed ? 0 : scrollHeight - clientHeight) - 1;
   return {
     places, view: { top: scrollTop, height: clientHeight, length: scrollHeight, atEnd },
@@ -45,8 +51,9 @@ function placesOf(rows) {
 }
 
 exposeActions({
-  /** Scrolls the rows last read, lets the page hear of it, and tells whether they moved. @param {{top: number}} request */
-  async scrollRows({ top }) {
+  /** Scrolls the rows last read, lets the page hear of it, and tells whether they moved. @param {{target: Target, top: number}} request */
+  async scrollRows({ target, top }) {
+    if (!resolveAll(target).length) throw new Refusal('missing');
     const scroller = rowScroller;
     if (!scroller?.isConnected) return false;
     // A page may load only what comes into the window.
