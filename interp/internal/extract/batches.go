@@ -70,8 +70,10 @@ type batches struct {
 	all []*batch
 	// since is when the first scroll or the last click was; earlier requests were not asked for by it.
 	since time.Time
-	// loaded is when the tab last requested a document, and grew when the list was last seen to get longer.
-	loaded, grew time.Time
+	// loaded is when the tab last requested a document.
+	loaded time.Time
+	// The list last got longer between these two readings.
+	grewAfter, grewBefore time.Time
 	// polls are the kinds that the page requests by itself, and needless those that rows have come without.
 	polls, needless map[string]bool
 }
@@ -158,7 +160,9 @@ func (b *batches) adoptSeries() {
 // credit takes a request that seemed a long poll for a batch, if the list grew as it was answered.
 func (b *batches) credit() {
 	for _, request := range b.all {
-		if b.spansStart(request) && request.succeeded() && request.Replied.Sub(b.grew).Abs() < rowsQuiet {
+		// A reading may come late, as it waits for the page to be calm.
+		answered := request.Replied.After(b.grewAfter.Add(-rowsQuiet)) && request.Replied.Before(b.grewBefore.Add(rowsQuiet))
+		if b.spansStart(request) && request.succeeded() && answered {
 			delete(b.polls, request.kind)
 		}
 	}

@@ -28,6 +28,8 @@ type pager struct {
 	// size is how many rows the first page had; grows says that a click adds to the rows instead of replacing them.
 	size  int
 	grows bool
+	// redrawn says that the page has replaced its rows since the last click, if only by equal ones.
+	redrawn bool
 }
 
 // TurnPages returns the rows of at most limit pages, clicking next between them; or an error and those that it has.
@@ -64,9 +66,15 @@ func (p *pager) checkDrawn(ctx context.Context) error {
 func (p *pager) rows() []row { return p.now.rows }
 
 func (p *pager) read(ctx context.Context) (err error) {
-	// The state comes first: were it read last, "off" could be paired with the rows of the page before.
-	p.state, err = act.On(ctx, p.Env.Actor(), p.next, inpage.PagerState, nil)
-	return cmp.Or(err, p.refresh(ctx))
+	// The page may turn between the two readings, and the state must be that of the rows.
+	for {
+		before := p.state
+		unread := p.refresh(ctx)
+		p.redrawn = p.redrawn || p.now.redrawn
+		if p.state, err = act.On(ctx, p.Env.Actor(), p.next, inpage.PagerState, nil); err != nil || unread != nil || p.state == before {
+			return cmp.Or(unread, err)
+		}
+	}
 }
 
 // position is what the pager's numbers say, if it has any.
@@ -101,12 +109,12 @@ func (p *pager) click(ctx context.Context) (effects session.Aftermath, err error
 // turn clicks on, and takes in the rows that come. last says that the limit allows no further click.
 func (p *pager) turn(ctx context.Context, last bool) error {
 	before, position := p.now.rows, p.position(ctx)
+	p.redrawn = false
 	effects, err := p.click(ctx)
 	if err != nil {
 		return err
 	}
-	redrawn, err := p.awaitPage(ctx, before, effects.NewDocument)
-	if err != nil {
+	if err := p.awaitPage(ctx, before, effects.NewDocument); err != nil {
 		return err
 	}
 	now := p.now.rows
@@ -118,7 +126,7 @@ func (p *pager) turn(ctx context.Context, last bool) error {
 		p.pages, p.repeats = append(append(p.pages, p.repeats...), now), nil
 	default:
 		renumbered := p.state != inpage.PagerMissing && p.position(ctx) != position
-		return p.takeRepeat(redrawn, effects.NewAddress || renumbered, last)
+		return p.takeRepeat(effects.NewAddress || renumbered, last)
 	}
 	return nil
 }
@@ -140,12 +148,11 @@ func (p *pager) addedTo(before []row) (added, kept int) {
 }
 
 // awaitPage waits for the rows that a click brings, until they are a whole page or nothing more can be expected.
-func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (redrawn bool, err error) {
+func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) error {
 	var added int
 	read := func() error {
 		err := p.read(ctx)
 		added, _ = p.addedTo(before)
-		redrawn = redrawn || p.now.redrawn
 		return err
 	}
 	// A row or two of a new kind may only say that the page is loading.
@@ -156,7 +163,7 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (
 		return added >= p.size && !mayBeNotice() && p.placeholders.worst(p.rows()) <= faint && !p.now.busy
 	}
 	lingers := func() bool { return mayBeNotice() && added < max(p.size, 1) }
-	if _, err = p.await(ctx, lingers, func() (bool, error) {
+	if _, err := p.await(ctx, lingers, func() (bool, error) {
 		err := read()
 		if err == nil && isFull() && p.placeholders.worst(p.rows()) == none && added > 1 {
 			p.batches.excuse(p.batches.since, time.Now())
@@ -164,7 +171,7 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (
 		arrived := isFull() && p.state == inpage.PagerOn && p.batches.state(time.Now(), 0).refused == nil
 		return err == nil && (arrived || added > 0 && p.placeholders.worst(p.rows()) > faint), err
 	}); err != nil {
-		return false, err
+		return err
 	}
 	// The timers that a click sets cannot be told from ours, so a page of nothing but like rows is taken to have one.
 	if p.timerSet = (time.Time{}); added > 0 && !newDocument && p.now.rows[len(p.now.rows)-1].alikes >= added {
@@ -172,16 +179,15 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) (
 	}
 	changed, err := p.awaitPlaceholders(ctx, read, p.rows)
 	if err == nil && changed {
-		_, err = p.awaitPage(ctx, before, newDocument)
-		return true, err
+		return p.awaitPage(ctx, before, newDocument)
 	}
-	return redrawn, cmp.Or(err, p.batches.refusal())
+	return cmp.Or(err, p.batches.refusal())
 }
 
 // takeRepeat judges a click after which the rows are none, or like those before. movedOn is a new address or page number.
-func (p *pager) takeRepeat(redrawn, movedOn, last bool) error {
+func (p *pager) takeRepeat(movedOn, last bool) error {
 	ended, empty := p.state != inpage.PagerOn, len(p.now.rows) == 0
-	turned := !p.grows && !empty && (redrawn || movedOn)
+	turned := !p.grows && !empty && (p.redrawn || movedOn)
 	switch {
 	case turned && (ended || last && movedOn):
 		p.pages, p.repeats = append(append(p.pages, p.repeats...), p.now.rows), nil

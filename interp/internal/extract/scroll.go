@@ -105,13 +105,14 @@ func withoutStrays(rows []row, view inpage.RowView) []row {
 
 // readAnew takes the screen for all that there is.
 func (s *scroller) readAnew(ctx context.Context) error {
-	top := s.now.view.Top
+	before := s.now.view
 	rows, err := s.look(ctx)
 	if err != nil {
 		return err
 	}
-	if len(rows) > len(s.rows) && s.now.view.Top == top {
-		s.batches.grew = time.Now()
+	// Scrolling alone may draw more of a virtual list.
+	if view := s.now.view; len(rows) > len(s.rows) && (view.Top == before.Top || view.Length > before.Length) {
+		s.noteGrowth()
 	}
 	s.rows, s.most = rows, len(rows)
 	return nil
@@ -130,8 +131,8 @@ func (s *scroller) readOn(ctx context.Context) error {
 	}
 	// More of a virtual list may be what it had all along, and a single row may be an error message.
 	if len(joined) == len(s.now.rows) && len(s.placeholders.without(joined[min(s.most, len(joined)):])) > 1 {
-		s.batches.grew = time.Now()
-		s.batches.excuse(s.descentBegan, s.batches.grew)
+		s.noteGrowth()
+		s.batches.excuse(s.descentBegan, time.Now())
 	}
 	s.rows, s.most = joined, max(s.most, len(joined))
 	return nil

@@ -53,7 +53,9 @@ type watcher struct {
 	placeholders placeholders
 	// timerSet is when the page was last seen to have set a timer.
 	timerSet time.Time
-	restless bool
+	// lastRead and thisRead are the times of the last two readings.
+	lastRead, thisRead time.Time
+	restless           bool
 }
 
 func (r Reader) watch() watcher {
@@ -66,11 +68,15 @@ func (w *watcher) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	w.lastRead, w.thisRead = w.thisRead, time.Now()
 	if w.now = now; now.timer {
 		w.timerSet = time.Now()
 	}
 	return nil
 }
+
+// noteGrowth says that the last reading found the list longer.
+func (w *watcher) noteGrowth() { w.batches.grewAfter, w.batches.grewBefore = w.lastRead, w.thisRead }
 
 func (w *watcher) awaitCalm(ctx context.Context) {
 	patience := w.Env.Settings.Patience()
