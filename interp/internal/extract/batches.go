@@ -14,8 +14,8 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // batch is a script's request, which may be for rows.
@@ -36,7 +36,7 @@ func newBatch(exchange logs.Exchange, page string) *batch {
 	return &batch{
 		kind:      shapeOf(fmt.Sprintln(exchange.Method, path, slices.Sorted(maps.Keys(values)), exchange.Body)),
 		exact:     timestamp().ReplaceAllString(fmt.Sprintln(exchange.Method, exchange.URL, exchange.Body), ""),
-		crossSite: session.SiteOf(exchange.URL) != session.SiteOf(page),
+		crossSite: settle.SiteOf(exchange.URL) != settle.SiteOf(page),
 	}
 }
 

@@ -1,7 +1,21 @@
 // Waits for the part of a page's answer to input that it hands to its next frame, or to its next tasks.
 
 /** Our timers must not be taken for the page's in a browser that gives us no world of our own. */
-const later = setTimeout.bind(self);
+const setTimer = setTimeout.bind(self);
+let ownTimers = 0;
+
+/** @param {(value?: unknown) => void} run @param {number} delay */
+function later(run, delay) {
+  ownTimers++;
+  return setTimer(run, delay);
+}
+
+/** A number that grows by one for each timer that the page sets: the timers of all its worlds are numbered in turn. */
+function pageTimerCount() {
+  const id = later(() => {}, 0);
+  clearTimeout(id);
+  return id - ownTimers;
+}
 
 /**
  * The number of a frame callback that we asked for as input came. Callbacks are numbered in turn; one that has run is 0.

@@ -4,8 +4,8 @@
 let rowScroller;
 /** The innermost start of the first of them. @type {Node | undefined} */
 let firstRowNode;
-/** The number of the last timer that is accounted for. */
-let lastRowTimer = Infinity;
+/** How many timers the page had set at the last reading. */
+let timersAtReading = Infinity;
 /** @type {WeakMap<Element, number>} */
 const rowSerials = new WeakMap();
 let lastRowSerial = 0;
@@ -16,9 +16,9 @@ const scrollerOf = row => closestFlat(flatParent(row), outer => canScroll(outer,
 
 /** Whether the page has set a timer since this was last asked. */
 function takeTimerSet() {
-  const before = lastRowTimer;
-  lastRowTimer = nextTimer();
-  return lastRowTimer > before + 1;
+  const before = timersAtReading;
+  timersAtReading = pageTimerCount();
+  return timersAtReading > before;
 }
 
 /** The parts of inpage.Rows that tell of the rows' places, and of what has happened since the last reading. @param {Element[]} rows */
@@ -61,10 +61,7 @@ exposeActions({
     const before = scroller.scrollTop;
     scroller.scrollTo({ top, behavior: 'instant' });
     const moved = scroller.scrollTop !== before;
-    if (moved) {
-      lastRowTimer++; // nextFrame sets one
-      await nextFrame();
-    }
+    if (moved) await nextFrame();
     return moved;
   },
 
