@@ -8,6 +8,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
 
@@ -36,7 +37,7 @@ func (a *Actor) pickDate(ctx context.Context, field inFrame, text string) (shown
 		return "", err
 	}
 	if err = a.clickDay(ctx, field.frame, inpage.Day{Year: date.Year(), Month: int(date.Month()), Day: date.Day()}); err == nil {
-		err = Retry(ctx, min(a.Patience, time.Second), func() (err error) {
+		err = Retry(ctx, min(a.Patience, settle.Response), func() (err error) {
 			if shown, err = ask(ctx, field, inpage.Text, nil); err == nil && shown == "" {
 				shown, err = ask(ctx, field, inpage.Value, nil)
 			}
@@ -69,7 +70,7 @@ func (a *Actor) clickDay(ctx context.Context, frame *session.Frame, day inpage.D
 	turnedFrom := map[int]bool{}
 	for {
 		var move inpage.Move
-		err := Retry(ctx, min(a.Patience, 2*time.Second), func() (err error) {
+		err := Retry(ctx, min(a.Patience, settle.Change), func() (err error) {
 			if move, err = inpage.CalendarMove.Call(ctx, frame, day); err == nil && turnedFrom[move.Showing] {
 				return NotYet(new(inpage.Refuse("calendar ends", "").Failure))
 			}

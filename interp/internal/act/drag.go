@@ -4,20 +4,16 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
-const (
-	// dragRounds is how often the pointer goes after a destination that moves, or that has yet to take the element.
-	dragRounds = 6
-	// dropPatience is how long a page has to show that a drop did something.
-	dropPatience = 700 * time.Millisecond
-)
+// dragRounds is how often the pointer goes after a destination that moves, or that has yet to take the element.
+const dragRounds = 6
 
 // Drag presses on one target, moves as drag libraries need, lets go over the other, and checks that it had an effect.
 // position, if given, is where in the destination.
@@ -171,7 +167,7 @@ func (a *Actor) awaitDrop(ctx context.Context, from, to aim) (dropped inpage.Dro
 	nothing := drivers.Errorf(codes.NoEffect, "nothing took the drop, and nothing changed").
 		Try("drag by its handle, or onto another part of the destination; or by a distance, with --by DX,DY")
 	var there inpage.Dropped
-	err = Retry(ctx, dropPatience, func() error {
+	err = Retry(ctx, settle.Response, func() error {
 		_, err := inpage.AwaitRest.Call(ctx, from.frame, nil)
 		if err == nil {
 			dropped, err = inpage.DragState.Call(ctx, from.frame, nil)

@@ -88,8 +88,11 @@ var errKeptBusy = errors.New("the page has been busy since the input")
 
 // causedByInput is true of the ways in which a page that has acted on input stops answering.
 func causedByInput(err error) bool {
-	code := drivers.CodeOf(err)
-	return errors.Is(err, errKeptBusy) || code == codes.DialogOpen || code == codes.AtBreakpoint || code == codes.DocumentGone || code == codes.TabGone
+	switch drivers.CodeOf(err) {
+	case codes.DialogOpen, codes.AtBreakpoint, codes.DocumentGone, codes.TabGone:
+		return true
+	}
+	return errors.Is(err, errKeptBusy)
 }
 
 // Delivered forgives the error of input whose effect was a dialog, a navigation or the closing of the tab.

@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // Scroll scrolls the page or, if within is given, the panel in or around it. It returns how far that went.
@@ -20,9 +21,6 @@ func (a *Actor) Scroll(ctx context.Context, within locator.Target, by inpage.Off
 	}
 	return inpage.ScrollPage.Call(ctx, a.Tab.Frame(), by)
 }
-
-// endGrace is how long a feed has to grow once its end is in view and its requests are over.
-const endGrace = time.Second
 
 // ScrollUntil scrolls a screen at a time until a target is there, and brings that into view. At the end, it starts again
 // from the other end, once, as the target may lie behind.
@@ -51,7 +49,7 @@ func (a *Actor) ScrollUntil(ctx context.Context, within locator.Target, way inpa
 		}
 		if moved > 0 {
 			lastMove = time.Now()
-		} else if time.Since(lastMove) > endGrace {
+		} else if time.Since(lastMove) > settle.Response {
 			const far = 1e8
 			var behind uint32
 			if !rewound {

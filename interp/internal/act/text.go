@@ -5,13 +5,13 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // field is a field that is ready for text.
@@ -74,7 +74,7 @@ func (f field) readEarly(ctx context.Context) (collect func() (inpage.Held, erro
 
 // awaitText fails unless the field comes to hold a text that passes. Editors may apply input a moment later.
 func (a *Actor) awaitText(ctx context.Context, e *entry, passes func(held string) bool) error {
-	return Retry(ctx, min(a.Patience, 300*time.Millisecond), func() error {
+	return Retry(ctx, min(a.Patience, settle.Echo), func() error {
 		if passes(e.held.Text) {
 			return nil
 		}

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"strconv"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
@@ -83,7 +82,7 @@ func (a *Actor) ToggleAt(ctx context.Context, target locator.Target, expanding b
 
 // Changed gives the control a moment to change its state, and returns the new one.
 func (t Toggle) Changed(ctx context.Context) (on, changed bool) {
-	err := Retry(ctx, 500*time.Millisecond, func() error {
+	err := Retry(ctx, settle.Echo, func() error {
 		now, err := ask(ctx, t.element, inpage.ToggleState, inpage.ToggleArgs{After: true, Expanding: t.Expanding})
 		if on = now.State == "true"; err == nil && (now.State == t.state || now.State == "mixed") {
 			return NotYet(drivers.Errorf(codes.NoEffect, "it has not changed"))

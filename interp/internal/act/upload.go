@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // File is a file to upload. Its bytes travel with it, as the browser may have another file system.
@@ -20,9 +21,6 @@ type File struct {
 }
 
 const uploadPiece = 2 << 20
-
-// pickerPatience is how long a click has to open a picker, where the files could be dropped instead.
-const pickerPatience = time.Second
 
 // Upload gives files to a file input, to the picker that a click on the target opens, or to a drop zone.
 func (a *Actor) Upload(ctx context.Context, target locator.Target, files []File) error {
@@ -40,7 +38,7 @@ func (a *Actor) Upload(ctx context.Context, target locator.Target, files []File)
 	if !taker.IsInput && (taker.Clicks || !taker.Drops) {
 		patience := a.Patience
 		if taker.Drops {
-			patience = min(patience, pickerPatience)
+			patience = min(patience, settle.Response)
 		}
 		frame, key, err := a.openPicker(ctx, pinnedIn(at.frame, taker.Pinned), patience)
 		switch {

@@ -161,7 +161,7 @@ func (b *batches) adoptSeries() {
 func (b *batches) credit() {
 	for _, request := range b.all {
 		// A reading may come late, as it waits for the page to be calm.
-		answered := request.Replied.After(b.grewAfter.Add(-rowsQuiet)) && request.Replied.Before(b.grewBefore.Add(rowsQuiet))
+		answered := request.Replied.After(b.grewAfter.Add(-settle.Response)) && request.Replied.Before(b.grewBefore.Add(settle.Response))
 		if b.spansStart(request) && request.succeeded() && answered {
 			delete(b.polls, request.kind)
 		}
@@ -205,7 +205,7 @@ func (b *batches) state(waitBegan time.Time, linger time.Duration) (state batchS
 		refused = slices.DeleteFunc(refused, func(old *batch) bool {
 			return request.succeeded() && (old.exact == request.exact || old.isAborted() && old.kind == request.kind)
 		})
-		if b.spansStart(request) && (request.isOpen() && time.Since(request.Began) < 2*linger || time.Since(request.Replied) < rowsQuiet) {
+		if b.spansStart(request) && (request.isOpen() && time.Since(request.Began) < 2*linger || time.Since(request.Replied) < settle.Response) {
 			state.unsure = true
 		}
 		adopted := request.adopted && !request.isOpen()

@@ -12,21 +12,14 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
-const (
-	// ScrollPatience is how long --all goes on scrolling.
-	ScrollPatience = 5 * time.Minute
-	// rowsQuiet is how long rows are waited for when there is no sign that any are coming.
-	rowsQuiet = time.Second
-	// maxLinger bounds the wait on a sign that may mean nothing, such as a timer, however high --timeout is.
-	maxLinger = 15 * time.Second
-	// restlessCalm is how long a page that never rests, as one with a clock, gets to draw after each scroll.
-	restlessCalm = 400 * time.Millisecond
-)
+// ScrollPatience is how long --all goes on scrolling.
+const ScrollPatience = 5 * time.Minute
 
 func lingerFor(settings *config.Settings) time.Duration {
-	return max(rowsQuiet, min(settings.Patience(), maxLinger))
+	return max(settle.Response, min(settings.Patience(), settle.Linger))
 }
 
 // BatchPatience is the most time that one batch or page of rows takes: its request, and the waits before and after it.
@@ -81,7 +74,7 @@ func (w *watcher) noteGrowth() { w.batches.grewAfter, w.batches.grewBefore = w.l
 func (w *watcher) awaitCalm(ctx context.Context) {
 	patience := w.Env.Settings.Patience()
 	if w.restless {
-		patience = restlessCalm
+		patience = settle.Echo // a page that never rests, as one with a clock, gets only time to draw
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -111,7 +104,7 @@ func (w *watcher) await(ctx context.Context, lingers func() bool, look func() (b
 		}
 		mayRepeat := state.refused != nil && time.Since(state.answered) < linger && waited < timeout
 		mayCome := waited < linger && (state.unsure || lingers())
-		if loading || mayRepeat || mayCome || min(waited, time.Since(state.answered)) < rowsQuiet {
+		if loading || mayRepeat || mayCome || min(waited, time.Since(state.answered)) < settle.Response {
 			return act.NotYet(stillLoading(state.open))
 		}
 		return nil

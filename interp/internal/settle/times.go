@@ -42,6 +42,12 @@ const (
 	// Quiet is how long the page must not have changed for a look, and Restless how long it has to get there.
 	Quiet    = 120 * time.Millisecond
 	Restless = 2500 * time.Millisecond
+	// Echo is how long a box that was clicked, or a field that was typed in, has to show it.
+	Echo = 500 * time.Millisecond
+	// Response is how long the page has to take a drop, open a file picker or add rows, when there is no sign that it will.
+	Response = time.Second
+	// Linger bounds the wait for rows on a sign that may mean nothing, such as a timer, however high --timeout is.
+	Linger = 15 * time.Second
 	// Change is how long a control has to show what it was set to.
 	Change = 2 * time.Second
 	// Stuck is how long a page may leave a question of ours unanswered.
