@@ -60,7 +60,8 @@ type request struct {
 }
 
 func kindOf(sent drivers.Request) kind {
-	return map[string]kind{"Script": script, "Fetch": data, "XHR": data, "Document": document, "Ping": beacon, "Beacon": beacon}[sent.ResourceType]
+	kinds := map[string]kind{"Script": script, "Fetch": data, "XHR": data, "Document": document, "Ping": beacon, "Beacon": beacon}
+	return kinds[sent.ResourceType]
 }
 
 const eventStream = "text/event-stream"

@@ -149,7 +149,8 @@ func (v Verdict) Failure() *drivers.Error {
 	case v.Box != "":
 		return failed(codes.NoEffect, "the box or radio button did not change", v.Box).Try("snapshot -i to see why; the page may be asking first")
 	case v.Threw:
-		return failed(codes.ScriptError, "the page's own handler threw, and nothing followed").Try("errors for its stack; the fault is the page's")
+		return failed(codes.ScriptError, "the page's own handler threw, and nothing followed").
+			Try("errors for its stack; the fault is the page's")
 	}
 	return nil
 }

@@ -31,7 +31,8 @@ function channelsOf(colour) {
   const [red, green, blue, alpha = 1] = colour.startsWith('rgb') ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
   if (red !== undefined) return [red, green, blue, alpha * 255];
   if (!knownColours.has(colour)) {
-    const paint = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }));
+    const canvas = new OffscreenCanvas(1, 1);
+    const paint = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d', { willReadFrequently: true }));
     paint.fillStyle = colour;
     paint.fillRect(0, 0, 1, 1);
     knownColours.set(colour, [...paint.getImageData(0, 0, 1, 1).data]);
@@ -99,7 +100,7 @@ function asMarkedMessage(element) {
   const isBox = isLive || isAlert || boxMark.test(own) || (looseBoxMark.test(own) && (floats || marked !== ''));
   if (isBox ? !isLive && !floats && isPartOfRow(element) : !errorMark.test(own) || isPartOfRow(element)) return undefined;
   const hue = marked || neutralMark.test(marks) ? 'other' : boxHue(parts);
-  const tone = marked || { red: 'error', green: 'good', other: '' }[hue] || (isAlert && !hue ? 'alert' : '');
+  const tone = marked || { red: 'error', green: 'good', other: '', '': '' }[hue] || (isAlert && !hue ? 'alert' : '');
   return { element, text, isBox, floats, tone: tone !== 'good' && isInQuestion(element) ? '' : tone };
 }
 
@@ -128,6 +129,7 @@ function markedMessages(roots) {
 function redMessages(roots) {
   const elementsIn = (/** @type {ParentNode[]} */ scopes) => scopes.flatMap(scope => [...scope.querySelectorAll('*')]);
   const isSmall = (/** @type {Element} */ scope) => scope.getElementsByTagName('*').length < maxColouredElements;
+  /** @type {ParentNode[]} */
   const scopes = document.body && isSmall(document.body) ? [document.body, ...roots] : queryRoots(roots, `form, ${dialogSelector}`)
     .flatMap(form => lineageOf(form, 2).findLast(isSmall) ?? []);
   const hasOwnText = (/** @type {Element} */ element) => [...element.childNodes].some(node => node instanceof Text && node.data.trim());

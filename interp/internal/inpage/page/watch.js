@@ -69,8 +69,8 @@ function noteEvent(event) {
   if (event instanceof MouseEvent) {
     if (event.button === 0) notePointer(target);
   } else if (event instanceof KeyboardEvent) {
-    const presses = event.key === 'Enter' ? target.matches('input') || roleOf(target) === 'button' : event.key === ' ' && roleOf(target) === 'button';
-    if (presses) notePress(target);
+    const pressesButton = ['Enter', ' '].includes(event.key) && roleOf(target) === 'button';
+    if (pressesButton || (event.key === 'Enter' && target.matches('input'))) notePress(target);
   } else if (event.type === 'submit') {
     [account.submitted, account.form] = [true, target];
   } else if (event.type === 'invalid') {
@@ -127,7 +127,8 @@ function lookForMessagesSoon() {
 /** The form that the input may have sent, also if it has been drawn anew. @param {string[]} names Those of its edited fields. */
 function formNow(names) {
   if (account.form?.isConnected) return account.form;
-  const field = names.length && queryRoots(lastSearch.roots, fieldSelector).find(each => names.includes(fieldName(each)) && surfaceOf(each));
+  const field = names.length && queryRoots(lastSearch.roots, fieldSelector)
+    .find(each => names.includes(fieldName(each)) && surfaceOf(each));
   return field ? holderOf(field) : null;
 }
 
