@@ -92,11 +92,12 @@ func (a *Actor) clickAndJudge(ctx context.Context, found aim, how Click) (inpage
 	asking, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	collect := askEarly(asking, found.frame, func(early inpage.Timing) (inpage.Judged, error) {
-		return inpage.Verdict.Call(asking, found.frame, early)
+		return inpage.Verdict.Call(asking, found.frame, a.withReport(early, found.frame))
 	})
 	unsent := a.ClickAt(ctx, found.X, found.Y, how)
 	defer time.AfterFunc(settle.Stuck, func() { giveUp(errKeptBusy) }).Stop()
 	seen, err := a.gatherVerdict(found, func(*session.Frame) (inpage.Judged, error) { return collect() })
+	a.Tab.KeepReport(seen.Report)
 	return seen, cmp.Or(unsent, err)
 }
 

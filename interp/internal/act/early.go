@@ -5,8 +5,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // askEarly asks what came of input before that is sent, which saves a round trip. Call collect after sending it, even in vain.
@@ -29,4 +31,13 @@ func askEarly[Out any](ctx context.Context, frame *session.Frame, ask func(inpag
 		asking.Wait()
 		return answer, err
 	}
+}
+
+// withReport adds to an early question the one that would follow the action. Only on the DevTools protocol can its answer not
+// overtake the news of a request.
+func (a *Actor) withReport(timing inpage.Timing, frame *session.Frame) inpage.Timing {
+	if _, isOrdered := a.Tab.Page.(drivers.DevToolsPage); isOrdered && a.EndsAction && frame.Parent == nil {
+		timing.Report = new(settle.PlainQuestion())
+	}
+	return timing
 }

@@ -48,7 +48,9 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		readBack := func() (inpage.Held, error) { return e.read(ctx) }
 		if !e.Done {
 			if args.Replace {
-				readBack = e.readEarly(ctx)
+				readBack = askEarly(ctx, at.frame, func(early inpage.Timing) (inpage.Held, error) {
+					return ask(ctx, e.at, inpage.EndText, a.withReport(early, at.frame))
+				})
 			}
 			// Part of the text may have gone in, so this must not be tried again.
 			if unsent = send(e.field); unsent != nil {
@@ -66,10 +68,6 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		return err
 	})
 	return e, cmp.Or(unsent, err)
-}
-
-func (f field) readEarly(ctx context.Context) (collect func() (inpage.Held, error)) {
-	return askEarly(ctx, f.at.frame, func(early inpage.Timing) (inpage.Held, error) { return ask(ctx, f.at, inpage.EndText, early) })
 }
 
 // awaitText fails unless the field comes to hold a text that passes. Editors may apply input a moment later.

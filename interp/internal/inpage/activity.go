@@ -62,7 +62,7 @@ type (
 		// Following says that the action's requests are under way, so that new timers are its own. Otherwise they are so for Tail.
 		Following bool
 		Tail      Millis
-		// Edited names the fields of the document before, to know its form if that has come back.
+		// Edited names the fields of the document before, to know its form if that has come back. It is nil in the same document.
 		Edited []string
 	}
 	// Activity is what a page has done since Watch, and how it stands.

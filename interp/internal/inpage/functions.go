@@ -157,12 +157,18 @@ type (
 		Gesture Gesture
 	}
 	// Timing with Early is that of a call which is sent beside the input, and waits for it.
-	Timing struct{ Early bool }
+	Timing struct {
+		Early bool
+		// Report, if the input lands, is answered too.
+		Report *Question
+	}
 	// Judged is what a guard saw.
 	Judged struct {
 		Verdict, Cover string
 		// NoMenu says that a right click would have opened only the browser's own menu, which was kept shut.
 		NoMenu bool
+		// Report answers that of a Timing.
+		Report *Activity
 	}
 )
 

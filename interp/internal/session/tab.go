@@ -3,10 +3,12 @@ package session
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -53,6 +55,8 @@ type Tab struct {
 	leaving leaving
 	// watched are the frames, besides the top one, that have had input.
 	watched []*Frame
+	// report is the account that the page gave with the answer to an action's last input, until the tracker asks for one.
+	report atomic.Pointer[inpage.Activity]
 }
 
 // refusals are the allowlist's, of a tab's navigations.

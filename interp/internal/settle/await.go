@@ -111,15 +111,20 @@ func (t *Tracker) mustAsk(at Moment) bool {
 	return t.unread || at.quiet || len(t.seen.Work) > 0 || t.action != nil && (at.asks || t.following)
 }
 
+// PlainQuestion is what a page is asked when no request of an action's is under way.
+func PlainQuestion() inpage.Question {
+	return inpage.Question{Tail: inpage.Milliseconds(AfterRead), HandOver: inpage.HandOver{Patience: inpage.Milliseconds(HandOver)}}
+}
+
 func (t *Tracker) ask(ctx context.Context, page Page) {
 	ctx, cancel := context.WithTimeout(ctx, Stuck)
 	defer cancel()
 	t.mu.Lock()
 	now, documents := time.Now(), t.documents
-	question := inpage.Question{Following: t.requestsLeft(Moment{ownReads: Loading}, now) > 0, Tail: inpage.Milliseconds(AfterRead),
-		HandOver: inpage.HandOver{Patience: inpage.Milliseconds(HandOver)}}
+	question := PlainQuestion()
+	question.Following = t.requestsLeft(Moment{ownReads: Loading}, now) > 0
 	if a := t.action; a != nil && a.leftDocument {
-		question.Edited = a.edited
+		question.Edited = append([]string{}, a.edited...)
 	}
 	t.hearing = t.following
 	t.mu.Unlock()

@@ -61,7 +61,7 @@ func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error)
 		}
 		return output.DoneUnless(filledField{c.Target.String()}, err)
 	}
-	reformatted, err := env.Actor().Fill(ctx, c.Target, *c.Text, "")
+	reformatted, err := lastActor(env).Fill(ctx, c.Target, *c.Text, "")
 	result, err := output.DoneUnless(filledField{c.Target.String()}, err)
 	if reformatted != "" {
 		result = result.With(valueField{reformatted}).Say("✓ Filled; the page reformatted it").Quote(reformatted)

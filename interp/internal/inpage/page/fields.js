@@ -203,13 +203,13 @@ exposeActions({
     return field;
   },
 
-  /** With early, the call was sent beside the input, and waits for it. @param {{target: Target, early?: boolean}} request */
-  async endText({ target, early }) {
+  /** With early, the call was sent beside the input, and waits for it. @param {Timing & {target: Target}} request */
+  async endText({ target, early, report }) {
     if (early) await inputArrived;
     const { verdict } = disarm();
     const element = target.document === documentToken && pageScript.element(target.key ?? 0);
     if (!element) throw new Refusal('gone');
-    return { verdict, text: isEditable(element) ? heldText(element) : '' };
+    return withReport({ verdict, text: isEditable(element) ? heldText(element) : '' }, report);
   },
 
   /** @param {{target: Target}} request */

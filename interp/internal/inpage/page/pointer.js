@@ -225,14 +225,14 @@ exposeActions({
     return sketch(closestFlat(hit, isControl) ?? hit);
   },
 
-  /** With early, the call was sent beside a click, and waits until the page has handled it. @param {{early?: boolean}} request */
-  async verdict({ early }) {
+  /** With early, the call was sent beside a click, and waits until the page has handled it. @param {Timing} request */
+  async verdict({ early, report }) {
     const armed = guard;
     // The click is dispatched in the task in which the pointer comes up.
     if (early) await inputArrived?.then(() => urgentTask(0));
     // Nobody waits for this call any more, and the guard is the next action's.
     if (guard !== armed) throw new Refusal('gone');
-    return disarm();
+    return withReport(disarm(), report);
   },
 
   stopAwaitingInput: () => stopAwaitingInput(),

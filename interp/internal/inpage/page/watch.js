@@ -198,6 +198,17 @@ function describeActivity(work, editedBefore) {
   };
 }
 
+/** @typedef {{early?: boolean, report?: {Patience: number, Tail: number}}} Timing See inpage.Timing. */
+
+/** Adds the account to what is known of an action's last input, if that landed.
+ * @param {{verdict: string, text?: string}} judged @param {Timing['report']} asked */
+async function withReport(judged, asked) {
+  if (!asked || judged.verdict !== 'landed') return judged;
+  await awaitHandOvers(asked.Patience);
+  beginPass();
+  return { ...judged, report: describeActivity(askTimers(false, asked.Tail)) };
+}
+
 exposeActions({
   watch() {
     const last = describeActivity(askTimers(true));
