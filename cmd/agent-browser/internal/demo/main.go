@@ -14,9 +14,9 @@ import (
 
 func main() {
 	site := httptest.NewServer(&testsite.Site{})
-	chain := fmt.Sprintf(`open %s/login && snapshot -i && fill @e1 "ada@example.com" && click @e3 && snapshot`, site.URL)
-	fmt.Printf("\n$ agent-browser '%s'\n", chain)
-	run := exec.Command(os.Args[1], "--session", "demo", chain)
+	chain := fmt.Sprintf(`open %s/login && fill ~email ada@example.com && click "~sign in"`, site.URL)
+	fmt.Printf("\n$ agent-browser -B '%s'\n", chain)
+	run := exec.Command(os.Args[1], "--session", "demo", "-B", chain)
 	run.Stdout, run.Stderr = os.Stdout, os.Stderr
 	if err := errors.Join(run.Run(), exec.Command(os.Args[1], "--session", "demo", "close").Run()); err != nil {
 		log.Fatal(err)
