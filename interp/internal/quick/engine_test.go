@@ -96,3 +96,10 @@ func TestAReportKeepsEachStep(t *testing.T) {
 		r.holds("run/steps.jsonl", `"step":"fill`)
 	})
 }
+
+func TestAnExceptionInOurOwnScriptIsOurBug(t *testing.T) {
+	onShop(t, func(r *rig) {
+		r.Script["text"] = drivers.Errorf(codes.ScriptError, "the script threw").Quoting("TypeError: no such function")
+		r.fails("get text p", "[internal]")
+	})
+}

@@ -2,6 +2,7 @@ package quick
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -115,6 +116,34 @@ func TestARowThatWasCutOffDoesNotRunAgain(t *testing.T) {
 		printed := r.expect(1, "open shop.localhost/ && flow run slow --each rows.csv --resume", "1/2 done, 1 failed")
 		if !regexp.MustCompile(`(?s)"x":"b"[^\n]*an earlier run may have saved it.*"x":"c"},"success":true`).MatchString(printed) {
 			r.Errorf("want b left out and c done, in:\n%s", printed)
+		}
+	})
+}
+
+func TestRowsDoNotRunBesideARunThatIsStillGoing(t *testing.T) {
+	onShop(t, func(r *rig) {
+		r.write(".agent-browser/flows/slow.ab", "# flow: 2\n# sites: shop.localhost\n# param: x\nwait 10000\n")
+		r.write("rows.csv", "x\na\nb\n")
+		var running sync.WaitGroup
+		running.Go(func() { r.ok("flow run slow --each rows.csv", "2/2 done") })
+		time.Sleep(5 * time.Second)
+		r.fails("flow run slow --each rows.csv --resume", "[session_busy]", "--session", "other")
+		running.Wait()
+		r.ok("flow run slow --each rows.csv --resume", "2 rows were done before", "--session", "other")
+	})
+}
+
+func TestAJournalWithoutNamesStillResumes(t *testing.T) {
+	// As release 753c5e7 wrote it, for a run in which the second row failed.
+	const journal = "\n31a6a071a9d007ad317627014808a86f-1 done\n6af1842e2889c9ecf0be86b2301672b7-1 failed"
+	onShop(t, func(r *rig) {
+		r.write(".agent-browser/flows/add.ab", "# flow: 2\n# sites: shop.localhost\n# param: item\n# option: count integer = 1\nfill #q tea\n")
+		r.write("rows.csv", "item\nEmail\ncake\n")
+		r.ok("flow run add --each rows.csv", "2/2 done")
+		written, _ := filepath.Glob(filepath.Join(r.home, ".agent-browser/runs", strings.Repeat("?", 32)))
+		r.write(".agent-browser/runs/"+filepath.Base(written[0]), journal)
+		if printed := r.ok("flow run add --each rows.csv --resume", `"item":"cake"`); strings.Contains(printed, "Email") {
+			r.Errorf("the row that was done ran again:\n%s", printed)
 		}
 	})
 }
