@@ -241,6 +241,9 @@ func (r run) stoppedAt(step placed, result output.Result, failure *drivers.Error
 	if landed, _ := command.LandedIn(result); landed.MayHaveSaved {
 		hint = fmt.Sprintf("%s; if it was saved, resume by adding --from %d", failure.Hint, step.line+1)
 	}
+	if isRow := r.onSent != nil; isRow {
+		hint = failure.Hint // a row runs again from its first line, and the end of the run says how
+	}
 	switch failure.Code {
 	case codes.DialogOpen, codes.AtBreakpoint:
 		hint = fmt.Sprintf("%s; and add that to %s", failure.Hint, r.Path)
