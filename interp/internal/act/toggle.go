@@ -36,6 +36,9 @@ func (a *Actor) setToggle(ctx context.Context, target locator.Target, wanted, ex
 	if toggle.Radio && !wanted {
 		return drivers.Errorf(codes.WrongElement, "a radio button cannot be unchecked").Try("check another of its group")
 	}
+	if !expanding {
+		a.Tab.Tracker.SetsBox()
+	}
 	if err := a.clickOn(ctx, element); err != nil {
 		return err
 	}

@@ -84,10 +84,11 @@ type (
 		HasPassword, SignIn bool
 		Blank               bool
 	}
-	// Work is something that input has made the page put off: a timer, or a task of a worker or a database.
+	// Work is something that input has made the page put off: a timer, or a task of a worker, a database or WebCrypto.
 	Work struct {
-		IsTimer    bool
-		Delay, Age Millis
+		// IsMotion marks an animation, which ends as a timer does.
+		IsTimer, IsMotion bool
+		Delay, Age        Millis
 	}
 	// Message is a text that the page marks as one.
 	Message struct {
@@ -106,6 +107,8 @@ type (
 		Submitted, Pressed bool
 		// Present says that it still shows, and Emptied that it has lost the text that it was given.
 		Present, Emptied, HasFields bool
+		// Locked says that it holds its text, and that the button that was pressed has been disabled.
+		Locked bool
 		// Unsent names the fields for which the browser would not send it.
 		Unsent []string
 	}

@@ -1,5 +1,5 @@
 // Runs among the page's own scripts from the first input that a frame gets, and follows what that input makes the page
-// put off: timers, messages to workers, and database transactions. The page script asks it by an event.
+// put off: timers, messages to workers, database transactions and WebCrypto. The page script asks it by an event.
 (() => {
   /** @typedef {{began: number, delay: number, isTimer: boolean, depth: number}} Work */
 
@@ -76,6 +76,13 @@
   });
   hook(IDBFactory.prototype, 'open', (real, self, values) => adoptUntil(Reflect.apply(real, self, values), ['success', 'error']));
   hook(IDBDatabase.prototype, 'transaction', (real, self, values) => adoptUntil(Reflect.apply(real, self, values), ['complete', 'abort']));
+  for (const name of ['deriveBits', 'deriveKey', 'generateKey', 'digest', 'encrypt', 'sign']) {
+    hook(window.SubtleCrypto?.prototype, name, (real, self, values) => {
+      const result = Reflect.apply(real, self, values);
+      adopt(result);
+      return result.finally(() => finish(result));
+    });
+  }
 
   addEventListener('agent-browser-timers', event => {
     const asked = JSON.parse(/** @type {CustomEvent} */ (event).detail);

@@ -167,13 +167,14 @@ func (t *Tracker) left(at Moment, began time.Time) (left time.Duration, restless
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := time.Now()
+	t.noteCutOff()
 	left = t.requestsLeft(at, now)
 	if at.loading {
 		left = max(left, t.loadingLeft(now))
 	}
 	if a := t.action; a != nil && !a.leftDocument && !t.isActing() || at == BeforeLeaving && a != nil {
 		left = max(left, t.timersLeft(t.horizon(at), now))
-		if t.seen.Box != "" && a.IsClick && !a.judged && !t.hasRefusal() {
+		if t.seen.Box != "" && a.changesBox() && !a.judged && !t.hasRefusal() {
 			left = max(left, Change-now.Sub(a.ended))
 		}
 	}
@@ -225,7 +226,18 @@ func (t *Tracker) awaitedWork(horizon time.Duration) []inpage.Work {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(t.seen.Work), func(work inpage.Work) bool {
+		// Most clicks begin an animation, and few save at its end, so no step waits for one.
+		if work.IsMotion && (horizon <= Prompt || t.action.edits) {
+			return true
+		}
 		return horizon == 0 || work.Delay.Duration() > horizon || t.seenAt.Add(-work.Age.Duration()).Sub(since) > horizon+TimerSlack
+	})
+}
+
+// hasWork reports whether the latest action has put off something, other than an animation, that may still come.
+func (t *Tracker) hasWork() bool {
+	return slices.ContainsFunc(t.awaitedWork(Debounce), func(work inpage.Work) bool {
+		return !work.IsMotion && (work.IsTimer || t.endOf(work, Debounce).After(time.Now()))
 	})
 }
 

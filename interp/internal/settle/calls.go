@@ -45,9 +45,10 @@ var (
 		return regexp.MustCompile(`^\s*(#.*\s*)*(\{|(query|mutation|fragment)\b[^{]*\{)`)
 	})
 	hasMutation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|\})\s*mutation\b`) })
-	// renewed is what a page changes when it tries a write again: a token, or the boundary of a form's parts.
+	// renewed is what a page changes when it tries a write again: a token, a count, or the boundary of a form's parts.
 	renewed = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(token|[cx]srf|nonce)[\w-]*("\r\n\r\n|"?\s*[:=]\s*"?)[^&",}\r\n]*|(?m:^--\S+)`)
+		return regexp.MustCompile(`(?i)(token|[cx]srf|nonce|version|revision|attempt|retr[yi]|timestamp)[\w-]*` +
+			`("\r\n\r\n|"?\s*[:=]\s*"?)[^&",}\r\n]*|(?m:^--\S+)`)
 	})
 )
 
@@ -90,23 +91,40 @@ func (r *request) needsExamining() bool {
 
 func (r *request) examine(body []byte) {
 	r.examined = true
-	if r.redirect != "" {
+	if r.objection = r.call.objectionIn(body); r.redirect != "" {
 		r.checkSignIn(passwordField().Match(body))
 	}
+}
+
+// HiddenRefusal says why a read that HTTP calls a success is none, or "". body is called only if the answer could be such.
+func HiddenRefusal(sent drivers.Request, wasRedirected bool, body func() []byte) string {
+	if wasRedirected && passwordField().Match(body()) {
+		return "it is the sign-in page"
+	}
+	if c := callOf(sent); c.isRemote {
+		if found := c.objectionIn(body()); found != nil {
+			return found.why
+		}
+	}
+	return ""
+}
+
+func (c call) objectionIn(body []byte) (found *objection) {
 	envelopes := envelopesIn(body)
 	for _, e := range envelopes {
 		switch isNull := func(member json.RawMessage) bool { return member == nil || string(member) == "null" }; {
-		case len(e.Errors) > 0 && (r.call.isRemote || e.Data != nil && e.Errors[0].Message != ""):
+		case len(e.Errors) > 0 && (c.isRemote || e.Data != nil && e.Errors[0].Message != ""):
 			// GraphQL also gives null for data if the change was made, and reading it back failed.
-			r.objection = &objection{fmt.Sprintf("GraphQL error: %.300s", e.Errors[0].Message), e.Data == nil && len(envelopes) == 1}
-		case !isNull(e.Error) && (r.call.isRemote || e.JSONRPC != ""):
+			found = &objection{fmt.Sprintf("GraphQL error: %.300s", e.Errors[0].Message), e.Data == nil && len(envelopes) == 1}
+		case !isNull(e.Error) && (c.isRemote || e.JSONRPC != ""):
 			var described struct{ Message string }
 			if json.Unmarshal(e.Error, &described) != nil {
 				described.Message = string(e.Error)
 			}
-			r.objection = &objection{why: fmt.Sprintf("JSON-RPC error: %.300s", described.Message)}
+			found = &objection{why: fmt.Sprintf("JSON-RPC error: %.300s", described.Message)}
 		}
 	}
+	return found
 }
 
 var (
@@ -133,9 +151,17 @@ func (r *request) checkSignIn(asksForPassword bool) {
 // minTyped is the length below which a text could be in any request by chance.
 const minTyped = 3
 
-// carries reports whether a request has one of some texts, spelled as a page would send it.
-func carries(sent drivers.Request, texts []string) bool {
-	whole := sent.URL + "\n" + sent.Body
+// carries reports whether a request has one of some texts, spelled as a page would send it. It is not enough that the text is in
+// the request's host or in the address of the page, which trackers send.
+func carries(sent drivers.Request, page string, texts []string) bool {
+	_, query, _ := strings.Cut(sent.URL, "?")
+	whole := query + "\n" + sent.Body
+	if address, err := url.Parse(sent.URL); err == nil {
+		whole = address.EscapedPath() + "?" + whole
+	}
+	if page != "" {
+		whole = strings.NewReplacer(page, "", url.QueryEscape(page), "").Replace(whole)
+	}
 	decoded, _ := url.QueryUnescape(whole)
 	return slices.ContainsFunc(texts, func(text string) bool {
 		var quoted strings.Builder

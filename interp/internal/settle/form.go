@@ -14,6 +14,9 @@ func (t *Tracker) complaints() (texts []string) {
 	if !wasSent && !a.wrote {
 		return nil
 	}
+	if form.Submitted && len(form.Unsent) > 0 {
+		return form.Unsent // the page had the browser show what the site objected to
+	}
 	hasGoodNews := slices.ContainsFunc(t.seen.Messages, func(m inpage.Message) bool { return m.Tone == inpage.Good && t.isNew(m) })
 	for _, m := range t.seen.Messages {
 		if t.isNew(m) && t.refuses(m, wasSent, hasGoodNews) {

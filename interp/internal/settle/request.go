@@ -55,6 +55,8 @@ type request struct {
 	objection *objection
 	// overdue says that it was reported as still open, and is not waited for again.
 	overdue bool
+	// cutOff says that the page has dropped it unanswered, with nothing in its place.
+	cutOff bool
 	// isCounted says that the session's count of what was sent has it.
 	isCounted bool
 }
@@ -88,10 +90,18 @@ func (r *request) counts() bool {
 
 var tokenHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^authorization$|api-?key|token`) })
 
-func (r *request) noteHeaders(headers map[string]string) {
+// HasToken reports whether some headers hold a key or token, which trackers do without.
+func HasToken(headers map[string]string) bool {
 	for name, value := range headers {
-		r.hasToken = r.hasToken || value != "" && tokenHeader().MatchString(name)
+		if value != "" && tokenHeader().MatchString(name) {
+			return true
+		}
 	}
+	return false
+}
+
+func (r *request) noteHeaders(headers map[string]string) {
+	r.hasToken = r.hasToken || HasToken(headers)
 	r.hasCookie = r.hasCookie || logs.Header(headers, "Cookie") != ""
 	r.opaque = r.opaque || r.kind == data && logs.Header(headers, "Sec-Fetch-Mode") == "no-cors"
 }
@@ -121,7 +131,7 @@ func (r *request) problem() (why string, declined bool) {
 		return "refused", true // Firefox tells of that as it does of a request that the page gave up
 	case !r.wasGivenUp():
 		return r.failure, false
-	case r.overdue:
+	case r.overdue || r.cutOff:
 		return "cut off", false
 	}
 	return "", false

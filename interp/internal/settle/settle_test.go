@@ -238,6 +238,7 @@ func TestALongPollCostsOnlyTheFirstPageItsWait(t *testing.T) {
 func TestTheVerdictOnWrites(t *testing.T) {
 	const mutation, errors = `{"query": "mutation Save { save }"}`, `{"errors": [{"message": "No"}]}`
 	refused, abroad := exchange{status: 500}, func(e exchange) exchange { e.url, e.status = other+"/save", 500; return e }
+	dropped := exchange{failure: "net::ERR_ABORTED"}
 	one := func(e exchange) func(*tab) { return func(p *tab) { p.send(e) } }
 	again := func(first, second exchange) func(*tab) {
 		return func(p *tab) {
@@ -249,15 +250,19 @@ func TestTheVerdictOnWrites(t *testing.T) {
 		page func(*tab)
 		want string
 	}{
-		"accepted":             {one(exchange{}), "done"},
-		"declined":             {one(exchange{status: 422}), "request_failed"},
-		"a server error":       {one(refused), "request_failed maybe"},
-		"a broken connection":  {one(exchange{failure: "net::ERR_CONNECTION_RESET"}), "request_failed maybe"},
-		"never answered":       {one(exchange{takes: never}), "request_failed maybe"},
-		"given up by the page": {one(exchange{failure: "net::ERR_ABORTED"}), "done"},
-		"a read":               {one(exchange{method: "GET", status: 500}), "done"},
-		"a beacon":             {one(exchange{kind: "Ping", url: home + "/analytics/collect", status: 404}), "request_failed"},
-		"a subdomain":          {one(exchange{url: "https://api.shop.test/", status: 403}), "request_failed"},
+		"accepted":                    {one(exchange{}), "done"},
+		"declined":                    {one(exchange{status: 422}), "request_failed"},
+		"a server error":              {one(refused), "request_failed maybe"},
+		"a broken connection":         {one(exchange{failure: "net::ERR_CONNECTION_RESET"}), "request_failed maybe"},
+		"never answered":              {one(exchange{takes: never}), "request_failed maybe"},
+		"given up by the page":        {one(dropped), "request_failed maybe"},
+		"given up, and sent again":    {again(dropped, exchange{}), "done"},
+		"given up beside a save":      {func(p *tab) { p.send(dropped); p.send(exchange{url: home + "/other"}) }, "done"},
+		"given up with a link":        {func(p *tab) { p.FollowsLink(); p.send(dropped) }, "done"},
+		"repeated with a new version": {again(exchange{body: `{"version":1}`, status: 409}, exchange{body: `{"version":2}`}), "done"},
+		"a read":                      {one(exchange{method: "GET", status: 500}), "done"},
+		"a beacon":                    {one(exchange{kind: "Ping", url: home + "/analytics/collect", status: 404}), "request_failed"},
+		"a subdomain":                 {one(exchange{url: "https://api.shop.test/", status: 403}), "request_failed"},
 		"one of two declined": {func(p *tab) { p.send(exchange{body: "1"}); p.send(exchange{body: "2", status: 409}) },
 			"request_failed maybe"},
 		"a mutation": {one(exchange{body: mutation, answer: errors}), "request_failed"},
@@ -278,13 +283,14 @@ func TestTheVerdictOnWrites(t *testing.T) {
 		"followed by another record": {again(exchange{body: "id=1", status: 500}, exchange{body: "id=2"}), "request_failed maybe"},
 		"a tracker":                  {one(abroad(exchange{})), "done"},
 		"a tracker with a cookie":    {one(abroad(exchange{kind: "Ping", headers: map[string]string{"Cookie": "a=1"}})), "done"},
+		"a tracker with the address": {one(abroad(exchange{body: `{"page": "` + home + `"}`})), "done"},
 		"an API with a cookie":       {one(abroad(exchange{headers: map[string]string{"cookie": "a=1"}})), "request_failed maybe"},
 		"an API with a key":          {one(abroad(exchange{headers: map[string]string{"X-Api-Key": "1"}})), "request_failed maybe"},
 		"an API with the text":       {one(abroad(exchange{body: "name=Zo%C3%AB+Stone"})), "request_failed maybe"},
 		"a host of the flow":         {one(exchange{url: "https://declared.test/", status: 400}), "request_failed"},
 	} {
 		play(t, name, func(t *testing.T, p *tab) {
-			p.act(Input{Typed: []string{"Zoë Stone"}, Sites: allowlist.List{"declared.test"}}, func() { c.page(p) })
+			p.act(Input{Typed: []string{"Zoë Stone", "shop", "other"}, Sites: allowlist.List{"declared.test"}}, func() { c.page(p) })
 			p.Await(t.Context(), p, AfterInput)
 			verdict := p.Take(Taking{})
 			if got := outcome(verdict); got != c.want {

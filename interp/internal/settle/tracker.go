@@ -45,7 +45,7 @@ type action struct {
 	// overlaps says that an earlier action's timers were still running, so that a write may be either's.
 	overlaps bool
 
-	followsLink, edits, requested, wrote, accepted, leftDocument bool
+	followsLink, setsBox, edits, requested, wrote, accepted, leftDocument bool
 	// carried says that a write has taken its text, and saved that one which did was accepted.
 	carried, saved bool
 	thrown         bool
@@ -53,6 +53,8 @@ type action struct {
 	judged, toldBusy bool
 	told             map[string]bool
 }
+
+func (a *action) changesBox() bool { return a.IsClick || a.setsBox }
 
 // Tracker follows one tab. It is safe for concurrent use.
 type Tracker struct {
@@ -105,7 +107,7 @@ func (t *Tracker) Begin(input Input, before *inpage.Activity) {
 		t.absorb(*before, now)
 	}
 	a := &action{Input: input, began: now, standing: map[string]bool{}, told: map[string]bool{}, judged: input.IsScript}
-	a.overlaps = earlier != nil && t.timersLeft(Debounce, now) > 0
+	a.overlaps = earlier != nil && t.hasWork()
 	a.edits = a.overlaps && earlier.edits
 	t.action, t.following = a, !input.IsScript
 	t.typed = append(t.typed[max(0, len(t.typed)-maxTyped):], input.Typed...)
@@ -175,6 +177,15 @@ func (t *Tracker) FollowsLink() {
 	defer t.mu.Unlock()
 	if t.isActing() {
 		t.action.followsLink = true
+	}
+}
+
+// SetsBox says that the action under way clicks a box or radio button, which must not go back to how it was.
+func (t *Tracker) SetsBox() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.isActing() {
+		t.action.setsBox = true
 	}
 }
 

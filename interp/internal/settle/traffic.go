@@ -127,7 +127,7 @@ func (t *Tracker) begin(sent drivers.Request, page string) {
 		r.noteHeaders(t.earlyHeaders.Headers)
 	}
 	if !isSafe(sent.Method) {
-		r.call, r.hasTyped = callOf(sent), carries(sent, t.typed)
+		r.call, r.hasTyped = callOf(sent), carries(sent, page, t.typed)
 	}
 	if !t.loaded || now.Before(t.loadUntil) {
 		r.loadsSince = t.loadSince
@@ -162,7 +162,7 @@ func (t *Tracker) attribute(r *request, sent drivers.Request) {
 	if r.kind == data || r.kind == beacon {
 		t.notePoll(r, sent, r.direct || now.Before(t.timersUntil))
 	}
-	takesText := r.writes() && r.own && !a.carried && carries(sent, a.Typed)
+	takesText := r.writes() && r.own && !a.carried && carries(sent, "", a.Typed)
 	if takesText || r.writes() && slices.ContainsFunc(t.untold, r.repeats) {
 		r.by, r.likePoll, a.carried = a, false, a.carried || takesText
 	}

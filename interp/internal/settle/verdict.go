@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
@@ -64,6 +63,7 @@ func (t *Tracker) Take(when Taking) (v Verdict) {
 
 func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
 	var untold []*request
+	t.noteCutOff()
 	for _, r := range t.untold {
 		if r.kind == document && r.redirect != "" && r.by == t.action && r.by.leftDocument && r.objection == nil {
 			r.checkSignIn(t.seen.SignIn)
@@ -96,6 +96,18 @@ func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
 	t.untold = untold
 }
 
+// noteCutOff marks the writes that the page has dropped, by a time limit of its own or by leaving. That is how pages end a request
+// which a later one replaces, or which only reports on a link or on another write, so those are passed over.
+func (t *Tracker) noteCutOff() {
+	for _, r := range t.untold {
+		r.cutOff = r.wasGivenUp() && r.kind == data && r.counts() && !r.likePoll && !r.by.followsLink && !r.by.accepted &&
+			!slices.ContainsFunc(t.untold, func(other *request) bool {
+				isLater := other.began.After(r.began) && withoutQuery(other.url) == withoutQuery(r.url)
+				return isLater || other.by == r.by && other.counts() && other.hasSucceeded()
+			})
+	}
+}
+
 func (t *Tracker) judgePage(v *Verdict) {
 	a, seen := t.action, t.seen
 	if !a.wrote && !a.leftDocument {
@@ -106,12 +118,13 @@ func (t *Tracker) judgePage(v *Verdict) {
 			t.refusal = v.Complaints
 		}
 	}
-	if a.IsClick && !a.leftDocument {
+	if a.changesBox() && !a.leftDocument {
 		v.Box = seen.Box
 	}
 	nothingFollowed := !seen.Changed && !a.requested && !a.wrote && !a.leftDocument
-	v.Threw = a.thrown && nothingFollowed
-	v.NoChange = a.IsClick && nothingFollowed && !v.hasFailed() && t.timersLeft(Debounce, time.Now()) <= 0
+	// A handler may get as far as switching off its button for the save.
+	v.Threw = a.thrown && (nothingFollowed || seen.Form.Locked && !a.requested && !a.wrote && !a.leftDocument)
+	v.NoChange = a.IsClick && nothingFollowed && !v.hasFailed() && !t.hasWork()
 	if len(v.Unsent)+len(v.Complaints) > 0 || v.Box != "" || v.Threw {
 		v.Allowed = v.Allowed && a.AllowsErrors
 	}

@@ -3,12 +3,14 @@
 let lastMutation = performance.now();
 /** When a script or scrolling last may have moved something. */
 let lastMotion = performance.now();
+/** When a script last changed an element's own style. */
+let lastRestyle = -Infinity;
 /** How often anything in the page has changed, and how often its nodes or their text have. */
 const changeCounts = { any: 0, nodes: 0 };
 
 const mutations = new MutationObserver(records => {
   lastMutation = performance.now();
-  if (records.some(record => record.attributeName === 'style')) lastMotion = lastMutation;
+  if (records.some(record => record.attributeName === 'style')) lastMotion = lastRestyle = lastMutation;
   if (records.some(record => !record.attributeName)) changeCounts.nodes++;
   changeCounts.any++;
   lookForMessagesSoon();

@@ -8,13 +8,16 @@
  * @property {Element[]} filled The edited fields that held text.
  * @property {Element[]} invalid The fields that the browser has found fault with.
  * @property {number} presses
+ * @property {number} began
+ * @property {Set<Animation>} animations Those that were running then.
+ * @property {boolean} wasStill No script was moving anything then.
  * @property {number} until When it stops looking for messages by itself.
  * @property {boolean} [changed] Something has happened that leaves no trace in the DOM.
  * @property {boolean} [edits]
  * @property {Element} [pressed] The button that was pressed, or the field in which Enter was.
  * @property {Element | null} [form] What holds it and its fields.
  * @property {boolean} [submitted]
- * @property {{element: Element, state: string | null}} [box]
+ * @property {{element: Element, state: string | null, label: string}} [box]
  */
 
 /** The fields that have had input. @type {Set<Element>} */
@@ -22,11 +25,14 @@ const editedFields = new Set();
 const maxEditedFields = 100;
 /** For how long after an action, or a question about it, a message that comes and goes is noticed. */
 const accountLife = 30000;
+/** A script that animates something changes its style more often than this, and is followed for so long. */
+const frameGap = 50, maxScriptedMotion = 900;
 
 /** @param {Message[]} standing @returns {Account} */
 const newAccount = standing => ({
   changes: { ...changeCounts }, standing: new Map(standing.map(({ element, text }) => [element, text])), shown: new Map(),
   filled: [...editedFields].filter(field => isEditable(field) && heldText(field)), invalid: [], presses: 0, until: 0,
+  began: performance.now(), animations: new Set(document.getAnimations()), wasStill: performance.now() - lastRestyle > frameGap,
 });
 
 let account = newAccount([]);
@@ -51,13 +57,16 @@ function notePress(element) {
   [account.pressed, account.form] = [element, isForm ? form : null];
 }
 
+/** A list may give a box's element to another record. @param {Element} box */
+const boxLabel = box => squeeze(box.closest(rowSelector)?.textContent) || nameOf(box);
+
 /** @param {Element} target */
 function notePointer(target) {
   const near = closestFlat(target, outer => isControl(outer) || outer.localName === 'label') ?? target;
   const control = controlOf(near);
   const [role, state] = [roleOf(control), checkedState(control)];
   const isBox = state !== null && /checkbox|radio|switch/.test(role) && !(role.endsWith('radio') && state === 'true');
-  account.box = ++account.presses === 1 && isBox ? { element: control, state } : undefined;
+  account.box = ++account.presses === 1 && isBox ? { element: control, state, label: boxLabel(control) } : undefined;
   account.changed ||= target.matches('canvas, video, audio, iframe') || isEditable(control) || control.matches('input, select');
   if ((role === 'button' || !isControl(control)) && !control.matches('[aria-haspopup], [aria-expanded], summary')) notePress(control);
 }
@@ -138,22 +147,24 @@ function describeSentForm(form) {
   const heldNow = (/** @type {Element} */ field) => (field.isConnected ? [field]
     : [...form?.querySelectorAll(fieldSelector) ?? []].filter(other => fieldName(other) === fieldName(field)));
   const filled = account.filled.flatMap(heldNow).filter(field => form && containsFlat(form, field));
+  const emptied = filled.length > 0 && filled.every(field => !heldText(field));
   // A script may check its fields at any time, but only a refused form moves the focus to one, if one can take it.
-  const wasRefused = pressed && !submitted && (invalid.some(field => field === activeElement()) || !invalid.some(isVisible));
+  const hasFocus = invalid.some(field => field === activeElement() && field.matches(':invalid'));
+  const wasRefused = submitted ? hasFocus && !emptied : pressed && (hasFocus || !invalid.some(isVisible));
   // A button that has gone, while the fields beside it stay, has done its work.
   const isSpent = pressed && !submitted && !isVisible(pressed) && account.filled.every(field => field.isConnected);
   const shown = form ?? pressed;
   return {
     submitted, pressed: Boolean(pressed), hasFields: Boolean(form), present: Boolean(shown && !isSpent && isVisible(shown)),
-    emptied: filled.length > 0 && filled.every(field => !heldText(field)),
+    emptied, locked: Boolean(pressed && isDisabled(pressed) && isVisible(pressed) && !emptied),
     unsent: wasRefused ? [...new Set(invalid.map(complaintAbout))] : [],
   };
 }
 
 function unchangedBox() {
-  const { element, state } = account.box ?? {};
+  const { element, state, label = '' } = account.box ?? {};
   const now = element?.isConnected ? element : element?.id && document.getElementById(element.id);
-  return now && surfaceOf(now) && checkedState(now) === state ? sketch(now) : '';
+  return now && surfaceOf(now) && checkedState(now) === state && boxLabel(now).includes(label) ? sketch(now) : '';
 }
 
 function showsNothing() {
@@ -181,14 +192,25 @@ function askTimers(following, tail) {
   return askPage(self, 'agent-browser-timers', { following, tail });
 }
 
-/** An inpage.Activity. @param {unknown} work @param {string[] | null} [editedBefore] */
+/** The animations that the action has begun, as inpage.Work: a page may save when one ends. */
+function motions() {
+  const found = document.getAnimations().filter(each => each.playState === 'running' && !account.animations.has(each))
+    .map(each => ({ delay: Number(each.effect?.getComputedTiming().endTime), age: Number(each.currentTime) }));
+  const [now, age] = [performance.now(), performance.now() - account.began];
+  if (account.wasStill && now - lastRestyle < frameGap && age < maxScriptedMotion) found.push({ delay: age + frameGap, age });
+  return account.until ? found.filter(({ delay }) => delay < accountLife).slice(0, 20)
+    .map(motion => ({ ...motion, isTimer: true, isMotion: true })) : [];
+}
+
+/** An inpage.Activity. @param {object[] | undefined} work @param {string[] | null} [editedBefore] */
 function describeActivity(work, editedBefore) {
   const showing = searchForMessages();
   const edited = [...editedFields].map(fieldName).filter(Boolean);
   const form = formNow(editedBefore ?? (account.form ? [...editedFields].filter(field => !field.isConnected).map(fieldName) : []));
   const surroundings = lineageOf(form, 3).at(-1);
   return {
-    origins: [self.origin], untimed: work === undefined, work, edited, quietFor: performance.now() - lastMutation,
+    origins: [self.origin], untimed: work === undefined, work: [...work ?? [], ...motions()], edited,
+    quietFor: performance.now() - lastMutation,
     changed: account.changed || changeCounts.any > account.changes.any, redrawn: changeCounts.nodes > account.changes.nodes,
     edits: account.edits, form: describeSentForm(form), box: unchangedBox(), blank: showsNothing(), ...describePasswords(),
     messages: [...account.shown.values()].map(({ element, ...message }) => ({
