@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -26,6 +27,9 @@ type batch struct {
 	crossSite   bool
 	// adopted says that its failure counts, although it began before the first scroll.
 	adopted bool
+	// hidden is a refusal that its status does not tell of, once it has been examined.
+	hidden   string
+	examined bool
 }
 
 var timestamp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{10,}`) })
@@ -53,6 +57,8 @@ func (b *batch) problem() string {
 	switch {
 	case b.Response.Status >= http.StatusBadRequest:
 		return fmt.Sprint("HTTP ", b.Response.Status)
+	case b.hidden != "":
+		return b.hidden
 	case b.Done == nil || b.Response.Status > 0 && b.isAborted():
 		return ""
 	}
@@ -111,6 +117,21 @@ func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
 		return reports || known.isOpen() && unlisted[key{known.ID, known.Began}] != nil
 	})
 	b.credit()
+}
+
+// examine reads the answers that may be refusals under status 200.
+func (b *batches) examine(ctx context.Context, tab drivers.Page) {
+	redirected := map[string]bool{}
+	for _, request := range b.all {
+		if request.Done != nil && !request.examined && request.Response.Status == http.StatusOK {
+			request.examined = true
+			request.hidden = settle.HiddenRefusal(request.Request, redirected[request.ID], func() []byte {
+				body, _ := tab.ResponseBody(ctx, request.ID)
+				return body
+			})
+		}
+		redirected[request.ID] = request.Response.Status/100 == 3
+	}
 }
 
 // begin starts to count requests. Those that began after the rows last changed, or are still open, are polls.
@@ -215,9 +236,9 @@ func (b *batches) state(waitBegan time.Time, linger time.Duration) (state batchS
 		if request.Done == nil && request.problem() == "" && time.Since(cmp.Or(request.Replied, request.Began)) < linger {
 			state.unsure = true
 		}
-		// Another site is taken for a tracker unless it has given data, and a kind that was just answered with no rows for a poll.
+		// Another site is taken for a tracker unless it has given data or gets a token. A kind that was just answered with no rows is a poll.
 		asked := adopted || !b.since.IsZero() && request.Began.After(b.since)
-		if !asked || request.crossSite && !gaveData[request.kind] || spent[request.kind] {
+		if !asked || request.crossSite && !gaveData[request.kind] && !settle.HasToken(request.Headers) || spent[request.kind] {
 			continue
 		}
 		switch {

@@ -58,6 +58,7 @@ func (r Reader) watch() watcher {
 func (w *watcher) refresh(ctx context.Context) error {
 	now, err := w.readScreen(ctx)
 	w.batches.update(w.Env.Session.Logs.Exchanges(false), w.Env.Tab.Page, w.Env.Tab.URL())
+	w.batches.examine(ctx, w.Env.Tab.Page)
 	if err != nil {
 		return err
 	}
