@@ -56,7 +56,7 @@ func (f *Filler) Set(ctx context.Context, entries []Entry) error {
 	if first == nil {
 		return nil
 	}
-	first.Message = strings.Join(failed, "; ") + "; any other fields are set, and nothing was sent"
+	first.Message = strings.Join(failed, "; ") + "; any other fields are set, and the form was not submitted"
 	return first
 }
 

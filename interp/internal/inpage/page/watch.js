@@ -194,8 +194,10 @@ function askTimers(following, tail) {
 
 /** The animations that the action has begun, as inpage.Work: a page may save when one ends. */
 function motions() {
-  const found = document.getAnimations().filter(each => each.playState === 'running' && !account.animations.has(each))
-    .map(each => ({ delay: Number(each.effect?.getComputedTiming().endTime), age: Number(each.currentTime) }));
+  const begun = document.getAnimations().filter(each => each.playState === 'running' && !account.animations.has(each));
+  // One from a style sheet may be the mere effect of hovering.
+  account.changed ||= begun.some(each => !(each instanceof CSSTransition || each instanceof CSSAnimation));
+  const found = begun.map(each => ({ delay: Number(each.effect?.getComputedTiming().endTime), age: Number(each.currentTime) }));
   const [now, age] = [performance.now(), performance.now() - account.began];
   if (account.wasStill && now - lastRestyle < frameGap && age < maxScriptedMotion) found.push({ delay: age + frameGap, age });
   return account.until ? found.filter(({ delay }) => delay < accountLife).slice(0, 20)
