@@ -19,7 +19,7 @@ import (
 func Example() {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter,
 		_ *http.Request) {
-		fmt.Fprint(w, "<h1>Tea</h1><button>Buy</button>")
+		fmt.Fprint(w, `<h1>Tea</h1><button onclick="this.remove()">Buy</button>`)
 	}))
 	defer site.Close()
 
