@@ -48,7 +48,8 @@ type settledField struct {
 	Settled bool `json:"settled"`
 }
 
-type unsavedField struct {
+// UnsavedField is in the data of a step that has left or closed a page with unsaved changes.
+type UnsavedField struct {
 	UnsavedChanges bool `json:"unsavedChanges"`
 }
 

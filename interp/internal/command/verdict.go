@@ -189,7 +189,7 @@ func (e *Env) Finish(ctx context.Context, result output.Result, tabs []*session.
 func (e *Env) BeforeClosing(ctx context.Context, tabs ...*session.Tab) (output.Result, error) {
 	result, err := e.Finish(ctx, output.Result{}, tabs, settle.BeforeLeaving, "it has closed. In an earlier step, ")
 	if slices.ContainsFunc(tabs, func(tab *session.Tab) bool { return !tab.Borrowed && !tab.InUse() && tab.HasUnsaved(ctx) }) {
-		result = result.With(unsavedField{true}).Say("⚠ The page said that it had unsaved changes, which are lost")
+		result = result.With(UnsavedField{true}).Say("⚠ The page said that it had unsaved changes, which are lost")
 	}
 	return result, err
 }

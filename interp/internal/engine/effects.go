@@ -52,7 +52,7 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 		result = result.With(warningField{abandoned}).Say("⚠ %s", abandoned)
 	}
 	if effects.LeftUnsaved {
-		result = result.With(unsavedField{true}).Aside("⚠ The page said that it had unsaved changes as it was left")
+		result = result.With(command.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
 	}
 	if effects.NewDocument && effects.Status >= 400 {
 		result = result.With(statusField{effects.Status}).Say("⚠ HTTP %d", effects.Status)

@@ -71,10 +71,6 @@ type warningField struct {
 	Warning string `json:"warning"`
 }
 
-type unsavedField struct {
-	UnsavedChanges bool `json:"unsavedChanges"`
-}
-
 type noChangeField struct {
 	NoChange bool `json:"noChange"`
 }
