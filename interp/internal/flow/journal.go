@@ -101,17 +101,14 @@ func keysOf(rows []Row, names []string) []string {
 // recognise names rows as the earlier run did, whatever the flow has gained since. given are the parameters that have no default.
 func (j *journal) recognise(rows []Row, given []string) ([]string, error) {
 	all := slices.Sorted(maps.Keys(rows[0].Values))
-	tries := [][]string{all, given}
-	if j.names != nil {
-		if !slices.ContainsFunc(j.names, func(name string) bool { return !slices.Contains(all, name) }) {
-			return keysOf(rows, j.names), nil
+	if j.names == nil {
+		for _, names := range [][]string{all, given} {
+			if keys := keysOf(rows, names); slices.ContainsFunc(keys, func(key string) bool { return j.fates[key] != "" }) {
+				return keys, nil
+			}
 		}
-		tries = nil
-	}
-	for _, names := range tries {
-		if keys := keysOf(rows, names); slices.ContainsFunc(keys, func(key string) bool { return j.fates[key] != "" }) {
-			return keys, nil
-		}
+	} else if !slices.ContainsFunc(j.names, func(name string) bool { return !slices.Contains(all, name) }) {
+		return keysOf(rows, j.names), nil
 	}
 	return nil, drivers.Errorf(codes.WrongState, "the flow's parameters have changed, so the earlier run's rows are not known; nothing ran").
 		Try("put the parameters back; or take the saved rows out of the file, and run it without --resume")
