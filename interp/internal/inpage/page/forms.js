@@ -2,9 +2,14 @@
 
 /** The form that a field is in or, where there is none, the nearest thing around it that has a button. @param {Element} field */
 function formAround(field) {
-  const form = ('form' in field && field.form instanceof HTMLFormElement && field.form) ||
-    closestFlat(field, outer => outer.localName === 'form');
-  return form ?? closestFlat(field, outer => outer.matches(dialogSelector) || sendButtons(outer).some(isCalledSend)) ?? document.body;
+  return formElementOf(field) ??
+    closestFlat(field, outer => outer.matches(dialogSelector) || sendButtons(outer).some(isCalledSend)) ?? document.body;
+}
+
+/** The form element that a control belongs to, or lies in. @param {Element} control */
+function formElementOf(control) {
+  return ('form' in control && control.form instanceof HTMLFormElement && control.form) ||
+    closestFlat(control, outer => outer.localName === 'form');
 }
 
 /** @param {Element} button */

@@ -23,7 +23,7 @@
 /** The fields that have had input. @type {Set<Element>} */
 const editedFields = new Set();
 const maxEditedFields = 100;
-/** For how long after an action, or a question about it, a message that comes and goes is noticed. */
+/** For how long after an action began a message that comes and goes is noticed. */
 const accountLife = 30000;
 /** A script that animates something changes its style more often than this, and is followed for so long. */
 const frameGap = 50, maxScriptedMotion = 900;
@@ -42,8 +42,7 @@ const fieldName = field => field.getAttribute('name') || field.id || nameOf(fiel
 
 /** The form of a button or field or, where there is none, the nearest thing around it that has a field. @param {Element} element */
 function holderOf(element) {
-  const form = 'form' in element && element.form instanceof HTMLFormElement ? element.form : null;
-  return form ?? closestFlat(element, outer => outer.localName === 'form') ?? closestFlat(flatParent(element), outer =>
+  return formElementOf(element) ?? closestFlat(flatParent(element), outer =>
     outer.querySelector(fieldSelector) || [...editedFields].some(field => containsFlat(outer, field)));
 }
 
@@ -222,15 +221,21 @@ function describeActivity(work, editedBefore) {
   };
 }
 
+/** The account so far, once the page has run what it has handed over.
+ * @param {number} patience @param {boolean} following @param {number} tail @param {string[] | null} [edited] */
+async function reportAccount(patience, following, tail, edited) {
+  await awaitHandOvers(patience);
+  beginPass();
+  return describeActivity(askTimers(following, tail), edited);
+}
+
 /** @typedef {{early?: boolean, report?: {Patience: number, Tail: number}}} Timing See inpage.Timing. */
 
 /** Adds the account to what is known of an action's last input, if that landed.
  * @param {{verdict: string, text?: string}} judged @param {Timing['report']} asked */
 async function withReport(judged, asked) {
   if (!asked || judged.verdict !== 'landed') return judged;
-  await awaitHandOvers(asked.Patience);
-  beginPass();
-  return { ...judged, report: describeActivity(askTimers(false, asked.Tail)) };
+  return { ...judged, report: await reportAccount(asked.Patience, false, asked.Tail) };
 }
 
 exposeActions({
@@ -242,11 +247,7 @@ exposeActions({
   },
 
   /** @param {{patience: number, following: boolean, tail: number, edited: string[] | null}} request */
-  async report({ patience, following, tail, edited }) {
-    await awaitHandOvers(patience);
-    beginPass();
-    return describeActivity(askTimers(following, tail), edited);
-  },
+  report: ({ patience, following, tail, edited }) => reportAccount(patience, following, tail, edited),
 
   hasUnsaved() {
     const event = /** @type {BeforeUnloadEvent} */ (document.createEvent('BeforeUnloadEvent'));
