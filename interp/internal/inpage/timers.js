@@ -13,17 +13,22 @@
   const maxPending = 100;
   /** No wait is as long, so such work is not worth keeping. */
   const maxAge = 10000;
+  /** Enough microtasks for a callback's result to pass through a few async functions. */
+  const awaitedTurns = 16;
 
   /** New work is the input's while its action goes on, and for tail ms after that or after other work of its own. */
   let [following, until, tail] = [true, 0, 100];
-  /** The depth of the timer whose callback is running, which is maxDepth for one that is not the input's. */
-  let depth = 0;
+  /** Stands for work that is not the input's. @type {Work} */
+  const foreign = { began: 0, delay: 0, isTimer: false, depth: maxDepth };
+  /** The work whose callback is running. What that puts off belongs to whom it does. @type {Work | undefined} */
+  let running;
 
   /** @param {unknown} key @param {number} [delay] */
   function adopt(key, delay) {
-    if ((!following && clock() > until) || depth >= maxDepth || (delay ?? 0) > maxAge) return;
+    const isTheInputs = running ? running.depth < maxDepth : following || clock() <= until;
+    if (!isTheInputs || (delay ?? 0) > maxAge) return;
     if (pending.size >= maxPending) pending.delete(pending.keys().next().value);
-    pending.set(key, { began: clock(), delay: delay ?? 0, isTimer: delay !== undefined, depth: depth + 1 });
+    pending.set(key, { began: clock(), delay: delay ?? 0, isTimer: delay !== undefined, depth: (running?.depth ?? 0) + 1 });
   }
 
   /** @param {unknown} key */
@@ -32,7 +37,28 @@
   }
 
   /** A callback goes on in the microtasks of whatever awaits it. @param {number} turns */
-  const leaveCallback = turns => afterMicrotask(() => (turns ? leaveCallback(turns - 1) : (depth = 0)));
+  const leaveCallback = turns => afterMicrotask(() => (turns ? leaveCallback(turns - 1) : (running = undefined)));
+
+  /** Notes that the callback of some work begins, and returns what to call when it has ended. @param {unknown} key */
+  function enter(key) {
+    running = pending.get(key) ?? foreign;
+    return () => {
+      finish(key);
+      leaveCallback(awaitedTurns);
+    };
+  }
+
+  /** @param {unknown} callback @param {() => unknown} keyOf The key may be known only once the browser has the callback. */
+  const followed = (callback, keyOf) => new Proxy(/** @type {Function} */ (callback), {
+    apply(real, self, values) {
+      const leave = enter(keyOf());
+      try {
+        return Reflect.apply(real, self, values);
+      } finally {
+        leave();
+      }
+    },
+  });
 
   /** @param {any} owner @param {string} name @param {(real: Function, self: any, values: any[]) => unknown} apply */
   function hook(owner, name, apply) {
@@ -43,17 +69,8 @@
     hook(window, name, (real, self, values) => {
       const [callback, delay, ...rest] = values;
       if (typeof callback !== 'function') return Reflect.apply(real, self, values);
-      const id = Reflect.apply(real, self, [new Proxy(callback, {
-        apply(_, callbackSelf, given) {
-          depth = pending.get(id)?.depth ?? maxDepth;
-          try {
-            return Reflect.apply(callback, callbackSelf, given);
-          } finally {
-            finish(id);
-            leaveCallback(4);
-          }
-        },
-      }), delay, ...rest]);
+      /** @type {number} */
+      const id = Reflect.apply(real, self, [followed(callback, () => id), delay, ...rest]);
       adopt(id, Math.max(Number(delay) || 0, 0));
       return id;
     });
