@@ -85,6 +85,7 @@ type (
 		Blank               bool
 	}
 	// Work is something that input has made the page put off: a timer, or a task of a worker, a database or WebCrypto.
+	// A job in slices is one timer with no delay, as old as its first slice.
 	Work struct {
 		// IsMotion marks an animation, which ends as a timer does.
 		IsTimer, IsMotion bool

@@ -1,5 +1,5 @@
 // Runs among the page's own scripts from the first input that a frame gets, and follows what that input makes the page
-// put off: timers, messages to workers, database transactions and WebCrypto. The page script asks it by an event.
+// put off: timers, scheduled tasks, messages to workers, database transactions and WebCrypto. The page script asks it by an event.
 (() => {
   /** @typedef {{began: number, delay: number, isTimer: boolean, depth: number}} Work */
 
@@ -28,7 +28,9 @@
     const isTheInputs = running ? running.depth < maxDepth : following || clock() <= until;
     if (!isTheInputs || (delay ?? 0) > maxAge) return;
     if (pending.size >= maxPending) pending.delete(pending.keys().next().value);
-    pending.set(key, { began: clock(), delay: delay ?? 0, isTimer: delay !== undefined, depth: (running?.depth ?? 0) + 1 });
+    // A long job that is cut into slices with no delay between them is one timer, which gets later and later.
+    const job = delay === 0 && running?.isTimer && running.delay === 0 ? running : undefined;
+    pending.set(key, job ?? { began: clock(), delay: delay ?? 0, isTimer: delay !== undefined, depth: (running?.depth ?? 0) + 1 });
   }
 
   /** @param {unknown} key */
@@ -39,23 +41,16 @@
   /** A callback goes on in the microtasks of whatever awaits it. @param {number} turns */
   const leaveCallback = turns => afterMicrotask(() => (turns ? leaveCallback(turns - 1) : (running = undefined)));
 
-  /** Notes that the callback of some work begins, and returns what to call when it has ended. @param {unknown} key */
-  function enter(key) {
-    running = pending.get(key) ?? foreign;
-    return () => {
-      finish(key);
-      leaveCallback(awaitedTurns);
-    };
-  }
-
   /** @param {unknown} callback @param {() => unknown} keyOf The key may be known only once the browser has the callback. */
   const followed = (callback, keyOf) => new Proxy(/** @type {Function} */ (callback), {
     apply(real, self, values) {
-      const leave = enter(keyOf());
+      const key = keyOf();
+      running = pending.get(key) ?? foreign;
       try {
         return Reflect.apply(real, self, values);
       } finally {
-        leave();
+        finish(key);
+        leaveCallback(awaitedTurns);
       }
     },
   });
@@ -79,6 +74,36 @@
   for (const name of ['clearTimeout', 'clearInterval']) {
     hook(window, name, (real, self, values) => (pending.delete(values[0]), Reflect.apply(real, self, values)));
   }
+
+  hook(window, 'requestIdleCallback', (real, self, values) => {
+    const [callback, ...rest] = values;
+    if (typeof callback !== 'function') return Reflect.apply(real, self, values);
+    /** @type {number} */
+    const id = Reflect.apply(real, self, [followed(callback, () => `idle ${id}`), ...rest]);
+    adopt(`idle ${id}`);
+    return id;
+  });
+  hook(window, 'cancelIdleCallback', (real, self, values) => (pending.delete(`idle ${values[0]}`), Reflect.apply(real, self, values)));
+
+  /** What awaits a task goes on as part of it. @param {unknown} key @param {Promise<unknown>} result @param {number} delay */
+  function adoptTask(key, result, delay) {
+    adopt(key, delay);
+    const work = pending.get(key) ?? foreign;
+    return result.finally(() => {
+      running = work;
+      finish(key);
+      leaveCallback(awaitedTurns);
+    });
+  }
+
+  const scheduling = Reflect.get(window, 'Scheduler')?.prototype;
+  hook(scheduling, 'yield', (real, self, values) => adoptTask(Symbol(), Reflect.apply(real, self, values), 0));
+  hook(scheduling, 'postTask', (real, self, values) => {
+    const [callback, options] = values;
+    if (typeof callback !== 'function') return Reflect.apply(real, self, values);
+    const key = Symbol();
+    return adoptTask(key, Reflect.apply(real, self, [followed(callback, () => key), options]), Number(options?.delay) || 0);
+  });
 
   /** @param {EventTarget} target @param {string[]} endings */
   function adoptUntil(target, endings) {

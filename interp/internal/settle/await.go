@@ -126,7 +126,7 @@ func (t *Tracker) ask(ctx context.Context, page Page) {
 	if a := t.action; a != nil && a.leftDocument {
 		question.Edited = append([]string{}, a.edited...)
 	}
-	t.hearing = t.following
+	t.hearing = t.following || len(t.lateness()) > 0
 	t.mu.Unlock()
 
 	said, err := page.Report(ctx, question)
@@ -142,6 +142,7 @@ func (t *Tracker) ask(ctx context.Context, page Page) {
 	default:
 		t.following = question.Following && t.action != nil && !t.action.leftDocument
 		t.absorb(said, time.Now())
+		t.busy = slices.ContainsFunc(t.lateness(), func(late time.Duration) bool { return late >= Stuck })
 	}
 }
 
@@ -247,6 +248,19 @@ func (t *Tracker) endOf(work inpage.Work, horizon time.Duration) time.Time {
 		horizon = work.Delay.Duration()
 	}
 	return t.seenAt.Add(horizon - work.Age.Duration())
+}
+
+// lateness says by how much each of the latest action's timers was overdue when the page last answered.
+func (t *Tracker) lateness() (late []time.Duration) {
+	if t.action == nil || t.action.leftDocument {
+		return nil
+	}
+	for _, work := range t.awaitedWork(Debounce) {
+		if work.IsTimer && !work.IsMotion && work.Age >= work.Delay {
+			late = append(late, work.Age.Duration()-work.Delay.Duration())
+		}
+	}
+	return late
 }
 
 func (t *Tracker) timersLeft(horizon time.Duration, now time.Time) (left time.Duration) {

@@ -78,6 +78,20 @@ func (p *tab) timer(delay time.Duration, then func()) {
 	})
 }
 
+// job is work in slices: a timer with no delay that stays due until it is over.
+func (p *tab) job(takes time.Duration, then func()) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	delay := new(time.Duration)
+	p.timers[delay] = time.Now()
+	p.after(takes, func() {
+		then()
+		p.lock.Lock()
+		defer p.lock.Unlock()
+		delete(p.timers, delay)
+	})
+}
+
 func (p *tab) every(period time.Duration, do func()) {
 	p.after(period, func() { do(); p.every(period, do) })
 }
@@ -324,6 +338,21 @@ func TestAPollIsToldFromAnActionsWrite(t *testing.T) {
 			p.Await(t.Context(), p, AfterInput)
 			if got := outcome(p.Take(Taking{})); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAJobInSlicesIsAwaitedOrSaidToGoOn(t *testing.T) {
+	for takes, want := range map[time.Duration]string{50 * ms: "request_failed", 2900 * ms: "request_failed", never: "done"} {
+		play(t, takes.String(), func(t *testing.T, p *tab) {
+			p.act(Input{IsClick: true}, func() { p.job(takes, p.sends(exchange{status: 422})) })
+			p.Await(t.Context(), p, AfterInput)
+			if v := p.Take(Taking{}); outcome(v) != want || v.Busy != (takes == never) || v.NoChange {
+				t.Errorf("got %s, want %s: %+v", outcome(v), want, v)
+			}
+			if p.Await(t.Context(), p, EndOfCall); p.Take(Taking{Final: true}).Busy {
+				t.Error("it was said twice")
 			}
 		})
 	}

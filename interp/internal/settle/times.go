@@ -50,7 +50,7 @@ const (
 	Linger = 15 * time.Second
 	// Change is how long a control has to show what it was set to.
 	Change = 2 * time.Second
-	// Stuck is how long a page may leave a question of ours unanswered.
+	// Stuck is how long a page may leave a question of ours unanswered, or be at a job that it has cut into slices.
 	Stuck = 3 * time.Second
 )
 

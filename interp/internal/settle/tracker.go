@@ -72,9 +72,10 @@ type Tracker struct {
 	seen   inpage.Activity
 	seenAt time.Time
 	unread bool
-	// busy says that it has let the last question go unanswered.
+	// busy says that it has let the last question go unanswered, or is still at a job of the action's that is waited for no longer.
 	busy bool
-	// following says that the page takes each new timer for the action's. hearing says that it is being asked meanwhile.
+	// following says that the page takes each new timer for the action's. hearing says that it is being asked meanwhile,
+	// or while a timer of the action's is overdue.
 	following, hearing bool
 	// refusal has the complaints with which the page refused the last form.
 	refusal []string
@@ -237,6 +238,9 @@ func (t *Tracker) absorb(said inpage.Activity, now time.Time) {
 		a.edits = a.edits || said.Edits
 		for _, work := range t.awaitedWork(Debounce) {
 			t.timersUntil = latest(t.timersUntil, t.endOf(work, Debounce).Add(TimerSlack))
+		}
+		if len(t.lateness()) > 0 {
+			t.timersUntil = latest(t.timersUntil, now.Add(TimerSlack))
 		}
 	}
 	t.noteMessages()

@@ -26,7 +26,7 @@ type Verdict struct {
 
 	// NoChange says that a click has had no effect that could be seen.
 	NoChange bool
-	// Busy says that the page could not be asked what came of the action.
+	// Busy says that the page is still at work, so that what comes of the action is not known.
 	Busy bool
 	// Overdue are writes that an earlier verdict gave as open, and that have failed since.
 	Overdue []Write

@@ -2,6 +2,8 @@
 
 /** Our timers must not be taken for the page's in a browser that gives us no world of our own. */
 const setTimer = setTimeout.bind(self);
+const { scheduler: tasks } = /** @type {{scheduler?: {postTask?: (task: (value?: unknown) => void, options: object) => unknown}}} */ (self);
+const postTask = tasks?.postTask?.bind(tasks);
 let ownTimers = 0;
 
 /** @param {(value?: unknown) => void} run @param {number} delay */
@@ -51,8 +53,7 @@ function afterQueuedTasks() {
 
 /** Resolves in a task that the page's own cannot keep waiting; never in a browser that has no such. @param {number} delay */
 function urgentTask(delay) {
-  const { scheduler } = /** @type {{scheduler?: {postTask?: (task: (value?: unknown) => void, options: object) => unknown}}} */ (self);
-  return new Promise(done => scheduler?.postTask?.(done, { priority: 'user-blocking', delay }));
+  return new Promise(done => postTask?.(done, { priority: 'user-blocking', delay }));
 }
 
 /** Lets run what the page has handed over since input began to arrive. @param {number} patience */
