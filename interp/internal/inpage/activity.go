@@ -9,7 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 )
 
-// What comes of an action: watch.js, messages.js and handover.js.
+// What comes of an action: watch.js, messages.js, motion.js and handover.js.
 var (
 	// Watch begins a new account, and returns the end of the last. Report returns the account so far.
 	Watch  = Function[None, Activity]{"watch"}

@@ -8,9 +8,7 @@
  * @property {Element[]} filled The edited fields that held text.
  * @property {Element[]} invalid The fields that the browser has found fault with.
  * @property {number} presses
- * @property {number} began
- * @property {Set<Animation>} animations Those that were running then.
- * @property {boolean} wasStill No script was moving anything then.
+ * @property {Motion} motion
  * @property {number} until When it stops looking for messages by itself.
  * @property {boolean} [changed] Something has happened that leaves no trace in the DOM.
  * @property {boolean} [edits]
@@ -25,14 +23,12 @@ const editedFields = new Set();
 const maxEditedFields = 100;
 /** For how long after an action began a message that comes and goes is noticed. */
 const accountLife = 30000;
-/** A script that animates something changes its style more often than this, and is followed for so long. */
-const frameGap = 50, maxScriptedMotion = 900;
 
 /** @param {Message[]} standing @returns {Account} */
 const newAccount = standing => ({
   changes: { ...changeCounts }, standing: new Map(standing.map(({ element, text }) => [element, text])), shown: new Map(),
   filled: [...editedFields].filter(field => isEditable(field) && heldText(field)), invalid: [], presses: 0, until: 0,
-  began: performance.now(), animations: new Set(document.getAnimations()), wasStill: performance.now() - lastRestyle > frameGap,
+  motion: newMotion(),
 });
 
 let account = newAccount([]);
@@ -189,18 +185,6 @@ function describePasswords() {
 /** What timers.js has pending, or undefined if the frame lacks it. @param {boolean} following @param {number} [tail] */
 function askTimers(following, tail) {
   return askPage(self, 'agent-browser-timers', { following, tail });
-}
-
-/** The animations that the action has begun, as inpage.Work: a page may save when one ends. */
-function motions() {
-  const begun = document.getAnimations().filter(each => each.playState === 'running' && !account.animations.has(each));
-  // One from a style sheet may be the mere effect of hovering.
-  account.changed ||= begun.some(each => !(each instanceof CSSTransition || each instanceof CSSAnimation));
-  const found = begun.map(each => ({ delay: Number(each.effect?.getComputedTiming().endTime), age: Number(each.currentTime) }));
-  const [now, age] = [performance.now(), performance.now() - account.began];
-  if (account.wasStill && now - lastRestyle < frameGap && age < maxScriptedMotion) found.push({ delay: age + frameGap, age });
-  return account.until ? found.filter(({ delay }) => delay < accountLife).slice(0, 20)
-    .map(motion => ({ ...motion, isTimer: true, isMotion: true })) : [];
 }
 
 /** An inpage.Activity. @param {object[] | undefined} work @param {string[] | null} [editedBefore] */
