@@ -11,10 +11,16 @@ SYSTEMS := linux darwin windows
 TOOLCHAINS := go1.26.8 go1.27.3
 APPS := .tools/apps
 
-.PHONY: build install demo tools lint check test docs dist bench soak apps apps-firefox apps-serve apps-tools apps-packages
+.PHONY: build script install demo tools lint check test docs dist bench soak apps apps-firefox apps-serve apps-tools apps-packages
 
-build:
+build: snapshot/script.js
 	$(BUILD) -o bin/ ./cmd/agent-browser
+
+# The page script's bundle, which is checked in.
+script: snapshot/script.js
+
+snapshot/script.js: $(wildcard snapshot/page/*.js)
+	go test ./snapshot -run TestScriptIsMadeOfTheModules -update
 
 install: build
 	install -d $(PREFIX)/bin

@@ -1,13 +1,13 @@
 import js from '@eslint/js';
 
 export default [
-  { ignores: ['**/node_modules', 'dist', '.tools'] },
+  { ignores: ['**/node_modules', 'dist', '.tools', 'snapshot/script.js'] },
   js.configs.recommended,
   { rules: { 'max-len': ['error', 140] } },
-  // The page script's files share one scope, and tsc checks their names.
+  // tsc checks the names.
   { rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_$' }],
   'prefer-const': ['error', { destructuring: 'all' }], eqeqeq: 'error' } },
-  { files: ['**/*.js'], ignores: ['extension/**', '**/bundled/*'],
+  { files: ['**/*.js'], ignores: ['extension/**', '**/bundled/*', 'snapshot/page/*'],
     languageOptions: { sourceType: 'script' }, rules: { 'prefer-const': 'off' } },
   { files: ['extension/unpacked/firefox/content/*.js'], languageOptions: { sourceType: 'script' }, rules: { 'prefer-const': 'off' } },
 ];

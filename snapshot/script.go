@@ -1,30 +1,11 @@
 package snapshot
 
-import (
-	"embed"
-	"io/fs"
-	"strings"
-)
+import _ "embed"
 
-//go:embed page/*.js
-var pageFiles embed.FS
+// bundle is made of the modules in page/ by `make script`, and is checked in so that a build needs no other step.
+//
+//go:embed script.js
+var bundle string
 
-// Script returns the page script as one expression, with the .js files of each extension in its scope.
-// Running it twice in a document gives the same object.
-func Script(extensions ...fs.FS) string {
-	var script strings.Builder
-	script.WriteString("globalThis[Symbol.for('agent-browser')] ??= (() => {'use strict';\n")
-	core, _ := pageFiles.ReadFile("page/core.js")
-	script.Write(core)
-	for _, files := range append([]fs.FS{pageFiles}, extensions...) {
-		names, _ := fs.Glob(files, "page/*.js")
-		for _, name := range names {
-			if name != "page/core.js" {
-				source, _ := fs.ReadFile(files, name)
-				script.Write(source)
-			}
-		}
-	}
-	script.WriteString("return pageScript})()")
-	return script.String()
-}
+// Script returns the page script as one expression. Running it twice in a document gives the same object.
+func Script() string { return bundle }

@@ -2,10 +2,9 @@ package state
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -13,17 +12,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
-//go:embed page/*.js
-var pageFiles embed.FS
-
 //go:embed seed.js
 var seedSource string
 
 // BadFile is the code of a state file that cannot be used.
 const BadFile drivers.Code = codes.BadStateFile
-
-// PageScript holds the functions that this package needs in the page script.
-func PageScript() fs.FS { return pageFiles }
 
 // Capture reads the storage of the origins. sessionStorage is that of the last tab at the origin, or else the
 // pending one. skipped counts IndexedDB records that no file can hold, such as CryptoKeys and Blobs.

@@ -1,12 +1,7 @@
 // What a page tells only by drawing it: the icon of a nameless control, a tick, and text that is hidden from screen readers.
 
-/** Whether an element is cut down to nothing, as text for screen readers alone is. @param {Element} element */
-function isClipped(element) {
-  const { width, height } = element.getBoundingClientRect();
-  const style = getComputedStyle(element);
-  return (width <= 1 && height <= 1 && style.overflow !== 'visible') || /^rect\((\dpx,? ?){4}\)$/.test(style.clip) ||
-    style.clipPath === 'inset(50%)';
-}
+import { isClipped, leafText } from './dom.js';
+import { gistOf, squeeze, wordSet } from './text.js';
 
 /** Words in class and file names that say how a thing looks, not what it is. */
 const styleWords = wordSet('icon icons ico svg img image png jpg gif webp btn button link fa fas far fab fal solid regular light bold ' +
@@ -32,7 +27,7 @@ function colourName(colour) {
 }
 
 /** A guess at what a control without a name is for. @param {Element} control */
-function guessPurpose(control) {
+export function guessPurpose(control) {
   const parts = [...[...control.querySelectorAll('*')].slice(0, 6), control];
   const attributes = (/** @type {string[]} */ ...names) => parts.flatMap(part => names.map(name => part.getAttribute(name) ?? ''));
   const iconClasses = (/** @type {Element} */ part) => [...part.classList]
@@ -61,7 +56,7 @@ function guessPurpose(control) {
 const actionWord = /close|delete|remove|destroy|edit|search|menu|next|prev|play|pause|toggle|add|send|share|like|clear|copy|expand|handle/i;
 
 /** Whether an option shows a tick that no attribute tells of. @param {Element} option */
-function hasDrawnTick(option) {
+export function hasDrawnTick(option) {
   const isTick = (/** @type {Element} */ part) => /^[✓✔☑]\ufe0f?$/.test(leafText(part)?.trim() ?? '') ||
     (!part.textContent?.trim() && ['class', 'data-icon', 'data-testid', 'aria-label']
       .some(name => /(^|[^a-z])(check|tick)(mark|icon)?($|[^a-z])/i.test(part.getAttribute(name) ?? '')) &&
@@ -71,11 +66,8 @@ function hasDrawnTick(option) {
       part.closest('[role]') === option.closest('[role]'));
 }
 
-/** Only letters and digits, so that two spellings of one text compare equal. @param {string | null} text */
-const gistOf = text => (text ?? '').replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();
-
 /** The text of an aria-hidden element, if a person sees it and nothing near it says the same. @param {Element} element */
-function unheardText(element) {
+export function unheardText(element) {
   const gist = element instanceof HTMLElement && !element.querySelector('a[href], button, input, select, textarea, iframe') &&
     gistOf(element.textContent);
   if (!gist || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || isClipped(element)) return '';
@@ -88,8 +80,5 @@ function unheardText(element) {
 }
 
 /** A native list that only keeps the value for a widget that is drawn over it. @param {Element} element */
-const isMereStore = element => element instanceof HTMLSelectElement && (element.hasAttribute('hidden') ||
+export const isMereStore = element => element instanceof HTMLSelectElement && (element.hasAttribute('hidden') ||
   (getComputedStyle(element).opacity === '0' && getComputedStyle(element).pointerEvents === 'none'));
-
-/** What a drawn list holds, if the part of the script that works such lists is loaded. @type {(control: Element) => string} */
-let describeChoice = () => '';

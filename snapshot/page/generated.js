@@ -1,5 +1,8 @@
 // The text that CSS adds before and after elements.
 
+import { shadowOf } from './dom.js';
+import { oncePerPass } from './pass.js';
+
 /** @type {WeakMap<CSSStyleSheet, {count: number, selectors: string[]}>} */
 const generatingRules = new WeakMap();
 
@@ -29,18 +32,18 @@ function selectorsOfSheet(sheet) {
   }
 }
 
-/** Matches every element of the document that can have generated text. Forgotten at each pass. @type {string | undefined} */
-let generating;
-let namesThisPass = 0;
+/** Matches every element of the document that can have generated text. */
+const generating = oncePerPass(() => {
+  const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsOfSheet);
+  return selectors.length > 200 || selectors.includes('*') ? '*' : selectors.join() || ':not(*)';
+});
+
+const asked = oncePerPass(() => ({ times: 0 }));
 
 /** Asking for a pseudo-element's style is slow, so on a large page the style sheets rule most elements out. @param {Element} element */
-function mayGenerateText(element) {
-  if (++namesThisPass < 300) return true;
-  if (generating === undefined) {
-    const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsOfSheet);
-    generating = selectors.length > 200 || selectors.includes('*') ? '*' : selectors.join() || ':not(*)';
-  }
-  return element.matches(generating) || element.getRootNode() !== document || Boolean(shadowOf(element) ?? element.assignedSlot);
+export function mayGenerateText(element) {
+  return ++asked().times < 300 || element.matches(generating()) || element.getRootNode() !== document ||
+    Boolean(shadowOf(element) ?? element.assignedSlot);
 }
 
 /** Text from CSS that says something, unlike a separator, a quotation mark or an icon. */
@@ -61,7 +64,7 @@ function tellingSelectors(rules) {
 }
 
 /** The elements that CSS may give words to. Asking each element would be slow, so the style sheets are asked. */
-function wordedByStyle() {
+export function wordedByStyle() {
   const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(sheet => {
     try {
       let known = tellingRules.get(sheet);
@@ -78,13 +81,13 @@ function wordedByStyle() {
 }
 
 /** @param {Element} element @param {string} pseudo */
-function tellingText(element, pseudo) {
+export function tellingText(element, pseudo) {
   const text = generatedText(element, pseudo);
   return tellingSymbols.test(text) && getComputedStyle(element, pseudo).opacity !== '0' ? text : '';
 }
 
 /** The text of CSS generated content, or its alternative after a slash. @param {Element} element @param {string} pseudo */
-function generatedText(element, pseudo) {
+export function generatedText(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   // Firefox leaves attr() as it was written.
   const content = style.content.replace(/attr\(([\w-]+)\)/g, (_, name) => JSON.stringify(element.getAttribute(name) ?? ''));

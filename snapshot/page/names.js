@@ -1,23 +1,24 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/.
 
-/** @type {WeakMap<Node, Map<Element, HTMLLabelElement[]>>} */
-let labelMaps = new WeakMap();
+import { eachFlatChild, leafText, unrenderedTags } from './dom.js';
+import { generatedText, mayGenerateText } from './generated.js';
+import { oncePerPass } from './pass.js';
+import { contentNamedRoles, inputRoles, isConcealed, isToggle, roleOf, shownValue } from './roles.js';
+import { squeeze, wordSet } from './text.js';
+
+/** @type {() => Map<Node, Map<Element, HTMLLabelElement[]>>} */
+const labelMaps = oncePerPass(() => new Map());
 
 /** The elements that the running walk has found to be mere text. @type {Set<Element>} */
-const plainText = new Set();
-
-/** Call before each pass over a document that may have changed. */
-function beginPass() {
-  [labelMaps, generating, namesThisPass, rowTexts] = [new WeakMap(), undefined, 0, new WeakMap()];
-}
+export const plainText = new Set();
 
 /** Unlike element.labels, this does not search the document again for each element. @param {Element} element */
-function labelsOf(element) {
+export function labelsOf(element) {
   if (!('labels' in element)) return [];
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  let map = labelMaps.get(root);
+  let map = labelMaps().get(root);
   if (!map) {
-    labelMaps.set(root, (map = new Map()));
+    labelMaps().set(root, (map = new Map()));
     for (const label of root.querySelectorAll('label')) {
       const control = label.control;
       if (control) map.set(control, [...(map.get(control) ?? []), label]);
@@ -35,7 +36,7 @@ function labelsOf(element) {
  */
 
 /** @param {Element} element @param {string} role @returns {{name: string, fromContent?: boolean}} */
-function accessibleName(element, role) {
+export function accessibleName(element, role) {
   /** @type {NameWalk} */
   const walk = { subject: element, seen: new Set() };
   const given = tidyName(givenName(element, walk));
@@ -97,7 +98,6 @@ function nativeName(element, walk) {
   return tag === 'svg' ? (caption.textContent ?? '') : partName(caption, walk);
 }
 
-const unrenderedTags = wordSet('script style template noscript head title');
 const valueRoles = wordSet('textbox searchbox combobox listbox slider spinbutton');
 
 /** What an element adds to the name of another. @param {Element} element @param {NameWalk} walk @returns {string} */
@@ -142,4 +142,12 @@ function contentName(element, walk, invisible) {
     });
   }
   return invisible || !mayGenerateText(element) ? text : generatedText(element, '::before') + text + generatedText(element, '::after');
+}
+
+/** @param {Element} element */
+export const nameOf = element => accessibleName(element, roleOf(element)).name;
+
+/** The visible label that stands in for a hidden checkbox or radio button. @param {Element} element */
+export function standInLabel(element) {
+  return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;
 }

@@ -1,8 +1,11 @@
 // ARIA roles and states.
 
-const controlRoles = wordSet('button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio ' +
+import { hasDrawnTick } from './drawn.js';
+import { squeeze, wordSet } from './text.js';
+
+export const controlRoles = wordSet('button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio ' +
   'searchbox slider spinbutton switch tab textbox treeitem');
-const contentNamedRoles =
+export const contentNamedRoles =
   wordSet('button checkbox heading link menuitem menuitemcheckbox menuitemradio option radio switch tab tooltip treeitem');
 const otherRoles = wordSet('alert alertdialog application article banner blockquote caption cell columnheader complementary ' +
   'contentinfo definition dialog document feed figure form grid gridcell group heading image list listitem log main marquee ' +
@@ -18,13 +21,13 @@ const tagRoles = new Map(Object.entries({
   option: 'option', output: 'status', progress: 'progressbar', search: 'search', summary: 'button', table: 'table',
   textarea: 'textbox', tr: 'row', ul: 'list', video: 'video', audio: 'audio', canvas: 'canvas',
 }));
-const inputRoles = new Map(Object.entries({
+export const inputRoles = new Map(Object.entries({
   button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox', radio: 'radio',
   range: 'slider', number: 'spinbutton', search: 'searchbox', hidden: '',
 }));
 
 /** The role, or '' for an element that adds nothing to a snapshot. @param {Element} element */
-function roleOf(element) {
+export function roleOf(element) {
   const declared = element.getAttribute('role');
   const implicit = implicitRole(element);
   if (!declared || implicit === 'iframe') return implicit;
@@ -71,43 +74,43 @@ function implicitRole(element) {
 }
 
 /** @param {Element} element */
-function hasAuthorName(element) {
+export function hasAuthorName(element) {
   return Boolean(element.getAttribute('aria-label')?.trim()) || element.hasAttribute('aria-labelledby');
 }
 
 /** @param {Element} element */
-function isEditingHost(element) {
+export function isEditingHost(element) {
   if (!element.hasAttribute('contenteditable') && !(element.localName === 'body' && document.designMode === 'on')) return false;
   return element instanceof HTMLElement && element.isContentEditable &&
     (element === document.body || !element.parentElement?.isContentEditable);
 }
 
 /** @param {Element} element @returns {element is HTMLInputElement} */
-function isToggle(element) {
+export function isToggle(element) {
   return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
 }
 
 /** @param {Element} element */
-function isDisabled(element) {
+export function isDisabled(element) {
   return element.matches(':disabled') || element.closest('[aria-disabled="true"]') !== null;
 }
 
 /** 'true', 'false' or 'mixed'; null for what cannot be checked. @param {Element} element */
-function checkedState(element) {
+export function checkedState(element) {
   if (isToggle(element)) return element.indeterminate ? 'mixed' : String(element.checked);
   return element.getAttribute('aria-checked') ?? (checkableRoles.has(roleOf(element)) ? 'false' : null);
 }
 
 /** @param {Element} element */
-function expandedState(element) {
+export function expandedState(element) {
   return element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : element.getAttribute('aria-expanded');
 }
 
 /** @type {WeakSet<Element>} */
-const passwordFields = new WeakSet();
+export const passwordFields = new WeakSet();
 
 /** Stays true when a "show password" button has turned the field into plain text. @param {Element} element */
-function holdsPassword(element) {
+export function holdsPassword(element) {
   if (element instanceof HTMLInputElement && (element.type === 'password' || element.autocomplete.includes('password'))) {
     passwordFields.add(element);
   }
@@ -115,13 +118,13 @@ function holdsPassword(element) {
 }
 
 /** The fields in which a person who took over has typed. @type {WeakSet<Element>} */
-const personsFields = new WeakSet();
+export const personsFields = new WeakSet();
 
 /** Whether a field's text is kept from the agent. @param {Element} element */
-const isConcealed = element => holdsPassword(element) || personsFields.has(element);
+export const isConcealed = element => holdsPassword(element) || personsFields.has(element);
 
 /** A control's value as a snapshot may show it. @param {Element} element @param {string} role */
-function shownValue(element, role) {
+export function shownValue(element, role) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(option => squeeze(option.label)).join(', ');
   if (element instanceof HTMLInputElement && element.type === 'file') return [...(element.files ?? [])].map(file => file.name).join(', ');
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
@@ -138,7 +141,7 @@ function shownValue(element, role) {
 }
 
 /** The bracketed attributes of a control's line. @param {Element} element @param {string} role */
-function controlStates(element, role) {
+export function controlStates(element, role) {
   const states = [];
   const aria = (/** @type {string} */ name) => element.getAttribute('aria-' + name);
   const checked = checkableRoles.has(role) && checkedState(element);
@@ -168,9 +171,38 @@ function controlStates(element, role) {
 }
 
 /** @param {Element} element */
-function rangeStates(element) {
+export function rangeStates(element) {
   return ['min', 'max'].flatMap(end => {
     const limit = parseFloat(element.getAttribute('aria-value' + end) ?? element.getAttribute(end) ?? '');
     return Math.abs(limit) < 1e15 ? [`${end}=${limit}`] : [];
   });
 }
+
+/** @param {Element} element */
+export const isControl = element => controlRoles.has(roleOf(element));
+
+/** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
+export const isTextField = element => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+
+/** @param {Element | null} element @returns {element is HTMLElement} */
+export function isEditable(element) {
+  if (element instanceof HTMLInputElement) return typedTypes.has(element.type) || pickedTypes.has(element.type);
+  return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable);
+}
+
+export const typedTypes = wordSet('text search url tel email password number');
+
+export const pickedTypes = wordSet('date time datetime-local month week color range');
+
+/** A label stands for its control. @param {Element} element */
+export function controlOf(element) {
+  return controlRoles.has(roleOf(element)) ? element : (element.closest('label')?.control ?? element);
+}
+
+/** @param {Element} element */
+export const isEditableBlock = element =>
+  element instanceof HTMLElement && element.hasAttribute('contenteditable') && element.isContentEditable;
+
+/** Whether a control is switched off, also by a class as many widgets do it. @param {Element} element */
+export const looksDisabled = element => isDisabled(element) || element.hasAttribute('data-disabled') ||
+  /(^|[\s_-])(disabled|unselectable)\b/i.test(element.getAttribute('class') ?? '');

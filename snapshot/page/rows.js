@@ -1,6 +1,8 @@
 // Notices when a list has given a control's element to another record, as index-keyed and virtual lists do.
 
-const rowSelector = 'li, tr, article, [role=row], [role=listitem], [role=article]';
+import { oncePerPass } from './pass.js';
+
+export const rowSelector = 'li, tr, article, [role=row], [role=listitem], [role=article]';
 
 /**
  * @typedef {object} Series The rows of one list, as a snapshot showed them.
@@ -11,23 +13,23 @@ const rowSelector = 'li, tr, article, [role=row], [role=listitem], [role=article
  */
 
 /** @type {WeakMap<Element, ShownControl>} */
-const shownControls = new WeakMap();
+export const shownControls = new WeakMap();
 
-/** The texts read in this pass. @type {WeakMap<Element, string>} */
-let rowTexts = new WeakMap();
+/** @type {() => WeakMap<Element, string>} */
+const rowTexts = oncePerPass(() => new WeakMap());
 
 /** How many rows on each side a row is told apart from. */
 const neighbourhood = 25;
 
 /** @param {Element} element @param {boolean} [classless] Whether having no class makes two elements alike. */
-function hasTwin(element, classless) {
+export function hasTwin(element, classless) {
   const look = element.getAttribute('class');
   const isTwin = (/** @type {Element | null} */ other) => other?.localName === element.localName && other.getAttribute('class') === look;
   return Boolean(look || classless) && (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling));
 }
 
 /** The nearest ancestor that is one of a series. @param {Element} element */
-function rowOf(element) {
+export function rowOf(element) {
   const marked = element.closest(rowSelector);
   if (marked) return marked;
   for (let at = element.parentElement, climbed = 0; at && climbed < 4; at = at.parentElement, climbed++) {
@@ -48,13 +50,13 @@ function recordOf(control) {
 
 /** @param {Element} row */
 function rowText(row) {
-  let text = rowTexts.get(row);
-  if (text === undefined) rowTexts.set(row, (text = row.textContent ?? ''));
+  let text = rowTexts().get(row);
+  if (text === undefined) rowTexts().set(row, (text = row.textContent ?? ''));
   return text;
 }
 
 /** @param {Element[]} controls */
-function rememberRows(controls) {
+export function rememberRows(controls) {
   /** @type {Map<Node | null, Series>} */
   const lists = new Map();
   for (const control of controls) {
@@ -88,7 +90,7 @@ function likeness(one, other) {
 }
 
 /** True if the record that the snapshot showed is now in another row, or too little is left of it. @param {Element} control */
-function rowWasReused(control) {
+export function rowWasReused(control) {
   const shown = shownControls.get(control);
   if (!shown) return false;
   const { series: { texts, places }, place, label } = shown;

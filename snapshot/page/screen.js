@@ -1,14 +1,16 @@
 // What a person has before them: the thing on top at a point, the wall in front of the page, and how far it scrolls.
 
+import { closestFlat, containsFlat, queryDeep, shadowOf } from './dom.js';
+
 /** @param {number} x @param {number} y */
-function elementAt(x, y) {
+export function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
   for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && containsFlat(hit, inner);) hit = inner;
   return hit;
 }
 
 /** @param {Element} element */
-function onTopOf(element) {
+export function onTopOf(element) {
   const box = element.getBoundingClientRect();
   return box.width > 0 ? elementAt(box.x + box.width / 2, box.y + box.height / 2) : null;
 }
@@ -22,7 +24,7 @@ function coversScreen(element) {
   return isFixed(element) && box.width * box.height >= 0.9 * innerWidth * innerHeight;
 }
 
-const dialogSelector = 'dialog[open], [role=dialog], [role=alertdialog]';
+export const dialogSelector = 'dialog[open], [role=dialog], [role=alertdialog]';
 
 /** The dialogs on screen, those that are not covered last. @param {(Document | ShadowRoot)[]} roots */
 function openDialogs(roots) {
@@ -44,7 +46,7 @@ function panelOverBackdrop() {
 }
 
 /** The modal dialog or wall that keeps a person from the rest of the page. */
-function findBlocker() {
+export function findBlocker() {
   const [x, y] = [innerWidth / 2, innerHeight / 2];
   const centre = elementAt(x, y);
   // The backdrop of the topmost native modal counts as that dialog.
@@ -68,14 +70,14 @@ function findBlocker() {
 }
 
 /** @param {Element} element @param {boolean} vertical */
-function canScroll(element, vertical) {
+export function canScroll(element, vertical) {
   const room = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   return room > 0 && (element === document.scrollingElement ||
     /auto|scroll/.test(getComputedStyle(element)[vertical ? 'overflowY' : 'overflowX']));
 }
 
 /** The page itself or, in an application whose page is fixed, its largest scrolling panel. @param {boolean} vertical */
-function mainScroller(vertical) {
+export function mainScroller(vertical) {
   const page = document.scrollingElement ?? document.documentElement;
   if (canScroll(page, vertical)) return page;
   const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
@@ -83,10 +85,13 @@ function mainScroller(vertical) {
 }
 
 /** How many pixels lie out of sight. */
-function scrollRoom() {
+export function scrollRoom() {
   const { scrollTop, scrollHeight, clientHeight } = mainScroller(true);
   return { above: scrollTop, below: Math.max(0, scrollHeight - scrollTop - clientHeight) };
 }
 
 /** Whether the document is the browser's own page for a load that failed. */
-const isErrorPage = () => /^(chrome-error:|about:(neterror|certerror|blocked))/.test(document.documentURI);
+export const isErrorPage = () => /^(chrome-error:|about:(neterror|certerror|blocked))/.test(document.documentURI);
+
+/** The extension driver puts a page with this mark in place of the browser's viewer. */
+export const isPDF = () => document.contentType === 'application/pdf' || document.querySelector('meta[name=agent-browser-pdf]') !== null;

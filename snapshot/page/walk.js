@@ -1,5 +1,21 @@
 // Captures a document as a tree. Pruning and printing happen in Go.
 
+import { expose, functions } from './calls.js';
+import { chosenIn } from './choices.js';
+import { isClickable, takesInput } from './controls.js';
+import { boxOf, containsFlat, contentBox, eachFlatChild, leafText, rowsSpanned, shadowOf, styleOf, unrenderedTags } from './dom.js';
+import { guessPurpose, isMereStore, unheardText } from './drawn.js';
+import { askBridge, drawnLines, editorSelector, inputOf } from './editors.js';
+import { tellingText, wordedByStyle } from './generated.js';
+import { documentToken, elementOf, keyOf, keys } from './keys.js';
+import { marksAround } from './marks.js';
+import { accessibleName, plainText, standInLabel } from './names.js';
+import { beginPass } from './pass.js';
+import { controlRoles, controlStates, holdsPassword, isEditableBlock, roleOf, shownValue } from './roles.js';
+import { rememberRows } from './rows.js';
+import { findBlocker, isErrorPage, scrollRoom } from './screen.js';
+import { squeeze, wordSet } from './text.js';
+
 /**
  * @typedef {object} Captured The short names keep a large page's JSON small.
  * @property {string} r Role: 'text' for text, '' for a plain group.
@@ -20,18 +36,6 @@
  *   also?: string}} WalkOptions
  */
 
-// Looked up once, as a global is slow to reach.
-const computeStyle = getComputedStyle.bind(window);
-/** @type {WeakMap<Element, CSSStyleDeclaration>} */
-const liveStyles = new WeakMap();
-
-/** An element's computed style is a live object, and slow to make, so it is kept for the next walk. @param {Element} element */
-function styleOf(element) {
-  let style = liveStyles.get(element);
-  if (!style) liveStyles.set(element, (style = computeStyle(element)));
-  return style;
-}
-
 const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16, flagTerm = 32;
 const flagEditable = 64, flagPopup = 128;
 /** How many paragraphs may go by without a key, which a folded snapshot needs to resume at. */
@@ -40,29 +44,6 @@ const cellRoles = wordSet('cell columnheader rowheader gridcell');
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
 const annotations = '[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable], [tabindex], [draggable]';
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
-
-/** @param {Element | Range} subject */
-function boxOf(subject) {
-  const box = subject.getBoundingClientRect();
-  return [box.x, box.y, box.width, box.height];
-}
-
-/** The visible label that stands in for a hidden checkbox or radio button. @param {Element} element */
-function standInLabel(element) {
-  return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;
-}
-
-/** How many of the rows on show a cell is in. It reaches no further than its row group. @param {HTMLTableCellElement} cell */
-function rowsSpanned(cell) {
-  let shown = 1;
-  for (let left = Math.min(cell.rowSpan || Infinity, 1000) - 1, row = cell.parentElement?.nextElementSibling; row &&
-    left > 0; row = row.nextElementSibling) {
-    if (row.localName !== 'tr') continue;
-    left--;
-    if (styleOf(row).display !== 'none') shown++;
-  }
-  return shown;
-}
 
 /** @param {Element} element @returns {element is HTMLPreElement} */
 const isHighlightedCode = element => element instanceof HTMLPreElement && !element.querySelector(`:not(span, code), ${annotations}`);
@@ -258,14 +239,14 @@ function walk(options) {
       if (element instanceof HTMLAnchorElement) node.u = options.urls ? element.href : (element.getAttribute('href') ?? '');
     } else if (control || role === 'progressbar' || role === 'meter') {
       const isDrawnList = role === 'combobox' && element.matches('input[role], div, span, button') && !holdsPassword(element);
-      node.v = (isDrawnList && describeChoice(element)) || shownValue(element, role) || undefined;
+      node.v = (isDrawnList && chosenIn(element).join(', ')) || shownValue(element, role) || undefined;
     }
     return node;
   }
 
   /** @type {Sink} */
   const top = { nodes: [], text: '' };
-  const root = options.root ? pageScript.element(options.root) : (document.body ?? document.documentElement);
+  const root = options.root ? elementOf(options.root) : (document.body ?? document.documentElement);
   if (root) visit(root, top, false);
   flush(top);
   plainText.clear();
@@ -282,22 +263,6 @@ function optionsOf(element) {
     r: 'option', n: squeeze(option.label),
     a: [option.selected && 'selected', option.disabled && 'disabled'].filter(state => state !== false),
   }));
-}
-
-/** Left, top, right and bottom. @param {Element} element */
-function paddingOf(element) {
-  const style = getComputedStyle(element);
-  return [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat);
-}
-
-/** Where a frame element draws its document. @param {Element} frame */
-function contentBox(frame) {
-  const box = frame.getBoundingClientRect();
-  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (frame);
-  const [scaleX, scaleY] = [box.width / (offsetWidth || 1), box.height / (offsetHeight || 1)];
-  const [left, top, right, bottom] = paddingOf(frame);
-  return [box.x + (frame.clientLeft + left) * scaleX, box.y + (frame.clientTop + top) * scaleY,
-    (frame.clientWidth - left - right) * scaleX, (frame.clientHeight - top - bottom) * scaleY];
 }
 
 /** @param {Element} control */
@@ -321,43 +286,9 @@ function hintsOf(control, named) {
 
 const guessedRoles = wordSet('button link menuitem tab option radio');
 const blockSelector = 'p, h1, h2, h3, h4, h5, h6, li, pre';
-const gridParts = wordSet('row gridcell columnheader rowheader');
-const containerRoles = wordSet('alert alertdialog application dialog document form grid group iframe list log main navigation region ' +
-  'table tablist tabpanel toolbar tree treegrid radiogroup menubar');
-const innerControls = 'a[href], button, input, select, textarea, [tabindex], [role^=menuitem], [role=option], [role=tab], [role=treeitem]';
-
-/** @param {Element} element */
-const isEditableBlock = element => element instanceof HTMLElement && element.hasAttribute('contenteditable') && element.isContentEditable;
 
 /** A paragraph, heading or item of an editor, which a person can put the caret in. @param {Element} element */
 const isOwnBlock = element => element.matches(blockSelector) && !element.querySelector(blockSelector) &&
   element instanceof HTMLElement && element.isContentEditable;
-
-/** Whether something that is no control takes the focus to be used, or can be dragged. @param {Element} element @param {string} role */
-function takesInput(element, role) {
-  if (element.getAttribute('draggable') === 'true') return !containerRoles.has(role) || role === 'group';
-  const index = parseInt(element.getAttribute('tabindex') ?? '');
-  if (Number.isNaN(index) || containerRoles.has(role) || element === document.body) return false;
-  if (gridParts.has(role)) return true;
-  // Only a script can give the focus to these: to a calendar's days or a list's rows as keys move it, but also to a heading after a jump.
-  const isEntry = (element.hasAttribute('aria-label') && leafText(element) !== undefined) || element.closest('li') !== null;
-  if (index < 0 && (role !== '' || !isEntry)) return false;
-  if (element.matches('[role=separator], [role=presentation], [role=none]') && !element.textContent?.trim()) return false;
-  if (role === 'listitem' || role === 'article') return true;
-  // What only scrolls, or holds what is really used, takes the focus too.
-  const isHolder = [...element.querySelectorAll(innerControls)].slice(0, 20).some(inner => inner.checkVisibility());
-  return !isHolder && !element.matches('pre, code') && (element instanceof HTMLElement ? element.innerText : '').length < 150;
-}
-
-/**
- * Whether a non-control answers a click, leaving out containers that merely listen for their children.
- * @param {Element} element
- * @param {boolean} pointer
- */
-function isClickable(element, pointer) {
-  if (element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
-  if (pointer || element.hasAttribute('onclick')) return !element.parentElement?.closest('a[href], button');
-  return (listening.has(element) || element.getAttribute('tabindex') === '0') && element.querySelectorAll('*').length < 20;
-}
 
 expose({ walk });

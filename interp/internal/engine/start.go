@@ -3,18 +3,15 @@ package engine
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/logins"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/snapshot"
-	"github.com/agentbrowser/agent-browser/state"
 )
 
 // conflict refuses what was asked for and is not so. An allowlist that covers the session's own is being met.
@@ -42,7 +39,7 @@ func driverOptions(s *config.Settings) drivers.Options {
 		IgnoreHTTPSErrors: s.IgnoreHTTPSErrors, ShowScrollbars: !s.HideScrollbars, NoWebMCP: s.NoWebMCP,
 		CDP: s.CDP, CDPHeaders: s.CDPHeaders, AutoConnect: s.AutoConnect, Grid: s.Grid, GridCapabilities: s.GridCapabilities,
 		PlaywrightServer: s.PlaywrightServer,
-		AllowedDomains:   s.AllowedDomains, Script: pageScript(),
+		AllowedDomains:   s.AllowedDomains, Script: snapshot.Script(),
 		Setup: drivers.Setup{UserAgent: s.UserAgent, ColorScheme: s.ColorScheme, InitScripts: []string{session.PrintScript}},
 	}
 	if s.AllowFileAccess {
@@ -115,5 +112,3 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 	}
 	return config, nil
 }
-
-var pageScript = sync.OnceValue(func() string { return snapshot.Script(inpage.Files(), state.PageScript()) })

@@ -5,23 +5,32 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// exposed maps each function that the script exposes to the names that it takes from its argument.
-func exposed(t *testing.T) map[string][]string {
-	functions := map[string][]string{}
-	names, _ := fs.Glob(Files(), "page/*.js")
+// modules returns the source of each module of the page script.
+func modules(t *testing.T) (sources []string) {
+	names, _ := filepath.Glob("../../../snapshot/page/*.js")
 	for _, name := range names {
-		source, err := fs.ReadFile(Files(), name)
+		source, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, block := range regexp.MustCompile(`(?ms)^exposeActions\(\{\n(.*?)^\}\);`).FindAllStringSubmatch(string(source), -1) {
+		sources = append(sources, string(source))
+	}
+	return sources
+}
+
+// exposed maps each function that the script exposes to the names that it takes from its argument.
+func exposed(t *testing.T) map[string][]string {
+	functions := map[string][]string{}
+	for _, source := range modules(t) {
+		for _, block := range regexp.MustCompile(`(?ms)^exposeActions\(\{\n(.*?)^\}\);`).FindAllStringSubmatch(source, -1) {
 			members := regexp.MustCompile(`(?m)^  (?:async )?(\w+)(?:: (?:async )?)?\((?:\{ ([\w, ]*) \})?\)`)
 			for _, member := range members.FindAllStringSubmatch(block[1], -1) {
 				functions[member[1]] = slices.Sorted(strings.FieldsSeq(strings.ReplaceAll(member[2], ",", "")))

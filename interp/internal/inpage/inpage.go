@@ -1,25 +1,18 @@
-// Package inpage is the part of the page script that acts and reads, and the typed way to call it.
+// Package inpage is the typed way to call the functions of the page script that act and read.
 //
-// Each function that the files in page/ expose is declared once, in a Go file of this package, and a test
+// Each action that the modules in snapshot/page expose is declared once, in a Go file of this package, and a test
 // holds the two sides together.
 // An argument reaches JavaScript with a small first letter in each of its fields' names.
 package inpage
 
 import (
 	"context"
-	"embed"
-	"io/fs"
+	_ "embed"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 )
-
-//go:embed page/*.js
-var pageFiles embed.FS
-
-// Files returns the script, for snapshot.Script.
-func Files() fs.FS { return pageFiles }
 
 //go:embed bridge.js
 var bridge string

@@ -2,16 +2,16 @@ package inpage
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
 func TestEveryReasonOfThePageScriptIsExplained(t *testing.T) {
 	// The first argument is a reason, or a choice between two.
-	calls := regexp.MustCompile(`new Refusal\((?:[^'()]*\? '([^']+)' : )?'([^']+)'`).FindAllStringSubmatch(snapshot.Script(Files()), -1)
+	calls := regexp.MustCompile(`new Refusal\((?:[^'()]*\? '([^']+)' : )?'([^']+)'`).FindAllStringSubmatch(strings.Join(modules(t), ""), -1)
 	if len(calls) < 30 {
 		t.Fatalf("found only %d refusals", len(calls))
 	}

@@ -17,7 +17,7 @@ type StorageRequest struct {
 // Storage is what an area holds.
 type Storage struct{ Items []state.Item }
 
-// WebStorage calls the function of that name in the script of package state. A page without storage gives nil.
+// WebStorage calls the function of that name in storage.js. A page without storage gives nil.
 func WebStorage(ctx context.Context, frame drivers.Frame, request StorageRequest) (held *Storage, err error) {
 	err = frame.Call(ctx, "webStorage", request, &held)
 	return held, err

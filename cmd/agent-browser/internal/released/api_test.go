@@ -63,6 +63,11 @@ func foreignImports(packages map[string]*types.Package) map[string]*types.Packag
 	return foreign
 }
 
+// isPromised leaves out the page model and its script, which no user doc has shown.
+func isPromised(pkg string, change apidiff.Change) bool {
+	return pkg != "snapshot" && (pkg != "state" || !strings.HasPrefix(change.Message, "PageScript:"))
+}
+
 func TestExportedNamesStayCompatible(t *testing.T) {
 	present := publicPackages(t)
 	eachRelease(t, func(t *testing.T, folder string) {
@@ -82,7 +87,7 @@ func TestExportedNamesStayCompatible(t *testing.T) {
 				return err
 			}
 			for _, change := range apidiff.Changes(released, present[name]).Changes {
-				if !change.Compatible {
+				if !change.Compatible && isPromised(name, change) {
 					t.Errorf("%s: %s", name, change.Message)
 				}
 			}

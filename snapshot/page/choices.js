@@ -1,0 +1,91 @@
+// Lists that a script draws: what works one, and what it holds.
+
+import { surfaceOf } from './controls.js';
+import { flatParent, isClipped, isVisible, lineageOf, queryDeep, renderedText } from './dom.js';
+import { hasDrawnTick, isMereStore } from './drawn.js';
+import { nameOf } from './names.js';
+import { layerOf } from './popups.js';
+import { checkedState, holdsPassword, isControl, isTextField, isToggle, roleOf, typedTypes } from './roles.js';
+import { squeeze } from './text.js';
+
+export const optionSelector = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab], input[type=radio]';
+
+const listOwners = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]';
+
+/** Whether a list's options are in it and always show. @param {Element} control */
+export const isStandingList = control => /^(listbox|radiogroup|group|menu|menubar|tree|tablist)$/.test(roleOf(control)) &&
+  !control.matches(`${listOwners}, [aria-expanded]`) && queryDeep(control, optionSelector).some(surfaceOf);
+
+/** The widget that a library has drawn in place of a native list. @param {HTMLSelectElement} select */
+function widgetFor(select) {
+  if (isVisible(select) && !isClipped(select) && !isMereStore(select)) return undefined;
+  const scopes = [select.nextElementSibling, ...lineageOf(select.parentElement, 2)]
+    .filter(scope => scope && scope.querySelectorAll('select').length < 2);
+  const owners = scopes.flatMap(scope => (scope ? [scope, ...scope.querySelectorAll(listOwners)] : []));
+  return owners.find(owner => owner.matches(listOwners) && owner.checkVisibility()) ??
+    scopes.find(scope => scope === select.nextElementSibling && scope && isVisible(scope) && !scope.matches('a, button, input, label'));
+}
+
+/** The native list that a widget stands for. @param {Element} control */
+export const selectBehind = control => lineageOf(control, 5)
+  .flatMap(outer => [...(outer.parentElement?.querySelectorAll(':scope > select') ?? [])])
+  .concat([...control.querySelectorAll('select')]).filter(select => select instanceof HTMLSelectElement)
+  .find(select => (widgetFor(select)?.contains(control) ?? false));
+
+/** The element that works a list, if the given one may be such a thing. @param {Element} element */
+export function listControl(element) {
+  if (element instanceof HTMLSelectElement) return widgetFor(element);
+  if (element.matches(listOwners) || isStandingList(element)) return element;
+  const inner = queryDeep(element, `${listOwners}, [role=listbox]`).filter(owner => owner.checkVisibility());
+  if (inner.length && inner.every(owner => inner[0].contains(owner) || !owner.matches(listOwners))) return inner[0];
+  if (element instanceof HTMLInputElement) return typedTypes.has(element.type) && !holdsPassword(element) ? element : undefined;
+  // Clicking one of these to see whether it has options would do something else.
+  if (element.matches('a[href]:not([href^="#"]), form button:not([type=button]), textarea') || checkedState(element) !== null) {
+    return undefined;
+  }
+  return isControl(element) || element.hasAttribute('tabindex') || getComputedStyle(element).cursor === 'pointer' ? element : undefined;
+}
+
+/** The box that shows a list's choices. A field for filtering is often a small part of it. @param {Element} control */
+export function displayOf(control) {
+  let box = control;
+  for (const outer of isTextField(control) ? lineageOf(flatParent(control), 4) : []) {
+    const others = [...outer.querySelectorAll('label, h1, h2, h3, h4, input, textarea, select, [role=combobox]')]
+      .filter(other => other !== control && !other.contains(control) && isVisible(other) && !isClipped(other) && !layerOf(other, control));
+    const bordered = parseFloat(getComputedStyle(box).borderBottomWidth) > 0;
+    if (bordered || others.length || outer === document.body || outer.localName === 'label' || outer.clientHeight > 200) break;
+    box = outer;
+  }
+  return box;
+}
+
+/** @param {Element} option */
+export const linesOf = option => (isToggle(option) ? nameOf(option) : renderedText(option).trim() || nameOf(option))
+  .split('\n').map(squeeze).filter(Boolean);
+
+/** @param {Element} option */
+export const labelOf = option => linesOf(option).join(' ');
+
+/** Many lists use aria-selected for the option under the pointer, so that counts only where it can be trusted. @param {Element} option */
+export function isChosen(option, trustSelected = false) {
+  return checkedState(option) === 'true' || option.querySelector('input:checked') !== null || hasDrawnTick(option) ||
+    (option.getAttribute('aria-selected') === 'true' && (trustSelected || option.closest('[aria-multiselectable=true]') !== null));
+}
+
+/** The labels of what a list holds. @param {Element} control @returns {string[]} */
+export function chosenIn(control) {
+  if (isStandingList(control)) return queryDeep(control, optionSelector).filter(option => isChosen(option, true)).map(labelOf);
+  const native = selectBehind(control);
+  if (native) return [...native.selectedOptions].filter(option => option.value).map(option => squeeze(option.label));
+  const box = displayOf(control);
+  /** @param {Element} element @returns {string[]} */
+  const texts = element => {
+    if (isTextField(element)) return element.type === 'hidden' || element.getAttribute('aria-hidden') === 'true' ? [] : [element.value];
+    const aside = element !== box && element.matches('[role=listbox], [role=menu], [aria-live], [aria-hidden=true], label');
+    if (aside || /placeholder/i.test(element.getAttribute('class') ?? '') || element.hasAttribute('data-placeholder')) return [];
+    if (!element.checkVisibility({ visibilityProperty: true }) || isClipped(element)) return [];
+    if (element.getBoundingClientRect().top >= box.getBoundingClientRect().bottom - 1) return [];
+    return [...element.childNodes].flatMap(node => (node instanceof Element ? texts(node) : node instanceof Text ? [node.data] : []));
+  };
+  return texts(box).map(squeeze).filter(text => /[\p{L}\p{N}]/u.test(text));
+}

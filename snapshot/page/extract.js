@@ -1,0 +1,224 @@
+// Turns tables and repeated items into rows.
+
+import { exposeActions, Refusal } from './calls.js';
+import { boxOf, eachFlatChild, isVisible, leafText, queryDeep, renderedText, rowsSpanned, standsApart, unrenderedTags } from './dom.js';
+import { queryCSS, resolve, resolveAll } from './find.js';
+import { tellingText, wordedByStyle } from './generated.js';
+import { drawnText, isOutOfSight, isPicture } from './html.js';
+import { marksAround } from './marks.js';
+import { nameOf } from './names.js';
+import { placesOf } from './paging.js';
+import { isConcealed, roleOf } from './roles.js';
+import { rowSelector } from './rows.js';
+import { squeeze } from './text.js';
+/** @import { Target } from './find.js' */
+
+/**
+ * @typedef {object} Grid Rows, as inpage.Rows describes them.
+ * @property {{text: string, columns?: number, rows?: number}[][]} cells
+ * @property {Element[]} sources The element of each row, less the headers and footers.
+ * @property {number} [headers]
+ * @property {number} [footers]
+ * @property {boolean} pending
+ * @property {number[]} [unmatched]
+ * @property {number[]} [crowded]
+ */
+
+/**
+ * Whether some controls are parked off the page, or faded out, until their row is hovered.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function showsOnlyOnHover(element, style) {
+  if (!element.matches('a, button') && !element.querySelector('a, button')) return false;
+  if (style.opacity === '0' || (style.position !== 'static' && parseFloat(style.left) < -2000)) return true;
+  return element.matches(':hover, :hover > *') && /\bactions?\b/i.test(element.getAttribute('class') ?? '') &&
+    element.closest('td') !== null;
+}
+
+/** The elements that CSS gives words to, such as a diff's + and −. @type {Set<Element>} */
+let wordedCells = new Set();
+
+/** An element's text, with what its controls and icons show. @param {Element} element @param {boolean} [asHeader] */
+function dataText(element, asHeader) {
+  if (leafText(element) !== undefined && !wordedCells.has(element) && drawnText(element) === undefined && element.localName !== 'img') {
+    return squeeze(renderedText(element));
+  }
+  let [text, pictures] = ['', ''];
+  /** @param {Node} node */
+  const add = node => {
+    if (node instanceof Text) text += node.data;
+    if (!(node instanceof Element) || unrenderedTags.has(node.localName)) return;
+    const style = getComputedStyle(node);
+    if (isOutOfSight(node, style) || (node !== element && showsOnlyOnHover(node, style))) return;
+    if (isPicture(node)) return void (pictures += ' ' + nameOf(node));
+    const drawn = drawnText(node);
+    if (drawn !== undefined) return void (text += asHeader ? ' ' : ` ${drawn} `);
+    const gap = standsApart(style) || node.localName === 'br' ? ' ' : '';
+    const [before, after] = (node !== element && marksAround(node, leafText(node))) || [gap, gap];
+    text += before + (wordedCells.has(node) ? tellingText(node, '::before') : '');
+    eachFlatChild(node, add);
+    text += after;
+  };
+  add(element);
+  const shown = squeeze(text) || squeeze(pictures);
+  return shown === '[x]' || shown === '[ ]' ? String(shown === '[x]') : shown;
+}
+
+/** @param {Element} element */
+const isTable = element => /^(table|grid|treegrid)$/.test(roleOf(element));
+
+/** What only keeps the room of rows that are not drawn. @param {Element} element */
+const isBlankSpacer = element => !element.textContent?.trim() && element.querySelectorAll('*').length < 2 &&
+  [element, ...element.children].every(part => !part.matches('img, input, svg')) && /height:/.test(element.outerHTML);
+
+/** @param {Element} table */
+function rowsOf(table) {
+  const rows = (table instanceof HTMLTableElement ? [...table.rows] : [...table.querySelectorAll('[role=row]')])
+    .filter(row => isVisible(row) && !isBlankSpacer(row));
+  return rows.every(row => row.hasAttribute('aria-rowindex')) ? inOrderOf(rows, 'aria-rowindex') : rows;
+}
+
+/** A grid that reuses its elements has them in any order. @param {Element[]} elements @param {string} index */
+const inOrderOf = (elements, index) => elements.toSorted((a, b) => Number(a.getAttribute(index)) - Number(b.getAttribute(index)));
+
+/** @param {Element} row */
+function cellsOf(row) {
+  const cells = row instanceof HTMLTableRowElement ? row.cells
+    : row.querySelectorAll('[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]');
+  return [...cells].filter(cell => cell.checkVisibility());
+}
+
+/**
+ * Without a thead, the rows of headers at the top; the corner above a column of row headers may be a plain cell.
+ * @param {Element[]} rows
+ */
+function countHeaderRows(rows) {
+  const inHead = (/** @type {Element} */ row) => row.parentElement?.localName === 'thead';
+  const isHeader = (/** @type {Element} */ row, /** @type {number} */ y) => {
+    const cells = cellsOf(row);
+    return cells.length > (y ? 1 : 0) &&
+      cells.every((cell, x) => roleOf(cell) === 'columnheader' || (!x && cells.length > 1 && !dataText(cell)));
+  };
+  const body = rows.findIndex(rows.length && inHead(rows[0]) ? row => !inHead(row) : (row, y) => !isHeader(row, y));
+  return body < 0 ? rows.length : body;
+}
+
+/** @param {Element} table @returns {Grid} */
+function tableGrid(table) {
+  // A grid with pinned columns draws each row in pieces.
+  const pieces = [...Map.groupBy(rowsOf(table), row => row.getAttribute('aria-rowindex') ?? row).values()];
+  const rows = pieces.map(([first]) => first);
+  const headers = countHeaderRows(rows);
+  let footers = rows.filter(row => row.parentElement?.localName === 'tfoot').length;
+  const cells = pieces.map((row, y) => {
+    const drawn = row.flatMap(cellsOf);
+    return (drawn.every(cell => cell.hasAttribute('aria-colindex')) ? inOrderOf(drawn, 'aria-colindex') : drawn).map(cell => ({
+      text: dataText(cell, y < headers),
+      ...(cell instanceof HTMLTableCellElement && { columns: cell.colSpan, rows: rowsSpanned(cell) }),
+    }));
+  });
+  const spell = (/** @type {Grid['cells'][0]} */ row) => row.map(cell => cell.text).join();
+  const echoes = rows.slice(Math.max(headers, rows.length - Math.max(footers, 1)))
+    .filter(row => cells.slice(0, headers).some(header => spell(header) === cellsOf(row).map(cell => dataText(cell, true)).join()));
+  for (const echo of echoes) {
+    if (echo.parentElement?.localName === 'tfoot') footers--;
+    cells.splice(rows.indexOf(echo), 1);
+    rows.splice(rows.indexOf(echo), 1);
+  }
+  const isRecord = (/** @type {Grid['cells'][0]} */ row) => row.some(cell => cell.text) && (row.length > 1 || (row[0].columns ?? 1) === 1);
+  return { cells, headers, footers, pending: !cells.slice(headers).some(isRecord), sources: rows.slice(headers, rows.length - footers) };
+}
+
+/** The values of a field in an item. A selector may end in @attribute. @param {Element} item @param {string} selector */
+function valuesOf(item, selector) {
+  const [, css, attribute] = /^(.*?)(?:@([\w:-]+))?$/s.exec(selector) ?? [];
+  let elements;
+  try {
+    elements = css.trim() ? queryCSS(item, css) : [item];
+  } catch {
+    throw new Refusal('bad selector');
+  }
+  return elements.filter((element, i) => !i || !elements[i - 1].contains(element)).map(element => {
+    if (attribute === 'href' && element instanceof HTMLAnchorElement) return element.href;
+    if (attribute) return attribute === 'value' && isConcealed(element) ? '' : element.getAttribute(attribute);
+    return dataText(element);
+  }).filter(value => value !== null);
+}
+
+/** The children that have the commonest tag, if they are most of them. @param {Element} container */
+function seriesIn(container) {
+  const children = [...container.children].filter(child => isVisible(child) && !isBlankSpacer(child));
+  return [...Map.groupBy(children, child => child.localName).values()].find(alike => alike.length > Math.max(1, children.length / 2));
+}
+
+/**
+ * The table or the items that one element holds, below any wrappers; or else itself.
+ * @param {Element} container
+ * @param {string[] | null} fields
+ */
+function contentsOf(container, fields) {
+  if (isTable(container) || container.matches(rowSelector)) return [container];
+  const tables = queryDeep(container, 'table, [role=table], [role=grid]').filter(isVisible);
+  if (tables.length === 1 && (tables[0].textContent?.length ?? 0) * 2 > (container.textContent?.length ?? 0)) return tables;
+  let holder = container;
+  while (roleOf(holder) !== 'list' && holder.childElementCount === 1) holder = holder.children[0];
+  const items = roleOf(holder) === 'list' ? [...holder.children].filter(child => !isBlankSpacer(child)) : seriesIn(holder);
+  // The parts of a single card may look like a series, but they do not each hold its fields.
+  const holdFields = !fields || roleOf(holder) === 'list' ||
+    fields.some(selector => (items ?? []).filter(item => valuesOf(item, selector).length).length > 1);
+  return items && holdFields ? items : [container];
+}
+
+/**
+ * @param {Element[]} items
+ * @param {string[] | null} fields
+ * @param {string} [join] What goes between a field's values; without it, the first is taken.
+ * @returns {Grid}
+ */
+function itemGrid(items, fields, join) {
+  const sources = inDrawnOrder(items.filter(isVisible));
+  const found = sources.map(item => (fields ?? ['', 'a@href']).map(selector => valuesOf(item, selector)));
+  const rows = found.map(row => row.map(values => (join ? values.filter(Boolean).join(join) : (values[0] ?? ''))));
+  const asCells = (/** @type {string[][]} */ texts) => texts.map(row => row.map(text => ({ text })));
+  const grid = { cells: asCells(rows), sources, pending: !rows.some(row => row.some(Boolean)) };
+  if (!fields) {
+    const width = rows.some(row => row[1]) ? 2 : 1;
+    return { ...grid, headers: 1, cells: asCells([['text', 'url'], ...rows].map(row => row.slice(0, width))) };
+  }
+  const loses = (/** @type {string[]} */ values) => !join && values.some(value => value && value !== values[0]);
+  return {
+    ...grid,
+    unmatched: [...fields.keys()].filter(x => found.length && found.every(row => !row[x].length)),
+    crowded: [...fields.keys()].filter(x => found.some(row => loses(row[x]))),
+  };
+}
+
+/** Items that a list places one by one may be in any order in the document. @param {Element[]} items */
+function inDrawnOrder(items) {
+  if (!items.length || !items.every(item => item.parentNode === items[0].parentNode && getComputedStyle(item).position === 'absolute')) {
+    return items;
+  }
+  return items.map(item => ({ item, box: boxOf(item) })).sort((a, b) => a.box[1] - b.box[1]).map(({ item }) => item);
+}
+
+exposeActions({
+  /**
+   * The target is a table, a list, or a selector that matches each item.
+   * @param {{target: Target, fields: string[] | null, join: string}} request
+   */
+  extract({ target, fields, join }) {
+    const matched = resolveAll(target).filter(isVisible);
+    wordedCells = wordedByStyle();
+    if (!matched.length) throw new Refusal('missing');
+    if (matched.length > 1 && matched.every(isTable)) resolve(target, true);
+    let items = matched.length === 1 ? contentsOf(matched[0], fields) : matched;
+    const table = items.length === 1 && isTable(items[0]) && items[0];
+    if (table && fields) {
+      const rows = rowsOf(table);
+      items = rows.slice(countHeaderRows(rows)).filter(row => row.parentElement?.localName !== 'tfoot');
+    }
+    const { sources, ...grid } = table && !fields ? tableGrid(table) : itemGrid(items, fields, join);
+    return { ...grid, ...placesOf(sources), busy: Boolean(matched[0].closest('[aria-busy="true"]')) };
+  },
+});

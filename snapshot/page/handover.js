@@ -1,0 +1,89 @@
+// Waits for the part of a page's answer to input that it hands to its next frame, or to its next tasks.
+
+import { exposeActions } from './calls.js';
+
+/** Our timers must not be taken for the page's in a browser that gives us no world of our own. */
+const setTimer = setTimeout.bind(self);
+const { scheduler: tasks } = /** @type {{scheduler?: {postTask?: (task: (value?: unknown) => void, options: object) => unknown}}} */ (self);
+const postTask = tasks?.postTask?.bind(tasks);
+let ownTimers = 0;
+
+/** @param {(value?: unknown) => void} run @param {number} delay */
+export function later(run, delay) {
+  ownTimers++;
+  return setTimer(run, delay);
+}
+
+/** A number that grows by one for each timer that the page sets: the timers of all its worlds are numbered in turn. */
+export function pageTimerCount() {
+  const id = later(() => {}, 0);
+  clearTimeout(id);
+  return id - ownTimers;
+}
+
+/**
+ * The number of a frame callback that we asked for as input came. Callbacks are numbered in turn; one that has run is 0.
+ * @type {{callback: number} | undefined}
+ */
+let inputMarks;
+
+export const forgetInput = () => void (inputMarks = undefined);
+
+export function noteInput() {
+  const marks = (inputMarks ??= { callback: 0 });
+  marks.callback ||= requestAnimationFrame(() => (marks.callback = 0));
+}
+
+for (const type of ['pointerdown', 'pointerup', 'keydown', 'beforeinput', 'input']) addEventListener(type, noteInput, true);
+
+/** Whether the page has asked for a frame callback since ours, and has not had it yet. @param {number} ours */
+function awaitsFrame(ours) {
+  if (!ours) return false;
+  const id = requestAnimationFrame(() => {});
+  cancelAnimationFrame(id);
+  return id > ours + 1;
+}
+
+const taskQueue = new MessageChannel();
+/** @type {(() => void)[]} */
+const awaitingTasks = [];
+taskQueue.port1.onmessage = () => awaitingTasks.shift()?.();
+
+/** Resolves after the tasks that are queued now. @returns {Promise<void>} */
+function afterQueuedTasks() {
+  taskQueue.port2.postMessage(null);
+  return new Promise(done => awaitingTasks.push(done));
+}
+
+/** Resolves in a task that the page's own cannot keep waiting; never in a browser that has no such. @param {number} delay */
+export function urgentTask(delay) {
+  return new Promise(done => postTask?.(done, { priority: 'user-blocking', delay }));
+}
+
+/** Lets run what the page has handed over since input began to arrive. @param {number} patience */
+export async function awaitHandOvers(patience) {
+  const marks = inputMarks;
+  inputMarks = undefined;
+  if (marks) await Promise.race([runHandOvers(marks.callback), urgentTask(patience)]);
+}
+
+/** @param {number} callback */
+async function runHandOvers(callback) {
+  if (awaitsFrame(callback)) await nextFrame();
+  // A framework may draw in one task, and run its effects in the next.
+  await afterQueuedTasks();
+  await afterQueuedTasks();
+}
+
+/** Resolves at the next frame, or soon in a page that paints none. */
+export function nextFrame() {
+  return new Promise(done => {
+    requestAnimationFrame(done);
+    later(done, 100);
+  });
+}
+
+exposeActions({
+  /** @param {{patience: number}} request */
+  flush: ({ patience }) => awaitHandOvers(patience),
+});

@@ -1,0 +1,76 @@
+// Finds the lists of records on a page, and takes each record apart, for a task that was told only the names of its fields.
+
+import { exposeActions } from './calls.js';
+import { isVisible, lineageOf, looseText, queryDeep, renderedText } from './dom.js';
+import { addressOf, marksOf } from './situation.js';
+import { squeeze } from './text.js';
+
+/** @typedef {{column: string, label: string, text: string, address: string}} Piece */
+
+/** The records of a table, or the like children of anything else. @param {Element} holder */
+function recordsIn(holder) {
+  const children = [...holder.children].filter(child => !child.matches('script, style, option, td, th, p, br') && isVisible(child));
+  if (holder.matches('tbody, table, [role=rowgroup], [role=table], [role=grid]')) {
+    return children.filter(row => row.matches('tr, [role=row]') && row.querySelector('td, [role=cell], [role=gridcell]') &&
+      !row.querySelector('td[colspan]:only-child') && !/^((grand|sub) ?)?(totals?|sum):?$/i.test(squeeze(row.children[0]?.textContent)));
+  }
+  const kinds = [...Map.groupBy(children, child => child.localName + ' ' + (child.classList[0] ?? '').replace(/\d+/g, '')).values()];
+  const run = kinds.reduce((best, kind) => (kind.length > best.length ? kind : best), []);
+  return run.length > 1 || holder.matches('ul, ol') || /list|results/i.test(marksOf(holder)) ? run : [];
+}
+
+/** @param {Element} row @returns {Piece[]} */
+function cellsOfRow(row) {
+  const table = row.closest('table, [role=table], [role=grid]');
+  const head = table?.querySelector('tr:has(th):not(:has(td:not(:first-child))), [role=row]:has([role=columnheader])');
+  const headers = [...head?.children ?? []];
+  return [...row.children].map((cell, index) => {
+    const link = [...cell.querySelectorAll('a[href]')].find(isVisible);
+    // A cell often has its record's actions on a line below its text.
+    const [text = ''] = renderedText(cell).split('\n').map(squeeze).filter(Boolean);
+    const header = headers[index] ? renderedText(headers[index]).split('\n').map(squeeze).find(Boolean) : '';
+    return { column: String(index), label: header || marksOf(cell), text, address: link ? addressOf(link) : '' };
+  });
+}
+
+/** @param {Element} record @returns {Piece[]} */
+function piecesOfRecord(record) {
+  /** @type {Map<string, Piece>} */
+  const pieces = new Map();
+  /** @param {Element} element @param {string} path */
+  const visit = (element, path) => {
+    const isLeaf = element.matches('a, time, h1, h2, h3, h4, h5') || element.hasAttribute('datetime') || !element.children.length;
+    const text = element.getAttribute('datetime') ?? (isLeaf ? squeeze(renderedText(element)) : looseText(element));
+    const link = element.closest('a') ?? element.querySelector('a');
+    const near = lineageOf(element, 2).filter(outer => outer !== record && record.contains(outer));
+    const label = [...near.map(marksOf), element.getAttribute('itemprop'), /^h\d$/.test(element.localName) && 'title',
+      element.hasAttribute('datetime') && 'date'].filter(Boolean).join(' ');
+    if (text && !pieces.has(path)) pieces.set(path, { column: path, label, text, address: isLeaf && link ? addressOf(link) : '' });
+    const children = isLeaf ? [] : [...element.children].filter(child => child.checkVisibility() && !child.matches('button, svg, select'));
+    const kindOf = (/** @type {Element} */ child) => `${child.localName}.${child.classList[0] ?? ''}`;
+    for (const [kind, alike] of Map.groupBy(children, kindOf)) alike.forEach((child, index) => visit(child, `${path}/${kind}:${index}`));
+  };
+  visit(record, '');
+  return [...pieces.values()];
+}
+
+/** What is the same for the records of lists that are made alike. @param {Element} record */
+const makeOf = record => lineageOf(record, Infinity).map(outer => `${outer.localName}.${outer.classList[0] ?? ''}`).join() +
+  (record.matches('tr, [role=row]') ? cellsOfRow(record).map(cell => cell.label).join() : '');
+
+exposeActions({
+  /** The few lists that hold most of the page's own text, the fullest first. */
+  listings() {
+    const scope = document.querySelector('main, [role=main]') ?? document.body;
+    const holders = [scope, ...queryDeep(scope, 'tbody, ul, ol, div, section, [role]')]
+      .filter(holder => !holder.closest('nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist]'));
+    const runs = holders.map(recordsIn).filter(records => records.length);
+    // Lists of one make under several headings are one list.
+    const lists = [...Map.groupBy(runs, ([first]) => makeOf(first)).values()].map(alike => alike.flat()).map(records => ({
+      records,
+      weight: records.reduce((sum, record) => sum + Math.min(squeeze(Reflect.get(record, 'innerText')).length, 120), 0),
+    }));
+    return lists.sort((a, b) => b.weight - a.weight).slice(0, 4).map(({ records }) =>
+      records.map(record => (record.matches('tr, [role=row]') ? cellsOfRow(record) : piecesOfRecord(record))));
+  },
+});

@@ -1,0 +1,199 @@
+// Chooses in lists that a script draws: comboboxes, listboxes, menus and autocompletes.
+
+import { exposeActions, Refusal } from './calls.js';
+import { chosenIn, displayOf, isChosen, isStandingList, labelOf, linesOf, optionSelector } from './choices.js';
+import { surfaceOf } from './controls.js';
+import { activeElement, closestFlat, flatParent, isVisible, lineageOf, looseText, queryDeep } from './dom.js';
+import { sketch } from './find.js';
+import { takeFocus } from './focus.js';
+import { nextFrame } from './handover.js';
+import { pinOf } from './keys.js';
+import { openPoint } from './pointer.js';
+import { layerOf, shownElements } from './popups.js';
+import { isDisabled, isTextField, looksDisabled, roleOf, typedTypes } from './roles.js';
+import { canScroll, dialogSelector } from './screen.js';
+import { foldText, squeeze } from './text.js';
+
+/**
+ * @typedef {object} Choosing
+ * @property {Element} control
+ * @property {Set<Element>} before What showed at the start.
+ * @property {boolean} wasOpen
+ * @property {string[]} held What the control showed at the start.
+ * @property {Set<string>} offered Every label seen.
+ * @property {Map<string, {option: Element, mentions: number, ticked?: boolean}>} picked By label.
+ */
+
+/** @type {Choosing | undefined} */
+let choosing;
+
+/** The options that show now. Where none has a role, each line of the popup is one. @param {Choosing} choosing */
+function optionsNow({ control, before, wasOpen }) {
+  if (isStandingList(control)) return queryDeep(control, optionSelector).filter(surfaceOf);
+  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
+  const linked = ['aria-controls', 'aria-owns'].flatMap(name => (control.getAttribute(name) ?? '').split(/\s+/))
+    .flatMap(id => root.getElementById(id) ?? []);
+  const shown = [...shownElements()].filter(element => wasOpen || !before.has(element) || linked.some(list => list.contains(element)));
+  const box = displayOf(control);
+  const isInPopup = (/** @type {Element} */ element) => {
+    const layer = layerOf(element, control);
+    // What is placed over the control's own box shows its choice.
+    const [own, theirs] = [box, layer ?? box].map(part => part.getBoundingClientRect());
+    return Boolean(layer) && (!box.contains(element) || theirs.top < own.top - 4 || theirs.bottom > own.bottom + 4);
+  };
+  const marked = shown.filter(element => element.matches(optionSelector));
+  const ofList = marked.filter(option => linked.some(list => list.contains(option)));
+  const options = ofList.length ? ofList : marked.filter(option => isInPopup(option) || (!before.has(option) && !box.contains(option)));
+  if (options.length) return options;
+  const worded = shown.filter(element => [...element.childNodes].some(node => node instanceof Text && node.data.trim()))
+    .filter(element => !element.closest('[aria-live], [role=tooltip], [role=alert], [role=status]') && isInPopup(element))
+    .filter(element => !wasOpen || !before.has(element) || control.contains(element) || linked.some(list => list.contains(element)));
+  // Only a part of a label may be marked, as the letters that were typed are.
+  const lines = worded.map(element => closestFlat(element, outer => getComputedStyle(outer).display !== 'inline') ?? element);
+  const entries = lines.map(line => line.closest('a[href], button, label') ?? line).filter(entry => !entry.contains(control));
+  const usable = entries.filter(entry => entry.matches('a[href], button, label'));
+  // Among entries that can be clicked, a plain line is a heading.
+  return [...new Set(usable.length * 2 > entries.length ? usable : entries)];
+}
+
+/**
+ * The option that some words mean. A loose match has more after a break, as in "Niger (NE)", but never more letters.
+ * @param {Element[]} options @param {string} wanted
+ */
+function findMeant(options, wanted) {
+  const bare = (/** @type {string} */ text) => foldText(text).replace(/^[^\p{L}\p{N}]+ | [^\p{L}\p{N}]+$/gu, '');
+  const [exact, sought] = [squeeze(wanted), foldText(wanted)];
+  const described = options.map(option => ({ option, label: labelOf(option), lines: linesOf(option) }));
+  /** @type {((candidate: typeof described[0]) => boolean)[]} */
+  const tests = [
+    ({ label }) => label === exact,
+    ({ label, option }) => bare(label) === sought || foldText(option.getAttribute('aria-label') ?? '') === sought,
+    ({ lines }) => bare(lines[0] ?? '') === sought,
+    ({ option }) => ['data-value', 'value'].some(name => option.getAttribute(name) === wanted),
+    ({ lines }) => lines.some(line => bare(line) === sought),
+    ({ label }) => bare(label).startsWith(sought) && /^( ?[,(:]| [-–—·|/+[])/.test(bare(label).slice(sought.length)),
+  ];
+  for (const [rank, test] of tests.entries()) {
+    const found = described.filter(test);
+    if (new Set(found.map(({ label }) => label)).size > 1) {
+      throw new Refusal('several options', listLabels(found.map(({ label }) => label)));
+    }
+    if (found.length) return { ...(found.find(({ option }) => !looksDisabled(option)) ?? found[0]), loose: rank > 3 };
+  }
+  return undefined;
+}
+
+/** @param {string[]} labels */
+export const listLabels = labels => 'options: ' + labels.slice(0, 20).map(label => JSON.stringify(label.slice(0, 80))).join(', ');
+
+/** The field that narrows a list, if it has one. @param {Choosing} choosing @param {Element[]} options */
+function filterOf({ control, before }, options) {
+  const layer = options[0] && layerOf(options[0], control);
+  const active = activeElement();
+  const isOurs = active && (displayOf(control).contains(active) || (!before.has(active) && layerOf(active, control)));
+  return [isOurs ? active : null, ...(layer ? queryDeep(layer, 'input').filter(isVisible) : []), control]
+    .filter(field => field instanceof HTMLInputElement).find(field => typedTypes.has(field.type) && !field.readOnly && !field.disabled);
+}
+
+/** How often the page shows a label outside the list. @param {string} label @param {Element} control */
+const mentionsOf = (label, control) => [...shownElements()]
+  .filter(element => looseText(element) === label && !element.closest(optionSelector) && !layerOf(element, control)).length;
+
+/** @param {Element} control */
+export function beginChoosing(control) {
+  if (isDisabled(control)) throw new Refusal('disabled');
+  if (!control.checkVisibility()) throw new Refusal('hidden');
+  const wasOpen = control.getAttribute('aria-expanded') === 'true';
+  choosing = { control, before: shownElements(), wasOpen, held: chosenIn(control), offered: new Set(), picked: new Map() };
+}
+
+function currentChoosing() {
+  if (!choosing) throw new Refusal('gone');
+  return choosing;
+}
+
+exposeActions({
+  /** @param {{text: string}} request */
+  listState({ text }) {
+    const current = currentChoosing();
+    const { control } = current;
+    const options = optionsNow(current);
+    const labels = options.map(labelOf).filter(Boolean);
+    labels.forEach(label => current.offered.add(label));
+    const meant = text ? findMeant(options, text) : undefined;
+    if (meant && lineageOf(meant.option, 2).some(looksDisabled)) throw new Refusal('disabled option', sketch(meant.option));
+    const isHeld = (/** @type {string} */ label) => current.held.some(held => foldText(held) === foldText(label));
+    if (meant) current.picked.set(meant.label, { option: meant.option, mentions: mentionsOf(meant.lines[0], control) });
+    const standing = isStandingList(control);
+    // A tick cannot be seen once the list has closed.
+    for (const pick of current.picked.values()) if (options.includes(pick.option)) pick.ticked = isChosen(pick.option, standing);
+    if (!options.length) control.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const reachable = control.getBoundingClientRect().width > 8 && Boolean(openPoint(control, control, {}).point);
+    const typedOnly = isTextField(control) && foldText(control.value) === foldText(meant?.label ?? text);
+    return {
+      open: options.length > 0, expanded: control.getAttribute('aria-expanded') === 'true',
+      standing, reachable, opener: pinOf(reachable ? control : displayOf(control)), labels: labels.slice(0, 50),
+      filters: Boolean(filterOf(current, options)), inDialog: closestFlat(control, outer => outer.matches(dialogSelector)) !== null,
+      held: isHeld(text) && !typedOnly,
+      ...(meant && {
+        option: pinOf(meant.option), label: meant.label, loose: meant.loose,
+        chosen: isChosen(meant.option, standing) || (isHeld(meant.label) && !typedOnly && roleOf(meant.option) !== 'menuitem'),
+      }),
+    };
+  },
+
+  /** Readies the list's field for text, or else its control for keys, and returns what the field held. */
+  focusFilter() {
+    const current = currentChoosing();
+    const field = filterOf(current, optionsNow(current));
+    takeFocus(field ?? current.control);
+    field?.select();
+    return field?.value ?? '';
+  },
+
+  /** @param {{toStart: boolean}} request */
+  async scrollList({ toStart }) {
+    const current = currentChoosing();
+    const [first] = optionsNow(current);
+    const around = first ? lineageOf(flatParent(first), 6)
+      .filter(outer => outer === current.control || !outer.contains(current.control)) : [];
+    // A virtual list may hide its scroll bar.
+    const scroller = around.find(outer => outer.scrollHeight > outer.clientHeight + 4 && canScroll(outer, true)) ??
+      around.findLast(outer => outer.scrollHeight > outer.clientHeight + 20 && getComputedStyle(outer).overflowY === 'hidden');
+    if (!scroller) return false;
+    const before = scroller.scrollTop;
+    scroller.scrollTo({ top: toStart ? 0 : before + scroller.clientHeight * 0.85, behavior: 'instant' });
+    await nextFrame();
+    await nextFrame();
+    return toStart || scroller.scrollTop !== before;
+  },
+
+  /** @param {{outside: boolean}} request */
+  leaveList({ outside }) {
+    const active = activeElement();
+    if (active instanceof HTMLElement) active.blur();
+    // Like a click outside it, but on nothing that could be set off.
+    if (!outside) return;
+    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+      document.body.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true }));
+    }
+  },
+
+  /** @param {{label: string, typed: string, alone: boolean}} request */
+  async choiceOutcome({ label, typed, alone }) {
+    // A page that undoes a choice commonly does so when it next draws.
+    await nextFrame();
+    const { control, held, offered, picked } = currentChoosing();
+    const { option, mentions = 0, ticked } = picked.get(label) ?? {};
+    const shows = control.isConnected ? chosenIn(control) : [];
+    const added = shows.filter(text => !held.includes(text) && text !== typed);
+    const stuck = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label)) || ticked ||
+      (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control))))) ||
+      // A control may show a short form of the label, or a count, but not another option's.
+      (added.length > 0 && !(alone && added.some(text => offered.has(text)))) ||
+      mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions;
+    // A menu's button keeps its own name.
+    const tells = !stuck || added.length > 0 || shows.some(text => foldText(text) === foldText(label));
+    return { stuck, shows: tells ? shows : [] };
+  },
+});

@@ -1,0 +1,128 @@
+// Notices changes that a person sees but the tree does not have: a tick drawn by a class, a row that turns selected.
+
+import { exposeActions } from './calls.js';
+import { closestFlat, renderedText, shadowRootsIn } from './dom.js';
+import { nameOf } from './names.js';
+import { isControl, roleOf } from './roles.js';
+import { surveyed } from './survey.js';
+import { squeeze } from './text.js';
+
+/**
+ * What elements were like when a comparison began: attributes by name, and the icons in them.
+ * @typedef {Map<Element, Map<string, string>>} Ledger
+ */
+
+/** The comparisons under way, by name. @type {Map<string, Ledger>} */
+const ledgers = new Map();
+
+const maxLedgerSize = 500;
+const iconSelector = 'svg, img, i';
+/** What follows the pointer, the focus or the clock is no news. */
+const passingState = /hover|focus|ripple|animat|transition|touched|dirty|pristine|tooltip|enter|leave|drag|chosen|ghost/i;
+const watchedState = 'aria-(selected|checked|current|sort|pressed|expanded)|data-.*(state|status|select|check|active|done).*';
+const watchedAttribute = new RegExp(`^(class|style|src|href|d|fill|hidden|${watchedState})$`);
+const stateWord = /select|check|activ|current|done|complet|(^|[ +−_-])on\b/i;
+
+/** @param {Node} node @returns {node is Element} */
+const isIcon = node => node instanceof Element && !node.textContent?.trim() &&
+  (node.matches(iconSelector) || node.querySelector(iconSelector) !== null);
+
+/** @param {Element} icon */
+const iconName = icon => (icon.matches(iconSelector) ? icon : (icon.querySelector(iconSelector) ?? icon)).getAttribute('class') ?? 'icon';
+
+/** @param {Iterable<Node>} nodes */
+const iconsAmong = nodes => [...nodes].filter(isIcon).map(iconName).join(' ');
+
+/** @param {MutationRecord[]} records */
+function noteLooks(records) {
+  for (const ledger of ledgers.values()) {
+    for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
+      if (!(target instanceof Element) || (ledger.size >= maxLedgerSize && !ledger.has(target))) continue;
+      const name = attributeName ?? 'icon';
+      if (attributeName ? !watchedAttribute.test(name) : ![...addedNodes, ...removedNodes].some(isIcon)) continue;
+      const was = ledger.get(target) ?? new Map();
+      if (was.has(name)) continue;
+      const added = new Set(records.flatMap(record => (!attributeName && record.target === target ? [...record.addedNodes] : [])));
+      was.set(name, attributeName ? (oldValue ?? '')
+        : iconsAmong([...target.childNodes, ...removedNodes].filter(node => !added.has(node))));
+      ledger.set(target, was);
+    }
+  }
+}
+
+const looksObserver = new MutationObserver(noteLooks);
+
+/** What a canvas draws cannot be compared, so using one counts as a change. @param {MouseEvent} event */
+function noteCanvasUse(event) {
+  const canvas = ledgers.size && document.elementsFromPoint(event.x, event.y).slice(0, 3).find(under => under.localName === 'canvas');
+  if (canvas) for (const ledger of ledgers.values()) ledger.set(canvas, new Map([['canvas', '']]));
+}
+
+addEventListener('pointerup', noteCanvasUse, true);
+addEventListener('wheel', noteCanvasUse, { capture: true, passive: true });
+
+/** Begins a comparison, or begins it again. @param {string} name @param {Node[]} [roots] */
+export function watchLooks(name, roots = shadowRootsIn(document)) {
+  noteLooks(looksObserver.takeRecords());
+  ledgers.set(name, new Map());
+  for (const root of [document, ...roots]) {
+    looksObserver.observe(root, { subtree: true, childList: true, attributes: true, attributeOldValue: true });
+  }
+}
+
+/** The words that came (+) and went (−). @param {string} was @param {string} now @param {RegExp} between */
+function wordChanges(was, now, between) {
+  const [before, after] = [was, now].map(text => text.split(between).map(squeeze).filter(word => word && !passingState.test(word)));
+  return [...after.filter(word => !before.includes(word)).map(word => '+' + word), ...before.filter(word => !after.includes(word))
+    .map(word => '−' + word)];
+}
+
+/** @param {Element} element @param {string} name @param {string} was */
+function describeLook(element, name, was) {
+  if (name === 'canvas') return 'perhaps redrawn; try screenshot';
+  const now = name === 'icon' ? iconsAmong(element.childNodes) : (element.getAttribute(name) ?? '');
+  if (name === 'class' || name === 'icon') return wordChanges(was, now, /\s+/).join(' ');
+  // Most inline styles lay things out.
+  if (name === 'style') {
+    return wordChanges(was, now, /;/)
+      .filter(rule => /^.(display|visibility|color|background|text-decoration|font-weight|fill)/.test(rule)).join(' ');
+  }
+  if (name === 'hidden') return element.hasAttribute(name) ? 'set' : 'unset';
+  return now === was ? '' : /^(aria|data)-/.test(name) ? now || 'unset' : 'changed';
+}
+
+/** What looks different since a comparison began. @param {string} name */
+export function changedLooks(name) {
+  noteLooks(looksObserver.takeRecords());
+  return [...(ledgers.get(name) ?? [])].flatMap(([element, attributes]) => {
+    // What has just been hidden is still news where it was.
+    const seen = element.checkVisibility() || (isIcon(element) && element.parentElement?.checkVisibility());
+    const changes = seen ? [...attributes].map(([attribute, was]) => [attribute, describeLook(element, attribute, was)])
+      .filter(([, change]) => change) : [];
+    return changes.length ? [{ element, change: changes.map(change => change.join(' ')).join(', ') }] : [];
+  });
+}
+
+/** One entry for each control or row that looks different. A state is what a class such as "selected" suggests. @param {string} name */
+function listLooks(name) {
+  /** @type {Map<Element, string>} */
+  const owners = new Map();
+  for (const { element, change } of changedLooks(name)) {
+    const owner = closestFlat(element, outer => isControl(outer) || outer.localName === 'canvas' ||
+      (outer instanceof HTMLElement && outer.textContent?.trim())) ?? element;
+    owners.set(owner, [owners.get(owner), change].filter(Boolean).join(', '));
+  }
+  return [...owners].slice(0, 50).map(([owner, change]) => ({
+    role: roleOf(owner) || 'text',
+    name: (nameOf(owner) || squeeze(renderedText(owner))).slice(0, 2000),
+    change,
+    isState: stateWord.test(change) && !change.includes('aria-'),
+  }));
+}
+
+exposeActions({
+  /** @param {{name: string}} request */
+  watchLooks: ({ name }) => surveyed(roots => void watchLooks(name, roots)),
+  /** @param {{name: string}} request */
+  listLooks: ({ name }) => surveyed(() => listLooks(name)),
+});

@@ -1,0 +1,264 @@
+// Keeps an account of what comes of an action in this document, from which package settle gives the verdict.
+
+import { exposeActions } from './calls.js';
+import { changeCounts, changeListeners, lastMutation, observeChanges } from './calm.js';
+import { surfaceOf } from './controls.js';
+import { activeElement, closestFlat, containsFlat, flatParent, isVisible, lineageOf, queryRoots, shadowRootsIn } from './dom.js';
+import { askPage } from './editors.js';
+import { sketch } from './find.js';
+import { heldText } from './focus.js';
+import { complaintAbout, formElementOf, sendButtons } from './forms.js';
+import { awaitHandOvers, later } from './handover.js';
+import { editedFields, fieldSelector, maxMessages, messagesShown } from './messages.js';
+import { beginMotion, motions, scriptAnimates } from './motion.js';
+import { nameOf } from './names.js';
+import { beginPass } from './pass.js';
+import { checkedState, controlOf, isControl, isDisabled, isEditable, roleOf } from './roles.js';
+import { rowSelector } from './rows.js';
+import { dialogSelector, isPDF } from './screen.js';
+import { squeeze } from './text.js';
+/** @import { Message } from './messages.js' */
+
+/**
+ * @typedef {object} Account
+ * @property {{any: number, nodes: number}} changes The page's changeCounts when it began.
+ * @property {Map<Element, string>} standing The messages that the page had then.
+ * @property {Map<string, Message>} shown Those that it has had since, by their text.
+ * @property {Element[]} filled The edited fields that held text.
+ * @property {Element[]} invalid The fields that the browser has found fault with.
+ * @property {number} presses
+ * @property {number} until When it stops looking for messages by itself.
+ * @property {boolean} [changed] Something has happened that leaves no trace in the DOM.
+ * @property {boolean} [edits]
+ * @property {Element} [pressed] The button that was pressed, or the field in which Enter was.
+ * @property {Element | null} [form] What holds it and its fields.
+ * @property {boolean} [submitted]
+ * @property {{element: Element, state: string | null, label: string}} [box]
+ */
+
+const maxEditedFields = 100;
+/** For how long after an action began a message that comes and goes is noticed. */
+const accountLife = 30000;
+
+/** @param {Message[]} standing @returns {Account} */
+const newAccount = standing => ({
+  changes: { ...changeCounts }, standing: new Map(standing.map(({ element, text }) => [element, text])), shown: new Map(),
+  filled: [...editedFields].filter(field => isEditable(field) && heldText(field)), invalid: [], presses: 0, until: 0,
+});
+
+let account = newAccount([]);
+
+/** @param {Element} field */
+const fieldName = field => field.getAttribute('name') || field.id || nameOf(field);
+
+/** The form of a button or field or, where there is none, the nearest thing around it that has a field. @param {Element} element */
+function holderOf(element) {
+  return formElementOf(element) ?? closestFlat(flatParent(element), outer =>
+    outer.querySelector(fieldSelector) || [...editedFields].some(field => containsFlat(outer, field)));
+}
+
+/** @param {Element} element */
+function notePress(element) {
+  const form = holderOf(element);
+  // Where a form has a button that sends it, its other buttons do something else.
+  if (form instanceof HTMLFormElement && !isEditable(element) && sendButtons(form).length && !sendButtons(form).includes(element)) return;
+  const isForm = form?.matches(`form, ${dialogSelector}`) || [...editedFields].some(field => form && containsFlat(form, field)) ||
+    (form !== document.body && (form?.childElementCount ?? 0) < 30 && !form?.querySelector('main, nav'));
+  [account.pressed, account.form] = [element, isForm ? form : null];
+}
+
+/** A list may give a box's element to another record. @param {Element} box */
+const boxLabel = box => squeeze(box.closest(rowSelector)?.textContent) || nameOf(box);
+
+/** @param {Element} target */
+function notePointer(target) {
+  const near = closestFlat(target, outer => isControl(outer) || outer.localName === 'label') ?? target;
+  const control = controlOf(near);
+  const [role, state] = [roleOf(control), checkedState(control)];
+  const isBox = state !== null && /checkbox|radio|switch/.test(role) && !(role.endsWith('radio') && state === 'true');
+  account.box = ++account.presses === 1 && isBox ? { element: control, state, label: boxLabel(control) } : undefined;
+  account.changed ||= target.matches('canvas, video, audio, iframe') || isEditable(control) || control.matches('input, select');
+  if ((role === 'button' || !isControl(control)) && !control.matches('[aria-haspopup], [aria-expanded], summary')) notePress(control);
+}
+
+/** @param {Event} event */
+function noteEvent(event) {
+  const [target] = event.composedPath();
+  if (!(target instanceof Element)) return void (account.changed = true);
+  if (event instanceof MouseEvent) {
+    if (event.button === 0) notePointer(target);
+  } else if (event instanceof KeyboardEvent) {
+    const pressesButton = ['Enter', ' '].includes(event.key) && roleOf(target) === 'button';
+    if (pressesButton || (event.key === 'Enter' && target.matches('input'))) notePress(target);
+  } else if (event.type === 'submit') {
+    [account.submitted, account.form] = [true, target];
+  } else if (event.type === 'invalid') {
+    account.invalid.push(target);
+  } else if (event.type === 'input') {
+    account.edits = account.changed = true;
+    if (editedFields.size >= maxEditedFields) editedFields.delete(/** @type {Element} */ (editedFields.values().next().value));
+    editedFields.add(target);
+  } else {
+    account.changed ||= event.type !== 'focusin' || isEditable(target);
+  }
+}
+
+/** These do not leave their shadow root. */
+const formEvents = ['submit', 'invalid', 'reset', 'toggle'];
+
+/** @param {ShadowRoot[]} roots */
+function listenForAccount(roots) {
+  for (const type of [...formEvents, 'pointerdown', 'keydown', 'input', 'focusin', 'scroll', 'copy', 'play', 'pause', 'fullscreenchange']) {
+    addEventListener(type, noteEvent, { capture: true, passive: true });
+  }
+  for (const root of roots) for (const type of formEvents) root.addEventListener(type, noteEvent, true);
+}
+
+/** The last search for messages, which holds until the page changes. */
+let lastSearch = { at: -1, cost: 0, roots: /** @type {ShadowRoot[]} */ ([]), messages: /** @type {Message[]} */ ([]) };
+
+function searchForMessages() {
+  if (lastSearch.at !== changeCounts.any) {
+    const [began, roots] = [performance.now(), shadowRootsIn(document)];
+    roots.forEach(observeChanges);
+    const messages = messagesShown(roots);
+    // A transition shows or hides things without another change.
+    const at = document.getAnimations().length ? -1 : changeCounts.any;
+    lastSearch = { at, roots, messages, cost: performance.now() - began };
+  }
+  for (const message of lastSearch.messages) if (account.shown.size < 4 * maxMessages) account.shown.set(message.text, message);
+  return lastSearch.messages;
+}
+
+let searchIsDue = false;
+
+/** A message may be gone again before anyone asks. The search takes no more than a twentieth of the page's time. */
+function lookForMessagesSoon() {
+  if (searchIsDue || performance.now() > account.until) return;
+  searchIsDue = true;
+  later(() => {
+    searchIsDue = false;
+    beginPass();
+    searchForMessages();
+  }, Math.max(100, 20 * lastSearch.cost));
+}
+
+/** The form that the input may have sent, also if it has been drawn anew. @param {string[]} names Those of its edited fields. */
+function formNow(names) {
+  if (account.form?.isConnected) return account.form;
+  const field = names.length && queryRoots(lastSearch.roots, fieldSelector)
+    .find(each => names.includes(fieldName(each)) && surfaceOf(each));
+  return field ? holderOf(field) : null;
+}
+
+/** @param {Element | null} form */
+function describeSentForm(form) {
+  const { pressed, submitted, invalid } = account;
+  const heldNow = (/** @type {Element} */ field) => (field.isConnected ? [field]
+    : [...form?.querySelectorAll(fieldSelector) ?? []].filter(other => fieldName(other) === fieldName(field)));
+  const filled = account.filled.flatMap(heldNow).filter(field => form && containsFlat(form, field));
+  const emptied = filled.length > 0 && filled.every(field => !heldText(field));
+  // A script may check its fields at any time, but only a refused form moves the focus to one, if one can take it.
+  const hasFocus = invalid.some(field => field === activeElement() && field.matches(':invalid'));
+  const wasRefused = submitted ? hasFocus && !emptied : pressed && (hasFocus || !invalid.some(isVisible));
+  // A button that has gone, while the fields beside it stay, has done its work.
+  const isSpent = pressed && !submitted && !isVisible(pressed) && account.filled.every(field => field.isConnected);
+  const shown = form ?? pressed;
+  return {
+    submitted, pressed: Boolean(pressed), hasFields: Boolean(form), present: Boolean(shown && !isSpent && isVisible(shown)),
+    emptied, locked: Boolean(pressed && isDisabled(pressed) && isVisible(pressed) && !emptied),
+    unsent: wasRefused ? [...new Set(invalid.map(complaintAbout))] : [],
+  };
+}
+
+function unchangedBox() {
+  const { element, state, label = '' } = account.box ?? {};
+  const now = element?.isConnected ? element : element?.id && document.getElementById(element.id);
+  return now && surfaceOf(now) && checkedState(now) === state && boxLabel(now).includes(label) ? sketch(now) : '';
+}
+
+function showsNothing() {
+  if (!/^(http|file)/.test(location.protocol) || document.contentType !== 'text/html' || lastSearch.roots.length || isPDF()) return false;
+  const walker = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode());) {
+    const holder = node instanceof Element ? node.matches('img, svg, canvas, video, audio, iframe, frame, embed, object, button, input, ' +
+      'textarea, select, [contenteditable], :not(:defined)') && node : node.nodeValue?.trim() && node.parentElement;
+    if (holder && holder.checkVisibility()) return false;
+  }
+  return true;
+}
+
+/** A sign-in page asks for one password, and has an empty field for the name beside it. */
+function describePasswords() {
+  const passwords = queryRoots(lastSearch.roots, 'input[type=password]').filter(isVisible);
+  const others = passwords.length === 1 ? [...holderOf(passwords[0])?.querySelectorAll(fieldSelector) ?? []]
+    .filter(field => field !== passwords[0] && isEditable(field) && isVisible(field)) : [];
+  return { hasPassword: passwords.length > 0,
+    signIn: others.length === 1 && !heldText(others[0]) && !passwords[0].matches('[autocomplete~=new-password]') };
+}
+
+/** What timers.js has pending, or undefined if the frame lacks it. @param {boolean} following @param {number} [tail] */
+function askTimers(following, tail) {
+  return askPage(self, 'agent-browser-timers', { following, tail });
+}
+
+/** An inpage.Activity. @param {object[] | undefined} work @param {string[] | null} [editedBefore] */
+function describeActivity(work, editedBefore) {
+  const showing = searchForMessages();
+  const edited = [...editedFields].map(fieldName).filter(Boolean);
+  const form = formNow(editedBefore ?? (account.form ? [...editedFields].filter(field => !field.isConnected).map(fieldName) : []));
+  const surroundings = lineageOf(form, 3).at(-1);
+  account.changed ||= scriptAnimates();
+  return {
+    origins: [self.origin], untimed: work === undefined, work: [...work ?? [], ...motions()], edited,
+    quietFor: performance.now() - lastMutation,
+    changed: account.changed || changeCounts.any > account.changes.any, redrawn: changeCounts.nodes > account.changes.nodes,
+    edits: account.edits, form: describeSentForm(form), box: unchangedBox(), blank: showsNothing(), ...describePasswords(),
+    messages: [...account.shown.values()].map(({ element, ...message }) => ({
+      ...message, showing: showing.some(other => other.text === message.text), anew: account.standing.get(element) !== message.text,
+      near: Boolean(surroundings && containsFlat(surroundings, element)), inForm: Boolean(form && containsFlat(form, element)),
+    })),
+  };
+}
+
+/** The account so far, once the page has run what it has handed over.
+ * @param {number} patience @param {boolean} following @param {number} tail @param {string[] | null} [edited] */
+async function reportAccount(patience, following, tail, edited) {
+  await awaitHandOvers(patience);
+  beginPass();
+  return describeActivity(askTimers(following, tail), edited);
+}
+
+/** @typedef {{early?: boolean, report?: {Patience: number, Tail: number}}} Timing See inpage.Timing. */
+
+/** Adds the account to what is known of an action's last input, if that landed.
+ * @param {{verdict: string, text?: string}} judged @param {Timing['report']} asked */
+export async function withReport(judged, asked) {
+  if (!asked || judged.verdict !== 'landed') return judged;
+  return { ...judged, report: await reportAccount(asked.Patience, false, asked.Tail) };
+}
+
+changeListeners.push(lookForMessagesSoon);
+
+exposeActions({
+  watch() {
+    const last = describeActivity(askTimers(true));
+    listenForAccount(lastSearch.roots);
+    account = { ...newAccount(lastSearch.messages), until: performance.now() + accountLife };
+    beginMotion();
+    return last;
+  },
+
+  /** @param {{patience: number, following: boolean, tail: number, edited: string[] | null}} request */
+  report: ({ patience, following, tail, edited }) => reportAccount(patience, following, tail, edited),
+
+  hasUnsaved() {
+    const event = /** @type {BeforeUnloadEvent} */ (document.createEvent('BeforeUnloadEvent'));
+    event.initEvent('beforeunload', false, true);
+    if (!dispatchEvent(event) || event.returnValue) return true;
+    // The page may have saved something as it was asked, so it is not asked again as it is left.
+    const stop = (/** @type {Event} */ again) => again.stopImmediatePropagation();
+    addEventListener('beforeunload', stop, { capture: true, once: true, signal: AbortSignal.timeout(accountLife / 10) });
+    return false;
+  },
+});
