@@ -2,11 +2,15 @@ package snapshot
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-const maxBriefValue = 300
+const (
+	maxBriefValue  = 300
+	maxOptionsText = 90
+)
 
 // describeBriefly is the compact form of a line: `e3 button Save`. A link has no role, a heading has #, and text has quotes.
 func describeBriefly(n *node, ref string, view View) string {
@@ -28,9 +32,7 @@ func describeBriefly(n *node, ref string, view View) string {
 	default:
 		words = append(words, cmp.Or(map[string]string{"textbox": "field", "combobox": "select", "generic": "item"}[n.Role], n.Role), name)
 	}
-	if n.Guess != "" {
-		words = append(words, n.Guess+"?")
-	}
+	words = append(words, n.guessed())
 	if notes := briefNotes(n, view); len(notes) > 0 {
 		words = append(words, "("+strings.Join(notes, ", ")+")")
 	}
@@ -43,7 +45,35 @@ func describeBriefly(n *node, ref string, view View) string {
 		}
 		words = append(words, "=", quoteIfOdd(value))
 	}
+	if options := firstOptions(n, view); options != "" {
+		words = append(words, "["+options+"]")
+	}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
+// firstOptions spells the options of a closed list, less the chosen one, and counts those that it leaves out.
+func firstOptions(n *node, view View) string {
+	var names []string
+	room, left := maxOptionsText, 0
+	for _, option := range n.Children {
+		switch {
+		case !option.isClosedOption() || option.Name == "" || option.Name == n.Value:
+		case room <= 0 && !view.allOptions && !option.is(matched):
+			left++
+		default:
+			name := shorten(option.Name, maxLookText)
+			if strings.Contains(name, "|") {
+				names = append(names, quote(name))
+			} else {
+				names = append(names, quoteIfOdd(name))
+			}
+			room -= len(name) + 1
+		}
+	}
+	if left > 0 {
+		names = append(names, fmt.Sprintf("+%d", left))
+	}
+	return strings.Join(names, "|")
 }
 
 func briefNotes(n *node, view View) (notes []string) {
@@ -54,6 +84,9 @@ func briefNotes(n *node, view View) (notes []string) {
 			notes = append(notes, strings.NewReplacer("expanded=false", "closed", "expanded=true", "open", "=true", "", "type=", "").Replace(attr))
 		}
 	}
+	if n.Placeholder != "" && n.Value == "" {
+		notes = append(notes, quote(shorten(n.Placeholder, maxMenuName)))
+	}
 	if n.is(blocking) {
 		notes = append(notes, "blocking")
 	}
@@ -63,17 +96,12 @@ func briefNotes(n *node, view View) (notes []string) {
 	return notes
 }
 
-// compacted drops the lines of bare containers, which only cost tokens, and puts a native list's options on one line.
+// compacted drops the lines of bare containers, which only cost tokens.
 func compacted(lines []line) (kept []line) {
-	for i, l := range lines {
+	for _, l := range lines {
 		switch n := l.node; {
 		case n == nil:
 			l.text = strings.TrimPrefix(l.text, "- ")
-		case n.Role == "option" && l.ref == "" && i > 0 && lines[i-1].node != nil && lines[i-1].node.Role == "option" && lines[i-1].ref == "":
-			kept[len(kept)-1].text += " | " + quoteIfOdd(n.Name)
-			continue
-		case n.Role == "option" && l.ref == "":
-			l.text = "options: " + quoteIfOdd(n.Name)
 		case l.text == n.Role && !n.isLandmark() && !isRow(n):
 			continue
 		case l.text == n.Role && isRow(n):

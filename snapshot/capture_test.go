@@ -14,7 +14,7 @@ import (
 type captured map[string]any
 
 func el(role, name string, children ...captured) captured {
-	return captured{"r": role, "n": name, "c": children}
+	return captured{"role": role, "name": name, "children": children}
 }
 
 func (c captured) with(field string, value any) captured {
@@ -26,24 +26,26 @@ func text(words string) captured { return el("text", words) }
 
 func div(children ...captured) captured { return el("", "", children...) }
 
+func card(children ...captured) captured { return div(children...).with("flags", isRecord) }
+
 func input(key int, role, name string) captured {
-	return el(role, name).with("k", key).with("f", control)
+	return el(role, name).with("key", key).with("flags", control)
 }
 
 func button(key int, name string) captured {
-	return input(key, "button", name).with("f", control|contentName)
+	return input(key, "button", name).with("flags", control|contentName)
 }
 
 func link(key int, name, url string) captured {
-	return button(key, name).with("r", "link").with("u", url)
+	return button(key, name).with("role", "link").with("url", url)
 }
 
 func heading(key, level int, name string) captured {
-	return el("heading", name).with("k", key).with("a", []string{fmt.Sprint("level=", level)})
+	return el("heading", name).with("key", key).with("attrs", []string{fmt.Sprint("level=", level)})
 }
 
 func iframe(key int, name string) captured {
-	return el("iframe", name).with("k", key).with("f", frameOwner)
+	return el("iframe", name).with("key", key).with("flags", frameOwner)
 }
 
 // fakeFrame answers a walk with its nodes, in a viewport of 100 by 100.
@@ -54,17 +56,16 @@ type fakeFrame struct {
 	closed   []captured
 	children map[int]*fakeFrame
 	failed   bool
-	walks    int
 }
 
 func page(nodes ...captured) *fakeFrame { return &fakeFrame{nodes: nodes} }
 
 func withKey(nodes []captured, key int) (found []captured) {
 	for _, n := range nodes {
-		if n["k"] == key {
+		if n["key"] == key {
 			return []captured{n}
 		}
-		found = append(found, withKey(n["c"].([]captured), key)...)
+		found = append(found, withKey(n["children"].([]captured), key)...)
 	}
 	return found
 }
@@ -76,9 +77,6 @@ func (f *fakeFrame) Call(_ context.Context, _ string, argument, result any) erro
 		return err
 	}
 	nodes := f.nodes
-	if f.walks++; f.walks > 1 {
-		nodes = append(nodes, f.closed...)
-	}
 	if options.Root != 0 {
 		nodes = withKey(nodes, options.Root)
 	}
@@ -88,7 +86,10 @@ func (f *fakeFrame) Call(_ context.Context, _ string, argument, result any) erro
 	return json.Unmarshal(reply, result)
 }
 
-func (f *fakeFrame) Reveal(context.Context, bool) (bool, error) { return f.closed != nil, nil }
+func (f *fakeFrame) Reveal(context.Context, bool) (bool, error) {
+	f.nodes, f.closed = append(f.nodes, f.closed...), nil
+	return true, nil
+}
 
 func (f *fakeFrame) Enter(_ context.Context, owner Element) (Frame, error) {
 	if child := f.children[owner.Key]; child != nil {
@@ -135,17 +136,13 @@ func TestFramesAreFilledInOrMarked(t *testing.T) {
 	}
 }
 
-func TestAClosedShadowRootCostsASecondWalk(t *testing.T) {
-	plain, closed := page(text("Open")), &fakeFrame{closed: []captured{text("Closed")}}
-	expectLines(t, new(Refs).Print(capture(t, plain, Scan{}), View{}), `- text "Open"`)
+func TestWhatADriverRevealsIsWalked(t *testing.T) {
+	closed := &fakeFrame{closed: []captured{text("Closed")}}
 	expectLines(t, new(Refs).Print(capture(t, closed, Scan{}), View{}), `- text "Closed"`)
-	if plain.walks != 1 || closed.walks != 2 {
-		t.Errorf("walked %d and %d times", plain.walks, closed.walks)
-	}
 }
 
 func TestHideRewritesNamesValuesAndAddresses(t *testing.T) {
-	top := page(link(1, "walnut", "/walnut"), input(2, "textbox", "Key").with("v", "walnut"))
+	top := page(link(1, "walnut", "/walnut"), input(2, "textbox", "Key").with("value", "walnut"))
 	expectLines(t, new(Refs).Print(capture(t, top, Scan{Hide: strings.NewReplacer("walnut", "***").Replace}), View{URLs: true}), `
 		- link "***" [ref=e1, url=/***]
 		- textbox "Key" [ref=e2]: ***`)
@@ -153,8 +150,8 @@ func TestHideRewritesNamesValuesAndAddresses(t *testing.T) {
 
 func TestViewportKeepsWhatIsOnScreenThroughAScaledFrame(t *testing.T) {
 	at := func(top int) []int { return []int{0, top, 50, 50} }
-	top := page(text("Above").with("b", at(-50)), iframe(1, "Half").with("b", at(80)), text("Below").with("b", at(100)))
-	top.children = map[int]*fakeFrame{1: page(button(2, "Seen").with("b", at(20)), button(3, "Cut off").with("b", at(40)))}
+	top := page(text("Above").with("box", at(-50)), iframe(1, "Half").with("box", at(80)), text("Below").with("box", at(100)))
+	top.children = map[int]*fakeFrame{1: page(button(2, "Seen").with("box", at(20)), button(3, "Cut off").with("box", at(40)))}
 	printed := new(Refs).Print(capture(t, top, Scan{Boxes: true}), View{Viewport: true})
 	if fmt.Sprint(printed.Refs) != "[{e1 button Seen [0 90 25 25]}]" || printed.Notice != "20 px above, 300 px below" {
 		t.Errorf("got %+v", printed)
@@ -196,9 +193,9 @@ func TestSection(t *testing.T) {
 }
 
 func TestChanges(t *testing.T) {
-	field := func(value string) captured { return input(1, "textbox", "Name").with("v", value) }
+	field := func(value string) captured { return input(1, "textbox", "Name").with("value", value) }
 	order := func(status string) *fakeFrame { return page(el("listitem", "", text("Order 7"), text(status))) }
-	wall := el("dialog", "Cookies").with("f", blocking)
+	wall := el("dialog", "Cookies").with("flags", blocking)
 	for _, c := range []struct {
 		name          string
 		before, after *fakeFrame

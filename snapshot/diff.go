@@ -20,7 +20,7 @@ func (n *node) same(other *node) bool {
 
 // Changes lists the lines that appeared (+), changed (~) or went (-) between two captures of one document.
 func (r *Refs) Changes(before, after *Tree, view View) Printed {
-	r.assign(after)
+	r.Assign(after)
 	view.rows = true // a line stands by itself here, so a control needs the words of its row
 	old, current := telling(r.layOut(before, view)), telling(r.layOut(after, view))
 	var changes []line

@@ -3,14 +3,12 @@ package snapshot
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
 const (
-	// A match brings its whole row along, up to this size; a row that is only a repeated group, up to maxCardText.
-	maxRowNodes = 30
-	maxCardText = 400
+	// A match brings its whole row along, up to this size.
+	maxRowNodes = 60
 	maxLabel    = 40
 	// Of a text longer than maxWholeText, only the surroundings of the first matches are shown.
 	maxWholeText   = 1500
@@ -18,31 +16,26 @@ const (
 	excerptContext = 120
 )
 
-func isRow(n *node) bool { return n.Role == "row" || n.Role == "listitem" || n.Role == "article" }
-
 // grep keeps matches, their ancestors, their rows, and the heading and header row that they stand under.
 func (v View) grep(nodes []*node) (kept []*node) {
 	if len(nodes) == 0 {
 		return nil
 	}
 	matches := v.findAmong(nodes)
-	inner, beside, cards := make([][]*node, len(nodes)), make([]bool, len(nodes)), map[*node]bool{}
+	inner, beside := make([][]*node, len(nodes)), make([]bool, len(nodes))
 	for i, n := range nodes {
-		if inner[i] = v.grep(n.Children); (matches[i] || inner[i] != nil) && !isRow(n) {
-			cards[cardOf(n)] = true
-		}
-		if matches[i] && isText(n) && i > 0 && inOneSentence(nodes[i-1], n) {
+		inner[i] = v.grep(n.Children)
+		if matches[i] && isText(n) && i > 0 && (inOneSentence(nodes[i-1], n) || isPair(nodes[i-1], n)) {
 			beside[i-1] = true
 		}
-		if matches[i] && isText(n) && i+1 < len(nodes) && (inOneSentence(n, nodes[i+1]) || labels(n, nodes[i+1])) {
+		if matches[i] && isText(n) && i+1 < len(nodes) && (inOneSentence(n, nodes[i+1]) || mayLabel(n, nodes[i+1])) {
 			beside[i+1] = true
 		}
 	}
-	delete(cards, nil)
 
 	var above []*node
 	for i, n := range nodes {
-		context := beside[i] || len(cards) > 0 && cards[cardOf(n)]
+		context := beside[i]
 		if !matches[i] && inner[i] == nil && !context {
 			if n.Role == "heading" {
 				above = []*node{n}
@@ -51,8 +44,7 @@ func (v View) grep(nodes []*node) (kept []*node) {
 			}
 			continue
 		}
-		// The heading of the card before is not this card's.
-		if n.Role != "heading" && (len(above) == 0 || cardOf(above[0]) == nil) {
+		if n.Role != "heading" {
 			kept = append(kept, above...)
 		}
 		above = nil
@@ -127,24 +119,16 @@ func inOneSentence(a, b *node) bool {
 	return a.group == b.group && (isText(a) && b.Role == "link" || a.Role == "link" && isText(b))
 }
 
-// labels reports whether a text is the label of the next, as in "Total", "$120".
-func labels(label, value *node) bool {
-	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-	return label.is(term) || len(label.Name) <= maxLabel && isText(value) &&
-		(strings.HasSuffix(label.Name, ":") || !hasDigit(label.Name) && hasDigit(value.Name) && len(value.Name) <= maxLabel)
+// mayLabel reports whether a text may be the label of what follows it, as in "Status", "Open".
+func mayLabel(label, value *node) bool {
+	isShort := isText(label) && len(label.Name) <= maxLabel && len(value.Name) <= 2*maxLabel
+	return label.is(term) || isShort && !isRow(value) && value.Role != "heading" && value.Role != "button" && (len(value.Children) == 0 || value.actionable()) &&
+		(label.group == value.group || value.group == nil || value.group.group == label.group)
 }
 
-// cardOf returns the outermost small group around a node that is one of a series, or nil.
-func cardOf(n *node) (card *node) {
-	for group := n.group; group != nil && !group.exceeds(maxRowNodes); group = group.group {
-		if _, small := piecesIn(group, maxCardText, nil); !small {
-			break
-		}
-		if group.is(repeated) {
-			card = group
-		}
-	}
-	return card
+// isPair is mayLabel where there is a sign of it: a colon, a term, or a box that has only these two.
+func isPair(label, value *node) bool {
+	return mayLabel(label, value) && (label.is(term) || strings.HasSuffix(label.Name, ":") || label.group != nil && len(label.group.Children) == 2)
 }
 
 func (n *node) exceeds(size int) bool {

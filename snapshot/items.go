@@ -10,7 +10,8 @@ import (
 type Item struct {
 	Role string `json:"role"`
 	Name string `json:"name,omitempty"`
-	// Label is the text beside a field that has no name, and Guess what a nameless control's icon suggests.
+	// Label is a field's second name: its placeholder, or the text beside one that ARIA names or a box to tick. Guess is
+	// what a nameless control's icon suggests.
 	Label string `json:"label,omitempty"`
 	Guess string `json:"guess,omitempty"`
 	// Hints are its placeholder, type, autocomplete and the like, if the capture had Hints.
@@ -58,7 +59,7 @@ func (t *Tree) Items() (items []Item) {
 	var heading string
 	var add func(nodes []*node, around Item, row *node)
 	add = func(nodes []*node, around Item, row *node) {
-		for i, n := range nodes {
+		for _, n := range nodes {
 			if n.Role == "heading" && !around.Furniture {
 				heading = n.Name
 			} else if n.isLandmark() {
@@ -67,12 +68,12 @@ func (t *Tree) Items() (items []Item) {
 			if n.actionable() && !n.onlyHearsItsControls() || n.Name != "" && len(n.Name) <= maxItemText && len(n.Children) == 0 &&
 				n.Role != "option" || n.Role == "radiogroup" {
 				item := n.item(around)
-				item.Label, item.Sections = labelBeside(nodes, i), append(slices.Clip(around.Sections), heading)
-				if record := cmp.Or(row, cardOf(n)); record != nil {
-					if rowTexts[record] == nil {
-						rowTexts[record], _ = piecesIn(record, maxRowItems*maxItemText, saysNothing)
+				item.Sections = append(slices.Clip(around.Sections), heading)
+				if row != nil {
+					if rowTexts[row] == nil {
+						rowTexts[row] = row.texts(saysNothing)
 					}
-					item.Row = rowTexts[record]
+					item.Row = rowTexts[row]
 				} else if n.row != "" {
 					item.Row = []string{n.row}
 				}
@@ -82,7 +83,7 @@ func (t *Tree) Items() (items []Item) {
 				items = append(items, item)
 			}
 			inner := row
-			if isRow(n) && !n.exceeds(4*maxRowNodes) {
+			if isRow(n) && !n.exceeds(2*maxRowNodes) {
 				inner = n
 			}
 			add(n.Children, n.surround(around), inner)
@@ -108,7 +109,14 @@ func (n *node) onlyHearsItsControls() bool {
 func (n *node) item(around Item) Item {
 	item := n.surround(around)
 	item.Role, item.Name, item.Guess, item.Hints, item.URL = n.Role, n.Name, n.Guess, n.Hints, n.URL
-	if n.Name == "" && n.Role == "combobox" && n.Value != "" {
+	item.Label = cmp.Or(n.Label, n.Placeholder)
+	switch {
+	case n.is(readLabel) && n.isTick(): // it may also go by the words of its row
+		item.Name, item.Label = "", n.Name
+	case n.Name == "" && item.Label == "" && (n.isField() || n.isTick()) && (n.Value == "" || !n.is(hasPopup)):
+		item.Label = n.row
+	}
+	if (n.Name == "" || n.is(readLabel)) && n.Role == "combobox" && n.Value != "" {
 		item.Hints = append(slices.Clip(item.Hints), n.Value)
 	}
 	item.Usable, item.Editable, item.HasPopup = n.actionable(), n.is(editable), n.is(hasPopup)
@@ -140,32 +148,7 @@ func (n *node) surround(around Item) Item {
 	return around
 }
 
-// labelBeside returns the short text that labels a field without being tied to it: before it or, for a box to tick, after it.
-func labelBeside(siblings []*node, index int) string {
-	n := siblings[index]
-	ticks := n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch"
-	if !ticks && !n.isField() && !n.is(hasPopup) && !slices.Contains(n.Attrs, "type=file") {
-		return ""
-	}
-	isLabel := func(i int) bool {
-		return i >= 0 && i < len(siblings) && (isText(siblings[i]) || isCell(siblings[i])) && len(siblings[i].Name) <= maxLabel
-	}
-	// A placeholder is a name, yet the words before the field may be a better one.
-	unlabelled := n.Name == "" || slices.Contains(n.Hints, n.Name) || n.is(contentName)
-	switch {
-	case n.Role == "combobox" && n.is(hasPopup) && n.Value != "" && (!isLabel(index-1) || siblings[index-1].group != n.group):
-		return ""
-	case !unlabelled && !slices.Contains(n.Attrs, "type=file"):
-		return ""
-	case ticks && isLabel(index+1) && (comeFirst(siblings, n) || !isLabel(index-1) || siblings[index+1].group == n.group):
-		return siblings[index+1].Name
-	case isLabel(index - 1):
-		return siblings[index-1].Name
-	case n.Name == "":
-		return n.row
-	}
-	return ""
-}
+func (n *node) isTick() bool { return n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch" }
 
 func (n *node) isField() bool {
 	return slices.Contains([]string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"}, n.Role) || n.is(editable)
@@ -173,18 +156,15 @@ func (n *node) isField() bool {
 
 // List gives a tree its refs, and prints some of its items, a line each.
 func (r *Refs) List(tree *Tree, items []Item, view View) string {
-	r.assign(tree)
+	r.Assign(tree)
 	view.rows = true
 	lines := make([]string, len(items))
 	for i, item := range items {
-		placed, ref := *item.node, ""
-		if placed.row == "" && item.Name == "" {
+		placed := *item.node
+		if placed.row == "" && placed.Name == "" {
 			placed.row = item.Label
 		}
-		if number := r.number(item.node); number > 0 && item.Usable {
-			ref = refName(number)
-		}
-		lines[i] = describe(&placed, ref, view)
+		lines[i] = describe(&placed, r.refOf(item.node), view)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -3,20 +3,10 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
-
-// Memory is what a session has been shown of its sites' menus, so that they are not shown again. Its zero value is ready.
-type Memory struct {
-	// pages has, for each site and name of a link or menu item, the page that it was first shown on.
-	pages map[[2]string]string
-}
-
-const maxRemembered = 20_000
 
 // Looking says how to take a look.
 type Looking struct {
@@ -31,7 +21,7 @@ type Looking struct {
 	Typed []string
 }
 
-// entry is a line that a look may have. Those of the lowest rank are kept.
+// entry is a line that a look may have. If they do not all fit, those of the lowest rank are kept.
 type entry struct {
 	text string
 	rank int
@@ -54,82 +44,93 @@ const (
 
 // ranking gives the first of each class a rank, and each later one so much more. So a look has a few of everything.
 var ranking = [...]struct{ first, step int }{
-	message: {0, 4}, headline: {5, 12}, field: {10, 5}, sender: {8, 7}, action: {20, 7}, record: {20, 9}, prose: {25, 11}, plainLink: {30, 8},
+	message: {0, 4}, headline: {5, 12}, field: {10, 2}, sender: {8, 7}, action: {20, 5}, record: {20, 9}, prose: {25, 11}, plainLink: {30, 8},
 }
 
 const (
-	maxLookText = 110
-	maxMenuText = 260
-	// minMenuRun is how many short links in a row, all known from another page, are taken for a menu that has no landmark.
-	minMenuRun  = 3
-	maxMenuName = 28
-	// minCards is how many groups alike, each with a link, are taken for the rows of a list.
-	minCards    = 4
-	maxGoneText = 90
+	maxLookText  = 110
+	maxLookProse = 400
 )
+
+// place is what a node is in.
+type place struct {
+	// whole says that all of it is to be told, and not only its news.
+	whole bool
+	// furniture is the site's header, menu or footer; aside, anything else outside the main landmark.
+	furniture, aside, inMain bool
+	// onTop is a dialog or menu that has just opened, and hidden what lies behind a dialog.
+	onTop, hidden bool
+}
 
 // looker gathers the entries of one look.
 type looker struct {
 	Looking
+	news
 	refs    *Refs
+	menu    siteMenu
 	entries []entry
 	counts  [len(ranking)]int
-	// menu has the names in the site's header, menus and footer that are new, and folded says that there are others.
-	menu   []string
-	folded bool
-	// numbered marks the new names that have a number. Within one menu, "Part 2" is not "Part 1" with another count.
-	numbered map[[2]string]bool
-	// headed and afterField say that a heading, and a field, have been met; hasHeading, that the page has a title.
-	headed, afterField, hasHeading bool
-	// old counts the lines of Before, by their gist, that have not been met again.
-	old map[string]int
+	// headed, afterField and afterNews say that a heading, a field and some news have been met.
+	headed, afterField, afterNews bool
+	// hasHeading and hasMain say that the page has a title, and a main landmark.
+	hasHeading, hasMain bool
+	// skipLink is the page's first control, if that only leads further down.
+	skipLink *node
 	// proven has the texts of Typed that a line already shows.
 	proven map[string]bool
 }
 
-// Look prints, in the brief form, what matters most on a page or what has changed on it.
+// Look prints, in the brief form, a page's dialog or main content, or what has changed on it.
 func (r *Refs) Look(tree *Tree, how Looking) Printed {
-	r.assign(tree)
-	l := &looker{Looking: how, refs: r, old: map[string]int{}, proven: map[string]bool{}, numbered: map[[2]string]bool{}}
-	if how.Before != nil {
-		for n := range how.Before.root.all() {
-			l.old[gist(n)]++
-		}
+	r.Assign(tree)
+	last, nodes := how.Before, blockersFirst(tree.root.Children)
+	tree.withheld = len(nodes) > 0 && nodes[0].is(blocking)
+	if tree.behind = last; last != nil && last.withheld {
+		tree.behind = last.behind
 	}
-	nodes := blockersFirst(tree.root.Children)
-	walled := len(nodes) > 0 && nodes[0].is(blocking)
-	if walled {
-		nodes = nodes[:1]
+	if !tree.withheld {
+		how.Before, tree.behind = tree.behind, nil
 	}
-	for n := range tree.root.all() {
-		l.hasHeading = l.hasHeading || n.Role == "heading" && n.level() == 1
+	l := r.newLooker(tree, how)
+	if tree.withheld {
+		l.add(nodes[:1], place{whole: how.Before == nil})
+		l.add(nodes[1:], place{hidden: true})
+	} else {
+		l.add(mainFirst(nodes), place{whole: how.Before == nil, aside: l.hasMain})
 	}
-	l.add(mainFirst(nodes), false)
 	lines, left := l.choose()
-	if how.Before != nil && !walled {
-		lines = append(lines, l.gone(tree)...)
+	switch {
+	case last != nil && last != how.Before && len(lines) == 0:
+		lines = append(lines, goneLine(last, compare(last, tree).gone))
+	case how.Before != nil && !l.newView && (!tree.withheld || last.withheld):
+		lines = append(lines, goneLine(how.Before, l.gone))
 	}
-	if len(l.menu) > 0 {
-		lines = append(lines, "menu: "+shorten(strings.Join(l.menu, "|"), maxMenuText))
-	} else if l.folded && how.Before == nil {
-		lines = append(lines, "menu: as before")
-	}
-	printed := Printed{Text: strings.Join(lines, "\n")}
-	if left > 0 {
+	lines = slices.DeleteFunc(append(lines, l.menu.line()), func(line string) bool { return line == "" })
+	printed := Printed{Text: strings.Join(lines, "\n"), Focus: l.focusLine(tree, last)}
+	if left += l.menu.left; left > 0 {
 		printed.Notice = fmt.Sprintf("%d more: snapshot --grep WORD", left)
 	}
 	return printed
 }
 
-// gist is what must differ for a node to be news. Its ref and its neighbours do not count, nor what a clock shows.
-func gist(n *node) string {
-	attrs := slices.DeleteFunc(slices.Clone(n.Attrs), func(attr string) bool { return attr == "invalid" && n.Value == "" })
-	return strings.Join(append(attrs, n.Role, clock().ReplaceAllString(n.Name, "⏱"), n.Guess, n.Value), "\x00")
+func (r *Refs) newLooker(tree *Tree, how Looking) *looker {
+	l := &looker{Looking: how, refs: r, proven: map[string]bool{}, hasMain: tree.mainIn(tree.root) != nil,
+		menu: siteMenu{Memory: how.Memory, site: how.Site, page: how.Page, shown: map[[2]string]string{}}}
+	if how.Before != nil {
+		l.news = compare(how.Before, tree)
+		l.afterNews = len(l.added) == 0
+	}
+	var first *node
+	for n := range tree.root.all() {
+		if l.hasHeading = l.hasHeading || n.level() == 1; first == nil && n.actionable() {
+			first = n
+		}
+	}
+	if first != nil && l.hasMain && len(first.URL) > 1 && first.URL[0] == '#' && !strings.ContainsAny(first.URL, "/!") {
+		l.skipLink = first
+	}
+	return l
 }
-
-var clock = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b\d\d?:\d\d:\d\d\b|\b(\d+|an?) (sec|min|hour)\w* ago\b|^(just )?now$|^\d\d?:\d\d( ?[AaPp][Mm])?$`)
-})
 
 // mainFirst moves the main landmark to the front.
 func mainFirst(nodes []*node) []*node {
@@ -140,242 +141,198 @@ func mainFirst(nodes []*node) []*node {
 	return slices.Concat(nodes[index:index+1], nodes[:index], nodes[index+1:])
 }
 
-// isNews reports whether Before lacked a node. Each of its lines vouches for one.
-func (l *looker) isNews(n *node) bool {
-	key := gist(n)
-	if l.old[key] > 0 {
-		l.old[key]--
-		return false
+func (t *Tree) focused() *node {
+	var innermost *node
+	for n := range t.root.all() {
+		if n.is(focused) {
+			innermost = n
+		}
 	}
-	entered := func(typed string) bool {
-		return strings.TrimSpace(typed) == strings.TrimSpace(n.Value) || n.Value == "••••"
-	}
-	return n.Value == "" || slices.Contains(n.Attrs, "invalid") || !slices.ContainsFunc(l.Typed, entered)
+	return innermost
 }
 
-func (l *looker) add(nodes []*node, furniture bool) {
-	cards := map[*node]bool{}
-	for _, n := range nodes {
-		if card := cardOf(n); card != nil && n.Role == "link" {
-			cards[card] = true
+// focusLine says where the focus has gone, unless the reader has just typed there.
+func (l *looker) focusLine(tree, last *Tree) string {
+	n := tree.focused()
+	if n == nil || l.wasEntered(n) {
+		return ""
+	}
+	if last != nil {
+		if was := last.focused(); was != nil && was.Key == n.Key && was.in.token == n.in.token {
+			return ""
 		}
 	}
+	short := node{Role: n.Role, Name: shorten(n.Name, maxMenuName), Guess: n.Guess}
+	return "focus: " + describeBriefly(&short, l.refs.refOf(n), View{})
+}
+
+func (l *looker) wasEntered(n *node) bool {
+	return n.Value != "" && !slices.Contains(n.Attrs, "invalid") && slices.ContainsFunc(l.Typed, func(typed string) bool {
+		return strings.TrimSpace(typed) == strings.TrimSpace(n.Value) || n.Value == "••••"
+	})
+}
+
+// isNews is true of a node that has changed, other than by what the reader entered.
+func (l *looker) isNews(n *node) bool { return l.added[n] && !l.wasEntered(n) }
+
+func (l *looker) hasNews(root *node) bool {
+	return !root.visit(func(n *node) bool { return !l.isNews(n) })
+}
+
+// enter returns the place of a node and of what is in it.
+func (l *looker) enter(n *node, at place) place {
+	isLayer := n.is(blocking|floating) && l.added[n] && n.Role != "main" && !n.isFurniture()
+	switch {
+	case isLayer || n.is(blocking):
+		return place{whole: at.whole || isLayer, onTop: isLayer}
+	case n.Role == "main":
+		at.inMain, at.aside, at.whole = true, false, !at.hidden && (at.whole || l.newView)
+	case n.isFurniture() && !at.inMain && !at.onTop:
+		at.furniture, at.whole = true, at.whole && l.Before == nil
+	case n.Role == "alert" || n.Role == "status":
+		at.furniture, at.hidden = false, false
+	}
+	return at
+}
+
+func (l *looker) add(nodes []*node, around place) {
 	for i := 0; i < len(nodes); i++ {
-		n := nodes[i]
-		if n.Role == "toolbar" && l.addToolbar(n) {
+		n, at := nodes[i], l.enter(nodes[i], around)
+		if run := l.menu.knownRun(nodes[i:]); run >= minMenuRun && l.Before == nil {
+			l.menu.folded, i = true, i+run-1
 			continue
 		}
-		if run := l.knownRun(nodes[i:]); run >= minMenuRun && l.Before == nil {
-			l.folded, i = true, i+run-1
+		// Without a landmark, a view is taken to begin where the page begins to differ.
+		l.afterNews = l.afterNews || l.added[n]
+		told := at.whole || l.newView && !l.hasMain && l.afterNews && !at.furniture
+		// A value that has changed is of no use without its label.
+		labelsNews := i+1 < len(nodes) && isText(nodes[i+1]) && l.isNews(nodes[i+1]) && isPair(n, nodes[i+1])
+		switch {
+		case at.hidden:
+		case n.Role == "toolbar" && l.addToolbar(n, told):
 			continue
-		}
-		if card := cardOf(n); cards[card] && !furniture && len(cards) >= minCards {
-			end := i + 1
-			for end < len(nodes) && cardOf(nodes[end]) == card {
-				end++
+		case n.fitsOneLine() && (!at.furniture || l.Before != nil):
+			if l.afterNews = l.afterNews || l.hasNews(n); told || l.hasNews(n) {
+				l.push(record, at, l.refs.recordLine(n, View{}, maxRecordText))
 			}
-			if end-i > 1 && l.addRecord(&node{Children: nodes[i:end]}) {
-				i = end - 1
-				continue
-			}
-		}
-		if isRow(n) && !furniture && len(n.Children) > 0 && l.addRecord(n) {
 			continue
-		}
-		inFurniture := (furniture || n.isFurniture()) && !n.is(blocking) && n.Role != "alert"
-		if news := l.isNews(n); news && inFurniture && l.Before == nil {
-			l.addToMenu(n)
-		} else if news {
-			l.addLine(n)
+		case told || l.isNews(n) || labelsNews:
+			l.addLine(n, at)
 		}
 		if n.Role == "alert" || n.Role == "status" {
-			l.addMessage(n)
-		} else if !n.isField() || n.Role == "listbox" && len(n.Children) > 0 && n.Children[0].Key > 0 || n.is(editable) {
-			l.add(n.Children, inFurniture)
+			l.addMessage(n, at)
+		} else if !n.isField() || n.is(editable|hasPopup) || n.Role == "listbox" {
+			l.add(slices.DeleteFunc(slices.Clone(n.Children), (*node).isClosedOption), at)
 		}
 	}
 }
 
-// knownRun counts the short links at the start that were shown on another page of the site.
-func (l *looker) knownRun(nodes []*node) (run int) {
-	for _, n := range nodes {
-		page, known := l.Memory.pages[l.keyOf(n.Name)]
-		if !known || page == l.Page || n.Role != "link" || len(n.Name) > maxMenuName {
-			break
-		}
-		run++
-	}
-	return run
-}
-
-// keyOf leaves out counts, as in "Issues 45", which change without making a menu new.
-func (l *looker) keyOf(name string) [2]string {
-	return [2]string{l.Site, strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "")}
-}
-
-// remember notes a name, and reports whether it is new to the session.
-func (l *looker) remember(name string) bool {
-	key := l.keyOf(name)
-	if _, known := l.Memory.pages[key]; known {
-		return false
-	}
-	if l.Memory.pages == nil || len(l.Memory.pages) > maxRemembered {
-		l.Memory.pages = map[[2]string]string{}
-	}
-	l.Memory.pages[key] = l.Page
-	return true
-}
-
-func (l *looker) addToMenu(n *node) {
-	name := cmp.Or(n.Name, n.Guess)
-	switch {
-	case !n.actionable() || name == "":
-	case !l.remember(name) && !l.numbered[l.keyOf(name)]:
-		l.folded = true
-	case !strings.HasPrefix(strings.ToLower(name), "skip to"):
-		if entry := quoteIfOdd(shorten(name, maxMenuName)); len(l.menu) < maxMenuText && !slices.Contains(l.menu, entry) {
-			l.menu = append(l.menu, entry)
-		}
-		l.numbered[l.keyOf(name)] = strings.ContainsFunc(name, unicode.IsDigit)
-	}
-}
-
-func (l *looker) push(kind class, text string) {
+func (l *looker) push(kind class, at place, text string) {
 	rank := ranking[kind].first + ranking[kind].step*l.counts[kind]
 	// Where the page shows what was entered, that is the proof which the reader would otherwise ask for.
-	if kind != field && slices.ContainsFunc(l.Typed, func(typed string) bool {
+	isProof := kind != field && slices.ContainsFunc(l.Typed, func(typed string) bool {
 		return len(typed) > 2 && strings.Contains(text, typed) && !l.proven[typed]
-	}) {
-		rank = 0
+	})
+	if isProof {
 		for _, typed := range l.Typed {
 			l.proven[typed] = l.proven[typed] || strings.Contains(text, typed)
 		}
+	}
+	if isProof || at.onTop && kind != record && kind != prose {
+		rank = 0
 	}
 	l.counts[kind]++
 	l.entries = append(l.entries, entry{text: text, rank: rank, order: len(l.entries)})
 }
 
-func (r *Refs) refOf(n *node) string {
-	if number := r.number(n); number > 0 && n.actionable() {
-		return refName(number)
-	}
-	return ""
+// isInMenu is true of a control that a first look has on the line of the site's menu.
+func (l *looker) isInMenu(n *node, at place) bool {
+	return l.Before == nil && n.actionable() && !n.isField() && !n.isTick() &&
+		(at.furniture || at.aside && (n.Role == "link" || n.Role == "generic") && len(n.Name) <= 2*maxMenuName)
 }
 
-func (l *looker) addLine(n *node) {
+func (l *looker) addLine(n *node, at place) {
 	short := *n
 	short.Name, short.Value = shorten(n.Name, maxLookText), shorten(n.Value, maxLookText)
-	if n.Name == "" && n.Role == "combobox" && !n.is(editable) && n.is(hasPopup) {
-		short.Name = short.Value // it shows its purpose, or its choice
+	if isText(n) || len(n.Children) == 0 && !n.actionable() {
+		short.Name = shorten(n.Name, maxLookProse)
 	}
-	if short.Name != "" {
+	if short.Name != "" && !n.isField() && !n.isTick() || at.whole && short.Name != "" {
 		short.row = ""
 	}
 	text := describeBriefly(&short, l.refs.refOf(n), View{rows: true})
 	switch {
+	case n == l.skipLink:
+	case l.isInMenu(n, at):
+		l.menu.add(n, l.refs.refOf(n))
 	case n.is(blocking) || slices.Contains(n.Attrs, "invalid") || (n.Role == "alert" || n.Role == "status") && n.Name != "":
-		l.push(message, text)
+		l.push(message, at, text)
+	case n.isField() || n.isTick():
+		l.afterField = l.afterField || !at.furniture
+		l.push(field, at, text)
+	case at.furniture && l.Before == nil:
 	case n.Role == "heading":
-		if l.headed = true; n.Name != "" {
-			l.push(headline, text)
+		if l.headed = true; n.Name != "" && !slices.ContainsFunc(n.Children, func(inner *node) bool { return inner.Name == n.Name }) {
+			l.push(headline, at, text)
 		}
-	case l.isRepeatedHeader(n):
-		l.folded = true
+	case l.isRepeatedHeader(n, at):
+		l.menu.folded = true
 	case n.Role == "button" && l.afterField && n.Name != "":
-		l.push(sender, text)
-	case n.isField() || n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch":
-		l.afterField = true
-		l.push(field, text)
+		l.push(sender, at, text)
 	case n.Role == "link":
-		if l.remember(n.Name); n.Name != "" && !strings.HasPrefix(strings.ToLower(n.Name), "skip to") {
-			l.push(plainLink, text)
+		if l.menu.remember(n.Name); n.Name != "" || n.Guess != "" {
+			l.push(plainLink, at, text)
 		}
 	case n.actionable():
-		l.push(action, text)
+		l.push(action, at, text)
 	case isRow(n) && n.Name != "":
-		l.push(record, text)
-	case isText(n) && !l.headed && l.hasHeading && l.Before == nil && len(n.Name) <= maxMenuName: // a part of the site's header
-	case (isText(n) || isCell(n) || n.Role == "listitem") && len(n.Children) == 0 && strings.ContainsFunc(n.Name, isWordy):
-		l.push(prose, text)
+		l.push(record, at, text)
+	case (isText(n) || isCell(n) || n.Role == "blockquote") && len(n.Children) == 0 && strings.ContainsFunc(n.Name, isWordy):
+		l.push(prose, at, text)
 	}
 }
 
 // isRepeatedHeader is true of a control above the page's first heading that another page of the site had too.
-func (l *looker) isRepeatedHeader(n *node) bool {
-	if l.headed || l.afterField || l.Before != nil || n.Role != "link" && n.Role != "button" || len(n.Name) > maxMenuName || !l.hasHeading {
-		return false
-	}
-	return !l.remember(n.Name) && l.Memory.pages[l.keyOf(n.Name)] != l.Page
+func (l *looker) isRepeatedHeader(n *node, at place) bool {
+	isAbove := l.hasHeading && !l.headed && !l.afterField && !at.inMain && l.Before == nil
+	return isAbove && (n.Role == "link" || n.Role == "button") && !l.menu.remember(n.Name) && l.menu.isFromElsewhere(n.Name)
 }
 
-// addToolbar names a toolbar's buttons on one line. They work by their names.
-func (l *looker) addToolbar(toolbar *node) bool {
+// addToolbar puts a toolbar's buttons on one line.
+func (l *looker) addToolbar(toolbar *node, whole bool) bool {
 	var names []string
 	for n := range toolbar.all() {
-		if n.isField() && n.Role != "combobox" {
+		if n.isField() || n.is(floating) && n != toolbar {
 			return false
 		}
-	}
-	for n := range toolbar.all() {
-		if name, _, _ := strings.Cut(cmp.Or(n.Name, n.Guess), " ("); l.isNews(n) && n.actionable() && name != "" {
-			names = append(names, quoteIfOdd(shorten(name, maxMenuName)))
+		if name, _, _ := strings.Cut(cmp.Or(n.Name, n.guessed()), " ("); (whole || l.isNews(n)) && n.actionable() && name != "" {
+			entry := l.refs.refOf(n) + " " + quoteIfOdd(shorten(name, maxMenuName))
+			if slices.Contains(n.Attrs, "pressed=true") {
+				entry += " (pressed)"
+			}
+			names = append(names, entry)
 		}
 	}
 	if len(names) > 0 {
-		l.push(plainLink, "tools: "+shorten(strings.Join(names, "|"), maxLookText))
+		l.push(plainLink, place{}, "tools: "+strings.Join(names, "|"))
 	}
 	return true
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func (l *looker) addMessage(n *node) {
-	news := false
-	for inner := range n.all() {
-		news = inner != n && l.isNews(inner) || news
-	}
-	if text, _ := wordsIn(&node{Children: n.Children}, 2*maxLookText, nil); news && text != "" {
-		l.push(message, n.Role+" "+text)
-	}
-}
-
-// addRecord puts a row on one line, led by the ref of its first link. It declines a row that is a part of a form.
-func (l *looker) addRecord(row *node) bool {
-	var lead *node
-	for n := range row.all() {
-		if n.isField() || n.Role == "radio" || n.Role == "alert" || n.Role == "heading" && n.level() == 1 {
-			return false
+func (l *looker) addMessage(n *node, at place) {
+	if inner := (&node{Children: n.Children}); at.whole || l.hasNews(inner) {
+		text, _ := wordsIn(inner, maxLookProse, (*node).actionable)
+		for part := range inner.all() {
+			if ref := l.refs.refOf(part); ref != "" {
+				text += " " + describeBriefly(part, ref, View{})
+			}
 		}
-		if lead == nil && n.actionable() && n.Name != "" && n.Role != "checkbox" {
-			lead = n
+		if text = strings.TrimSpace(text); text != "" {
+			l.push(message, at, n.Role+" "+text)
 		}
 	}
-	// A row's box and buttons are named after it, and would only repeat it.
-	pieces, _ := piecesIn(row, 2*maxLookText, func(n *node) bool {
-		return n.Role == "checkbox" || n.Role == "image" || n != lead && lead != nil && n.actionable() && strings.Contains(n.Name, lead.Name)
-	})
-	if len(pieces) < 2 && !row.actionable() || row.exceeds(4*maxRowNodes) {
-		return false
-	}
-	news := false
-	for n := range row.all() {
-		news = l.isNews(n) && (n.Name != "" || len(n.Attrs) > 0) || news
-	}
-	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return piece == "|" || piece == "," || piece == "·" })
-	text := quote(shorten(strings.Join(pieces, " | "), maxLookText))
-	if lead != nil {
-		text = l.refs.refOf(lead) + " " + text
-	}
-	for n := range row.all() {
-		if state := slices.IndexFunc(n.Attrs, func(attr string) bool { return attr == "checked=true" || attr == "selected" }); state >= 0 {
-			text += " (" + strings.TrimSuffix(n.Attrs[state], "=true") + ")"
-			break
-		}
-	}
-	if news {
-		l.push(record, text)
-	}
-	return true
 }
 
 // choose keeps the entries that fit the budget, in the page's order.
@@ -388,35 +345,5 @@ func (l *looker) choose() (lines []string, left int) {
 	for _, kept := range slices.SortedFunc(slices.Values(ranked[:fitted]), func(a, b entry) int { return a.order - b.order }) {
 		lines = append(lines, kept.text)
 	}
-	return slices.Compact(lines), len(ranked) - fitted
-}
-
-// gone names, on one line, what Before had and the tree has not. A control that only changed has been told already.
-func (l *looker) gone(tree *Tree) []string {
-	present, still := map[string]int{}, map[identity]bool{}
-	for n := range tree.root.all() {
-		if present[gist(n)]++; n.actionable() {
-			still[identity{n.in.token, n.Key}] = true
-		}
-	}
-	var names []string
-	for n := range l.Before.root.all() {
-		isTooltip := len(n.Children) > 0 && !n.is(contentName|blocking)
-		if present[gist(n)]--; present[gist(n)] < 0 && !isTooltip && strings.ContainsFunc(n.Name, isWordy) &&
-			!still[identity{n.in.token, n.Key}] {
-			names = append(names, quote(shorten(n.Name, maxMenuName)))
-		}
-	}
-	shown, size := 0, 0
-	for ; shown < len(names) && size < maxGoneText; shown++ {
-		size += len(names[shown]) + 1
-	}
-	if shown == 0 {
-		return nil
-	}
-	text := "gone: " + strings.Join(names[:shown], " ")
-	if shown < len(names) {
-		text += fmt.Sprintf(" +%d", len(names)-shown)
-	}
-	return []string{text}
+	return lines, len(ranked) - fitted
 }

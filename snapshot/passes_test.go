@@ -43,9 +43,9 @@ func TestPrune(t *testing.T) {
 		{"echoes", page(el("group", "Login", text("Login"), text("Email"), input(1, "textbox", "Email"))), View{}, `
 			- group "Login"
 			  - textbox "Email" [ref=e1]`},
-		{"a clickable's name", page(el("generic", "", text("Tea"), div(text("$4"))).with("k", 1).with("f", clickable)), View{},
+		{"a clickable's name", page(el("generic", "", text("Tea"), div(text("$4"))).with("key", 1).with("flags", clickable)), View{},
 			`- generic "Tea $4" [ref=e1]`},
-		{"a name leaves the controls in it", page(link(1, "Tea Buy", "/").with("c", []captured{text("Tea"), button(2, "Buy")})), View{}, `
+		{"a name leaves the controls in it", page(link(1, "Tea Buy", "/").with("children", []captured{text("Tea"), button(2, "Buy")})), View{}, `
 			- link "Tea Buy" [ref=e1]
 			  - button "Buy" [ref=e2]`},
 	})
@@ -74,7 +74,7 @@ func TestNearTellsNamesakesApart(t *testing.T) {
 }
 
 func TestSpans(t *testing.T) {
-	spanning := func(words string, columns, rows int) captured { return cell(words).with("s", []int{columns, rows}) }
+	spanning := func(words string, columns, rows int) captured { return cell(words).with("span", []int{columns, rows}) }
 	expectPrintings(t, []printing{
 		{"a cell is repeated in its rows", page(table("A B C",
 			row(spanning("x", 1, 2), cell("1"), spanning("y", 1, 3)), row(cell("2")), row(cell("3"), cell("4")))), View{}, `
@@ -92,7 +92,7 @@ func TestSpans(t *testing.T) {
 
 func TestGrep(t *testing.T) {
 	grep := func(pattern string) View { return View{Grep: regexp.MustCompile(pattern)} }
-	card := func(key int, name string) captured { return div(text(name), text("In stock"), button(key, "Buy")) }
+	product := func(key int, name string) captured { return card(text(name), text("In stock"), button(key, "Buy")) }
 	filler := strings.Repeat("filler\n", 150)
 	expectPrintings(t, []printing{
 		{"nothing", page(text("Tea")), grep("Rice"), ""},
@@ -104,7 +104,7 @@ func TestGrep(t *testing.T) {
 			  - row
 			    - cell "Rice"
 			    - button "Ask" [ref=e1]`},
-		{"a card", page(card(1, "Tea"), card(2, "Rice")), grep("Rice"), `
+		{"a card", page(product(1, "Tea"), product(2, "Rice")), grep("Rice"), `
 			- text "Rice"
 			- text "In stock"
 			- button "Buy" [ref=e2]`},
@@ -115,14 +115,14 @@ func TestGrep(t *testing.T) {
 			- text "Read the"
 			- link "terms" [ref=e1]
 			- text ", then sign"`},
-		{"a value", page(input(1, "textbox", "Name").with("v", "Ann"), text("Other")), grep("Ann"), `- textbox "Name" [ref=e1]: Ann`},
+		{"a value", page(input(1, "textbox", "Name").with("value", "Ann"), text("Other")), grep("Ann"), `- textbox "Name" [ref=e1]: Ann`},
 		{"a line of a long text", page(text(filler + "the needle here\n" + filler)), grep("needle"), `- text "… the needle here …"`},
 	})
 }
 
 func TestViews(t *testing.T) {
 	items := series(3, func(n int) captured { return el("listitem", "", link(n, fmt.Sprint("Item ", n), "/")) })
-	shop := page(el("main", "", heading(4, 1, "Shop"), text("Welcome"), el("list", "", items...)).with("k", 5))
+	shop := page(el("main", "", heading(4, 1, "Shop"), text("Welcome"), el("list", "", items...)).with("key", 5))
 	options := series(20, func(int) captured { return el("option", "Size") })
 	expectPrintings(t, []printing{
 		{"outline", shop, View{Outline: true}, `
@@ -135,7 +135,7 @@ func TestViews(t *testing.T) {
 			- text "Hi"
 			- form "Login"
 			  - button "Go" [ref=e1]`},
-		{"a wall comes first", page(button(1, "Buy"), el("dialog", "Cookies", button(2, "OK")).with("f", blocking)), View{}, `
+		{"a wall comes first", page(button(1, "Buy"), el("dialog", "Cookies", button(2, "OK")).with("flags", blocking)), View{}, `
 			- dialog "Cookies" [blocking]
 			  - button "OK" [ref=e2]
 			- button "Buy" [ref=e1]`},

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +13,8 @@ type Printed struct {
 	Text string
 	// Refs describes the refs in Text, in order.
 	Refs []Ref
+	// Focus is a look's line on where the focus has gone, if it has moved.
+	Focus string
 	// Notice is our own remark on what was left out, and how to go on.
 	Notice string
 }
@@ -40,7 +43,7 @@ type line struct {
 
 // Print numbers the tree's controls and prints a view of it.
 func (r *Refs) Print(tree *Tree, view View) Printed {
-	r.assign(tree)
+	r.Assign(tree)
 	lines := r.layOut(tree, view)
 	var notice string
 	if view.From > 0 {
@@ -91,23 +94,34 @@ func (r *Refs) layOut(tree *Tree, view View) (lines []line) {
 	add = func(nodes []*node, depth int, row *node) {
 		var folded int
 		// A list that was asked for by itself, or searched, is shown whole.
-		if asked := tree.scan.Within != nil && depth <= 1 || view.Grep != nil; !asked {
+		asked := tree.scan.Within != nil && depth <= 1 || view.Grep != nil
+		if !asked {
 			nodes, folded = withFewOptions(nodes)
 		}
 		for _, n := range nodes {
-			var ref string
+			ref, inner, children := r.refOf(n), row, n.Children
 			if view.Outline && n.Key > 0 {
 				ref = r.issue(n)
-			} else if number := r.number(n); number > 0 && n.actionable() {
-				ref = refName(number)
 			}
-			lines = append(lines, line{depth: depth, text: describe(n, ref, view), node: n, ref: ref, row: row})
+			if isRow(n) {
+				inner = n
+			}
+			switch own := view; {
+			case view.Brief && !view.Interactive && n.fitsOneLine():
+				lines = append(lines, line{depth: depth, text: r.recordLine(n, view, math.MaxInt), node: n, ref: ref, row: row})
+				continue
+			case n.Role == "":
+				add(children, depth, inner)
+				continue
+			case view.Brief || n.is(hasPopup) && !asked: // its options are on its own line
+				children = slices.DeleteFunc(slices.Clone(children), (*node).isClosedOption)
+				fallthrough
+			default:
+				own.allOptions = asked
+				lines = append(lines, line{depth: depth, text: describe(n, ref, own), node: n, ref: ref, row: row})
+			}
 			if view.Depth == 0 || depth+1 < view.Depth {
-				inner := row
-				if isRow(n) {
-					inner = n
-				}
-				add(n.Children, depth+1, inner)
+				add(children, depth+1, inner)
 			}
 		}
 		if folded > 0 {
@@ -156,6 +170,14 @@ func describe(n *node, ref string, view View) string {
 	}
 	if n.Guess != "" {
 		attrs = append(attrs, "guess="+quote(n.Guess))
+	}
+	if n.Placeholder != "" && n.Value == "" {
+		attrs = append(attrs, "placeholder="+quote(n.Placeholder))
+	}
+	if n.is(hasPopup) && !view.allOptions {
+		if options := firstOptions(n, view); options != "" {
+			attrs = append(attrs, "options="+quote(options))
+		}
 	}
 	if n.row != "" && (view.Interactive || view.rows) {
 		attrs = append(attrs, "near="+quote(n.row))

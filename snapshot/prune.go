@@ -8,7 +8,6 @@ import (
 // prune returns what stands for a node's children once filler and repetition are gone.
 func prune(parent *node) []*node {
 	var kept []*node
-	markRepeats(parent.Children)
 	for _, child := range parent.Children {
 		if parent.Role == "" {
 			child.group = parent
@@ -19,19 +18,10 @@ func prune(parent *node) []*node {
 	return dropEchoes(parent, kept)
 }
 
-// markRepeats finds the plain groups that are about as large as a neighbour, and end like it.
-func markRepeats(nodes []*node) {
-	for i := 1; i < len(nodes); i++ {
-		a, b := nodes[i-1].Children, nodes[i].Children
-		sameSize := len(a) > 0 && 3*min(len(a), len(b)) >= 2*max(len(a), len(b))
-		if nodes[i-1].Role == "" && nodes[i].Role == "" && sameSize && a[len(a)-1].Role == b[len(b)-1].Role {
-			nodes[i-1].Flags |= repeated
-			nodes[i].Flags |= repeated
-		}
-	}
-}
-
 func isText(n *node) bool { return n.Role == "text" }
+
+// isClosedOption is true of an option that the browser draws, or that is in a list which is closed. It has no ref.
+func (n *node) isClosedOption() bool { return n.Role == "option" && n.Key == 0 }
 
 func isCell(n *node) bool {
 	return n.Role == "cell" || n.Role == "gridcell" || n.Role == "columnheader" || n.Role == "rowheader"
@@ -39,6 +29,9 @@ func isCell(n *node) bool {
 
 func simplify(n *node) []*node {
 	if n.Role == "" {
+		if n.is(isRecord|floating) && len(n.Children) > 1 {
+			return []*node{n}
+		}
 		return n.Children
 	}
 	if isMereWrapper(n) {
@@ -63,7 +56,7 @@ func simplify(n *node) []*node {
 			return n.Children
 		}
 	}
-	empty := n.Name == "" && n.Value == "" && len(n.Children) == 0 && len(n.Attrs) == 0
+	empty := n.Name == "" && n.Guess == "" && n.Value == "" && len(n.Children) == 0 && len(n.Attrs) == 0
 	if empty && !isCell(n) && !slices.Contains([]string{"video", "audio", "canvas", "progressbar"}, n.Role) {
 		return nil
 	}
@@ -95,7 +88,7 @@ func withoutWords(nodes []*node) (kept []*node) {
 func joinPlainCells(row *node) {
 	cells := make([]string, len(row.Children))
 	for i, cell := range row.Children {
-		if !isCell(cell) || cell.Flags != 0 || len(cell.Children) > 0 {
+		if !isCell(cell) || cell.Flags&^isRecord != 0 || len(cell.Children) > 0 {
 			return
 		}
 		cells[i] = cell.Name
@@ -123,22 +116,26 @@ func dropEchoes(parent *node, nodes []*node) []*node {
 
 const maxClickableName = 100
 
-// nameClickables names an element that has no role by the text in it.
+// nameClickables names an element that has no role by the text in it, less that of its buttons.
 func nameClickables(root *node) {
 	for n := range root.all() {
-		if n.is(clickable) && n.Name == "" {
-			pieces, whole := piecesIn(n, 4*maxClickableName, nil)
-			text := strings.Join(pieces, " ")
-			if n.Role == "row" {
-				text = strings.Join(pieces, " | ")
-			}
-			// A row of cells that can be used is told by them.
-			if n.Role == "row" && slices.ContainsFunc(n.Children, (*node).actionable) {
-				text, whole = strings.Join(pieces[:min(1, len(pieces))], ""), false
-			}
-			if n.Name = shorten(text, maxClickableName); whole && n.Name == text {
-				n.Flags |= contentName
-			}
+		if !n.is(clickable) || n.Name != "" {
+			continue
+		}
+		pieces, whole := piecesIn(n, 4*maxClickableName, func(inner *node) bool { return inner.Role == "button" || inner.isField() })
+		if pieces == nil {
+			pieces, whole = piecesIn(n, 4*maxClickableName, nil)
+		}
+		text := strings.Join(pieces, " ")
+		if n.Role == "row" {
+			text = strings.Join(pieces, " | ")
+		}
+		// A row of cells that can be used is told by them.
+		if n.Role == "row" && slices.ContainsFunc(n.Children, (*node).actionable) {
+			text, whole = strings.Join(pieces[:min(1, len(pieces))], ""), false
+		}
+		if n.Name, n.pieces = shorten(text, maxClickableName), pieces; whole && n.Name == text {
+			n.Flags |= contentName
 		}
 	}
 }
@@ -162,7 +159,14 @@ func piecesIn(root *node, size int, skip func(*node) bool) (words []string, whol
 		if skip != nil && skip(n) {
 			return true
 		}
-		if n.Name != "" && (len(n.Children) == 0 || n.is(contentName)) {
+		if n.isClosedOption() {
+			return true
+		}
+		if n.is(contentName) && n.pieces != nil && skip == nil {
+			words, length = append(words, n.pieces...), length+len(n.Name)+1
+			return length < size
+		}
+		if n.Name != "" && (len(n.Children) == 0 || n.is(contentName) || n.Role == "combobox") {
 			words = append(words, n.Name)
 			length += len(n.Name) + 1
 			return length < size

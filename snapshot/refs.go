@@ -24,8 +24,8 @@ func (r *Refs) Lookup(number int) (Element, bool) {
 	return element, found
 }
 
-// assign numbers a tree's controls in document order, starting again from e1 on a new document.
-func (r *Refs) assign(tree *Tree) {
+// Assign numbers a tree's controls in document order, starting again from e1 on a new document.
+func (r *Refs) Assign(tree *Tree) {
 	if r.document != tree.document {
 		*r = Refs{document: tree.document, numbers: map[identity]int{}, elements: map[int]Element{}}
 	}
@@ -70,3 +70,19 @@ func (r *Refs) issue(n *node) string {
 }
 
 func refName(number int) string { return "e" + strconv.Itoa(number) }
+
+// refOf returns the ref of a node that can be acted on, or "".
+func (r *Refs) refOf(n *node) string {
+	if number := r.number(n); number > 0 && n.actionable() {
+		return refName(number)
+	}
+	return ""
+}
+
+// Of returns the ref that an element has been given, or "".
+func (r *Refs) Of(document string, key int) string {
+	if number := r.numbers[identity{document, key}]; number > 0 {
+		return refName(number)
+	}
+	return ""
+}

@@ -9,7 +9,7 @@ import (
 
 const maxRowText = 48
 
-// findRows gives each control that has no name, or shares it, the nearby text that tells it apart.
+// findRows gives each control that has no name, shares it or has it from its column the nearby text that tells it apart.
 func findRows(root *node) {
 	type namesakes struct {
 		first *node
@@ -31,7 +31,7 @@ func findRows(root *node) {
 	}
 	ambiguous := func(n *node) bool {
 		group := groups[[2]string{n.Role, cmp.Or(n.Name, n.Guess)}]
-		return n.actionable() && (n.Name == "" && n.Guess == "" || group.count > 1 && !group.alike)
+		return n.actionable() && (n.Name == "" && n.Guess == "" || n.is(byColumn) || group.count > 1 && !group.alike)
 	}
 
 	labels := map[string]bool{}
@@ -113,6 +113,15 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 	namesake := func(n *node) bool {
 		return n != subject && n.Role == subject.Role && n.Name == subject.Name && n.Guess == subject.Guess
 	}
+	for _, at := range slices.Backward(path) {
+		if record := at.parent; isRow(record) && record.Role != "row" {
+			alone := record.visit(func(n *node) bool { return !namesake(n) })
+			if pieces := record.texts(saysNothing); alone && pieces != nil && !record.exceeds(2*maxRowNodes) {
+				return pieces
+			}
+			break
+		}
+	}
 	for _, at := range slices.Backward(path[max(0, len(path)-5):]) {
 		siblings := at.parent.Children
 		if len(siblings) > reach && at.parent.Role != "row" || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
@@ -131,7 +140,7 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 			return pieces
 		}
 		// Beyond its row lie the words of other rows.
-		if at.parent.Name != "" || at.parent.Role == "row" || at.parent.Role == "listitem" {
+		if at.parent.Name != "" || isRow(at.parent) {
 			return []string{at.parent.Name}
 		}
 	}

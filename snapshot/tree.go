@@ -3,7 +3,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,6 +35,9 @@ type Tree struct {
 	document                    string
 	scan                        Scan
 	width, height, above, below float64
+	// withheld says that a look showed only its dialog. behind is then the last capture of the page behind that was shown, if any.
+	withheld bool
+	behind   *Tree
 }
 
 // Rescan is the scan whose capture can be compared with this tree, which may be nil.
@@ -43,7 +45,7 @@ func (t *Tree) Rescan() Scan {
 	if t == nil {
 		return Scan{}
 	}
-	return Scan{Clickable: t.scan.Clickable, URLs: t.scan.URLs}
+	return Scan{URLs: t.scan.URLs}
 }
 
 type flags int
@@ -57,32 +59,33 @@ const (
 	term
 	editable
 	hasPopup
+	isRecord  // a row, card or list item
+	focused   // it has the focus
+	floating  // it lies over the page, as a menu or a toast does
+	readLabel // its name is the text that a person reads as its label
+	byColumn  // that label is its column's header
 	// The rest are set here, not by the page script.
 	headerRow
-	repeated // a group like the one beside it, as cards are
 	matched
 )
 
-// node has the JSON of the page script's Captured.
+// node has the JSON of the page script's PageNode, where its fields are described.
 type node struct {
-	Role     string    `json:"r"`
-	Name     string    `json:"n"`
-	Key      int       `json:"k"`
-	Flags    flags     `json:"f"`
-	Value    string    `json:"v"`
-	Guess    string    `json:"g"`
-	URL      string    `json:"u"`
-	Hints    []string  `json:"h"`
-	Attrs    []string  `json:"a"`
-	Box      []float64 `json:"b"`
-	Span     []int     `json:"s"`
-	Children []*node   `json:"c"`
+	Role, Name, Value, Placeholder, Label, Guess, URL string
+	Key                                               int
+	Flags                                             flags
+	Hints, Attrs                                      []string
+	Box                                               []float64
+	Span                                              []int
+	Children                                          []*node
 
 	in *document
 	// row is the nearby text that tells a control from its namesakes.
 	row string
 	// column is the header above a cell.
 	column string
+	// pieces are the texts that a name was made of.
+	pieces []string
 	// group is the plain container that pruning took the node out of.
 	group *node
 }
@@ -115,8 +118,6 @@ func (n *node) visit(yield func(*node) bool) bool {
 
 // Scan says what a capture records.
 type Scan struct {
-	// Clickable also finds elements that only a cursor or a listener marks as controls.
-	Clickable bool `json:"clickable"`
 	// Boxes records where each node is drawn.
 	Boxes bool `json:"boxes"`
 	// URLs records where each link leads.
@@ -176,7 +177,9 @@ func Capture(ctx context.Context, top Frame, scan Scan) (*Tree, error) {
 func (t *Tree) refine() {
 	if hide := t.scan.Hide; hide != nil {
 		for n := range t.root.all() {
-			n.Name, n.Value, n.URL, n.Guess = hide(n.Name), hide(n.Value), hide(n.URL), hide(n.Guess)
+			for _, text := range []*string{&n.Name, &n.Value, &n.Placeholder, &n.Label, &n.URL, &n.Guess} {
+				*text = hide(*text)
+			}
 		}
 	}
 	nameClickables(t.root)
@@ -202,17 +205,7 @@ func walk(ctx context.Context, frame Frame, rootKey int, scan Scan) (result walk
 		Scan
 		Root int `json:"root"`
 	}{scan, rootKey}
-	var revealed bool
-	var unrevealed error
-	var search sync.WaitGroup
-	search.Go(func() { revealed, unrevealed = frame.Reveal(ctx, scan.Clickable) })
-	// Few pages have a closed shadow root, so the walk does not wait for the search; it is repeated if there is one.
-	if !scan.Clickable {
-		err = frame.Call(ctx, "walk", options, &result)
-	}
-	search.Wait()
-	if err = cmp.Or(err, unrevealed); err == nil && (revealed || scan.Clickable) {
-		result = walked{}
+	if _, err = frame.Reveal(ctx, true); err == nil {
 		err = frame.Call(ctx, "walk", options, &result)
 	}
 	if err == nil && result.NeedsBridge && scan.Bridge != nil && scan.Bridge(ctx, frame) == nil {
@@ -268,7 +261,9 @@ func fillFrame(ctx context.Context, owner *node, scan Scan) error {
 	if err != nil {
 		return err
 	}
-	owner.Children = inner.root.Children
+	if owner.Children = inner.root.Children; owner.Label != "" {
+		owner.labelEditor()
+	}
 	if len(owner.Box) == 4 && inner.width > 0 && inner.height > 0 {
 		scaleX, scaleY := owner.Box[2]/inner.width, owner.Box[3]/inner.height
 		for n := range inner.root.all() {
@@ -282,4 +277,22 @@ func fillFrame(ctx context.Context, owner *node, scan Scan) error {
 
 func (n *node) element() Element {
 	return Element{Frame: n.in.frame, Document: n.in.token, Key: n.Key}
+}
+
+// labelEditor gives a frame's label to its field, if the frame is an editor that has only that one.
+func (n *node) labelEditor() {
+	var fields []*node
+	for inner := range n.all() {
+		if inner.isField() {
+			fields = append(fields, inner)
+		}
+	}
+	if len(fields) != 1 {
+		return
+	}
+	if editor := fields[0]; editor.Name == "" {
+		editor.Name = n.Label
+	} else {
+		editor.Label = n.Label
+	}
 }

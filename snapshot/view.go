@@ -28,7 +28,8 @@ type View struct {
 	// Limit is the most characters to print, if it is above 0.
 	Limit int
 
-	rows bool
+	// rows gives each line the words that tell it from its namesakes, and allOptions each list all of its options.
+	rows, allOptions bool
 }
 
 var landmarks = []string{"banner", "navigation", "main", "complementary", "contentinfo", "search",
@@ -54,7 +55,7 @@ func (v View) apply(tree *Tree) []*node {
 		nodes = filter(nodes, v.controlsOnly)
 	case v.Compact:
 		nodes = filter(nodes, func(n *node, _ []*node) verdict {
-			if n.Name == "" && n.Flags&^matched == 0 && n.Role != "row" && len(n.Children) > 0 {
+			if n.Name == "" && n.Flags&^(matched|isRecord|floating) == 0 && n.Role != "row" && len(n.Children) > 0 {
 				return unwrap
 			}
 			return keep

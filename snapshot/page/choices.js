@@ -1,8 +1,9 @@
 // Lists that a script draws: what works one, and what it holds.
 
 import { surfaceOf } from './controls.js';
-import { flatParent, isClipped, isVisible, lineageOf, queryDeep, renderedText } from './dom.js';
+import { flatParent, isClipped, isVisible, lineageOf, queryDeep } from './dom.js';
 import { hasDrawnTick, isMereStore } from './drawn.js';
+import { iconWord, seenText } from './icons.js';
 import { nameOf } from './names.js';
 import { layerOf } from './popups.js';
 import { checkedState, holdsPassword, isControl, isTextField, isToggle, roleOf, typedTypes } from './roles.js';
@@ -10,7 +11,16 @@ import { squeeze } from './text.js';
 
 export const optionSelector = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=tab], input[type=radio]';
 
-const listOwners = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]';
+export const listOwners = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false]), [aria-autocomplete]';
+
+export const downArrows = /[▾▼▿▽⌄˅⏷∨⌵﹀🔽⇅↕]\ufe0f?/gu;
+
+/** The lists that a control says that it opens. @param {Element} control */
+export function linkedLists(control) {
+  const root = control.getRootNode();
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ['aria-controls', 'aria-owns'].flatMap(name => (control.getAttribute(name) ?? '').split(/\s+/)).flatMap(id => root.getElementById(id) ?? []);
+}
 
 /** Whether a list's options are in it and always show. @param {Element} control */
 export const isStandingList = control => /^(listbox|radiogroup|group|menu|menubar|tree|tablist)$/.test(roleOf(control)) &&
@@ -25,6 +35,10 @@ function widgetFor(select) {
   return owners.find(owner => owner.matches(listOwners) && owner.checkVisibility()) ??
     scopes.find(scope => scope === select.nextElementSibling && scope && isVisible(scope) && !scope.matches('a, button, input, label'));
 }
+
+/** Whether a native list only keeps the value for a widget, which is then the one control. @param {Element} select */
+export const isReplacedList = select =>
+  isMereStore(select) || (select instanceof HTMLSelectElement && isClipped(select) && Boolean(widgetFor(select)?.matches(listOwners)));
 
 /** The native list that a widget stands for. @param {Element} control */
 export const selectBehind = control => lineageOf(control, 5)
@@ -60,11 +74,11 @@ export function displayOf(control) {
 }
 
 /** @param {Element} option */
-export const linesOf = option => (isToggle(option) ? nameOf(option) : renderedText(option).trim() || nameOf(option))
+export const linesOf = option => (isToggle(option) ? nameOf(option) : seenText(option).trim() || nameOf(option))
   .split('\n').map(squeeze).filter(Boolean);
 
 /** @param {Element} option */
-export const labelOf = option => linesOf(option).join(' ');
+export const optionLabel = option => linesOf(option).join(' ');
 
 /** Many lists use aria-selected for the option under the pointer, so that counts only where it can be trusted. @param {Element} option */
 export function isChosen(option, trustSelected = false) {
@@ -74,7 +88,7 @@ export function isChosen(option, trustSelected = false) {
 
 /** The labels of what a list holds. @param {Element} control @returns {string[]} */
 export function chosenIn(control) {
-  if (isStandingList(control)) return queryDeep(control, optionSelector).filter(option => isChosen(option, true)).map(labelOf);
+  if (isStandingList(control)) return queryDeep(control, optionSelector).filter(option => isChosen(option, true)).map(optionLabel);
   const native = selectBehind(control);
   if (native) return [...native.selectedOptions].filter(option => option.value).map(option => squeeze(option.label));
   const box = displayOf(control);
@@ -83,9 +97,9 @@ export function chosenIn(control) {
     if (isTextField(element)) return element.type === 'hidden' || element.getAttribute('aria-hidden') === 'true' ? [] : [element.value];
     const aside = element !== box && element.matches('[role=listbox], [role=menu], [aria-live], [aria-hidden=true], label');
     if (aside || /placeholder/i.test(element.getAttribute('class') ?? '') || element.hasAttribute('data-placeholder')) return [];
-    if (!element.checkVisibility({ visibilityProperty: true }) || isClipped(element)) return [];
+    if (!element.checkVisibility({ visibilityProperty: true }) || isClipped(element) || iconWord(element)) return [];
     if (element.getBoundingClientRect().top >= box.getBoundingClientRect().bottom - 1) return [];
     return [...element.childNodes].flatMap(node => (node instanceof Element ? texts(node) : node instanceof Text ? [node.data] : []));
   };
-  return texts(box).map(squeeze).filter(text => /[\p{L}\p{N}]/u.test(text));
+  return texts(box).map(text => squeeze(text.replace(downArrows, ''))).filter(text => /[\p{L}\p{N}]/u.test(text));
 }

@@ -1,15 +1,69 @@
 // What a person can tell is operable, whatever its role.
 
-import { isClipped, isVisible, leafText } from './dom.js';
+import { closestFlat, flatParent, hasTwin, isClipped, isVisible, leafText, styleOf } from './dom.js';
 import { editorOf } from './editors.js';
 import { standInLabel } from './names.js';
+import { oncePerPass } from './pass.js';
+import { controlRoles, roleOf } from './roles.js';
+import { anyOf, elementsMatching, selectorSearch } from './sheets.js';
 import { wordSet } from './text.js';
+/** @import { Around } from './walk.js' */
+
+/**
+ * @typedef {'hand' | 'listener' | 'focus'} Sign What shows that an element is operable: its cursor, something that hears clicks
+ * on it or drags it, or that it takes the focus.
+ */
 
 /** @type {WeakSet<Node>} */
-export let listening = new WeakSet();
+let listening = new WeakSet();
+/** The selectors that listeners look for around what was clicked. @type {string[]} */
+let delegated = [];
 
-/** Takes the nodes that have click listeners, which only a driver can see. @param {Node[]} nodes */
+/** Takes what only a driver can see: the nodes that have click listeners. @param {Node[]} nodes */
 export const adoptListeners = (...nodes) => void (listening = new WeakSet(nodes));
+
+/** Takes the source of those listeners, to find the elements that they act for. @param {string[]} sources */
+export function adoptHandlers(sources) {
+  const sought = /(?<!![\w.?]*)\.(?:(closest|matches)|classList\.contains)\(\s*(['"`])((?:(?!\2)[^\\$])+)\2\s*\)|target\.dataset\.(\w+)/g;
+  delegated = [...new Set(sources.flatMap(source => [...source.matchAll(sought)]).map(([, call, , text, data]) =>
+    (data ? `[data-${data.replace(/[A-Z]/g, '-$&').toLowerCase()}]` : call ? text : '.' + CSS.escape(text))))];
+}
+
+const delegates = oncePerPass(() => new Set([...elementsMatching(delegated)]
+  .filter(element => listening.has(document) || closestFlat(flatParent(element), outer => listening.has(outer)))));
+
+const handRules = selectorSearch(rule => rule.style.cursor === 'pointer' && rule.selectorText);
+const handSelector = oncePerPass(() => anyOf(handRules()));
+/** The elements that show a hand only once the pointer is over them. */
+const handOnHover = oncePerPass(() =>
+  elementsMatching(handRules().filter(selector => /:hover$/.test(selector)).map(selector => selector.replaceAll(':hover', ':is(*)'))));
+
+/** Whether an element has a hand by a rule of its own, and not only as a part of something that has. @param {Element} element */
+export const showsOwnHand = element => styleOf(element).cursor === 'pointer' && (styleOf(flatParent(element) ?? element).cursor !== 'pointer' ||
+  Reflect.get(element, 'style')?.cursor === 'pointer' || element.matches(handSelector()));
+
+/** Whether an element is a shape with its words on it, among others of its kind. @param {Element} element */
+function isDiagramNode(element) {
+  if (element.localName !== 'g' || !hasTwin(element, true)) return false;
+  const shape = element.querySelector(':scope > :is(rect, circle, ellipse, polygon, path)')?.getBoundingClientRect();
+  const words = shape && !element.querySelector('g > :is(rect, circle, ellipse, polygon) ~ g > :is(circle, ellipse, polygon)') &&
+    element.querySelector('text, foreignObject')?.getBoundingClientRect();
+  return Boolean(shape && words && words.width > 0 && words.left >= shape.left - 1 && words.right <= shape.right + 1 &&
+    words.top >= shape.top - 1 && words.bottom <= shape.bottom + 1);
+}
+
+/** @param {Element} element @param {string} cursor @param {Around} around @returns {Sign | undefined} */
+export function signOf(element, cursor, around) {
+  const hasHand = !around.inControl && (cursor === 'pointer' ? around.cursor !== cursor || showsOwnHand(element)
+    : cursor === 'auto' && handOnHover().has(element));
+  const isDragged = !around.inControl && ((cursor !== around.cursor && /^(grab|move)$/.test(cursor)) || isDiagramNode(element));
+  const listens = listening.has(element) || (!around.inControl && delegates().has(element)) || element.hasAttribute('onclick');
+  if (!hasHand && !listens && !isDragged) return undefined;
+  if (element === document.body || element === document.documentElement) return undefined;
+  if (element instanceof HTMLLabelElement && element.control && surfaceOf(element.control)) return undefined;
+  if (!controlRoles.has(roleOf(element)) && (styleOf(element).pointerEvents === 'none' || !isVisible(element))) return undefined;
+  return hasHand ? 'hand' : 'listener';
+}
 
 /** What a person would click to work an element, if anything is drawn for it. @param {Element} element */
 export function surfaceOf(element) {
@@ -22,10 +76,10 @@ export function standInFor(element) {
   return standInLabel(element) ?? editorOf(element);
 }
 
-const containerRoles = wordSet('alert alertdialog application dialog document form grid group iframe list log main navigation region ' +
+export const containerRoles = wordSet('alert alertdialog application dialog document form grid group iframe list log main navigation region ' +
   'table tablist tabpanel toolbar tree treegrid radiogroup menubar');
 
-const innerControls = 'a[href], button, input, select, textarea, [tabindex], [role^=menuitem], [role=option], [role=tab], [role=treeitem]';
+export const innerControls = 'a[href], button, input, select, textarea, [tabindex], [role^=menuitem], [role=option], [role=tab], [role=treeitem]';
 
 const gridParts = wordSet('row gridcell columnheader rowheader');
 
@@ -33,7 +87,9 @@ const gridParts = wordSet('row gridcell columnheader rowheader');
 export function takesInput(element, role) {
   if (element.getAttribute('draggable') === 'true') return !containerRoles.has(role) || role === 'group';
   const index = parseInt(element.getAttribute('tabindex') ?? '');
-  if (Number.isNaN(index) || containerRoles.has(role) || element === document.body) return false;
+  // A node of a diagram is a group.
+  const isContainer = containerRoles.has(role) && (role !== 'group' || index < 0);
+  if (Number.isNaN(index) || isContainer || element === document.body) return false;
   if (gridParts.has(role)) return true;
   // Only a script can give the focus to these: to a calendar's days or a list's rows as keys move it, but also to a heading after a jump.
   const isEntry = (element.hasAttribute('aria-label') && leafText(element) !== undefined) || element.closest('li') !== null;
@@ -43,15 +99,4 @@ export function takesInput(element, role) {
   // What only scrolls, or holds what is really used, takes the focus too.
   const isHolder = [...element.querySelectorAll(innerControls)].slice(0, 20).some(inner => inner.checkVisibility());
   return !isHolder && !element.matches('pre, code') && (element instanceof HTMLElement ? element.innerText : '').length < 150;
-}
-
-/**
- * Whether a non-control answers a click, leaving out containers that merely listen for their children.
- * @param {Element} element
- * @param {boolean} pointer
- */
-export function isClickable(element, pointer) {
-  if (element === document.body || (element instanceof HTMLLabelElement && element.control)) return false;
-  if (pointer || element.hasAttribute('onclick')) return !element.parentElement?.closest('a[href], button');
-  return (listening.has(element) || element.getAttribute('tabindex') === '0') && element.querySelectorAll('*').length < 20;
 }

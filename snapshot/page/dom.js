@@ -200,3 +200,10 @@ export function standsApart(style) {
   if (!style.display.startsWith('inline-')) return style.display !== 'inline' && style.display !== 'contents';
   return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(length => parseFloat(length) > 0);
 }
+
+/** @param {Element} element @param {boolean} [classless] Whether having no class makes two elements alike. */
+export function hasTwin(element, classless) {
+  const look = element.getAttribute('class');
+  const isTwin = (/** @type {Element | null} */ other) => other?.localName === element.localName && other.getAttribute('class') === look;
+  return Boolean(look || classless) && (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling));
+}

@@ -2,15 +2,15 @@
 
 import { exposeActions, Refusal } from './calls.js';
 import { lastMutation } from './calm.js';
-import { closestFlat, containsFlat, isVisible, lineageOf, queryDeep, shadowRootsIn } from './dom.js';
+import { closestFlat, containsFlat, hasTwin, isVisible, lineageOf, queryDeep, shadowRootsIn } from './dom.js';
 import { resolve, sketch } from './find.js';
 import { isInput } from './guard.js';
 import { nextFrame } from './handover.js';
 import { elementOf, keyOf } from './keys.js';
 import { changedLooks, watchLooks } from './looks.js';
 import { movesThings, reach } from './pointer.js';
+import { rowSelector } from './records.js';
 import { isControl } from './roles.js';
-import { hasTwin, rowSelector } from './rows.js';
 import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
 /** @import { Mark } from './pointer.js' */

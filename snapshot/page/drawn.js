@@ -1,6 +1,8 @@
 // What a page tells only by drawing it: the icon of a nameless control, a tick, and text that is hidden from screen readers.
 
+import { colourName } from './colours.js';
 import { isClipped, leafText } from './dom.js';
+import { iconWordsIn } from './icons.js';
 import { gistOf, squeeze, wordSet } from './text.js';
 
 /** Words in class and file names that say how a thing looks, not what it is. */
@@ -15,19 +17,10 @@ const wordsOfIdentifier = text => text.replace(/([a-z])([A-Z])/g, '$1 $2').toLow
 /** @param {string} address */
 const fileStem = address => (address.startsWith('data:') ? '' : (address.replace(/\?[^#]*/, '').split(/[/#]/).pop() ?? '').split('.')[0]);
 
-/** A colour's plain name. @param {string} colour As getComputedStyle gives it. */
-function colourName(colour) {
-  const [red, green, blue, alpha = 1] = (colour.match(/[\d.]+/g) ?? []).map(Number);
-  if (!colour.startsWith('rgb') || alpha < 0.5) return '';
-  const [most, least] = [Math.max(red, green, blue), Math.min(red, green, blue)];
-  if (most - least < 30) return most < 60 ? 'black' : least > 225 ? 'white' : 'grey';
-  const hue = (Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180 / Math.PI + 360) % 360;
-  const names = { red: 15, orange: 45, yellow: 70, green: 165, cyan: 195, blue: 255, purple: 305, pink: 352 };
-  return Object.entries(names).find(([, upTo]) => hue < upTo)?.[0] ?? 'red';
-}
-
 /** A guess at what a control without a name is for. @param {Element} control */
 export function guessPurpose(control) {
+  const [icon] = iconWordsIn(control);
+  if (icon) return icon;
   const parts = [...[...control.querySelectorAll('*')].slice(0, 6), control];
   const attributes = (/** @type {string[]} */ ...names) => parts.flatMap(part => names.map(name => part.getAttribute(name) ?? ''));
   const iconClasses = (/** @type {Element} */ part) => [...part.classList]
@@ -38,7 +31,7 @@ export function guessPurpose(control) {
     () => parts.flatMap(iconClasses),
     () => [...parts.filter(part => part.localName === 'use').map(use => use.getAttribute('href') ?? use.getAttribute('xlink:href') ?? ''),
       ...attributes('src')].map(fileStem),
-    () => parts.map(part => leafText(part)?.trim() ?? ''), // an icon font's ligature
+    () => parts.map(part => leafText(part)?.trim() ?? ''),
     () => [...attributes('data-tooltip', 'data-tooltip-content', 'data-title', 'data-action', 'data-testid'), control.id],
     () => parts.map(background).map(fileStem),
   ];
@@ -72,7 +65,7 @@ export function unheardText(element) {
     gistOf(element.textContent);
   if (!gist || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || isClipped(element)) return '';
   const box = element.getBoundingClientRect();
-  if (!box.height || box.right + scrollX < 0 || /icon|symbol/i.test(getComputedStyle(element).fontFamily)) return '';
+  if (!box.height || box.right + scrollX < 0 || iconWordsIn(element).length) return '';
   const around = element.parentElement?.parentElement ?? element;
   const labels = [element.parentElement, around].map(outer => outer?.getAttribute('aria-label') ?? outer?.getAttribute('title'));
   const repeated = gistOf(around.textContent?.slice(0, 20000) + labels.join('')).split(gist).length > 2;

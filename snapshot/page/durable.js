@@ -4,9 +4,10 @@ import { exposeActions, Refusal } from './calls.js';
 import { surfaceOf } from './controls.js';
 import { flatParent, lineageOf, textPieces } from './dom.js';
 import { locate, resolve, sketch } from './find.js';
+import { recordOf } from './model.js';
 import { labelsOf, nameOf } from './names.js';
+import { rowSelector } from './records.js';
 import { hasAuthorName, isToggle, roleOf } from './roles.js';
-import { rowOf, rowSelector } from './rows.js';
 import { squeeze } from './text.js';
 /** @import { LocatorStep, Target } from './find.js' */
 
@@ -79,7 +80,7 @@ function holderLocators(holder, element) {
  * @returns {Generator<LocatorStep[]>}
  */
 function* scopesOf(element) {
-  const row = element.parentElement && (element.parentElement.closest(rowSelector) ?? rowOf(element));
+  const row = element.parentElement && recordOf(element.parentElement);
   // A row's control is named by its row even while the list has only one, unless its name is its own.
   const standsAlone = ['link', 'tab', 'menuitem', 'option', 'textbox'].includes(roleOf(element)) && nameOf(element);
   if (standsAlone) yield [];

@@ -1,15 +1,21 @@
 // Turns tables and repeated items into rows.
 
 import { exposeActions, Refusal } from './calls.js';
-import { boxOf, eachFlatChild, isVisible, leafText, queryDeep, renderedText, rowsSpanned, standsApart, unrenderedTags } from './dom.js';
+import {
+  boxOf, closestFlat, eachFlatChild, isVisible, leafText, queryDeep, renderedText, rowsSpanned, standsApart, unrenderedTags,
+} from './dom.js';
 import { queryCSS, resolve, resolveAll } from './find.js';
 import { tellingText, wordedByStyle } from './generated.js';
 import { drawnText, isOutOfSight, isPicture } from './html.js';
+import { iconWord } from './icons.js';
+import { documentToken, keyOf } from './keys.js';
 import { marksAround } from './marks.js';
+import { pageModel } from './model.js';
 import { nameOf } from './names.js';
+import { flagRecord, wordsOf } from './nodes.js';
 import { placesOf } from './paging.js';
+import { rowSelector } from './records.js';
 import { isConcealed, roleOf } from './roles.js';
-import { rowSelector } from './rows.js';
 import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
 
@@ -36,12 +42,9 @@ function showsOnlyOnHover(element, style) {
     element.closest('td') !== null;
 }
 
-/** The elements that CSS gives words to, such as a diff's + and −. @type {Set<Element>} */
-let wordedCells = new Set();
-
 /** An element's text, with what its controls and icons show. @param {Element} element @param {boolean} [asHeader] */
 function dataText(element, asHeader) {
-  if (leafText(element) !== undefined && !wordedCells.has(element) && drawnText(element) === undefined && element.localName !== 'img') {
+  if (leafText(element) !== undefined && !wordedByStyle().has(element) && drawnText(element) === undefined && element.localName !== 'img') {
     return squeeze(renderedText(element));
   }
   let [text, pictures] = ['', ''];
@@ -51,12 +54,13 @@ function dataText(element, asHeader) {
     if (!(node instanceof Element) || unrenderedTags.has(node.localName)) return;
     const style = getComputedStyle(node);
     if (isOutOfSight(node, style) || (node !== element && showsOnlyOnHover(node, style))) return;
+    if (iconWord(node)) return void (pictures += ' ' + iconWord(node));
     if (isPicture(node)) return void (pictures += ' ' + nameOf(node));
     const drawn = drawnText(node);
     if (drawn !== undefined) return void (text += asHeader ? ' ' : ` ${drawn} `);
     const gap = standsApart(style) || node.localName === 'br' ? ' ' : '';
     const [before, after] = (node !== element && marksAround(node, leafText(node))) || [gap, gap];
-    text += before + (wordedCells.has(node) ? tellingText(node, '::before') : '');
+    text += before + (wordedByStyle().has(node) ? tellingText(node, '::before') : '');
     eachFlatChild(node, add);
     text += after;
   };
@@ -152,6 +156,18 @@ function seriesIn(container) {
   return [...Map.groupBy(children, child => child.localName).values()].find(alike => alike.length > Math.max(1, children.length / 2));
 }
 
+/** The keys and names of the controls in each row. @param {Element[]} rows */
+function controlsOfRows(rows) {
+  const found = new Map(rows.map(row => [row, /** @type {{key: number, name: string}[]} */ ([])]));
+  for (const control of pageModel().controls) {
+    const element = /** @type {Element} */ (control.facts.element);
+    const row = closestFlat(element, outer => found.has(outer));
+    const name = row === element || (control.is(flagRecord) && control.facts.outer === row) ? 'row' : wordsOf(control) || control.guess || control.role;
+    if (row) found.get(row)?.push({ key: keyOf(element), name });
+  }
+  return [...found.values()];
+}
+
 /**
  * The table or the items that one element holds, below any wrappers; or else itself.
  * @param {Element} container
@@ -205,11 +221,10 @@ function inDrawnOrder(items) {
 exposeActions({
   /**
    * The target is a table, a list, or a selector that matches each item.
-   * @param {{target: Target, fields: string[] | null, join: string}} request
+   * @param {{target: Target, fields: string[] | null, join: string, controls: boolean}} request
    */
-  extract({ target, fields, join }) {
+  extract({ target, fields, join, controls }) {
     const matched = resolveAll(target).filter(isVisible);
-    wordedCells = wordedByStyle();
     if (!matched.length) throw new Refusal('missing');
     if (matched.length > 1 && matched.every(isTable)) resolve(target, true);
     let items = matched.length === 1 ? contentsOf(matched[0], fields) : matched;
@@ -219,6 +234,9 @@ exposeActions({
       items = rows.slice(countHeaderRows(rows)).filter(row => row.parentElement?.localName !== 'tfoot');
     }
     const { sources, ...grid } = table && !fields ? tableGrid(table) : itemGrid(items, fields, join);
-    return { ...grid, ...placesOf(sources), busy: Boolean(matched[0].closest('[aria-busy="true"]')) };
+    return {
+      ...grid, ...placesOf(sources), busy: Boolean(matched[0].closest('[aria-busy="true"]')), document: documentToken,
+      controls: controls ? controlsOfRows(sources) : undefined,
+    };
   },
 });

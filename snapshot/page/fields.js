@@ -1,7 +1,7 @@
 // Gets values into form fields, and reads back what they hold.
 
 import { exposeActions, Refusal } from './calls.js';
-import { listControl, selectBehind } from './choices.js';
+import { selectBehind } from './choices.js';
 import { isVisible, queryDeep, shadowOf } from './dom.js';
 import { editorFor, editorOf, inputOf } from './editors.js';
 import { resolve, sketch } from './find.js';
@@ -9,13 +9,15 @@ import { announceChange, hasFocus, heldText, putCaretAtEnd, requireUnlocked, sel
 import { disarm, inputArrived, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
 import { documentToken, elementOf, keyOf, pinOf } from './keys.js';
-import { beginChoosing, listLabels } from './lists.js';
+import { beginChoosing, drawnListOf, listLabels } from './lists.js';
+import { follow } from './model.js';
 import { reach } from './pointer.js';
 import { isInputProxy } from './proxies.js';
 import {
   checkedState, controlOf, expandedState, isConcealed, isDisabled, isEditable, isTextField, passwordFields, personsFields, pickedTypes,
   rangeStates, roleOf, shownValue,
 } from './roles.js';
+import { drawnSwitchIsOn } from './switches.js';
 import { foldText, squeeze } from './text.js';
 import { armTextGuard } from './typing.js';
 import { withReport } from './watch.js';
@@ -114,6 +116,9 @@ function keepSecretWhole(event) {
   }
 }
 
+/** The one that was read last. @type {{element: Element, find: () => Element} | undefined} */
+let drawnSwitch;
+
 /** @param {Element} element */
 const pressedOrChecked = element => checkedState(element) ?? element.getAttribute('aria-pressed');
 
@@ -183,7 +188,7 @@ exposeActions({
   async select({ target, values }) {
     const select = resolveField(target);
     if (select instanceof HTMLInputElement && select.list) return { values: [await takeSuggestion(select, values)] };
-    const drawn = listControl(select);
+    const drawn = drawnListOf(select);
     if (drawn) {
       if (values.length > 1 && selectBehind(drawn)?.multiple === false) throw new Refusal('one only');
       beginChoosing(drawn);
@@ -219,8 +224,11 @@ exposeActions({
    * @param {{target: Target, after?: boolean, expanding?: boolean, itself?: boolean}} request
    */
   toggleState({ target, after, expanding, itself }) {
-    const found = after ? target.document === documentToken && elementOf(target.key ?? 0) : resolve(target, true);
+    let found = after ? target.document === documentToken && elementOf(target.key ?? 0) : resolve(target, true);
     if (!found) throw new Refusal('gone');
+    // A drawn switch can be read only while it is drawn.
+    if (after && drawnSwitch?.element === found) found = drawnSwitch.find();
+    else if (drawnSwitchIsOn(found) !== undefined) drawnSwitch = { element: found, find: follow(found) };
     const stateOf = expanding ? expandedState : pressedOrChecked;
     const own = expanding ? found.closest('summary') ?? found : controlOf(found);
     const kinds = expanding ? 'summary, [aria-expanded]' : 'input[type=checkbox], input[type=radio]';

@@ -1,15 +1,18 @@
 // Resolves targets: refs, selectors and semantic locators.
 
 import { exposeActions, Refusal } from './calls.js';
-import { listening, surfaceOf, takesInput } from './controls.js';
-import { eachFlatChild, flatParent, isVisible, queryDeep, renderedText, textPieces, unrenderedTags } from './dom.js';
+import { surfaceOf } from './controls.js';
+import { containsFlat, eachFlatChild, isVisible, queryDeep, textPieces, unrenderedTags } from './dom.js';
 import { guessPurpose } from './drawn.js';
+import { seenText } from './icons.js';
 import { documentToken, elementOf, keyOf, liveKey, retireKey } from './keys.js';
+import { pageModel, recordOf } from './model.js';
 import { accessibleName, labelsOf, nameOf } from './names.js';
+import { flagReadLabel, nodesIn } from './nodes.js';
+import { listsIn, tableSelector } from './records.js';
 import { controlRoles, hasAuthorName, roleOf } from './roles.js';
-import { rowOf } from './rows.js';
-import { findBlocker } from './screen.js';
 import { squeeze } from './text.js';
+/** @import { PageNode } from './nodes.js' */
 
 /**
  * @typedef {{kind: string, value: string, name?: string, exact?: boolean}} LocatorStep
@@ -76,31 +79,54 @@ function queryText(scope, step) {
   return bestMatches(innermost(scope instanceof Element ? scope : document.documentElement), textOf, step.value, step.exact);
 }
 
-/** Whether a snapshot prints an element with a role. @param {Element} element @param {string} role */
-function isPrintedAs(element, role) {
+/** @param {Element} element @param {string} role */
+function hasRole(element, role) {
   const own = roleOf(element);
   if (own) return own === role || (own === 'gridcell' && role === 'cell' && !element.hasAttribute('role'));
-  if (role === 'paragraph') return element.matches('p, pre');
-  return role === 'generic' &&
-    (takesInput(element, '') || (element instanceof HTMLElement && getComputedStyle(element).cursor === 'pointer' &&
-    getComputedStyle(flatParent(element) ?? element).cursor !== 'pointer') || element.hasAttribute('onclick') || listening.has(element));
+  return role === 'paragraph' && element.matches('p, pre');
+}
+
+/** The elements in scope that the page's model has nodes for, which pass, with their names there. */
+function seenAs(/** @type {ParentNode} */ scope, /** @type {(node: PageNode) => boolean} */ test) {
+  const nodes = nodesIn(pageModel().root, node => node.facts.element && test(node));
+  return new Map(nodes.flatMap(({ facts: { element }, name }) =>
+    (element && element !== scope && (!(scope instanceof Element) || containsFlat(scope, element)) ? [[element, name ?? '']] : [])));
 }
 
 /**
- * Finds by role and name. Whatever a snapshot prints as those works too: an element's text, a guess, a name cut short.
+ * Finds by role and name. Whatever a snapshot prints as those works too: a label that was read, an element's text, a guess,
+ * a name cut short.
  * @param {ParentNode} scope @param {string} role @param {LocatorStep} step
  */
 function queryRole(scope, role, { name, exact }) {
   if (role === 'text' && name) return queryText(scope, { kind: 'text', value: name.replace(/…$/, '') });
-  const heard = queryDeep(scope, '*').filter(element => isPrintedAs(element, role) && !element.closest('[aria-hidden="true"]'));
-  const holders = heard.length || role !== 'dialog' ? heard : [findBlocker() ?? []].flat();
-  if (!name) return holders;
-  const named = bestMatches(holders, nameOf, name, exact);
+  const heard = queryDeep(scope, '*').filter(element => hasRole(element, role) && !element.closest('[aria-hidden="true"]'));
+  const named = name ? bestMatches(heard, nameOf, name, exact) : heard;
   if (named.length) return named;
-  const nameless = holders.filter(element => !nameOf(element));
-  const textOf = (/** @type {Element} */ element) => squeeze(renderedText(element)) || (isVisible(element) ? guessPurpose(element) : '');
+  const seen = seenAs(scope, node => node.role === role);
+  const read = name ? bestMatches([...seen.keys()], element => seen.get(element) ?? '', name, exact) : [...seen.keys()];
+  if (read.length || !name) return read;
+  const nameless = [...new Set([...seen.keys(), ...heard])].filter(element => !nameOf(element));
+  const textOf = (/** @type {Element} */ element) => squeeze(seenText(element)) || (isVisible(element) ? guessPurpose(element) : '');
   const found = bestMatches(nameless, textOf, name.replace(/…$/, '').replace(/(^| )\|(?= |$)/g, ' '), exact && !name.endsWith('…'));
   return found.filter((outer, i) => !outer.contains(found[i + 1] ?? null));
+}
+
+/** Finds by a label element or ARIA, or else by the label that a person reads. @param {ParentNode} scope @param {LocatorStep} step */
+function queryLabel(scope, { value, exact }) {
+  const labelled = queryDeep(scope, '*').filter(element => labelsOf(element).length || hasAuthorName(element));
+  const named = bestMatches(labelled, nameOf, value, exact);
+  if (named.length) return named;
+  const seen = seenAs(scope, node => node.is(flagReadLabel));
+  return bestMatches([...seen.keys()], element => seen.get(element) ?? '', value, exact);
+}
+
+/** The page's main list: its table, or else its records. */
+function queryMainList() {
+  const records = (listsIn(pageModel().root)[0] ?? []).flatMap(record => record.facts.outer ?? []);
+  const tables = new Set(records.map(record => roleOf(record) === 'row' && record.closest(tableSelector)));
+  const [table] = tables;
+  return tables.size === 1 && table ? [table] : records;
 }
 
 /** @param {ParentNode} scope @param {LocatorStep} step @returns {Element[]} */
@@ -119,10 +145,10 @@ function query(scope, step) {
       const role = value.toLowerCase() === 'img' ? 'image' : value.toLowerCase();
       return queryRole(scope, role, step);
     }
-    case 'label': {
-      const labelled = queryDeep(scope, '*').filter(element => labelsOf(element).length || hasAuthorName(element));
-      return bestMatches(labelled, nameOf, value, exact);
-    }
+    case 'label':
+      return queryLabel(scope, step);
+    case 'list':
+      return queryMainList();
     default: {
       const attribute = kind === 'testid' ? 'data-testid' : kind;
       return bestMatches(queryDeep(scope, `[${attribute}]`), element => element.getAttribute(attribute) ?? '', value, exact ||
@@ -154,7 +180,10 @@ export function locate(steps, found) {
 /** Every element that a target names. @param {Target} target */
 export function resolveAll(target) {
   if (target.steps) return locate(target.steps);
-  const element = target.document === documentToken && elementOf(target.key ?? 0);
+  if (target.document !== documentToken) throw new Refusal('gone');
+  // Reading the page gives the key to what was drawn in the element's place.
+  if (!elementOf(target.key ?? 0)?.isConnected) pageModel();
+  const element = elementOf(target.key ?? 0);
   if (!element) throw new Refusal('gone');
   if (!element.isConnected) {
     // A list may be keeping it for another record.
@@ -179,7 +208,7 @@ export function resolve(target, acting) {
   const candidates = visible.length ? visible : all;
   if (candidates.length === 1) return candidates[0];
   const listed = candidates.slice(0, 5)
-    .map(element => `nth=${all.indexOf(element)} ${sketch(element)}` + (rowOf(element) ? ' in ' + sketch(rowOf(element) ?? element) : ''));
+    .map(element => `nth=${all.indexOf(element)} ${[element, recordOf(element) ?? []].flat().map(sketch).join(' in ')}`);
   throw new Refusal(visible.length ? 'ambiguous' : 'hidden', `${candidates.length} matches:\n${listed.join('\n')}`);
 }
 
@@ -187,7 +216,7 @@ export function resolve(target, acting) {
 function nearMisses(steps) {
   const failed = steps.findIndex((_, i) => !locate(steps.slice(0, i + 1)).length);
   const step = steps[failed];
-  if (!step || step.kind === 'css' || step.kind === 'xpath' || step.kind === 'nth') return undefined;
+  if (!step || /^(css|xpath|nth|list)$/.test(step.kind)) return undefined;
   const scopes = failed ? locate(steps.slice(0, failed)) : [document];
   const pool = (step.kind === 'has' ? locate(steps.slice(0, failed)) : scopes.flatMap(scope => queryDeep(scope, '*'))
     .filter(element => controlRoles.has(roleOf(element))))

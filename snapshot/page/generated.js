@@ -2,40 +2,17 @@
 
 import { shadowOf } from './dom.js';
 import { oncePerPass } from './pass.js';
+import { anyOf, elementsMatching, selectorSearch } from './sheets.js';
 
-/** @type {WeakMap<CSSStyleSheet, {count: number, selectors: string[]}>} */
-const generatingRules = new WeakMap();
+/** The selector of the elements that a rule gives text to, before or after them. @param {CSSStyleRule} rule */
+const hostsOf = rule => /::(before|after)/.test(rule.selectorText) && rule.selectorText.replace(/::(before|after)/g, ':is(*)');
 
-/** Selectors of the elements that rules give text to; '*' where that cannot be told. @param {CSSRuleList} rules @returns {string[]} */
-function generatingSelectors(rules) {
-  return [...rules].flatMap(rule => {
-    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsOfSheet(rule.styleSheet) : [];
-    const nested = 'cssRules' in rule ? generatingSelectors(/** @type {CSSRuleList} */ (rule.cssRules)) : [];
-    if (!(rule instanceof CSSStyleRule)) return nested.length && 'start' in rule ? ['*'] : nested;
-    if (nested.length) return ['*'];
-    if (!/::(before|after)/.test(rule.selectorText) || /^(|""|none|normal)$/.test(rule.style.content)) return [];
-    const selector = rule.selectorText.replace(/::(before|after)/g, ':is(*)');
-    return [/&|::|\|/.test(selector) ? '*' : selector];
-  });
-}
-
-/** @param {CSSStyleSheet} sheet */
-function selectorsOfSheet(sheet) {
-  try {
-    let known = generatingRules.get(sheet);
-    if (known?.count !== sheet.cssRules.length) {
-      generatingRules.set(sheet, (known = { count: sheet.cssRules.length, selectors: generatingSelectors(sheet.cssRules) }));
-    }
-    return known.selectors;
-  } catch {
-    return ['*']; // another origin's
-  }
-}
+const generatingRules = selectorSearch(rule => !/^(|""|none|normal)$/.test(rule.style.content) && hostsOf(rule), ['*']);
 
 /** Matches every element of the document that can have generated text. */
 const generating = oncePerPass(() => {
-  const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(selectorsOfSheet);
-  return selectors.length > 200 || selectors.includes('*') ? '*' : selectors.join() || ':not(*)';
+  const selectors = generatingRules();
+  return selectors.length > 200 || selectors.some(selector => /^\*$|&|::|\||:scope/.test(selector)) ? '*' : anyOf(selectors);
 });
 
 const asked = oncePerPass(() => ({ times: 0 }));
@@ -49,36 +26,15 @@ export function mayGenerateText(element) {
 /** Text from CSS that says something, unlike a separator, a quotation mark or an icon. */
 const tellingSymbols = /[\p{L}\p{N}✓✔✗✘★☆]|^\s*[+−-]\s*$/u;
 
-/** @type {WeakMap<CSSStyleSheet, {count: number, selectors: string[]}>} */
-const tellingRules = new WeakMap();
+/** @param {string} content */
+const isTelling = content =>
+  content.includes('attr(') || [...content.matchAll(/(?<!url\()"([^"]*)"/g)].some(([, text]) => tellingSymbols.test(text));
 
-/** @param {CSSRuleList} rules @returns {string[]} */
-function tellingSelectors(rules) {
-  return [...rules].flatMap(rule => {
-    if (!(rule instanceof CSSStyleRule)) return 'cssRules' in rule ? tellingSelectors(/** @type {CSSRuleList} */ (rule.cssRules)) : [];
-    if (!/::(before|after)/.test(rule.selectorText)) return [];
-    const { content } = rule.style;
-    const tells = content.includes('attr(') || [...content.matchAll(/(?<!url\()"([^"]*)"/g)].some(([, text]) => tellingSymbols.test(text));
-    return tells ? [rule.selectorText.replace(/::(before|after)/g, ':is(*)')] : [];
-  });
-}
+// Another origin's sheet may well mark the lines of a diff.
+const tellingRules = selectorSearch(rule => isTelling(rule.style.content) && hostsOf(rule), ['td:empty, td > span:first-child']);
 
-/** The elements that CSS may give words to. Asking each element would be slow, so the style sheets are asked. */
-export function wordedByStyle() {
-  const selectors = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(sheet => {
-    try {
-      let known = tellingRules.get(sheet);
-      if (known?.count !== sheet.cssRules.length) {
-        tellingRules.set(sheet, (known = { count: sheet.cssRules.length, selectors: tellingSelectors(sheet.cssRules) }));
-      }
-      return known.selectors;
-    } catch {
-      return ['td:empty, td > span:first-child']; // another origin's, which may well mark the lines of a diff
-    }
-  });
-  // :is() passes over a selector that is not valid here.
-  return new Set(selectors.length ? document.querySelectorAll(`:is(${selectors.join()})`) : []);
-}
+/** The elements that CSS may give words to. */
+export const wordedByStyle = oncePerPass(() => elementsMatching(tellingRules()));
 
 /** @param {Element} element @param {string} pseudo */
 export function tellingText(element, pseudo) {

@@ -116,7 +116,7 @@ exposeActions({
     return { attached: all.length, visible: all.filter(surfaceOf).length };
   },
   title: () => document.title,
-  onMac: () => navigator.platform.startsWith("Mac"),
+  onMac: () => navigator.platform.startsWith('Mac'),
   editing: () => isEditable(activeElement()) || isInputProxy(activeElement() ?? document.body),
   /** @param {{text: string}} request */
   showsText: ({ text }) => squeeze(renderedText(document.documentElement)).includes(squeeze(text)),

@@ -1,6 +1,6 @@
 // The numbers by which Go names elements.
 
-import { rowWasReused, shownControls } from './rows.js';
+import { rowWasReused, shownControls } from './reuse.js';
 
 /** @param {number} key */
 export const elementOf = key => elements.get(key)?.deref();
@@ -22,6 +22,14 @@ let sweepAt = 10000;
 export function retireKey(element) {
   keys.delete(element);
   shownControls.delete(element);
+}
+
+/** Gives an element's key to the one that was drawn in its place. @param {Element} old @param {Element} heir */
+export function moveKey(old, heir) {
+  const key = /** @type {number} */ (keys.get(old));
+  retireKey(old);
+  keys.set(heir, key);
+  elements.set(key, new WeakRef(heir));
 }
 
 /** An element's key, unless that stood for a record which the element no longer shows. @param {Element} element */

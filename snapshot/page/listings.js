@@ -1,23 +1,17 @@
 // Finds the lists of records on a page, and takes each record apart, for a task that was told only the names of its fields.
 
 import { exposeActions } from './calls.js';
-import { isVisible, lineageOf, looseText, queryDeep, renderedText } from './dom.js';
+import { isVisible, lineageOf, looseText, renderedText } from './dom.js';
+import { pageModel } from './model.js';
+import { listsIn } from './records.js';
 import { addressOf, marksOf } from './situation.js';
 import { squeeze } from './text.js';
 
 /** @typedef {{column: string, label: string, text: string, address: string}} Piece */
 
-/** The records of a table, or the like children of anything else. @param {Element} holder */
-function recordsIn(holder) {
-  const children = [...holder.children].filter(child => !child.matches('script, style, option, td, th, p, br') && isVisible(child));
-  if (holder.matches('tbody, table, [role=rowgroup], [role=table], [role=grid]')) {
-    return children.filter(row => row.matches('tr, [role=row]') && row.querySelector('td, [role=cell], [role=gridcell]') &&
-      !row.querySelector('td[colspan]:only-child') && !/^((grand|sub) ?)?(totals?|sum):?$/i.test(squeeze(row.children[0]?.textContent)));
-  }
-  const kinds = [...Map.groupBy(children, child => child.localName + ' ' + (child.classList[0] ?? '').replace(/\d+/g, '')).values()];
-  const run = kinds.reduce((best, kind) => (kind.length > best.length ? kind : best), []);
-  return run.length > 1 || holder.matches('ul, ol') || /list|results/i.test(marksOf(holder)) ? run : [];
-}
+/** Whether a row of a table is a record, and no header, note or total. @param {Element} row */
+const isDataRow = row => row.querySelector('td, [role=cell], [role=gridcell]') && !row.querySelector('td[colspan]:only-child') &&
+  !/^((grand|sub) ?)?(totals?|sum):?$/i.test(squeeze(row.children[0]?.textContent));
 
 /** @param {Element} row @returns {Piece[]} */
 function cellsOfRow(row) {
@@ -54,23 +48,11 @@ function piecesOfRecord(record) {
   return [...pieces.values()];
 }
 
-/** What is the same for the records of lists that are made alike. @param {Element} record */
-const makeOf = record => lineageOf(record, Infinity).map(outer => `${outer.localName}.${outer.classList[0] ?? ''}`).join() +
-  (record.matches('tr, [role=row]') ? cellsOfRow(record).map(cell => cell.label).join() : '');
-
 exposeActions({
   /** The few lists that hold most of the page's own text, the fullest first. */
   listings() {
-    const scope = document.querySelector('main, [role=main]') ?? document.body;
-    const holders = [scope, ...queryDeep(scope, 'tbody, ul, ol, div, section, [role]')]
-      .filter(holder => !holder.closest('nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist]'));
-    const runs = holders.map(recordsIn).filter(records => records.length);
-    // Lists of one make under several headings are one list.
-    const lists = [...Map.groupBy(runs, ([first]) => makeOf(first)).values()].map(alike => alike.flat()).map(records => ({
-      records,
-      weight: records.reduce((sum, record) => sum + Math.min(squeeze(Reflect.get(record, 'innerText')).length, 120), 0),
-    }));
-    return lists.sort((a, b) => b.weight - a.weight).slice(0, 4).map(({ records }) =>
-      records.map(record => (record.matches('tr, [role=row]') ? cellsOfRow(record) : piecesOfRecord(record))));
+    const isRow = (/** @type {Element} */ record) => record.matches('tr, [role=row]');
+    return listsIn(pageModel().root).map(records => records.flatMap(({ facts }) => facts.outer ?? []).filter(record => !isRow(record) || isDataRow(record)))
+      .filter(records => records.length).slice(0, 4).map(records => records.map(record => (isRow(record) ? cellsOfRow(record) : piecesOfRecord(record))));
   },
 });

@@ -1,23 +1,31 @@
 // Chooses in lists that a script draws: comboboxes, listboxes, menus and autocompletes.
 
 import { exposeActions, Refusal } from './calls.js';
-import { chosenIn, displayOf, isChosen, isStandingList, labelOf, linesOf, optionSelector } from './choices.js';
+import {
+  chosenIn, displayOf, isChosen, isStandingList, linesOf, linkedLists, listControl, listOwners, optionLabel, optionSelector,
+} from './choices.js';
 import { surfaceOf } from './controls.js';
-import { activeElement, closestFlat, flatParent, isVisible, lineageOf, looseText, queryDeep } from './dom.js';
+import { activeElement, closestFlat, containsFlat, flatParent, isVisible, lineageOf, looseText, queryDeep } from './dom.js';
+import { popupOf } from './dropdowns.js';
 import { sketch } from './find.js';
 import { takeFocus } from './focus.js';
 import { nextFrame } from './handover.js';
 import { pinOf } from './keys.js';
+import { follow, nodeAt, pageModel } from './model.js';
+import { closestNode, flagClickable, flagPopup, isOperable } from './nodes.js';
+import { beginPass } from './pass.js';
 import { openPoint } from './pointer.js';
 import { layerOf, shownElements } from './popups.js';
-import { isDisabled, isTextField, looksDisabled, roleOf, typedTypes } from './roles.js';
+import { isControl, isDisabled, isTextField, looksDisabled, roleOf, typedTypes } from './roles.js';
 import { canScroll, dialogSelector } from './screen.js';
 import { foldText, squeeze } from './text.js';
+/** @import { PageNode } from './nodes.js' */
 
 /**
  * @typedef {object} Choosing
  * @property {Element} control
- * @property {Set<Element>} before What showed at the start.
+ * @property {() => Element} findControl Finds it again after a redraw.
+ * @property {Set<Element>} before What showed at the start, and what has been drawn in its place.
  * @property {boolean} wasOpen
  * @property {string[]} held What the control showed at the start.
  * @property {Set<string>} offered Every label seen.
@@ -30,9 +38,8 @@ let choosing;
 /** The options that show now. Where none has a role, each line of the popup is one. @param {Choosing} choosing */
 function optionsNow({ control, before, wasOpen }) {
   if (isStandingList(control)) return queryDeep(control, optionSelector).filter(surfaceOf);
-  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
-  const linked = ['aria-controls', 'aria-owns'].flatMap(name => (control.getAttribute(name) ?? '').split(/\s+/))
-    .flatMap(id => root.getElementById(id) ?? []);
+  const [linked, popup] = [linkedLists(control), popupOf(control)];
+  if (popup?.isOpen && !linked.length && !popup.box.querySelector(optionSelector)) return popup.entries.filter(isVisible);
   const shown = [...shownElements()].filter(element => wasOpen || !before.has(element) || linked.some(list => list.contains(element)));
   const box = displayOf(control);
   const isInPopup = (/** @type {Element} */ element) => {
@@ -63,7 +70,7 @@ function optionsNow({ control, before, wasOpen }) {
 function findMeant(options, wanted) {
   const bare = (/** @type {string} */ text) => foldText(text).replace(/^[^\p{L}\p{N}]+ | [^\p{L}\p{N}]+$/gu, '');
   const [exact, sought] = [squeeze(wanted), foldText(wanted)];
-  const described = options.map(option => ({ option, label: labelOf(option), lines: linesOf(option) }));
+  const described = options.map(option => ({ option, label: optionLabel(option), lines: linesOf(option) }));
   /** @type {((candidate: typeof described[0]) => boolean)[]} */
   const tests = [
     ({ label }) => label === exact,
@@ -99,16 +106,48 @@ function filterOf({ control, before }, options) {
 const mentionsOf = (label, control) => [...shownElements()]
   .filter(element => looseText(element) === label && !element.closest(optionSelector) && !layerOf(element, control)).length;
 
+/** The list of the page's model that an element is a part of, or is the wrapper of. @param {Element} element */
+function modelledList(element) {
+  const isList = (/** @type {PageNode} */ node) => node.is(flagPopup) && isOperable(node);
+  const inner = pageModel().controls.filter(node => isList(node) && containsFlat(element, node.facts.element ?? null));
+  const around = closestNode(nodeAt(element), isOperable);
+  return (inner.length === 1 ? inner[0] : around && isList(around) ? around : undefined)?.facts.element;
+}
+
+/** The element that works a drawn list, if the given one is or may be such a thing. @param {Element} element */
+export function drawnListOf(element) {
+  const control = listControl(element);
+  if (element instanceof HTMLSelectElement || (control && (isControl(control) || control.matches(listOwners) || isStandingList(control)))) return control;
+  const node = nodeAt(element);
+  return modelledList(element) ?? control ?? (node?.facts.element === element && node.is(flagClickable) ? element : undefined);
+}
+
 /** @param {Element} control */
 export function beginChoosing(control) {
   if (isDisabled(control)) throw new Refusal('disabled');
   if (!control.checkVisibility()) throw new Refusal('hidden');
   const wasOpen = control.getAttribute('aria-expanded') === 'true';
-  choosing = { control, before: shownElements(), wasOpen, held: chosenIn(control), offered: new Set(), picked: new Map() };
+  choosing = {
+    control, findControl: follow(control), before: shownElements(), wasOpen, held: chosenIn(control), offered: new Set(), picked: new Map(),
+  };
 }
 
+/** What is the same for an element and for the one that a redraw puts in its place. @param {Element} element */
+const lookOf = element => [element.localName, element.classList[0], element.parentElement?.classList[0], looseText(element)].join('\n');
+
+/** The list that is being worked, as the page has it now. */
 function currentChoosing() {
   if (!choosing) throw new Refusal('gone');
+  const { before } = choosing;
+  choosing.control = choosing.findControl();
+  const gone = [...before].filter(element => !element.isConnected);
+  if (gone.length) {
+    const left = Map.groupBy(gone, lookOf);
+    for (const element of shownElements()) {
+      const old = !before.has(element) && left.get(lookOf(element))?.pop();
+      if (old) before.add(element).delete(old);
+    }
+  }
   return choosing;
 }
 
@@ -117,8 +156,8 @@ exposeActions({
   listState({ text }) {
     const current = currentChoosing();
     const { control } = current;
-    const options = optionsNow(current);
-    const labels = options.map(labelOf).filter(Boolean);
+    const options = control.isConnected ? optionsNow(current) : [];
+    const labels = options.map(optionLabel).filter(Boolean);
     labels.forEach(label => current.offered.add(label));
     const meant = text ? findMeant(options, text) : undefined;
     if (meant && lineageOf(meant.option, 2).some(looksDisabled)) throw new Refusal('disabled option', sketch(meant.option));
@@ -183,15 +222,17 @@ exposeActions({
   async choiceOutcome({ label, typed, alone }) {
     // A page that undoes a choice commonly does so when it next draws.
     await nextFrame();
+    beginPass();
     const { control, held, offered, picked } = currentChoosing();
     const { option, mentions = 0, ticked } = picked.get(label) ?? {};
     const shows = control.isConnected ? chosenIn(control) : [];
     const added = shows.filter(text => !held.includes(text) && text !== typed);
+    const showsAnother = alone && (added.length ? added : shows.slice(0, shows.length === 1 ? 1 : 0)).some(text => offered.has(text));
     const stuck = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label)) || ticked ||
       (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control))))) ||
       // A control may show a short form of the label, or a count, but not another option's.
-      (added.length > 0 && !(alone && added.some(text => offered.has(text)))) ||
-      mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions;
+      (added.length > 0 && !showsAnother) ||
+      (!showsAnother && mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions);
     // A menu's button keeps its own name.
     const tells = !stuck || added.length > 0 || shows.some(text => foldText(text) === foldText(label));
     return { stuck, shows: tells ? shows : [] };

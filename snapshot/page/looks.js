@@ -1,9 +1,12 @@
 // Notices changes that a person sees but the tree does not have: a tick drawn by a class, a row that turns selected.
 
 import { exposeActions } from './calls.js';
-import { closestFlat, renderedText, shadowRootsIn } from './dom.js';
+import { closestFlat, shadowRootsIn } from './dom.js';
+import { seenText } from './icons.js';
 import { nameOf } from './names.js';
+import { redrawListeners } from './redraws.js';
 import { isControl, roleOf } from './roles.js';
+import { selectorSearch } from './sheets.js';
 import { surveyed } from './survey.js';
 import { squeeze } from './text.js';
 
@@ -50,6 +53,14 @@ function noteLooks(records) {
   }
 }
 
+// A page that draws a control anew gives it its new class from the start.
+redrawListeners.push((old, heir) => {
+  for (const ledger of ledgers.values()) {
+    const was = ledger.get(old)?.get('class') ?? old.getAttribute('class') ?? '';
+    if (was !== (heir.getAttribute('class') ?? '') && ledger.size < maxLedgerSize) ledger.set(heir, new Map([['class', was]]));
+  }
+});
+
 const looksObserver = new MutationObserver(noteLooks);
 
 /** What a canvas draws cannot be compared, so using one counts as a change. @param {MouseEvent} event */
@@ -70,6 +81,17 @@ export function watchLooks(name, roots = shadowRootsIn(document)) {
   }
 }
 
+const motionProperty = /^(animation|transition|will-change)/;
+const movingRules = selectorSearch(rule => [...rule.style].some(name => motionProperty.test(name)) && rule.selectorText);
+const paintingRules = selectorSearch(rule =>
+  [...rule.style].some(name => !motionProperty.test(name) && !/^(opacity|transform|translate|scale|rotate)/.test(name)) && rule.selectorText);
+
+/** Whether all that the style sheets do with a class is to animate. @param {string} name */
+function onlyAnimates(name) {
+  const names = (/** @type {string} */ selector) => selector.split(/[^\w.\\-]|(?=\.)/).includes('.' + CSS.escape(name));
+  return movingRules().some(names) && !paintingRules().some(names);
+}
+
 /** The words that came (+) and went (−). @param {string} was @param {string} now @param {RegExp} between */
 function wordChanges(was, now, between) {
   const [before, after] = [was, now].map(text => text.split(between).map(squeeze).filter(word => word && !passingState.test(word)));
@@ -81,7 +103,7 @@ function wordChanges(was, now, between) {
 function describeLook(element, name, was) {
   if (name === 'canvas') return 'perhaps redrawn; try screenshot';
   const now = name === 'icon' ? iconsAmong(element.childNodes) : (element.getAttribute(name) ?? '');
-  if (name === 'class' || name === 'icon') return wordChanges(was, now, /\s+/).join(' ');
+  if (name === 'class' || name === 'icon') return wordChanges(was, now, /\s+/).filter(change => !onlyAnimates(change.slice(1))).join(' ');
   // Most inline styles lay things out.
   if (name === 'style') {
     return wordChanges(was, now, /;/)
@@ -114,7 +136,7 @@ function listLooks(name) {
   }
   return [...owners].slice(0, 50).map(([owner, change]) => ({
     role: roleOf(owner) || 'text',
-    name: (nameOf(owner) || squeeze(renderedText(owner))).slice(0, 2000),
+    name: (nameOf(owner) || squeeze(seenText(owner))).slice(0, 2000),
     change,
     isState: stateWord.test(change) && !change.includes('aria-'),
   }));

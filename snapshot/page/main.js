@@ -1,7 +1,7 @@
 // The page script's entry point: what a driver can reach, as drivers.Frame describes it.
 
 import { call } from './calls.js';
-import { adoptListeners } from './controls.js';
+import { adoptHandlers, adoptListeners } from './controls.js';
 import { adoptRoots, shadowCount } from './dom.js';
 import { fromScrollStart, pointInFrame } from './geometry.js';
 import { vouchFor } from './guard.js';
@@ -26,6 +26,7 @@ import './inspection.js';
 import './listings.js';
 import './lists.js';
 import './looks.js';
+import './model.js';
 import './overlay.js';
 import './paging.js';
 import './person.js';
@@ -35,7 +36,8 @@ import './selection.js';
 import './situation.js';
 import './storage.js';
 import './typing.js';
-import './walk.js';
 import './watch.js';
 
-export default { call, element: elementOf, keyOf, shadowCount, adoptRoots, adoptListeners, vouchFor, pointInFrame, fromScrollStart };
+export default {
+  call, element: elementOf, keyOf, shadowCount, adoptRoots, adoptListeners, adoptHandlers, vouchFor, pointInFrame, fromScrollStart,
+};

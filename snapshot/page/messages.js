@@ -1,10 +1,11 @@
 // Finds the page's messages by how it marks them: by role, class or colour, and never by their words.
 
+import { hueOf } from './colours.js';
 import { surfaceOf } from './controls.js';
 import { closestFlat, flatParent, isClipped, isVisible, lineageOf, queryDeep, queryRoots, renderedText } from './dom.js';
 import { complaintAbout } from './forms.js';
+import { rowSelector } from './records.js';
 import { isControl } from './roles.js';
-import { rowSelector } from './rows.js';
 import { dialogSelector } from './screen.js';
 import { squeeze } from './text.js';
 
@@ -31,32 +32,6 @@ export const maxMessageText = 2000, maxMessages = 50, maxColouredElements = 2500
 const markWords = element => [element.id, ...element.classList, ...['data-type', 'data-variant', 'variant', 'data-severity']
   .map(name => element.getAttribute(name) ?? '')].filter(mark => !/[:[]/.test(mark)).join(' ')
   .replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ').toLowerCase();
-
-/** @type {Map<string, number[]>} */
-const knownColours = new Map();
-
-/** Red, green, blue and alpha of any CSS colour, each to 255. @param {string} colour */
-function channelsOf(colour) {
-  const [red, green, blue, alpha = 1] = colour.startsWith('rgb') ? (colour.match(/[\d.]+/g) ?? []).map(Number) : [];
-  if (red !== undefined) return [red, green, blue, alpha * 255];
-  if (!knownColours.has(colour)) {
-    const canvas = new OffscreenCanvas(1, 1);
-    const paint = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d', { willReadFrequently: true }));
-    paint.fillStyle = colour;
-    paint.fillRect(0, 0, 1, 1);
-    knownColours.set(colour, [...paint.getImageData(0, 0, 1, 1).data]);
-  }
-  return knownColours.get(colour) ?? [];
-}
-
-/** 'red', 'green', 'other' or, for one that is less strong than least, ''. @param {string} colour @param {number} least */
-function hueOf(colour, least) {
-  const [red, green, blue, alpha] = channelsOf(colour);
-  const strength = Math.max(red, green, blue) - Math.min(red, green, blue);
-  if (!alpha || strength < least) return '';
-  if (red > Math.max(green, blue) && Math.abs(green - blue) <= strength / 3) return 'red';
-  return green > Math.max(red, blue) ? 'green' : 'other';
-}
 
 /** @param {Element} element */
 const textHue = element => hueOf(getComputedStyle(element).color, 60);

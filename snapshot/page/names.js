@@ -2,6 +2,7 @@
 
 import { eachFlatChild, leafText, unrenderedTags } from './dom.js';
 import { generatedText, mayGenerateText } from './generated.js';
+import { iconWord } from './icons.js';
 import { oncePerPass } from './pass.js';
 import { contentNamedRoles, inputRoles, isConcealed, isToggle, roleOf, shownValue } from './roles.js';
 import { squeeze, wordSet } from './text.js';
@@ -134,6 +135,7 @@ function embeddedValue(element, role) {
 /** @param {Element} element @param {NameWalk} walk @param {boolean} [invisible] */
 function contentName(element, walk, invisible) {
   const leaf = invisible ? undefined : leafText(element);
+  if (leaf && iconWord(element, leaf)) return '';
   let text = leaf ?? '';
   if (leaf === undefined) {
     eachFlatChild(element, node => {

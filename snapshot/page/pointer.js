@@ -77,18 +77,22 @@ function scrollToMark(surface, mark) {
   }
 }
 
+/** Places in a box, as shares of its width and height. The rim is for what is all but covered. */
+const innerPlaces = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.5]];
+const rimPlaces = [[0.5, 0], [0.5, 0.99], [0.95, 0.5], [0, 0.5]];
+
 /**
  * A point that reaches the element, avoiding other controls inside it if possible.
  * @param {Element} element @param {Element} surface @param {Mark} mark
  */
-export function openPoint(element, surface, mark) {
+export function openPoint(element, surface, mark, places = innerPlaces) {
   let crowded;
   let cover;
   for (const box of markedBoxes(surface, mark).slice(0, 6)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width < Math.min(1, box.width) || height < Math.min(1, box.height)) continue;
-    for (const [across, down] of [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.5]]) {
+    for (const [across, down] of places) {
       // Whole pixels, because mouse events report no fractions.
       const point = { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
       const hit = elementAt(point.x, point.y);
@@ -135,7 +139,8 @@ export async function reach(element, recentre, mark = {}) {
       found = look();
     }
   }
-  if (found.point) return found.point;
+  const point = found.point ?? openPoint(element, surface, mark, rimPlaces).point;
+  if (point) return point;
   throw found.cover ? coveredBy(found.cover, element) : new Refusal('offscreen');
 }
 

@@ -1,6 +1,7 @@
 // ARIA roles and states.
 
 import { hasDrawnTick } from './drawn.js';
+import { drawnSwitchIsOn } from './switches.js';
 import { squeeze, wordSet } from './text.js';
 
 export const controlRoles = wordSet('button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio ' +
@@ -98,7 +99,8 @@ export function isDisabled(element) {
 /** 'true', 'false' or 'mixed'; null for what cannot be checked. @param {Element} element */
 export function checkedState(element) {
   if (isToggle(element)) return element.indeterminate ? 'mixed' : String(element.checked);
-  return element.getAttribute('aria-checked') ?? (checkableRoles.has(roleOf(element)) ? 'false' : null);
+  const [told, role] = [element.getAttribute('aria-checked'), roleOf(element)];
+  return told ?? (checkableRoles.has(role) ? 'false' : role ? null : (drawnSwitchIsOn(element)?.toString() ?? null));
 }
 
 /** @param {Element} element */

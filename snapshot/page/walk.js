@@ -1,81 +1,81 @@
-// Captures a document as a tree. Pruning and printing happen in Go.
+// Walks a document's flat tree, and makes a node of each thing that a person sees.
 
-import { expose, functions } from './calls.js';
-import { chosenIn } from './choices.js';
-import { isClickable, takesInput } from './controls.js';
-import { boxOf, containsFlat, contentBox, eachFlatChild, leafText, rowsSpanned, shadowOf, styleOf, unrenderedTags } from './dom.js';
-import { guessPurpose, isMereStore, unheardText } from './drawn.js';
+import { capture, describeList, nativeOptions } from './capture.js';
+import { isReplacedList } from './choices.js';
+import { innerControls, signOf, takesInput } from './controls.js';
+import { boxOf, containsFlat, eachFlatChild, leafText, shadowOf, styleOf, unrenderedTags } from './dom.js';
+import { unheardText } from './drawn.js';
+import { popupOf } from './dropdowns.js';
 import { askBridge, drawnLines, editorSelector, inputOf } from './editors.js';
 import { tellingText, wordedByStyle } from './generated.js';
-import { documentToken, elementOf, keyOf, keys } from './keys.js';
+import { iconWord } from './icons.js';
 import { marksAround } from './marks.js';
-import { accessibleName, plainText, standInLabel } from './names.js';
-import { beginPass } from './pass.js';
-import { controlRoles, controlStates, holdsPassword, isEditableBlock, roleOf, shownValue } from './roles.js';
-import { rememberRows } from './rows.js';
-import { findBlocker, isErrorPage, scrollRoom } from './screen.js';
+import { plainText, standInLabel } from './names.js';
+import { flagBlocking, flagContentName, flagControl, flagFloating, flagTerm, isOperable, nodesIn, PageNode } from './nodes.js';
+import { controlRoles, isEditableBlock, roleOf, shownValue } from './roles.js';
+import { findBlocker } from './screen.js';
+import { drawnSwitchIsOn } from './switches.js';
 import { squeeze, wordSet } from './text.js';
+/** @import { Sign } from './controls.js' */
 
 /**
- * @typedef {object} Captured The short names keep a large page's JSON small.
- * @property {string} r Role: 'text' for text, '' for a plain group.
- * @property {string} [n] Name.
- * @property {number} [k] Key.
- * @property {number} [f] Flags, as in tree.go.
- * @property {string} [v] Value.
- * @property {string} [g] A guess at a nameless control's purpose.
- * @property {string[]} [h] Hints.
- * @property {string} [u] URL.
- * @property {string[]} [a] Attributes.
- * @property {number[]} [b] Box in the viewport: x, y, width, height.
- * @property {number[]} [s] The columns and rows that a cell spans.
- * @property {Captured[]} [c] Children.
- *
- * @typedef {{nodes: Captured[], text: string, first?: Text, last?: Text, preformatted?: boolean}} Sink
- * @typedef {{root?: number, clickable?: boolean, boxes?: boolean, urls?: boolean, shown?: boolean, hints?: boolean,
- *   also?: string}} WalkOptions
+ * @typedef {{boxes?: boolean, urls?: boolean, hints?: boolean}} WalkOptions What else the nodes are to have.
+ * @typedef {{nodes: PageNode[], text: string, first?: Text, last?: Text, preformatted?: boolean}} Sink Takes a block's content.
+ * @typedef {{cursor: string, inControl: boolean}} Around What an element is in.
  */
 
-const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16, flagTerm = 32;
-const flagEditable = 64, flagPopup = 128;
-/** How many paragraphs may go by without a key, which a folded snapshot needs to resume at. */
-const maxKeyless = 5;
-const cellRoles = wordSet('cell columnheader rowheader gridcell');
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
 const annotations = '[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable], [tabindex], [draggable]';
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
+const blockSelector = 'p, h1, h2, h3, h4, h5, h6, li, pre';
 
 /** @param {Element} element @returns {element is HTMLPreElement} */
 const isHighlightedCode = element => element instanceof HTMLPreElement && !element.querySelector(`:not(span, code), ${annotations}`);
 
-/** @param {WalkOptions} options */
-function walk(options) {
-  if (isErrorPage() && self !== window.top) return { document: documentToken, failed: true };
-  beginPass();
-  const blocker = findBlocker();
-  /** @type {Element[]} */
-  const controls = [];
+/** A paragraph, heading or item of an editor, which a person can put the caret in. @param {Element} element */
+const isOwnBlock = element => element.matches(blockSelector) && !element.querySelector(blockSelector) &&
+  element instanceof HTMLElement && element.isContentEditable;
+
+/** @param {PageNode} node @returns {PageNode[]} */
+const controlsIn = node => (isOperable(node) ? [node] : (node.children ?? []).flatMap(controlsIn));
+
+/** @param {Element | undefined} element @param {PageNode[]} children */
+const groupOf = (element, children) => Object.assign(new PageNode('', element), { children });
+
+class Walker {
+  blocker = findBlocker();
   /** @type {ShadowRoot[]} */
-  const shadowRoots = [];
-  let keyless = 0;
-  let needsBridge = false;
-  const editors = new Set(document.querySelectorAll(editorSelector));
-  const worded = wordedByStyle();
+  shadowRoots = [];
+  needsBridge = false;
+  editors = new Set(document.querySelectorAll(editorSelector));
+  worded = wordedByStyle();
   /** The editable element whose blocks are being visited, if it has several. @type {Element | undefined} */
-  let blocksOf;
+  blocksOf;
+  /** The boxes of lists that are closed, which may be hidden only by being faded out. @type {Set<Element>} */
+  closedPopups = new Set();
+  /** The entries of lists that are open. @type {Set<Element>} */
+  entries = new Set();
+  /** @type {PageNode | undefined} */
+  partNode;
+
+  /** @param {WalkOptions} options @param {Element} [part] An element that is to have a group of its own. */
+  constructor(options, part) {
+    this.options = options;
+    this.part = part;
+  }
 
   /** @param {Sink} sink */
-  function flush(sink) {
+  flush(sink) {
     if (!sink.text) return;
     const text = sink.preformatted ? sink.text.trim() : squeeze(sink.text);
     if (text) {
-      /** @type {Captured} */
-      const node = { r: 'text', n: text };
-      if (options.boxes && sink.first && sink.last) {
+      const node = new PageNode('text');
+      node.name = text;
+      if (this.options.boxes && sink.first && sink.last) {
         const range = new Range();
         range.setStartBefore(sink.first);
         range.setEndAfter(sink.last);
-        node.b = boxOf(range);
+        node.box = boxOf(range);
       }
       sink.nodes.push(node);
     }
@@ -83,50 +83,69 @@ function walk(options) {
     sink.first = undefined;
   }
 
-  /** @param {Element} element @param {Sink} sink @param {boolean} visible @param {boolean} pointer */
-  function visitChildren(element, sink, visible, pointer) {
+  /** @param {Element} element @param {Sink} sink @param {boolean} visible @param {Around} around */
+  visitChildren(element, sink, visible, around) {
     const tag = element.localName;
     const collapsed = tag === 'details' && !element.hasAttribute('open');
     const leaf = collapsed ? undefined : leafText(element, tag);
+    const icon = visible && leaf && iconWord(element, leaf);
+    if (icon) return around.inControl ? undefined : this.addIcon(icon, sink);
     const marks = visible && !sink.preformatted && marksAround(element, leaf, tag);
-    const styled = visible && worded.has(element);
+    const styled = visible && this.worded.has(element);
     if (marks) sink.text += marks[0];
     if (styled) sink.text += tellingText(element, '::before');
-    if (leaf !== undefined && !options.boxes) {
+    if (leaf !== undefined && !this.options.boxes) {
       if (visible) sink.text += leaf;
     } else {
-      shadowOf(element)?.querySelectorAll(editorSelector).forEach(editor => editors.add(editor));
+      shadowOf(element)?.querySelectorAll(editorSelector).forEach(editor => this.editors.add(editor));
       const shadow = eachFlatChild(element, node => {
         const type = node.nodeType;
         if (type === 1) {
           const child = /** @type {Element} */ (node);
-          if (!collapsed || child.localName === 'summary') visit(child, sink, pointer);
+          if (!collapsed || child.localName === 'summary') this.visit(child, sink, around);
         } else if (type === 3 && visible && !collapsed) {
           sink.last = /** @type {Text} */ (node);
           sink.first ??= sink.last;
           sink.text += sink.last.data;
         }
       });
-      if (shadow) shadowRoots.push(shadow);
+      if (shadow) this.shadowRoots.push(shadow);
     }
     if (styled) sink.text += tellingText(element, '::after');
     if (marks) sink.text += marks[1];
   }
 
-  /** @param {Element} element @param {Sink} outer @param {boolean} visible @param {boolean} pointer */
-  function childrenOf(element, outer, visible, pointer) {
+  /** @param {string} word @param {Sink} sink */
+  addIcon(word, sink) {
+    this.flush(sink);
+    sink.nodes.push(Object.assign(new PageNode('image'), { guess: word.replaceAll('_', ' ') }));
+  }
+
+  /** @param {Element} element @param {Sink} outer @param {boolean} visible @param {Around} around */
+  childrenOf(element, outer, visible, around) {
     /** @type {Sink} */
     const sink = { nodes: [], text: '', preformatted: outer.preformatted || element.localName === 'pre' };
     // Highlighted code is thousands of spans, which the browser reads far faster than we can ask for their styles.
-    if (sink.preformatted && visible && !options.boxes && !options.clickable && isHighlightedCode(element)) sink.text = element.innerText;
+    if (sink.preformatted && visible && !this.options.boxes && isHighlightedCode(element)) sink.text = element.innerText;
     // It reads none where the page has put off rendering.
-    if (!sink.text) visitChildren(element, sink, visible, pointer);
-    flush(sink);
+    if (!sink.text) this.visitChildren(element, sink, visible, around);
+    this.flush(sink);
     return sink.nodes;
   }
 
-  /** @param {Element} element @param {Sink} sink @param {boolean} underPointer The cursor is a pointer already. */
-  function visit(element, sink, underPointer) {
+  /** @param {Element} element @param {Sink} sink @param {Around} around */
+  visit(element, sink, around) {
+    if (element !== this.part) return this.visitElement(element, sink, around);
+    this.flush(sink);
+    /** @type {Sink} */
+    const own = { nodes: [], text: '', preformatted: sink.preformatted };
+    this.visitElement(element, own, around);
+    this.flush(own);
+    sink.nodes.push((this.partNode = groupOf(element, own.nodes)));
+  }
+
+  /** @param {Element} element @param {Sink} sink @param {Around} around */
+  visitElement(element, sink, around) {
     const tag = element.localName;
     if (tag === 'br') return void (sink.text += '\n');
     const style = styleOf(element);
@@ -134,161 +153,128 @@ function walk(options) {
     let visible = display !== 'none' && style.getPropertyValue('visibility') === 'visible';
     const standIn = !visible && tag === 'input' ? standInLabel(element) : undefined;
     visible ||= Boolean(standIn);
-    if ((display === 'none' && !standIn) || unrenderedTags.has(tag) || (tag === 'select' && isMereStore(element))) return;
+    if ((display === 'none' && !standIn) || unrenderedTags.has(tag) || (tag === 'select' && isReplacedList(element))) return;
     const annotated = element.matches(annotations);
+    const cursor = style.getPropertyValue('cursor');
+    const sign = visible ? signOf(element, cursor, around) : undefined;
+    const inner = cursor === around.cursor ? around : { ...around, cursor };
     // Most of a long page is inline text with no meaning, which names can then take as it is.
-    if (!annotated && visible && display === 'inline' && !options.clickable && phrasingTags.has(tag)) {
+    if (!annotated && !sign && visible && display === 'inline' && phrasingTags.has(tag)) {
       plainText.add(element);
-      return visitChildren(element, sink, true, false);
+      return this.visitChildren(element, sink, true, inner);
     }
     const inline = display === 'inline' || display === 'contents';
-    if (annotated && element.hasAttribute('inert')) return;
-    if (annotated && element.getAttribute('aria-hidden') === 'true') {
-      const text = !blocker || containsFlat(blocker, element) ? unheardText(element) : '';
-      if (inline) return void (sink.text += text);
-      flush(sink);
-      return text.split('\n').forEach(line => ((sink.text = line), flush(sink)));
-    }
-    const editorInput = visible && editors.has(element) && inputOf(element);
+    if ((annotated && element.hasAttribute('inert')) || this.closedPopups.has(element)) return;
+    const isIconButton = sign && !around.inControl && around.cursor !== 'pointer' && !element.querySelector(innerControls);
+    if (annotated && element.getAttribute('aria-hidden') === 'true' && !isIconButton) return this.addUnheard(element, sink, inline);
+    const editorInput = visible && this.editors.has(element) && inputOf(element);
     if (editorInput) {
-      flush(sink);
-      return void sink.nodes.push(captureEditor(element, editorInput));
+      this.flush(sink);
+      return void sink.nodes.push(this.captureEditor(element, editorInput));
     }
     if (!inline && style.getPropertyValue('content-visibility') === 'hidden') return;
+    const { role, why } = visible ? this.roleAsSeen(element, annotated, sign) : { role: '', why: undefined };
+    if (role) return this.addNode(element, role, sink, { sign: why, drawnAs: standIn }, inner);
+    // A custom element is inline unless it says otherwise, even if it is a card.
+    const isBox = !inline || tag === 'label' || (tag.includes('-') && element.childElementCount + (shadowOf(element)?.childElementCount ?? 0) > 0 &&
+      element.getClientRects().length !== 0 && sink.text.trim() === '');
+    if (!isBox) return this.visitChildren(element, sink, visible, inner);
+    this.flush(sink);
+    const inLabel = element instanceof HTMLLabelElement && element.control !== null;
+    this.addGroup(element, this.childrenOf(element, sink, visible, inLabel ? { cursor, inControl: true } : inner), sink);
+  }
 
-    let role = visible ? roleOf(element) : '';
-    const pointer = Boolean(options.clickable) && style.cursor === 'pointer';
-    const editable = annotated && visible && isEditableBlock(element);
-    const block = blocksOf !== undefined && visible && isOwnBlock(element);
-    const clickable = visible && !controlRoles.has(role) && (editable || block || (annotated && takesInput(element, role)) ||
-      (options.clickable && isClickable(element, pointer && !underPointer)));
-    if (!role && block) role = 'paragraph';
-    if (!role && (clickable || element === blocker)) role = clickable ? 'generic' : 'dialog';
-    if (!role && inline && tag !== 'label') return visitChildren(element, sink, visible, pointer);
+  /** The role that an element has for a person, and why it is operable if it has no control's. */
+  roleAsSeen(/** @type {Element} */ element, /** @type {boolean} */ annotated, /** @type {Sign | undefined} */ sign) {
+    const role = roleOf(element);
+    if (controlRoles.has(role)) return { role, why: undefined };
+    if (this.entries.has(element) && !element.querySelector('input')) return { role: 'option', why: undefined };
+    const block = this.blocksOf !== undefined && isOwnBlock(element);
+    const why = block || (annotated && (isEditableBlock(element) || takesInput(element, role))) ? 'focus' : sign;
+    if (why && !role && drawnSwitchIsOn(element) !== undefined) return { role: 'switch', why: undefined };
+    return { role: role || (block ? 'paragraph' : element === this.blocker ? 'dialog' : why ? 'generic' : ''), why };
+  }
 
-    flush(sink);
-    const opaque = childlessTags.has(tag) || role === 'image';
-    const outerBlocks = blocksOf;
+  /** @param {Element} element @param {Sink} sink @param {boolean} inline */
+  addUnheard(element, sink, inline) {
+    const text = !this.blocker || containsFlat(this.blocker, element) ? unheardText(element) : '';
+    if (inline) return void (sink.text += text);
+    this.flush(sink);
+    for (const line of text.split('\n')) {
+      sink.text = line;
+      this.flush(sink);
+    }
+  }
+
+  /** A box with one thing in it adds nothing but its outline. @param {Element} element @param {PageNode[]} children @param {Sink} sink */
+  addGroup(element, children, sink) {
+    if (!children.length) return;
+    const node = children.length > 1 ? groupOf(element, children) : children[0];
+    if (node.role === 'text') node.facts.element ??= element;
+    if (node.role === 'text' && element.localName === 'dt') node.mark(flagTerm);
+    if (styleOf(element).getPropertyValue('position') === 'fixed' && element !== document.body) node.mark(flagFloating);
+    node.facts.outer = element;
+    sink.nodes.push(node);
+  }
+
+  /**
+   * @param {Element} element @param {string} role @param {Sink} sink
+   * @param {{sign?: Sign, drawnAs?: Element}} how @param {Around} around
+   */
+  addNode(element, role, sink, how, around) {
+    this.flush(sink);
+    const mayOpenList = /^(generic|button|combobox)$/.test(role) && !element.matches('select, summary, [contenteditable], input:not([role])');
+    const popup = mayOpenList ? popupOf(element) : undefined;
+    if (popup?.isOpen) popup.entries.forEach(entry => this.entries.add(entry));
+    else if (popup) this.closedPopups.add(popup.box);
+
+    const editable = how.sign === 'focus' || role === 'textbox' ? isEditableBlock(element) : false;
+    const outerBlocks = this.blocksOf;
     const hasBlocks = editable && !element.querySelector('[contenteditable=true]') && element.querySelectorAll(blockSelector).length > 1;
-    if (hasBlocks) blocksOf = element;
-    const children = opaque ? optionsOf(element) : childrenOf(element, sink, visible, pointer);
-    blocksOf = outerBlocks;
-    if (role) {
-      const node = capture(element, role, children, Boolean(clickable), standIn ?? element);
-      // Its blocks show its text.
-      if (hasBlocks || (editable && element.querySelector('[contenteditable=true]'))) node.v = undefined;
-      else if (editable && clickable && node.n && !((node.f ?? 0) & flagContentName)) node.v = shownValue(element, 'textbox') || undefined;
-      sink.nodes.push(node);
-    } else if (children.length > 1) sink.nodes.push({ r: '', c: children });
-    else if (children.length) sink.nodes.push(children[0].r === 'text' ? paragraph(element, children[0]) : children[0]);
+    if (hasBlocks) this.blocksOf = element;
+    const children = this.contentOf(element, role, sink, controlRoles.has(role) && role !== 'listbox' ? { ...around, inControl: true } : around);
+    this.blocksOf = outerBlocks;
+
+    const node = capture(element, role, children, how, this.options);
+    if (element === this.blocker) node.mark(flagBlocking);
+    if (/^(menu|listbox|dialog|alertdialog|tooltip)$/.test(role) && /absolute|fixed/.test(styleOf(element).position)) node.mark(flagFloating);
+    if (mayOpenList) describeList(node, popup);
+    // Its blocks show its text.
+    if (hasBlocks || (editable && element.querySelector('[contenteditable=true]'))) node.value = undefined;
+    else if (editable && how.sign && node.name && !node.is(flagContentName)) node.value = shownValue(element, 'textbox') || undefined;
+    sink.nodes.push(node);
+  }
+
+  /** @param {Element} element @param {string} role @param {Sink} sink @param {Around} around */
+  contentOf(element, role, sink, around) {
+    if (element instanceof HTMLSelectElement) return nativeOptions(element);
+    // A picture is one thing, but a diagram has nodes.
+    if (role === 'image' && element instanceof SVGSVGElement && element.querySelector('text, a, foreignObject')) {
+      return this.childrenOf(element, sink, true, around).flatMap(controlsIn);
+    }
+    return childlessTags.has(element.localName) || role === 'image' ? [] : this.childrenOf(element, sink, true, around);
   }
 
   /** One line with the whole text, and below it only the editor's own controls. @param {Element} editor @param {Element} input */
-  function captureEditor(editor, input) {
+  captureEditor(editor, input) {
     /** @type {string | null | undefined} */
     const text = askBridge(editor, 'text');
-    needsBridge ||= text === undefined;
-    /** @param {Captured} node @returns {Captured[]} */
-    const controlsIn = node => ((node.f ?? 0) & flagControl ? [node] : (node.c ?? []).flatMap(controlsIn));
-    const inner = childrenOf(editor, { nodes: [], text: '' }, true, true).flatMap(controlsIn).filter(node => node.k !== keyOf(input));
-    return { ...capture(input, 'textbox', inner, false, editor), v: text ?? drawnLines(editor) };
-  }
-
-  /** @param {Element} element @param {Captured} text */
-  function paragraph(element, text) {
-    if (element.localName === 'dt') text.f = flagTerm;
-    if (!text.k && (++keyless > maxKeyless || keys.has(element))) [text.k, keyless] = [keyOf(element), 0];
-    return text;
-  }
-
-  /** @param {Element} element @param {string} role @param {Captured[]} children @param {boolean} clickable @param {Element} drawnAs */
-  function capture(element, role, children, clickable, drawnAs) {
-    /** @type {Captured} */
-    const node = { r: role };
-    const control = controlRoles.has(role);
-    const cell = cellRoles.has(role);
-    const plainCell = cell && !element.hasAttributes();
-    const { name, fromContent } = plainCell ? { name: '', fromContent: false } : accessibleName(element, role);
-    const flags = (control ? flagControl : 0) | (clickable ? flagClickable : 0) | (role === 'iframe' ? flagFrame : 0) |
-      (element === blocker ? flagBlocking : 0) | (fromContent ? flagContentName
-        : 0) | (role !== 'link' && (control || clickable) ? kindFlags(element) : 0);
-    if (name) node.n = name;
-    if (options.hints && (control || clickable)) node.h = hintsOf(element, Boolean(name));
-    if (flags) node.f = flags;
-    if (flags || !cell) {
-      node.k = keyOf(element);
-      keyless = 0;
-    }
-    if (cell && !plainCell && element instanceof HTMLTableCellElement && (element.colSpan > 1 || element.rowSpan !== 1)) {
-      node.s = [element.colSpan, rowsSpanned(element)];
-    }
-    if (children.length) node.c = children;
-    if (options.boxes) node.b = role === 'iframe' ? contentBox(element) : boxOf(drawnAs);
-    if (control || clickable) controls.push(element);
-
-    if (!name && (clickable ? !children.some(child => child.n || child.c) : guessedRoles.has(role))) {
-      node.g = guessPurpose(drawnAs) || undefined;
-    }
-
-    const states = control || clickable ? controlStates(element, role) : [];
-    if (role === 'heading') states.push('level=' + (parseInt(element.getAttribute('aria-level') ?? element.localName[1]) || 2));
-    if (role === 'row' && !clickable && element.getAttribute('aria-selected') === 'true') states.push('selected');
-    if (states.length) node.a = states;
-    if (role === 'link') {
-      // As written, an address is enough to tell namesakes apart, and is much quicker to get.
-      if (element instanceof HTMLAnchorElement) node.u = options.urls ? element.href : (element.getAttribute('href') ?? '');
-    } else if (control || role === 'progressbar' || role === 'meter') {
-      const isDrawnList = role === 'combobox' && element.matches('input[role], div, span, button') && !holdsPassword(element);
-      node.v = (isDrawnList && chosenIn(element).join(', ')) || shownValue(element, role) || undefined;
-    }
+    this.needsBridge ||= text === undefined;
+    const inner = this.childrenOf(editor, { nodes: [], text: '' }, true, { cursor: 'pointer', inControl: true })
+      .flatMap(child => nodesIn(child, node => node.is(flagControl) && node.facts.element !== input));
+    const node = capture(input, 'textbox', inner, { drawnAs: editor }, this.options);
+    node.value = text ?? drawnLines(editor);
     return node;
   }
+}
 
+/** @param {Element | undefined} start @param {WalkOptions} options @param {Element} [part] */
+export function walk(start, options, part) {
+  const walker = new Walker(options, part);
   /** @type {Sink} */
   const top = { nodes: [], text: '' };
-  const root = options.root ? elementOf(options.root) : (document.body ?? document.documentElement);
-  if (root) visit(root, top, false);
-  flush(top);
+  if (start) walker.visit(start, top, { cursor: 'auto', inControl: false });
+  walker.flush(top);
   plainText.clear();
-  if (options.shown) rememberRows(controls);
-  const also = options.also && functions[options.also](shadowRoots);
-  return { document: documentToken, nodes: top.nodes, width: innerWidth, height: innerHeight, also, needsBridge,
-    ...(options.boxes && root ? scrollRoom() : {}) };
+  return { root: groupOf(start, top.nodes), part: walker.partNode, shadowRoots: walker.shadowRoots, needsBridge: walker.needsBridge };
 }
-
-/** @param {Element} element @returns {Captured[]} */
-function optionsOf(element) {
-  if (!(element instanceof HTMLSelectElement)) return [];
-  return [...element.options].filter(option => !option.hidden).map(option => ({
-    r: 'option', n: squeeze(option.label),
-    a: [option.selected && 'selected', option.disabled && 'disabled'].filter(state => state !== false),
-  }));
-}
-
-/** @param {Element} control */
-function kindFlags(control) {
-  const typed = control instanceof HTMLInputElement ? /^(text|search)$/.test(control.type) && !control.readOnly : isEditableBlock(control);
-  return (typed ? flagEditable : 0) | (control.matches('[aria-haspopup]:not([aria-haspopup=false])') ? flagPopup : 0);
-}
-
-/** What else a control may be known by. @param {Element} control @param {boolean} named */
-function hintsOf(control, named) {
-  const isField = control.matches('input, textarea, select');
-  const identifiers = isField ? ['autocomplete', 'name'].map(name => control.getAttribute(name)?.replace(/([a-z])([A-Z])/g, '$1 $2')) : [];
-  const type = control instanceof HTMLInputElement && /^(email|password|tel|url|search|date|file)$/.test(control.type) && control.type;
-  const icon = named && !isField && control.localName !== 'a' && !control.textContent?.trim() && guessPurpose(control);
-  // A label may differ from the words that a person sees.
-  const seen = !isField && control.hasAttribute('aria-label') && squeeze(control.textContent).slice(0, 80);
-  const editor = (control.localName === 'textarea' || isEditableBlock(control)) && 'editor';
-  const given = ['placeholder', 'aria-placeholder', 'title'].map(name => squeeze(control.getAttribute(name)));
-  return /** @type {string[]} */ ([...given, ...identifiers, type, icon, seen, editor].filter(hint => hint && !/^(on|off)$/.test(hint)));
-}
-
-const guessedRoles = wordSet('button link menuitem tab option radio');
-const blockSelector = 'p, h1, h2, h3, h4, h5, h6, li, pre';
-
-/** A paragraph, heading or item of an editor, which a person can put the caret in. @param {Element} element */
-const isOwnBlock = element => element.matches(blockSelector) && !element.querySelector(blockSelector) &&
-  element instanceof HTMLElement && element.isContentEditable;
-
-expose({ walk });

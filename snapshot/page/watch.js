@@ -13,8 +13,8 @@ import { editedFields, fieldSelector, maxMessages, messagesShown } from './messa
 import { beginMotion, motions, scriptAnimates } from './motion.js';
 import { nameOf } from './names.js';
 import { beginPass } from './pass.js';
+import { rowSelector } from './records.js';
 import { checkedState, controlOf, isControl, isDisabled, isEditable, roleOf } from './roles.js';
-import { rowSelector } from './rows.js';
 import { dialogSelector, isPDF } from './screen.js';
 import { squeeze } from './text.js';
 /** @import { Message } from './messages.js' */

@@ -29,6 +29,8 @@ type handle struct {
 	world           int
 	// unexplained counts the shadow elements that the last search for closed roots did not account for.
 	unexplained int
+	// listened is what the script was last told of listeners.
+	listened *listenerState
 }
 
 // locate returns the frame's ID and the session that holds its document now.
@@ -77,7 +79,7 @@ func (f *frame) inject(ctx context.Context) (handle, error) {
 	if err != nil {
 		return handle{}, err
 	}
-	script = handle{session: session, object: value.ObjectID, world: created.ExecutionContextID}
+	script = handle{session: session, object: value.ObjectID, world: created.ExecutionContextID, listened: &listenerState{}}
 	p.mu.Lock()
 	f.script = script
 	p.mu.Unlock()

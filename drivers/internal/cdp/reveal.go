@@ -16,16 +16,20 @@ type domNode struct {
 // Reveal implements drivers.Frame.
 func (f *frame) Reveal(ctx context.Context, listeners bool) (revealed bool, err error) {
 	err = f.withScript(ctx, func(script handle) (err error) {
-		if revealed, err = f.revealClosedRoots(ctx, script); err != nil || !listeners {
+		var shadowed bool
+		if shadowed, revealed, err = f.revealClosedRoots(ctx, script); err != nil || !listeners {
 			return err
 		}
-		return f.page.revealListeners(ctx, script)
+		changed, err := f.page.revealListeners(ctx, script, shadowed)
+		revealed = revealed || changed
+		return err
 	})
-	return revealed || listeners, err
+	return revealed, err
 }
 
 // revealClosedRoots fetches the whole DOM only when the browser counts shadow elements that the script cannot see.
-func (f *frame) revealClosedRoots(ctx context.Context, script handle) (revealed bool, err error) {
+// shadowed says that some frame has a shadow tree.
+func (f *frame) revealClosedRoots(ctx context.Context, script handle) (shadowed, revealed bool, err error) {
 	p := f.page
 	var search struct {
 		SearchID    string
@@ -33,32 +37,32 @@ func (f *frame) revealClosedRoots(ctx context.Context, script handle) (revealed 
 	}
 	p.conn.Send(script.session, "DOM.enable", nil)
 	if err := p.conn.Call(ctx, script.session, "DOM.performSearch", Params{"query": ":not(:root,:root *)"}, &search); err != nil {
-		return false, err
+		return false, false, err
 	}
 	p.conn.Send(script.session, "DOM.discardSearchResults", Params{"searchId": search.SearchID})
 	if search.ResultCount == 0 {
-		return false, nil
+		return false, false, nil
 	}
 	unseen := search.ResultCount - p.countShadowElements(ctx, script.session)
 	p.mu.Lock()
 	settled := unseen <= 0 || f.script.unexplained == unseen
 	p.mu.Unlock()
 	if settled {
-		return false, nil
+		return true, false, nil
 	}
 
 	document, err := p.describeDocument(ctx, script, wholeTree)
 	if err != nil {
-		return false, err
+		return false, false, err
 	}
 	if err := p.handOver(ctx, script, "adoptRoots", shadowRoots(document, "closed")); err != nil {
-		return false, err
+		return false, false, err
 	}
 	unseen = search.ResultCount - p.countShadowElements(ctx, script.session)
 	p.mu.Lock()
 	f.script.unexplained = unseen
 	p.mu.Unlock()
-	return true, nil
+	return true, true, nil
 }
 
 // countShadowElements adds up what the script sees in the frames of one session, as the browser's search spans them.

@@ -72,6 +72,8 @@ type Step struct {
 	Words []string
 	// Confirmed says that a person has approved the step.
 	Confirmed bool
+	// InScript says that its result goes to a script of the js command.
+	InScript bool
 }
 
 // Outcome is how a step ended.

@@ -39,7 +39,7 @@ type search struct {
 }
 
 func (e *Env) itemsOfPage(ctx context.Context, shown bool) (*snapshot.Tree, []snapshot.Item, error) {
-	tree, err := e.capture(ctx, snapshot.Scan{Clickable: true, Hints: true, Shown: shown})
+	tree, err := e.capture(ctx, snapshot.Scan{Hints: true, Shown: shown})
 	if err != nil {
 		return nil, nil, err
 	}

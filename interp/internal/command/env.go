@@ -35,6 +35,8 @@ type Env struct {
 	Mark session.Mark
 	// Checks says that the step only reads, and is no part of one that acts.
 	Checks bool
+	// InScript is that of the step.
+	InScript bool
 	// Typed are the texts that the call has entered so far.
 	Typed []string
 

@@ -14,8 +14,8 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-// lookBudget is about how many characters of the page a look has, besides its menu.
-const lookBudget = 700
+// lookBudget is about how many characters of the page a look has, besides its menu. That is some 1,200 tokens.
+const lookBudget = 4000
 
 // Look tells briefly what has changed since the caller last saw the page or, of a new page, what matters most.
 func (e *Env) Look(ctx context.Context) (output.Result, error) {
@@ -54,11 +54,14 @@ func (e *Env) Glance(ctx context.Context, calm bool) (output.Result, error) {
 		text = strings.TrimSpace(shown.spell(WithoutUser(address)) + "\n" + text)
 	}
 	shown.address = address
+	unchanged := text == ""
+	text = strings.TrimSpace(text + "\n" + printed.Focus)
 	result := output.Done(lookResult{Look: text, URL: address})
-	if text == "" {
-		result = result.Say("✓ Nothing else changed")
-	} else {
+	if text != "" {
 		result = WithNotice(result.Quote(text), printed)
+	}
+	if unchanged {
+		result = result.Say("✓ Nothing else changed")
 	}
 	if how.Before == nil {
 		gaps := e.PageGaps(act.Gaps(ctx, tab.Top()))

@@ -156,6 +156,10 @@ func measure(item *snapshot.Item, wanted []word, purpose Purpose) (best fit, fit
 	for _, hint := range append([]string{item.Guess}, item.Hints...) {
 		try(hint, fromHint)
 	}
+	// A cross at a record takes the record away.
+	if isOneOf(item.Name, "× ✕ ✖ ✗ ⨯") && len(item.Row) > 0 {
+		try("remove", fromHint)
+	}
 	// "field" means the one that there is.
 	if !fits && len(wanted) == 1 && item.Usable && isOneOf(wanted[0].stem, "field input textbox") && takesText(item) {
 		return fit{item: item, as: cmp.Or(item.Name, wanted[0].stem), suited: suited}, true

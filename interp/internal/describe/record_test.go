@@ -30,7 +30,7 @@ type capture struct {
 
 func (c *capture) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	env.AwaitCalm(ctx)
-	tree, err := env.Capture(ctx, snapshot.Scan{Clickable: true, Hints: true})
+	tree, err := env.Capture(ctx, snapshot.Scan{Hints: true})
 	if err == nil {
 		*c.items = tree.Items()
 	}

@@ -38,6 +38,7 @@ func limitOf(step *command.Step, spent time.Duration) limit {
 
 func (r *runner) newEnv(ctx context.Context, step *command.Step) *command.Env {
 	env := &command.Env{
+		InScript: step.InScript,
 		Settings: step.Settings, Host: r.host, Scope: command.ScopeOf(ctx), Stdin: r.call.Stdin, Runner: r,
 		Redactor: r.redactor(step.Settings), Sessions: &r.Sessions, Inbox: &r.Inbox, Dashboard: r.Dashboard,
 	}

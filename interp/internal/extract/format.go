@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -34,7 +35,11 @@ func (t Table) Tidy(redactor *secret.Redactor) {
 func (t Table) Records() []json.RawMessage {
 	records := make([]json.RawMessage, len(t.Rows))
 	for i, row := range t.Rows {
-		records[i] = json.RawMessage(t.record(row))
+		record := t.record(row)
+		if i < len(t.Refs) && len(t.Refs[i]) > 0 && len(row) > 0 && !slices.Contains(t.Columns, "refs") {
+			record = fmt.Sprintf(`%s,"refs":%s}`, strings.TrimSuffix(record, "}"), output.Marshal(t.Refs[i]))
+		}
+		records[i] = json.RawMessage(record)
 	}
 	return records
 }

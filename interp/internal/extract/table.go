@@ -3,6 +3,7 @@ package extract
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
 // Table is what has been read.
@@ -22,6 +24,8 @@ type Table struct {
 	Rows, Footer [][]string
 	// Unmatched and Crowded are the columns that no item has a value for, and that one has several for.
 	Unmatched, Crowded []int
+	// Refs has the refs of each row's controls by their names, if they were asked for.
+	Refs []map[string]string
 }
 
 // screen is one reading of a list.
@@ -77,23 +81,69 @@ type Reader struct {
 	Join string
 }
 
+// MainList is the target for the page's main list.
+func MainList() locator.Target { return locator.Of(locator.Part{Kind: "list", Value: "main"}) }
+
 // Read returns the rows that are on the page now.
 func (r Reader) Read(ctx context.Context) (Table, error) {
 	now, err := r.readScreen(ctx)
 	return now.Table, err
 }
 
-func (r Reader) readScreen(ctx context.Context) (screen, error) {
-	args := inpage.ExtractArgs{Join: r.Join}
-	var names []string
+// ReadWithRefs is Read, and gives each row the refs of its controls.
+func (r Reader) ReadWithRefs(ctx context.Context) (Table, error) {
+	rows, err := r.ask(ctx, true)
+	if err != nil {
+		return Table{}, err
+	}
+	table := r.layOut(rows)
+	if !slices.ContainsFunc(rows.Controls, func(controls []inpage.RowControl) bool { return len(controls) > 0 }) {
+		return table, nil
+	}
+	tree, err := r.Env.Capture(ctx, snapshot.Scan{Shown: true})
+	if err != nil {
+		return Table{}, err
+	}
+	r.Env.Tab.Refs.Assign(tree)
+	for _, controls := range rows.Controls {
+		refs := map[string]string{}
+		for _, control := range controls {
+			name := r.Env.Redactor.Redact(control.Name)
+			for count := 2; refs[name] != ""; count++ {
+				name = fmt.Sprint(r.Env.Redactor.Redact(control.Name), " ", count)
+			}
+			if ref := r.Env.Tab.Refs.Of(rows.Document, control.Key); ref != "" {
+				refs[name] = "@" + ref
+			}
+		}
+		table.Refs = append(table.Refs, refs)
+	}
+	return table, nil
+}
+
+func (r Reader) ask(ctx context.Context, controls bool) (inpage.Rows, error) {
+	args := inpage.ExtractArgs{Join: r.Join, Controls: controls}
 	for _, field := range r.Fields {
-		names, args.Fields = append(names, field.Name), append(args.Fields, field.Selector)
+		args.Fields = append(args.Fields, field.Selector)
 	}
-	rows, err := act.On(ctx, r.Env.Actor(), r.Target, inpage.Extract, args)
-	now := screen{Table: layOut(rows), view: rows.View, busy: rows.Busy, timer: rows.Timer, redrawn: rows.Redrawn}
-	if names != nil {
-		now.Columns = names
+	return act.On(ctx, r.Env.Actor(), r.Target, inpage.Extract, args)
+}
+
+// layOut names the columns after the fields, if there are any.
+func (r Reader) layOut(rows inpage.Rows) Table {
+	table := layOut(rows)
+	if r.Fields != nil {
+		table.Columns = nil
+		for _, field := range r.Fields {
+			table.Columns = append(table.Columns, field.Name)
+		}
 	}
+	return table
+}
+
+func (r Reader) readScreen(ctx context.Context) (screen, error) {
+	rows, err := r.ask(ctx, false)
+	now := screen{Table: r.layOut(rows), view: rows.View, busy: rows.Busy, timer: rows.Timer, redrawn: rows.Redrawn}
 	for i, place := range rows.Places {
 		now.rows = append(now.rows, newRow(now.Rows[i], place))
 		now.rows[i].blank = now.rows[i].blank || rows.Pending

@@ -343,6 +343,8 @@ type (
 	ExtractArgs struct {
 		Fields []string
 		Join   string
+		// Controls asks for those of each row.
+		Controls bool
 	}
 	// Rows are those of a table, or the items of a list.
 	Rows struct {
@@ -358,6 +360,14 @@ type (
 		Timer, Redrawn bool
 		// Unmatched and Crowded are the fields that no item has a value for, and that one has several for.
 		Unmatched, Crowded []int
+		// Controls has those of each row that has a place, if they were asked for. Their keys are of Document.
+		Controls [][]RowControl
+		Document string
+	}
+	// RowControl is a control of a row. One that is the row itself is named "row".
+	RowControl struct {
+		Key  int
+		Name string
 	}
 	// Cell spans so many columns and rows.
 	Cell struct {

@@ -25,9 +25,9 @@ type rig struct {
 }
 
 const shopPage = `{"document": "d", "width": 800, "height": 600, "nodes": [
-	{"r": "heading", "n": "Shop", "k": 1, "a": ["level=1"]},
-	{"r": "textbox", "n": "Search", "k": 2, "f": 1, "b": [0, 0, 9, 9]},
-	{"r": "button", "n": "Buy", "k": 3, "f": 17, "b": [0, 9, 9, 9]}]}`
+	{"role": "heading", "name": "Shop", "key": 1, "attrs": ["level=1"]},
+	{"role": "textbox", "name": "Search", "key": 2, "flags": 1, "box": [0, 0, 9, 9]},
+	{"role": "button", "name": "Buy", "key": 3, "flags": 17, "box": [0, 9, 9, 9]}]}`
 
 type raw = json.RawMessage
 

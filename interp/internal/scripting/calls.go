@@ -125,7 +125,7 @@ func (c *caller) run(ctx context.Context, links []chain.Link) (result output.Res
 	for _, step := range steps {
 		// A step without flags of its own shares the call's settings.
 		step.Settings = new(*step.Settings)
-		step.Settings.JSON, step.Settings.Brief = true, false
+		step.Settings.JSON, step.Settings.Brief, step.InScript = true, false, true
 		if c.BeforeStep != nil {
 			if err := c.BeforeStep(step); err != nil {
 				return result, err

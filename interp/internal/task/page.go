@@ -77,7 +77,7 @@ func (r *run) observe(ctx context.Context) (p *page, err error) {
 }
 
 func readPage(ctx context.Context, env *command.Env) (*page, error) {
-	tree, err := env.Capture(ctx, snapshot.Scan{Clickable: true, Hints: true})
+	tree, err := env.Capture(ctx, snapshot.Scan{Hints: true})
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,5 @@
 // Command apps does jobs in real applications and checks each outcome behind the browser's back: apps BINARY [PART-OF-A-JOB'S-NAME].
-// With -serve it only starts the applications, for work by hand.
+// With -serve it only starts the applications, for work by hand. With -sight it measures the snapshot instead of doing jobs.
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 var (
 	firefox = flag.Bool("firefox", false, "work in firefox-esr, through the extension")
 	serving = flag.Bool("serve", false, "run no jobs, and leave the applications running until interrupted")
+	arena   = flag.String("sight", "", "measure refs and lists, with the applications of WebArena-Infinity in this folder")
 	tools   = flag.String("tools", ".tools/apps", "the folder in which make installed the applications")
 	verbose = flag.Bool("v", false, "print every step and its output")
 )
@@ -67,6 +68,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer host.close()
+	if *arena != "" {
+		return measureSight(host, flag.Arg(0), *arena, flag.Arg(1))
+	}
 	applications := []application{newGitea(host), newWordPress(host), newJupyter(host)}
 	if *serving {
 		return serve(host, applications)

@@ -25,9 +25,10 @@ func extractCommands() cli.Table {
 	return cli.Table{{
 		Name: "extract", Command: &extractRows{}, Effects: cli.Effects(cli.Read),
 		Summary: "Turn a table or repeated items into rows of JSON or CSV",
-		Details: "The target is a table, a list, or a selector that matches each item. With --next, a table's footer is left out. " +
+		Details: "The target is a table, a list, or a selector that matches each item; without one, it is the page's main list. " +
+			"In js, each row of one screen also has refs, by the names of its controls. With --next, a table's footer is left out. " +
 			"If --all or --next cannot get every row, it gives those that it has and exits 1.",
-		Examples: []string{"extract table --csv", "extract li --field name=a --field link=a@href", "extract table --next text=Next --pages 3"},
+		Examples: []string{"extract", "extract table --csv", "extract li --field name=a --field link=a@href", "extract table --next text=Next --pages 3"},
 	}}
 }
 
@@ -37,7 +38,7 @@ type extractRows struct {
 	command.Reading
 	command.Replayed
 	command.Shows
-	Target locator.Target `arg:""`
+	Target locator.Target `arg:"" optional:""`
 	Field  []string       `sep:"none" placeholder:"NAME=SELECTOR" help:"A column, from CSS within each item; end it with @attribute for an attribute (repeatable)"`
 	Join   string         `placeholder:"TEXT" help:"Give all of a field's matches with this between them, not the first"`
 	All    bool           `help:"Scroll a virtual list or endless feed to its end, or to 10,000 rows"`
@@ -59,6 +60,13 @@ func (c *extractRows) Validate() error {
 		return errors.New("refs do not outlast a page; give selectors with --next")
 	}
 	return nil
+}
+
+func (c *extractRows) target() locator.Target {
+	if c.Target.Given() {
+		return c.Target
+	}
+	return extract.MainList()
 }
 
 func (c *extractRows) pages() int {
@@ -89,12 +97,15 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 			return result, err
 		}
 	}
-	reader := extract.Reader{Env: env, Target: c.Target, Join: c.Join}
+	reader := extract.Reader{Env: env, Target: c.target(), Join: c.Join}
 	for _, field := range c.Field {
 		name, selector, _ := strings.Cut(field, "=")
 		reader.Fields = append(reader.Fields, extract.Field{Name: name, Selector: selector})
 	}
 	found, err := c.collect(ctx, reader)
+	if !c.Target.Given() && found.Pages == 0 && drivers.CodeOf(err) == codes.NotFound {
+		return result, drivers.Errorf(codes.NotFound, "the page has no list").Try("extract TARGET, or read for its text")
+	}
 	if found.Pages == 0 {
 		return result, err
 	}
@@ -126,7 +137,11 @@ func (c *extractRows) collect(ctx context.Context, reader extract.Reader) (found
 	case c.All:
 		found, err = reader.ScrollThrough(ctx)
 	default:
-		if found.Table, err = reader.Read(ctx); err == nil {
+		read := reader.Read
+		if reader.Env.InScript {
+			read = reader.ReadWithRefs
+		}
+		if found.Table, err = read(ctx); err == nil {
 			found.Pages = 1
 		}
 	}
@@ -163,6 +178,9 @@ func (c *extractRows) shortfall(found extract.Found, gaps []inpage.Gap) error {
 }
 
 func (c *extractRows) Export(w *export.Writer) []string {
+	if !c.Target.Given() {
+		return nil
+	}
 	return export.Await("expect(%s.first()).toBeVisible()", w.Locator(c.Target))
 }
 
@@ -200,7 +218,7 @@ func (c *extractRows) withFieldWarnings(result output.Result, table extract.Tabl
 // gapsLeft are the list's gaps that the rows found have not closed.
 func (c *extractRows) gapsLeft(ctx context.Context, env *command.Env, found extract.Found) (left []inpage.Gap) {
 	rows := len(found.Rows) + len(found.Footer)
-	for _, gap := range env.Actor().GapsOf(ctx, c.Target, true) {
+	for _, gap := range env.Actor().GapsOf(ctx, c.target(), true) {
 		if (gap.Kind == "rows" || gap.Kind == "lines") && (c.All || c.Next.Given()) {
 			// A guess at the total says less than having reached the end.
 			if gap.Shown = rows; rows >= gap.Total || gap.Estimated && c.All && rows > gap.Total/2 {

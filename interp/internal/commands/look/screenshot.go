@@ -171,7 +171,7 @@ func (c *screenshot) annotate(ctx context.Context, env *command.Env) (output.Res
 			return output.Result{}, err
 		}
 	}
-	tree, err := scope{Selector: c.Target}.capture(ctx, env, snapshot.Scan{Boxes: true, Clickable: true})
+	tree, err := scope{Selector: c.Target}.capture(ctx, env, snapshot.Scan{Boxes: true})
 	if err != nil {
 		return output.Result{}, err
 	}

@@ -20,7 +20,7 @@ func snapshotCommands() cli.Table {
 	return cli.Table{{
 		Name: "snapshot", Command: &takeSnapshot{}, Effects: cli.Effects(cli.Read),
 		Summary:  "Print the page as a tree with refs",
-		Details:  "A ref stays with its element until that element or its document is gone.",
+		Details:  "A ref stays with its element, or with the same control of the same record after a redraw, until that or its document is gone.",
 		Examples: []string{"snapshot -i", "snapshot --grep 'total'", "snapshot --outline", "snapshot -s main -c"},
 	}, {
 		Name: "look", Command: &glance{}, Effects: cli.Effects(cli.Read), Categories: []string{"snapshot"},
@@ -59,7 +59,7 @@ func (s scope) capture(ctx context.Context, env *command.Env, scan snapshot.Scan
 type takeSnapshot struct {
 	command.Reading
 	Interactive bool `short:"i" help:"Only controls, with headings for context"`
-	Cursor      bool `short:"C" help:"Also what is clickable only by its cursor or a listener"`
+	Cursor      bool `short:"C" help:"Changes nothing: whatever can be clicked has a ref"`
 	URLs        bool `name:"urls" short:"u" help:"Show where links lead"`
 	scope
 	Grep     string         `placeholder:"TEXT|/REGEX/" help:"Only matches, in any case, with their rows and ancestors"`
@@ -132,8 +132,7 @@ func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
 }
 
 func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	// Without the baseline's -C, what only looks clickable would seem to have changed.
-	scan := snapshot.Scan{Clickable: c.Cursor || c.Delta && env.Tab.Seen.Rescan().Clickable, Boxes: c.Viewport, URLs: c.URLs}
+	scan := snapshot.Scan{Boxes: c.Viewport, URLs: c.URLs}
 	view := c.view()
 	view.Interactive, view.URLs, view.Viewport, view.Outline, view.From = c.Interactive, c.URLs, c.Viewport, c.Outline, c.From.Ref
 	view.Grep, _ = c.pattern()
@@ -181,7 +180,7 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 	} else if c.Grep != "" {
 		result = result.Say("(no match)")
 	} else if printed.Notice == "" {
-		result = result.Say("(nothing to show; try without -i, or -C)")
+		result = result.Say("(nothing to show; try without -i)")
 	}
 	return command.WithGaps(command.WithNotice(result, printed), env.PageGaps(gaps()), false), nil
 }

@@ -1,15 +1,18 @@
 // Notices when a list has given a control's element to another record, as index-keyed and virtual lists do.
 
+import { closestFlat, containsFlat, hasTwin, lineageOf } from './dom.js';
+import { editorOf } from './editors.js';
+import { isField } from './nodes.js';
 import { oncePerPass } from './pass.js';
-
-export const rowSelector = 'li, tr, article, [role=row], [role=listitem], [role=article]';
+import { recordAround, rowSelector } from './records.js';
+/** @import { PageNode } from './nodes.js' */
 
 /**
  * @typedef {object} Series The rows of one list, as a snapshot showed them.
  * @property {string[]} texts
  * @property {WeakMap<Element, number>} places Each row's index in texts.
  *
- * @typedef {{row: Element, series: Series, place: number, label: string}} ShownControl
+ * @typedef {{row: Element, depth: number, series: Series, place: number, label: string}} ShownControl Its row is depth levels up.
  */
 
 /** @type {WeakMap<Element, ShownControl>} */
@@ -21,53 +24,43 @@ const rowTexts = oncePerPass(() => new WeakMap());
 /** How many rows on each side a row is told apart from. */
 const neighbourhood = 25;
 
-/** @param {Element} element @param {boolean} [classless] Whether having no class makes two elements alike. */
-export function hasTwin(element, classless) {
-  const look = element.getAttribute('class');
-  const isTwin = (/** @type {Element | null} */ other) => other?.localName === element.localName && other.getAttribute('class') === look;
-  return Boolean(look || classless) && (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling));
-}
-
-/** The nearest ancestor that is one of a series. @param {Element} element */
-export function rowOf(element) {
-  const marked = element.closest(rowSelector);
-  if (marked) return marked;
-  for (let at = element.parentElement, climbed = 0; at && climbed < 4; at = at.parentElement, climbed++) {
-    if (hasTwin(at)) return at;
-  }
-  return null;
-}
-
-/** Like rowOf, but it settles for the weaker signs of a list: bare boxes, or controls that are rows themselves. @param {Element} control */
-function recordOf(control) {
-  if (control.matches('[role=option], [role=treeitem], [role=tab]')) return control;
-  const row = rowOf(control);
-  const parent = control.parentElement;
-  if (row || !parent) return row;
-  if (parent.localName === 'div' && hasTwin(parent, true) && parent.querySelectorAll('*').length < 20) return parent;
-  return hasTwin(control, true) ? control : null;
+/** The record of a control. It settles for the weaker signs of a list: like boxes, or controls that are rows themselves. */
+function rowOf(/** @type {PageNode} */ control) {
+  const { element, outer, series } = control.facts;
+  if (/^(option|treeitem|tab)$/.test(control.role)) return element;
+  const record = recordAround(control)?.facts.outer ?? element?.closest(rowSelector);
+  return record ?? (series && !isField(control) ? outer : lineageOf(element ?? null).find((box, i) => hasTwin(box, i === 0)));
 }
 
 /** @param {Element} row */
-function rowText(row) {
+export function rowText(row) {
   let text = rowTexts().get(row);
   if (text === undefined) rowTexts().set(row, (text = row.textContent ?? ''));
   return text;
 }
 
-/** @param {Element[]} controls */
+/** The text that a control's record had when it was shown, and how far up that is. @param {Element | undefined} control */
+export function shownRecord(control) {
+  const shown = control && shownControls.get(control);
+  return shown && { text: shown.series.texts[shown.place], depth: shown.depth };
+}
+
+/** @param {PageNode[]} controls */
 export function rememberRows(controls) {
   /** @type {Map<Node | null, Series>} */
   const lists = new Map();
-  for (const control of controls) {
+  for (const node of controls) {
+    const control = /** @type {Element} */ (node.facts.element);
     // An editor's text is for changing, so it tells nothing.
-    const row = !control.hasAttribute('contenteditable') && recordOf(control);
+    const row = !control.hasAttribute('contenteditable') && !editorOf(control) && rowOf(node);
     if (!row) continue;
     let series = lists.get(row.parentNode);
     if (!series) lists.set(row.parentNode, (series = { texts: [], places: new WeakMap() }));
     let place = series.places.get(row);
     if (place === undefined) series.places.set(row, (place = series.texts.push(rowText(row)) - 1));
-    shownControls.set(control, { row, series, place, label: control.textContent ?? '' });
+    let depth = 0;
+    closestFlat(control, outer => outer === row || !++depth);
+    shownControls.set(control, { row, depth, series, place, label: control.textContent ?? '' });
   }
 }
 
@@ -94,7 +87,7 @@ export function rowWasReused(control) {
   const shown = shownControls.get(control);
   if (!shown) return false;
   const { series: { texts, places }, place, label } = shown;
-  const row = shown.row.contains(control) ? shown.row : (recordOf(control) ?? control);
+  const row = containsFlat(shown.row, control) ? shown.row : (lineageOf(control, shown.depth + 1).at(-1) ?? control);
   const [then, now] = [texts[place], rowText(row)];
   const around = [...texts.slice(Math.max(0, place - neighbourhood), place), ...texts.slice(place + 1, place + 1 + neighbourhood)];
   // Rows that read the same were never told apart by their text.

@@ -1,0 +1,188 @@
+package snapshot
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// news is how a capture differs from the one that the reader saw before it.
+type news struct {
+	// added has the nodes that are new, have changed or have moved; gone, in their order, those that are no longer anywhere.
+	added map[*node]bool
+	gone  []*node
+	// newView says that the page's content is another, as after a click on its menu.
+	newView bool
+}
+
+// minViewChange is how many lines must go, besides being most of the content, to make another view.
+const minViewChange = 8
+
+func compare(before, after *Tree) news {
+	old, current := before.telling(), after.telling()
+	found := news{added: map[*node]bool{}}
+	present, still := map[string]int{}, map[identity]bool{}
+	for _, n := range current {
+		present[gist(n)]++
+		still[identity{n.in.token, n.Key}] = n.actionable()
+	}
+	for _, n := range old {
+		present[gist(n)]--
+	}
+	for _, edit := range lcs.DiffLines(keyedGists(old), keyedGists(current)) {
+		for _, n := range current[edit.ReplStart:edit.ReplEnd] {
+			found.added[n] = true
+		}
+		for _, n := range old[edit.Start:edit.End] {
+			// A control that only changed is told by its new line.
+			if present[gist(n)] < 0 && (!n.actionable() || !still[identity{n.in.token, n.Key}]) {
+				present[gist(n)]++
+				found.gone = append(found.gone, n)
+			}
+		}
+	}
+	content := before.content()
+	lost := slices.DeleteFunc(slices.Clone(found.gone), func(n *node) bool { return !content[n] })
+	was, is := before.title(), after.title()
+	found.newView = was != "" && is != "" && was != is || len(lost) >= minViewChange && 2*len(lost) > len(content)
+	return found
+}
+
+// telling lists the nodes that say something by themselves.
+func (t *Tree) telling() (nodes []*node) {
+	for n := range t.root.all() {
+		if !n.isClosedOption() && (n.Name != "" || n.actionable() || n.is(floating|blocking) || len(n.Attrs) > 0 || n.Guess != "" || n.Value != "") {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// content has the named nodes that are neither in the site's menus nor over the page.
+func (t *Tree) content() map[*node]bool {
+	nodes := map[*node]bool{}
+	var add func(n *node)
+	add = func(n *node) {
+		if n.isFurniture() || n.is(blocking|floating) && n.Role != "main" && t.mainIn(n) == nil {
+			return
+		}
+		if n.Name != "" && !n.isClosedOption() {
+			nodes[n] = true
+		}
+		for _, child := range n.Children {
+			add(child)
+		}
+	}
+	if main := t.mainIn(t.root); main != nil {
+		add(main)
+	} else {
+		add(t.root)
+	}
+	return nodes
+}
+
+func (t *Tree) mainIn(root *node) *node {
+	for n := range root.all() {
+		if n.Role == "main" && n.in.token == t.document {
+			return n
+		}
+	}
+	return nil
+}
+
+// title is the content's first heading, without its numbers.
+func (t *Tree) title() string {
+	content := t.content()
+	for n := range t.root.all() {
+		if n.Role == "heading" && content[n] {
+			return withoutDigits(n.Name)
+		}
+	}
+	return ""
+}
+
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
+}
+
+// gist is what must differ for a node to be news. Its neighbours do not count, nor what a clock shows.
+func gist(n *node) string {
+	attrs := slices.DeleteFunc(slices.Clone(n.Attrs), func(attr string) bool { return attr == "invalid" && n.Value == "" })
+	return strings.Join(append(attrs, n.Role, clock().ReplaceAllString(n.Name, "⏱"), n.Guess, n.Value), "\x00")
+}
+
+// keyedGists tell a control from one that was drawn in its place, as that has another ref.
+func keyedGists(nodes []*node) []string {
+	gists := make([]string, len(nodes))
+	for i, n := range nodes {
+		if gists[i] = gist(n); n.actionable() {
+			gists[i] += fmt.Sprint(n.in.token, n.Key)
+		}
+	}
+	return gists
+}
+
+var clock = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b\d\d?:\d\d:\d\d\b|\b(\d+|an?) (sec|min|hour)\w* ago\b|^(just )?now$|^\d\d?:\d\d( ?[AaPp][Mm])?$`)
+})
+
+const maxGoneText = 90
+
+// goneLine names what went. A dialog, a menu or a record that went as a whole is named by its first words.
+func goneLine(before *Tree, gone []*node) string {
+	went := map[*node]bool{}
+	for _, n := range gone {
+		went[n] = true
+	}
+	var names []string
+	var add func(n *node)
+	add = func(n *node) {
+		name := n.Name
+		if isWhole := n.is(blocking|floating) && went[n] || n.fitsOneLine() && leadWent(n, went); isWhole {
+			pieces, _ := piecesIn(n, maxRowText, nil)
+			if i := slices.IndexFunc(pieces, func(piece string) bool { return len(piece) > 2 }); i >= 0 && (name == "" || n.pieces != nil) {
+				name = pieces[i]
+			}
+		} else {
+			defer func() {
+				for _, child := range n.Children {
+					add(child)
+				}
+			}()
+			if isTooltip := len(n.Children) > 0 && !n.is(contentName); !went[n] || isTooltip {
+				return
+			}
+		}
+		if strings.ContainsFunc(name, isWordy) {
+			names = append(names, quote(shorten(name, maxMenuName)))
+		}
+	}
+	add(before.root)
+	shown, size := 0, 0
+	for ; shown < len(names) && size < maxGoneText; shown++ {
+		size += len(names[shown]) + 1
+	}
+	if shown == 0 {
+		return ""
+	}
+	text := "gone: " + strings.Join(names[:shown], " ")
+	if shown < len(names) {
+		text += fmt.Sprintf(" +%d", len(names)-shown)
+	}
+	return text
+}
+
+// leadWent reports whether a record's first words are among what went.
+func leadWent(record *node, went map[*node]bool) bool {
+	for n := range record.all() {
+		if len(n.Name) > 2 {
+			return went[n]
+		}
+	}
+	return false
+}

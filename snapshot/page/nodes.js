@@ -1,0 +1,152 @@
+// The nodes of the page's model. Their public fields go to Go as JSON, where tree.go has the same ones.
+
+import { wordSet } from './text.js';
+/** @import { Sign } from './controls.js' */
+
+export const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16, flagTerm = 32;
+export const flagEditable = 64, flagPopup = 128, flagRecord = 256, flagFocused = 512, flagFloating = 1024, flagReadLabel = 2048;
+export const flagByColumn = 4096;
+
+const fieldRoles = wordSet('textbox searchbox combobox listbox spinbutton slider checkbox radio switch');
+
+/** What the passes over the model know of a node, and Go does not need. */
+class Facts {
+  /** The element that it stands for. A text has one only if it is all of a block. @type {Element | undefined} */
+  element;
+  /** The outermost element that holds nothing else. @type {Element | undefined} */
+  outer;
+  /** @type {PageNode | undefined} */
+  parent;
+  /** Its place among its parent's children. */
+  index = 0;
+  /** How many texts, pictures and controls it is or holds; and how many of those are controls, and fields. */
+  leaves = 0;
+  controls = 0;
+  fields = 0;
+  /** Why an element with no control's role is taken to be operable. @type {Sign | undefined} */
+  sign;
+  /** It may be a drawn list, if a label says so. */
+  mayBeList = false;
+  /** A text that has become a field's label. */
+  absorbed = false;
+  /** The siblings that are made like it, with itself. @type {PageNode[] | undefined} */
+  series;
+}
+
+export class PageNode {
+  /** @type {string | undefined} */
+  name;
+  /** @type {number | undefined} */
+  key;
+  /** @type {number | undefined} */
+  flags;
+  /** @type {string | undefined} */
+  value;
+  /** The placeholder of a field that goes by its label. @type {string | undefined} */
+  placeholder;
+  /** The label of a field that goes by another name. @type {string | undefined} */
+  label;
+  /** A guess at a nameless control's purpose. @type {string | undefined} */
+  guess;
+  /** @type {string[] | undefined} */
+  hints;
+  /** @type {string | undefined} */
+  url;
+  /** @type {string[] | undefined} */
+  attrs;
+  /** In the viewport: x, y, width, height. @type {number[] | undefined} */
+  box;
+  /** The columns and rows that a cell spans. @type {number[] | undefined} */
+  span;
+  /** @type {PageNode[] | undefined} */
+  children;
+  #facts = new Facts();
+
+  /** @param {string} role 'text' for text, '' for a plain group. @param {Element} [element] */
+  constructor(role, element) {
+    this.role = role;
+    this.#facts.element = this.#facts.outer = element;
+  }
+
+  get facts() {
+    return this.#facts;
+  }
+
+  /** @param {number} flags */
+  is(flags) {
+    return ((this.flags ?? 0) & flags) !== 0;
+  }
+
+  /** @param {number} flags */
+  mark(flags) {
+    if (flags) this.flags = (this.flags ?? 0) | flags;
+  }
+
+  /** @param {number} flags */
+  unmark(flags) {
+    this.flags = (this.flags ?? 0) & ~flags || undefined;
+  }
+}
+
+/** @param {PageNode} node */
+export const isOperable = node => node.is(flagControl | flagClickable);
+
+/** @param {PageNode} node */
+export const isField = node => node.is(flagControl) && (fieldRoles.has(node.role) || Boolean(node.attrs?.includes('type=file')));
+
+/** Whether a node reads as one thing, whatever is in it. @param {PageNode} node */
+export const isLeaf = node => !node.children?.length || isField(node) || (node.is(flagControl) && node.is(flagContentName));
+
+/** Links a node's descendants to their parents, and counts what is in each. @param {PageNode} node */
+export function tally(node) {
+  const { facts } = node;
+  facts.leaves = facts.controls = facts.fields = 0;
+  node.children?.forEach((child, index) => {
+    tally(child);
+    child.facts.parent = node;
+    child.facts.index = index;
+    facts.leaves += child.facts.leaves;
+    facts.controls += child.facts.controls;
+    facts.fields += child.facts.fields;
+  });
+  if (isLeaf(node)) facts.leaves = node.name || node.guess || node.flags ? 1 : 0;
+  if (isOperable(node)) facts.controls++;
+  if (isField(node)) facts.fields = 1;
+}
+
+/** The nodes at or below one that pass, in the page's order. @param {PageNode} root @param {(node: PageNode) => unknown} test */
+export function nodesIn(root, test) {
+  /** @type {PageNode[]} */
+  const found = [];
+  /** @param {PageNode} node */
+  const add = node => {
+    if (test(node)) found.push(node);
+    node.children?.forEach(add);
+  };
+  add(root);
+  return found;
+}
+
+/** @param {PageNode} node @returns {PageNode[]} */
+export const leavesOf = node => (isLeaf(node) ? (node.facts.leaves ? [node] : []) : (node.children ?? []).flatMap(leavesOf));
+
+/** The nearest node at or above start that passes. @param {PageNode | undefined} start @param {(node: PageNode) => unknown} test */
+export function closestNode(start, test) {
+  let node = start;
+  while (node && !test(node)) node = node.facts.parent;
+  return node;
+}
+
+/** A node's name or, if it has none, the words in it. @param {PageNode} node */
+export const wordsOf = node => node.name ?? leavesOf(node).flatMap(leaf => leaf.name ?? []).join(' ');
+
+export const tickRoles = wordSet('checkbox radio switch');
+
+export const cellRoles = wordSet('cell columnheader rowheader gridcell');
+
+/** @param {PageNode} node */
+export function dropAbsorbed(node) {
+  node.children?.forEach(dropAbsorbed);
+  // A cell keeps its place in its row.
+  node.children = node.children?.filter(child => !child.facts.absorbed && (child.role || child.children?.length));
+}

@@ -1,0 +1,104 @@
+// Finds rows, cards and list items by their repeating structure.
+
+import { lineageOf } from './dom.js';
+import {
+  cellRoles, closestNode, flagBlocking, flagControl, flagRecord, isField, isLeaf, isOperable, leavesOf, nodesIn, wordsOf,
+} from './nodes.js';
+import { squeeze, wordSet } from './text.js';
+/** @import { PageNode } from './nodes.js' */
+
+const recordRoles = wordSet('row listitem article');
+/** The tags and roles that say by themselves that an element is a record. */
+export const rowSelector = 'li, tr, article, [role=row], [role=listitem], [role=article]';
+export const tableSelector = 'table, [role=table], [role=grid], [role=treegrid]';
+const asideRoles = wordSet('navigation banner contentinfo complementary menu menubar tablist toolbar');
+export const maxRecordLeaves = 60;
+/** How many kinds of sibling a node is compared with. */
+const maxKinds = 6;
+
+/** The kinds of thing that a node holds, in order. @param {PageNode} node */
+const shapeOf = node => leavesOf(node).map(leaf => (leaf.facts.parent?.role === 'heading' ? 'heading' : leaf.role));
+
+/** The share of their parts that two shapes have in common. @param {string[]} one @param {string[]} other */
+function sharedShape(one, other) {
+  const rest = [...other];
+  const shared = one.filter(kind => rest.includes(kind) && rest.splice(rest.indexOf(kind), 1)).length;
+  return 2 * shared / (one.length + other.length);
+}
+
+/** Whether two siblings are made alike. A class that they share allows more to differ. @param {PageNode} one @param {PageNode} other */
+function areMadeAlike(one, other) {
+  const [ours, theirs] = [one.facts.outer, other.facts.outer];
+  if (!ours || !theirs || ours.localName !== theirs.localName || one.role !== other.role) return false;
+  if (recordRoles.has(one.role)) return true;
+  const [a, b] = [shapeOf(one), shapeOf(other)];
+  const [first, second] = [ours.classList[0], theirs.classList[0]];
+  if (first && (theirs.classList.contains(first) || ours.classList.contains(second))) return sharedShape(a, b) >= 0.5;
+  // Rows may take turns in their classes, but so may two parts of a layout.
+  if (first && second) return a.length > 2 && a.join() === b.join();
+  return sharedShape(a, b) >= 0.75 && (a[0] === b[0] || a.length > 3);
+}
+
+/** Sorts a node's children into series of like ones. @param {PageNode} holder */
+function findSeries(holder) {
+  /** @type {PageNode[][]} */
+  const kinds = [];
+  for (const child of holder.children ?? []) {
+    const { leaves, outer } = child.facts;
+    const isCandidate = leaves > 0 && outer && (recordRoles.has(child.role) || (leaves <= maxRecordLeaves && outer.localName !== 'p' &&
+      (!child.role || isOperable(child) || /^(text|group|figure)$/.test(child.role)) && !cellRoles.has(child.role)));
+    if (!isCandidate) continue;
+    const kind = kinds.slice(-maxKinds).findLast(members => areMadeAlike(members[members.length - 1], child) || areMadeAlike(members[0], child));
+    if (kind) kind.push(child);
+    else kinds.push([child]);
+  }
+  for (const members of kinds) {
+    if (members.length > 1 || recordRoles.has(members[0].role)) for (const member of members) member.facts.series = members;
+  }
+}
+
+/** @param {PageNode} node */
+const hasParts = node => node.facts.leaves > 1 || (node.is(flagControl) && (node.children?.length ?? 0) > 1 && !isField(node));
+
+/**
+ * Marks the records at and below a node. What repeats within a card, such as its pairs of name and value, is only a part of it.
+ * @param {PageNode} node @param {boolean} inCard
+ */
+export function markRecords(node, inCard) {
+  const { series, controls } = node.facts;
+  const isPart = inCard && !controls && (series?.length ?? 0) < 4;
+  const isRecord = recordRoles.has(node.role) || (series !== undefined && hasParts(node) && !isPart);
+  if (isRecord) node.mark(flagRecord);
+  else if (isPart) node.facts.series = undefined;
+  if (!isLeaf(node) || node.role === 'listbox') {
+    findSeries(node);
+    node.children?.forEach(child => markRecords(child, isRecord ? node.facts.leaves <= maxRecordLeaves : inCard));
+  }
+}
+
+/** The record that a node is, or is in. @param {PageNode | undefined} node */
+export const recordAround = node => closestNode(node, outer => outer.is(flagRecord) && (outer === node || outer.facts.leaves > 1));
+
+/** What is the same for the records of lists that are made alike. @param {PageNode} record */
+function makeOf(record) {
+  const element = /** @type {Element} */ (record.facts.outer);
+  const header = record.role === 'row' && element.closest(tableSelector)?.querySelector('tr:has(th):not(:has(td)), [role=row]:has([role=columnheader])');
+  return lineageOf(element, Infinity).map((outer, i) => `${outer.localName}.${i ? outer.classList[0] ?? '' : ''}`).join() +
+    (header ? squeeze(header.textContent) : '');
+}
+
+/** The lists of a page's own content, or of the dialog over it, the fullest first. @param {PageNode} root */
+export function listsIn(root) {
+  const [scope = root] = [flagBlocking, 0].flatMap(flag => nodesIn(root, node => (flag ? node.is(flag) : node.role === 'main')));
+  const members = nodesIn(scope, node => node.facts.series?.[0] === node && !isField(node) && node.role !== 'button')
+    .filter(node => closestNode(node, outer => outer === scope || asideRoles.has(outer.role)) === scope)
+    .map(node => /** @type {PageNode[]} */ (node.facts.series));
+  // Lists of one make under several headings are one list.
+  const lists = [...Map.groupBy(members, ([first]) => makeOf(first)).values()].map(alike => alike.flat());
+  /** A record counts for its words, up to a line of them. What holds records is a section, and what has fields a part of a form. */
+  const weightOf = (/** @type {PageNode} */ record) => Math.min(leavesOf(record).map(wordsOf).join().length, 120) *
+    (hasParts(record) || recordRoles.has(record.role) ? 1 : 0.3) * (record.facts.fields === record.facts.leaves ? 0.3 : 1) *
+    (nodesIn(record, inner => inner !== record && inner.is(flagRecord) && hasParts(inner)).length ? 0.3 : 1);
+  return lists.map(records => ({ records, weight: records.slice(0, 200).reduce((sum, record) => sum + weightOf(record), 0) }))
+    .sort((a, b) => b.weight - a.weight).map(({ records }) => records);
+}
