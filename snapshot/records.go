@@ -35,18 +35,22 @@ func (n *node) fitsOneLine() bool {
 	if !isRow(n) || len(n.Children) == 0 && len(n.pieces) < 2 || n.is(control) && len(n.Children) == 0 || n.exceeds(2*maxRowNodes) {
 		return false
 	}
-	fields, size := 0, 0
+	fields, size, hasText := 0, 0, n.Role == "row" || n.actionable()
 	for inner := range n.all() {
 		if inner.isField() {
 			fields++
 		}
+		hasText = hasText || inner.Name != "" && !inner.isField() && !inner.isClosedOption()
 		isPart := inner == n || !isRow(inner) || len(inner.Children) == 0
-		if size += len(inner.Name); !isPart || inner.Role == "alert" || inner.is(frameOwner|floating) && inner != n || inner.level() == 1 {
+		if !inner.isClosedOption() {
+			size += len(inner.Name)
+		}
+		if !isPart || inner.Role == "alert" || inner.is(frameOwner|floating) && inner != n || inner.level() == 1 {
 			return false
 		}
 	}
 	// An article is for reading, and would lose its text.
-	return (fields <= maxRecordFields || n.Role == "row") && (size < 4*maxRecordText || n.Role == "row" || n.actionable())
+	return hasText && (fields <= maxRecordFields || n.Role == "row") && (size < 4*maxRecordText || n.Role == "row" || n.actionable())
 }
 
 // recordLine has a record's texts in quotes and its controls with their refs, in the page's order. room bounds the plain text.

@@ -207,3 +207,6 @@ export function hasTwin(element, classless) {
   const isTwin = (/** @type {Element | null} */ other) => other?.localName === element.localName && other.getAttribute('class') === look;
   return Boolean(look || classless) && (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling));
 }
+
+/** @param {DOMRect} one @param {DOMRect} other */
+export const shareALine = (one, other) => one.top < other.bottom && other.top < one.bottom;

@@ -2,8 +2,9 @@
 
 import { turnIntoList } from './capture.js';
 import { selectBehind } from './choices.js';
+import { columnHeader } from './columns.js';
 import { surfaceOf } from './controls.js';
-import { isClipped, isVisible, lineageOf, styleOf } from './dom.js';
+import { isClipped, isVisible, lineageOf, shareALine, styleOf } from './dom.js';
 import { isMereStore } from './drawn.js';
 import { listOpeners } from './dropdowns.js';
 import { labelsOf, nameOf } from './names.js';
@@ -17,7 +18,7 @@ import { squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */
 
 /** How far a label is looked for: in boxes around the field, and in pixels from it. */
-const maxLevels = 4, maxGap = 60;
+const maxLevels = 4, maxGap = 60, maxGroupLeaves = 12;
 const maxLabelLength = 120, maxShortLabel = 60;
 /** Above this size in pixels, text is a title. */
 const maxLabelFont = 18;
@@ -33,9 +34,6 @@ const isLabelElement = text => Boolean(text.facts.element?.closest('label, legen
 
 /** @param {PageNode} field */
 const fieldBox = field => (surfaceOf(elementNear(field)) ?? elementNear(field)).getBoundingClientRect();
-
-/** @param {DOMRect} one @param {DOMRect} other */
-const shareALine = (one, other) => one.top < other.bottom && other.top < one.bottom;
 
 /** The ids of the elements that ARIA takes names from. */
 const namingIds = oncePerPass(() =>
@@ -112,9 +110,12 @@ function wordsFollow(holder, before, after) {
   return !before.length || isAbove || (!before.some(isLabelElement) && wordsOf(after[0]).length > wordsOf(before[0]).length);
 }
 
-/** The text that labels a field among the siblings of what holds it. @param {PageNode} field @param {PageNode} holder */
+/**
+ * The text that labels a field among the siblings of what holds it; null if there are words before it that are no label.
+ * @param {PageNode} field @param {PageNode} holder
+ */
 function textAt(field, holder) {
-  const alone = holder.facts.parent?.facts.fields === 1;
+  const alone = holder.facts.parent?.facts.fields === holder.facts.fields;
   const [before, after] = [textsBeside(holder, -1), textsBeside(holder, 1)];
   const isTick = tickRoles.has(field.role);
   // A box beside many texts selects a row.
@@ -133,36 +134,6 @@ function textAt(field, holder) {
   const box = fieldBox(field);
   if (place && place.top < box.top + box.height / 2 && place.left < box.left + box.width / 3 && place.right > box.left) return floating;
   return before.length ? null : undefined;
-}
-
-/** The header above a field in a table, or in rows that are laid out as one. @param {PageNode} field */
-function columnHeader(field) {
-  let cell = field;
-  for (let level = 0; level < 3 && cell.facts.parent; level++, cell = cell.facts.parent) {
-    const row = cell.facts.parent;
-    const rows = row.facts.parent?.children ?? [];
-    const earlier = row.facts.parent?.facts.parent?.children?.[row.facts.parent.facts.index - 1];
-    const head = [rows[0], earlier].find(other => other && other !== row && isHeaderOf(other, row, rows));
-    if (!head) continue;
-    const { left, right } = fieldBox(field);
-    const above = head.children?.find(title => {
-      const box = title.facts.outer?.getBoundingClientRect();
-      return box && box.left <= (left + right) / 2 && box.right >= left + Math.min(8, right - left);
-    });
-    return above && !above.facts.fields ? wordsOf(above) : '';
-  }
-  return undefined;
-}
-
-/** @param {PageNode} head @param {PageNode} row @param {PageNode[]} rows */
-function isHeaderOf(head, row, rows) {
-  const [titles, element, own] = [head.children ?? [], head.facts.element, row.facts.element];
-  if (head.role === 'row') return row.role === 'row' && titles.length > 1 && titles.slice(1).every(title => title.role === 'columnheader');
-  if (!element || !own || titles.length < 2 || head.facts.fields || element.childElementCount !== own.childElementCount) return false;
-  const boxes = [...element.children].map(title => title.getBoundingClientRect());
-  const isSetOff = element.className !== own.className || styleOf(element).fontWeight !== styleOf(own).fontWeight || row.facts.fields > 1;
-  return isSetOff && boxes.every(box => shareALine(box, boxes[0])) && titles.every(title => title.facts.leaves < 2) &&
-    rows.some(other => other !== row && other.facts.fields === row.facts.fields);
 }
 
 /** The label of a hidden field that an editor or a list is drawn in place of. @param {Element} element */
@@ -184,29 +155,35 @@ function textOfLabel(label, field) {
   return texts.length === 1 ? texts[0] : squeeze(label.textContent);
 }
 
-/** The label that a field shares with the one before it on its line, or has from its group. @param {PageNode} field @param {PageNode} holder */
-function sharedLabel(field, holder) {
-  const earlier = holder.facts.parent?.children?.slice(Math.max(0, holder.facts.index - 2), holder.facts.index).flatMap(leavesOf)
-    .findLast(leaf => isField(leaf) || isWords(leaf));
-  const isPart = earlier?.is(flagReadLabel) && earlier.role === field.role && shareALine(fieldBox(earlier), fieldBox(field));
-  return isPart ? earlier?.name : undefined;
+/** The field just before another on its line, if that has read a label. @param {PageNode} field @param {PageNode} holder What has it. */
+function labelledBefore(field, { facts: { parent, index } }) {
+  const earlier = parent?.children?.slice(Math.max(0, index - 2), index).flatMap(leavesOf).findLast(isField);
+  return earlier?.is(flagReadLabel) && !tickRoles.has(earlier.role) && shareALine(fieldBox(earlier), fieldBox(field)) ? earlier : undefined;
+}
+
+/** Whether the text before a group would be a field's label: it is the first on the group's one line of fields. */
+function leadsGroup(/** @type {PageNode} */ field, /** @type {PageNode} */ group) {
+  if (group.facts.leaves > maxGroupLeaves || (group.role && !cellRoles.has(group.role) && !group.is(flagClickable))) return false;
+  const fields = leavesOf(group).filter(other => other === field || isField(other));
+  return fields.length < 2 ||
+    (fields[0] === field && !tickRoles.has(field.role) && fields.every(other => shareALine(fieldBox(other), fieldBox(field))));
 }
 
 /** What a person reads as a field's label: a text of the page, or words that stay where they are. @param {PageNode} field */
 function findLabel(field) {
-  const column = columnHeader(field);
+  const column = columnHeader(field, fieldBox(field));
   if (column) field.mark(flagByColumn);
   if (column !== undefined) return column;
   const isTick = tickRoles.has(field.role);
-  let holder = field;
-  for (let level = 0; level < maxLevels && holder.facts.parent; level++, holder = holder.facts.parent) {
+  for (let holder = field, level = 0; holder.facts.parent && level < maxLevels; holder = holder.facts.parent, level++) {
     const group = holder.facts.parent;
-    const text = textAt(field, holder) ?? (isTick ? undefined : sharedLabel(field, holder));
+    const text = textAt(field, holder);
     if (text) return text;
+    // The parts of a date share a label. A unit beside an amount only answers to it.
+    const earlier = !isTick && labelledBefore(field, holder);
+    if (earlier) return earlier.role === field.role ? earlier.name : void (field.label = earlier.name);
     if (group.name && /^(group|radiogroup)$/.test(group.role) && !goesByItself(field) && !isTick) return group.name;
-    const [first] = group.facts.leaves < 12 ? leavesOf(group).filter(leaf => isField(leaf) || (isWords(leaf) && leaf.facts.index < holder.facts.index)) : [];
-    const isOneLine = group.facts.fields === 1 || (!isTick && leavesOf(group).filter(isField).every(other => shareALine(fieldBox(other), fieldBox(field))));
-    if (first !== field || !isOneLine || (group.role && !cellRoles.has(group.role) && !group.is(flagClickable))) break;
+    if (text === null || !leadsGroup(field, group)) break;
   }
   return undefined;
 }

@@ -95,7 +95,8 @@ export const isOperable = node => node.is(flagControl | flagClickable);
 export const isField = node => node.is(flagControl) && (fieldRoles.has(node.role) || Boolean(node.attrs?.includes('type=file')));
 
 /** Whether a node reads as one thing, whatever is in it. @param {PageNode} node */
-export const isLeaf = node => !node.children?.length || isField(node) || (node.is(flagControl) && node.is(flagContentName));
+export const isLeaf = node =>
+  !node.children?.length || isField(node) || node.facts.mayBeList || (node.is(flagControl) && node.is(flagContentName));
 
 /** Links a node's descendants to their parents, and counts what is in each. @param {PageNode} node */
 export function tally(node) {

@@ -108,7 +108,7 @@ func wordsFor(browser *browser, list drawnList) string {
 	return words
 }
 
-// tryList chooses a list's last other option. The outcome is "set", "refused" or "wrong".
+// tryList chooses a list's last other option. The outcome is "set", "refused" or "wrong"; or "broken", if plain clicks do not set it either.
 func tryList(browser *browser, page *sight.Page, list drawnList) (outcome, told string, err error) {
 	if err := page.Renew(); err != nil {
 		return "", "", err
@@ -136,8 +136,26 @@ func tryList(browser *browser, page *sight.Page, list drawnList) (outcome, told 
 	switch {
 	case strayed || failure == nil && !isSet:
 		return "wrong", told, nil
-	case failure != nil:
-		return "refused", told, nil
+	case failure == nil:
+		return "set", told, nil
 	}
-	return "set", told, nil
+	outcome, err = tryByClicks(page, list, slices.Index(list.Options, wanted))
+	return outcome, told, err
+}
+
+// tryByClicks tells a list that select could not set from one that the application lets nobody set.
+func tryByClicks(page *sight.Page, list drawnList, option int) (outcome string, err error) {
+	if err := page.Renew(); err != nil {
+		return "", err
+	}
+	clicks := fmt.Sprintf("click '.custom-dropdown >> nth=%[1]d >> .dropdown-trigger' && click '.custom-dropdown >> nth=%[1]d >> .dropdown-item >> nth=%d'",
+		list.Index, option)
+	if page.Ask(clicks, nil) != nil {
+		return "refused", nil
+	}
+	after, err := listsOn(page)
+	if err == nil && after[list.Index].Shows == list.Shows {
+		return "broken", nil
+	}
+	return "refused", err
 }

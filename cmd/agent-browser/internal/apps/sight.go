@@ -94,7 +94,8 @@ func measureSight(host *host, binary, arenaFolder, part string) error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", sample.name, err)
 			}
-			fmt.Printf("%s: select set %d lists, refused %d and set %d wrongly\n", sample.name, outcomes["set"], outcomes["refused"], outcomes["wrong"])
+			fmt.Printf("%s: select set %d lists, refused %d and set %d wrongly. No click sets %d others\n",
+				sample.name, outcomes["set"], outcomes["refused"], outcomes["wrong"], outcomes["broken"])
 		}
 		if !strings.Contains("refs "+half+" "+sample.name, part) {
 			continue
