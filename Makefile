@@ -11,7 +11,7 @@ SYSTEMS := linux darwin windows
 TOOLCHAINS := go1.26.8 go1.27.3
 APPS := .tools/apps
 
-.PHONY: build script install demo tools lint check test docs dist bench soak apps apps-firefox apps-serve apps-tools apps-packages
+.PHONY: build script install demo tools lint check test docs dist bench soak sight apps apps-firefox apps-serve apps-tools apps-packages
 
 build: snapshot/script.js
 	$(BUILD) -o bin/ ./cmd/agent-browser
@@ -92,6 +92,11 @@ apps: build apps-tools $(NPM_TOOLS)
 apps-firefox: build apps-tools
 	.ci/need firefox-esr
 	$(APPS)/apps -firefox bin/agent-browser '$(JOB)'
+
+# ARENA is the apps folder of WebArena-Infinity.
+sight: build apps-tools
+	.ci/need chromium
+	$(APPS)/apps -sight '$(or $(ARENA),$(error give ARENA=FOLDER))' bin/agent-browser '$(JOB)'
 
 apps-serve: apps-tools
 	$(APPS)/apps -serve

@@ -122,13 +122,15 @@ func inOneSentence(a, b *node) bool {
 // mayLabel reports whether a text may be the label of what follows it, as in "Status", "Open".
 func mayLabel(label, value *node) bool {
 	isShort := isText(label) && len(label.Name) <= maxLabel && len(value.Name) <= 2*maxLabel
-	return label.is(term) || isShort && !isRow(value) && value.Role != "heading" && value.Role != "button" && (len(value.Children) == 0 || value.actionable()) &&
-		(label.group == value.group || value.group == nil || value.group.group == label.group)
+	isValue := !isRow(value) && value.Role != "heading" && value.Role != "button" && (len(value.Children) == 0 || value.actionable())
+	isNear := label.group == value.group || value.group == nil || value.group.group == label.group
+	return label.is(term) || isShort && isValue && isNear
 }
 
 // isPair is mayLabel where there is a sign of it: a colon, a term, or a box that has only these two.
 func isPair(label, value *node) bool {
-	return mayLabel(label, value) && (label.is(term) || strings.HasSuffix(label.Name, ":") || label.group != nil && len(label.group.Children) == 2)
+	areAlone := label.group != nil && len(label.group.Children) == 2
+	return mayLabel(label, value) && (label.is(term) || strings.HasSuffix(label.Name, ":") || areAlone)
 }
 
 func (n *node) exceeds(size int) bool {

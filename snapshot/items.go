@@ -110,11 +110,11 @@ func (n *node) item(around Item) Item {
 	item := n.surround(around)
 	item.Role, item.Name, item.Guess, item.Hints, item.URL = n.Role, n.Name, n.Guess, n.Hints, n.URL
 	item.Label = cmp.Or(n.Label, n.Placeholder)
-	switch {
-	case n.is(readLabel) && n.isTick(): // it may also go by the words of its row
+	if n.is(readLabel) && n.isTick() { // it may also go by the words of its row
 		item.Name, item.Label = "", n.Name
-	case n.Name == "" && item.Label == "" && (n.isField() || n.isTick()) && (n.Value == "" || !n.is(hasPopup)):
-		item.Label = n.row
+	}
+	if n.pieces != nil && len(n.Children) > 0 {
+		item.Name = shorten(strings.Join(n.ownPieces(), " "), maxClickableName)
 	}
 	if (n.Name == "" || n.is(readLabel)) && n.Role == "combobox" && n.Value != "" {
 		item.Hints = append(slices.Clip(item.Hints), n.Value)
@@ -122,6 +122,17 @@ func (n *node) item(around Item) Item {
 	item.Usable, item.Editable, item.HasPopup = n.actionable(), n.is(editable), n.is(hasPopup)
 	item.TakesFiles, item.Element, item.node = slices.Contains(n.Attrs, "type=file"), n.element(), n
 	return item
+}
+
+// ownPieces are the texts of a clickable row less those of the controls in it, so that it does not answer to "delete".
+func (n *node) ownPieces() []string {
+	own := slices.Clone(n.pieces)
+	for inner := range n.all() {
+		if len(own) > 0 && inner != n && inner.actionable() {
+			own = slices.DeleteFunc(own, func(piece string) bool { return piece == inner.Name || slices.Contains(inner.pieces, piece) })
+		}
+	}
+	return own
 }
 
 func (n *node) isFurniture() bool {

@@ -173,7 +173,9 @@ func (l *looker) wasEntered(n *node) bool {
 }
 
 // isNews is true of a node that has changed, other than by what the reader entered.
-func (l *looker) isNews(n *node) bool { return l.added[n] && !l.wasEntered(n) }
+func (l *looker) isNews(n *node) bool {
+	return l.added[n] && (!l.wasEntered(n) || !l.known[identity{n.in.token, n.Key}])
+}
 
 func (l *looker) hasNews(root *node) bool {
 	return !root.visit(func(n *node) bool { return !l.isNews(n) })
@@ -205,8 +207,6 @@ func (l *looker) add(nodes []*node, around place) {
 		// Without a landmark, a view is taken to begin where the page begins to differ.
 		l.afterNews = l.afterNews || l.added[n]
 		told := at.whole || l.newView && !l.hasMain && l.afterNews && !at.furniture
-		// A value that has changed is of no use without its label.
-		labelsNews := i+1 < len(nodes) && isText(nodes[i+1]) && l.isNews(nodes[i+1]) && isPair(n, nodes[i+1])
 		switch {
 		case at.hidden:
 		case n.Role == "toolbar" && l.addToolbar(n, told):
@@ -216,7 +216,7 @@ func (l *looker) add(nodes []*node, around place) {
 				l.push(record, at, l.refs.recordLine(n, View{}, maxRecordText))
 			}
 			continue
-		case told || l.isNews(n) || labelsNews:
+		case told || l.isNews(n) || l.labelsNews(nodes[i:]):
 			l.addLine(n, at)
 		}
 		if n.Role == "alert" || n.Role == "status" {
@@ -225,6 +225,17 @@ func (l *looker) add(nodes []*node, around place) {
 			l.add(slices.DeleteFunc(slices.Clone(n.Children), (*node).isClosedOption), at)
 		}
 	}
+}
+
+// labelsNews is true if the first of some nodes is a text that news needs: a value's label, or the words of a button's small box.
+func (l *looker) labelsNews(nodes []*node) bool {
+	text := nodes[0]
+	if !isText(text) || len(nodes) < 2 {
+		return false
+	}
+	isNewButton := func(n *node) bool { return n.Role == "button" && l.isNews(n) && !l.known[identity{n.in.token, n.Key}] }
+	return isText(nodes[1]) && l.isNews(nodes[1]) && isPair(text, nodes[1]) ||
+		text.group != nil && len(text.group.Children) <= maxRecordFields && slices.ContainsFunc(text.group.Children, isNewButton)
 }
 
 func (l *looker) push(kind class, at place, text string) {

@@ -16,6 +16,8 @@ type news struct {
 	// added has the nodes that are new, have changed or have moved; gone, in their order, those that are no longer anywhere.
 	added map[*node]bool
 	gone  []*node
+	// known has the controls that the reader has refs for.
+	known map[identity]bool
 	// newView says that the page's content is another, as after a click on its menu.
 	newView bool
 }
@@ -26,13 +28,15 @@ const minViewChange = 8
 func compare(before, after *Tree) news {
 	old, current := before.telling(), after.telling()
 	found := news{added: map[*node]bool{}}
+	found.known = map[identity]bool{}
 	present, still := map[string]int{}, map[identity]bool{}
 	for _, n := range current {
-		present[gist(n)]++
+		present[nameGist(n)]++
 		still[identity{n.in.token, n.Key}] = n.actionable()
 	}
 	for _, n := range old {
-		present[gist(n)]--
+		present[nameGist(n)]--
+		found.known[identity{n.in.token, n.Key}] = true
 	}
 	for _, edit := range lcs.DiffLines(keyedGists(old), keyedGists(current)) {
 		for _, n := range current[edit.ReplStart:edit.ReplEnd] {
@@ -40,8 +44,8 @@ func compare(before, after *Tree) news {
 		}
 		for _, n := range old[edit.Start:edit.End] {
 			// A control that only changed is told by its new line.
-			if present[gist(n)] < 0 && (!n.actionable() || !still[identity{n.in.token, n.Key}]) {
-				present[gist(n)]++
+			if present[nameGist(n)] < 0 && (!n.actionable() || !still[identity{n.in.token, n.Key}]) {
+				present[nameGist(n)]++
 				found.gone = append(found.gone, n)
 			}
 		}
@@ -56,7 +60,8 @@ func compare(before, after *Tree) news {
 // telling lists the nodes that say something by themselves.
 func (t *Tree) telling() (nodes []*node) {
 	for n := range t.root.all() {
-		if !n.isClosedOption() && (n.Name != "" || n.actionable() || n.is(floating|blocking) || len(n.Attrs) > 0 || n.Guess != "" || n.Value != "") {
+		hasText := n.Name != "" || n.Guess != "" || n.Value != "" || len(n.Attrs) > 0
+		if !n.isClosedOption() && (hasText || n.actionable() || n.is(floating|blocking)) {
 			nodes = append(nodes, n)
 		}
 	}
@@ -114,6 +119,11 @@ func withoutDigits(text string) string {
 func gist(n *node) string {
 	attrs := slices.DeleteFunc(slices.Clone(n.Attrs), func(attr string) bool { return attr == "invalid" && n.Value == "" })
 	return strings.Join(append(attrs, n.Role, clock().ReplaceAllString(n.Name, "⏱"), n.Guess, n.Value), "\x00")
+}
+
+// nameGist is what must be lacking for a node to have gone.
+func nameGist(n *node) string {
+	return gist(&node{Role: n.Role, Name: n.Name, Guess: n.Guess})
 }
 
 // keyedGists tell a control from one that was drawn in its place, as that has another ref.

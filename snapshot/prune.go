@@ -93,8 +93,11 @@ func joinPlainCells(row *node) {
 		}
 		cells[i] = cell.Name
 	}
-	if row.Name == "" {
-		row.Name, row.Children = strings.Join(cells, " | "), nil
+	if row.Name != "" {
+		return
+	}
+	if row.Children = nil; strings.Join(cells, "") != "" {
+		row.Name = strings.Join(cells, " | ")
 	}
 }
 

@@ -82,7 +82,7 @@ type recordWriter struct {
 func (w *recordWriter) addContent(n *node) {
 	switch {
 	case n.is(contentName) && n.pieces != nil:
-		for _, piece := range n.pieces {
+		for _, piece := range n.ownPieces() {
 			w.addText(piece, n.is(matched))
 		}
 	case n.pieces == nil && (len(n.Children) == 0 || n.is(contentName) && !slices.ContainsFunc(n.Children, (*node).actionable)):

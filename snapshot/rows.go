@@ -115,8 +115,8 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 	}
 	for _, at := range slices.Backward(path) {
 		if record := at.parent; isRow(record) && record.Role != "row" {
-			alone := record.visit(func(n *node) bool { return !namesake(n) })
-			if pieces := record.texts(saysNothing); alone && pieces != nil && !record.exceeds(2*maxRowNodes) {
+			isOwn := !record.exceeds(2*maxRowNodes) && record.visit(func(n *node) bool { return !namesake(n) })
+			if pieces := record.texts(saysNothing); isOwn && pieces != nil {
 				return pieces
 			}
 			break

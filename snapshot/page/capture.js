@@ -7,7 +7,7 @@ import { endsInArrow, listOpeners } from './dropdowns.js';
 import { iconWordsIn } from './icons.js';
 import { accessibleName } from './names.js';
 import {
-  cellRoles, flagClickable, flagContentName, flagControl, flagEditable, flagFrame, flagPopup, isOperable, nodesIn, PageNode,
+  cellRoles, flagClickable, flagContentName, flagControl, flagEditable, flagFrame, flagPopup, isField, isOperable, nodesIn, PageNode,
 } from './nodes.js';
 import { controlRoles, controlStates, holdsPassword, isEditableBlock, shownValue } from './roles.js';
 import { foldText, squeeze, wordSet } from './text.js';
@@ -92,8 +92,8 @@ function hintsOf(node, control) {
 const optionNode = (label, states) => Object.assign(new PageNode('option'), { name: label, attrs: states.length ? states : undefined });
 
 /** @param {HTMLSelectElement} select */
-export const nativeOptions = select => [...select.options].filter(option => !option.hidden)
-  .map(option => optionNode(squeeze(option.label), [option.selected && 'selected', option.disabled && 'disabled'].filter(state => state !== false)));
+export const nativeOptions = select => [...select.options].filter(option => !option.hidden).map(option =>
+  optionNode(squeeze(option.label), [...option.selected ? ['selected'] : [], ...option.disabled ? ['disabled'] : []]));
 
 /** Makes a list's one line of a control that shows a choice. @param {PageNode} node */
 export function turnIntoList(node) {
@@ -102,7 +102,8 @@ export function turnIntoList(node) {
   if (node.is(flagContentName) || node.name === node.value) node.name = undefined;
   node.role = 'combobox';
   node.guess = undefined;
-  node.children = node.children?.flatMap(child => nodesIn(child, inner => inner.role === 'option' || inner.is(flagControl)));
+  node.children = node.children?.flatMap(child =>
+    (child.facts.isPopup || child.role === 'option' ? [child] : nodesIn(child, inner => inner.is(flagControl))));
   node.unmark(flagClickable | flagContentName);
   node.mark(flagControl | flagPopup);
 }
@@ -114,6 +115,8 @@ export function turnIntoList(node) {
 export function describeList(node, popup) {
   const element = /** @type {Element} */ (node.facts.element);
   const isTrigger = node.role !== 'combobox' && !node.is(flagEditable);
+  const wrapsField = isTrigger && node.children?.some(child => child.role === 'combobox' || child.children?.some(isField));
+  if (wrapsField && !popup?.isOpen) return;
   if (isTrigger && ((node.children?.length ?? 0) > 4 || (!popup && !element.matches(listOpeners) && !endsInArrow(element)))) return;
   const native = selectBehind(element);
   const [labels, shown] = [popup?.entries.map(optionLabel) ?? [], chosenIn(element)];

@@ -19,7 +19,8 @@ export const downArrows = /[▾▼▿▽⌄˅⏷∨⌵﹀🔽⇅↕]\ufe0f?/gu;
 export function linkedLists(control) {
   const root = control.getRootNode();
   if (!(root instanceof Document || root instanceof ShadowRoot)) return [];
-  return ['aria-controls', 'aria-owns'].flatMap(name => (control.getAttribute(name) ?? '').split(/\s+/)).flatMap(id => root.getElementById(id) ?? []);
+  return ['aria-controls', 'aria-owns'].flatMap(name => (control.getAttribute(name) ?? '').split(/\s+/))
+    .flatMap(id => root.getElementById(id) ?? []);
 }
 
 /** Whether a list's options are in it and always show. @param {Element} control */
@@ -75,7 +76,7 @@ export function displayOf(control) {
 
 /** @param {Element} option */
 export const linesOf = option => (isToggle(option) ? nameOf(option) : seenText(option).trim() || nameOf(option))
-  .split('\n').map(squeeze).filter(Boolean);
+  .split('\n').map(line => squeeze(line.replace(/^\s*[✓✔☑☐]\ufe0f?|[✓✔]\ufe0f?\s*$/gu, ''))).filter(Boolean);
 
 /** @param {Element} option */
 export const optionLabel = option => linesOf(option).join(' ');

@@ -39,8 +39,9 @@ const handOnHover = oncePerPass(() =>
   elementsMatching(handRules().filter(selector => /:hover$/.test(selector)).map(selector => selector.replaceAll(':hover', ':is(*)'))));
 
 /** Whether an element has a hand by a rule of its own, and not only as a part of something that has. @param {Element} element */
-export const showsOwnHand = element => styleOf(element).cursor === 'pointer' && (styleOf(flatParent(element) ?? element).cursor !== 'pointer' ||
-  Reflect.get(element, 'style')?.cursor === 'pointer' || element.matches(handSelector()));
+export const showsOwnHand = element => styleOf(element).cursor === 'pointer' &&
+  (styleOf(flatParent(element) ?? element).cursor !== 'pointer' || Reflect.get(element, 'style')?.cursor === 'pointer' ||
+    element.matches(handSelector()));
 
 /** Whether an element is a shape with its words on it, among others of its kind. @param {Element} element */
 function isDiagramNode(element) {
@@ -76,10 +77,11 @@ export function standInFor(element) {
   return standInLabel(element) ?? editorOf(element);
 }
 
-export const containerRoles = wordSet('alert alertdialog application dialog document form grid group iframe list log main navigation region ' +
-  'table tablist tabpanel toolbar tree treegrid radiogroup menubar');
+export const containerRoles = wordSet('alert alertdialog application dialog document form grid group iframe list log main navigation ' +
+  'region table tablist tabpanel toolbar tree treegrid radiogroup menubar');
 
-export const innerControls = 'a[href], button, input, select, textarea, [tabindex], [role^=menuitem], [role=option], [role=tab], [role=treeitem]';
+export const innerControls =
+  'a[href], button, input, select, textarea, [tabindex], [role^=menuitem], [role=option], [role=tab], [role=treeitem]';
 
 const gridParts = wordSet('row gridcell columnheader rowheader');
 

@@ -90,7 +90,7 @@ export function styleOf(element) {
   return style;
 }
 
-/** @param {Element | Range} subject */
+/** @param {Pick<Element, 'getBoundingClientRect'>} subject */
 export function boxOf(subject) {
   const box = subject.getBoundingClientRect();
   return [box.x, box.y, box.width, box.height];

@@ -1,7 +1,7 @@
 // What a page tells only by drawing it: the icon of a nameless control, a tick, and text that is hidden from screen readers.
 
 import { colourName } from './colours.js';
-import { isClipped, leafText } from './dom.js';
+import { isClipped, leafText, looseText } from './dom.js';
 import { iconWordsIn } from './icons.js';
 import { gistOf, squeeze, wordSet } from './text.js';
 
@@ -54,7 +54,7 @@ export function hasDrawnTick(option) {
     (!part.textContent?.trim() && ['class', 'data-icon', 'data-testid', 'aria-label']
       .some(name => /(^|[^a-z])(check|tick)(mark|icon)?($|[^a-z])/i.test(part.getAttribute(name) ?? '')) &&
       (part instanceof SVGElement || /icon|fa-|bi-/i.test(part.getAttribute('class') ?? '')));
-  return [...option.querySelectorAll('svg, i, span, img')].slice(0, 8).some(part =>
+  return /^[✓✔☑]|[✓✔]\ufe0f?$/.test(looseText(option)) || [...option.querySelectorAll('svg, i, span, img')].slice(0, 8).some(part =>
     isTick(part) && part.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
       part.closest('[role]') === option.closest('[role]'));
 }

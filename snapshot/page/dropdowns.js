@@ -27,10 +27,11 @@ function entriesOf(box) {
   const marked = holder => [...holder.children].filter(hasText).flatMap(child => {
     if (child.matches(`${optionSelector}, a[href], button, label`)) return [child];
     const inner = marked(child);
-    return inner.length < 2 && showsOwnHand(child) ? [child] : inner;
+    // An entry that is switched off shows no hand.
+    return inner.length < 2 && (showsOwnHand(child) || styleOf(child).cursor === 'not-allowed') ? [child] : inner;
   });
   const found = marked(box);
-  return found.length ? found : wordedChildren(box).filter(child => child.localName === box.lastElementChild?.localName || box.childElementCount < 2);
+  return found.length ? found : wordedChildren(box);
 }
 
 /** Whether a popup is drawn, and not merely there. @param {Element} box */
@@ -51,8 +52,9 @@ function hangsFrom(box, control) {
 function isListInFlow(/** @type {Element} */ control, /** @type {Popup} */ { box, entries, isOpen }) {
   const shown = foldText(chosenIn(control).join(' '));
   const holdsChoice = entries.some(entry => foldText(optionLabel(entry)) === shown);
-  if (isOpen) return holdsChoice && box.parentElement?.childElementCount === 2 && endsInArrow(control);
-  return !box.querySelector('a[href]') && (holdsChoice || (styleOf(box.parentElement ?? box).position === 'relative' && endsInArrow(control)));
+  if (isOpen) return holdsChoice;
+  const isAnchored = styleOf(box.parentElement ?? box).position === 'relative';
+  return !box.querySelector('a[href]') && (holdsChoice || (isAnchored && endsInArrow(control)));
 }
 
 /** The list of entries that a control opens, if the page keeps it in or straight after the control. @param {Element} control */
@@ -60,15 +62,20 @@ export function popupOf(control) {
   const outer = lineageOf(control, 3).find(box => box.parentElement?.childElementCount !== 1) ?? control;
   const linked = control.matches(listOwners) ? linkedLists(control) : [];
   const isLifted = (/** @type {Element} */ box) => /absolute|fixed/.test(styleOf(box).position);
-  const beside = [control.lastElementChild ?? [], outer.nextElementSibling ?? []].flat().filter(box => box.firstElementChild &&
-    (isLifted(box) || !box.checkVisibility() || (box.parentElement?.childElementCount === 2 && !control.contains(box))));
-  for (const box of [...linked, ...beside]) {
+  const mayBePopup = (/** @type {Element} */ box) => isLifted(box) || !box.checkVisibility() ||
+    (box.parentElement?.childElementCount === 2 && !control.contains(box) && endsInArrow(control));
+  const beside = [control.lastElementChild, outer.nextElementSibling]
+    .flatMap(box => (box?.firstElementChild && mayBePopup(box) ? [box] : []));
+  /** @type {Element[]} */
+  const boxes = [...linked, ...beside];
+  for (const box of boxes) {
     if (box.getElementsByTagName('*').length > maxPopupSize || box.querySelector('h1, h2, h3, textarea, select')) continue;
     const popup = { box, entries: entriesOf(box), isOpen: isPopupOpen(box) };
     const length = (/** @type {Element} */ element) => gistOf(element.textContent).length;
     // A dialog or a card has buttons too, but they are the lesser part of it.
     if (popup.entries.length < 2 || popup.entries.reduce((sum, entry) => sum + length(entry), 0) < 0.7 * length(box)) continue;
-    if (linked.includes(box) || (isLifted(box) ? !popup.isOpen || hangsFrom(box, control) : isListInFlow(control, popup))) return popup;
+    if (linked.some(list => list === box)) return popup;
+    if (isLifted(box) ? !popup.isOpen || hangsFrom(box, control) : isListInFlow(control, popup)) return popup;
   }
   return undefined;
 }

@@ -10,14 +10,15 @@ import { drawnText, isOutOfSight, isPicture } from './html.js';
 import { iconWord } from './icons.js';
 import { documentToken, keyOf } from './keys.js';
 import { marksAround } from './marks.js';
-import { pageModel } from './model.js';
+import { nodeAt, pageModel } from './model.js';
 import { nameOf } from './names.js';
-import { flagRecord, wordsOf } from './nodes.js';
+import { closestNode, flagRecord, wordsOf } from './nodes.js';
 import { placesOf } from './paging.js';
-import { rowSelector } from './records.js';
+import { listsIn, makeOf, placeOf, rowSelector, tableSelector } from './records.js';
 import { isConcealed, roleOf } from './roles.js';
 import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
+/** @import { PageNode } from './nodes.js' */
 
 /**
  * @typedef {object} Grid Rows, as inpage.Rows describes them.
@@ -161,8 +162,9 @@ function controlsOfRows(rows) {
   const found = new Map(rows.map(row => [row, /** @type {{key: number, name: string}[]} */ ([])]));
   for (const control of pageModel().controls) {
     const element = /** @type {Element} */ (control.facts.element);
-    const row = closestFlat(element, outer => found.has(outer));
-    const name = row === element || (control.is(flagRecord) && control.facts.outer === row) ? 'row' : wordsOf(control) || control.guess || control.role;
+    const row = closestFlat(closestNode(control, node => node.facts.isLine)?.facts.outer ?? element, outer => found.has(outer));
+    const isRow = row === element || (control.is(flagRecord) && control.facts.outer === row);
+    const name = isRow ? 'row' : wordsOf(control) || control.guess || control.role;
     if (row) found.get(row)?.push({ key: keyOf(element), name });
   }
   return [...found.values()];
@@ -210,6 +212,12 @@ function itemGrid(items, fields, join) {
   };
 }
 
+/** The rows of a CSS grid that has only cells. @param {PageNode[]} lines @returns {Grid} */
+const lineGrid = lines => ({
+  cells: lines.map(line => (line.children ?? []).map(cell => ({ text: cell.facts.outer ? dataText(cell.facts.outer) : '' }))),
+  sources: lines.flatMap(line => line.facts.outer ?? []), pending: false,
+});
+
 /** Items that a list places one by one may be in any order in the document. @param {Element[]} items */
 function inDrawnOrder(items) {
   if (!items.length || !items.every(item => item.parentNode === items[0].parentNode && getComputedStyle(item).position === 'absolute')) {
@@ -219,6 +227,18 @@ function inDrawnOrder(items) {
 }
 
 exposeActions({
+  /** A locator for the page's main list, which holds for its other pages too. For a table, CSS is quicker. */
+  mainList() {
+    const [list] = listsIn(pageModel().root);
+    if (!list) throw new Refusal('missing');
+    const records = list.flatMap(record => record.facts.outer ?? []);
+    const tables = new Set(records.map(record => (roleOf(record) === 'row' ? record.closest(tableSelector) : null)));
+    const [table] = tables;
+    const selector = table && tables.size === 1 ? placeOf(table) : '';
+    const found = selector ? queryCSS(document, selector).filter(isVisible) : [];
+    return found.length === 1 && found[0] === table ? { kind: 'css', value: selector } : { kind: 'list', value: makeOf(list[0]) };
+  },
+
   /**
    * The target is a table, a list, or a selector that matches each item.
    * @param {{target: Target, fields: string[] | null, join: string, controls: boolean}} request
@@ -227,13 +247,17 @@ exposeActions({
     const matched = resolveAll(target).filter(isVisible);
     if (!matched.length) throw new Refusal('missing');
     if (matched.length > 1 && matched.every(isTable)) resolve(target, true);
-    let items = matched.length === 1 ? contentsOf(matched[0], fields) : matched;
+    const areRecords = target.steps?.[0].kind === 'list';
+    const lines = areRecords ? matched.flatMap(cell => closestNode(nodeAt(cell), node => node.facts.isLine) ?? []) : [];
+    const whole = areRecords && matched[0].closest(tableSelector);
+    let items = matched.length === 1 && !areRecords ? contentsOf(matched[0], fields) : matched;
+    if (whole && matched.every(row => roleOf(row) === 'row' && row.closest(tableSelector) === whole)) items = [whole];
     const table = items.length === 1 && isTable(items[0]) && items[0];
     if (table && fields) {
       const rows = rowsOf(table);
       items = rows.slice(countHeaderRows(rows)).filter(row => row.parentElement?.localName !== 'tfoot');
     }
-    const { sources, ...grid } = table && !fields ? tableGrid(table) : itemGrid(items, fields, join);
+    const { sources, ...grid } = lines.length ? lineGrid(lines) : table && !fields ? tableGrid(table) : itemGrid(items, fields, join);
     return {
       ...grid, ...placesOf(sources), busy: Boolean(matched[0].closest('[aria-busy="true"]')), document: documentToken,
       controls: controls ? controlsOfRows(sources) : undefined,

@@ -9,7 +9,7 @@ import { documentToken, elementOf, keyOf, liveKey, retireKey } from './keys.js';
 import { pageModel, recordOf } from './model.js';
 import { accessibleName, labelsOf, nameOf } from './names.js';
 import { flagReadLabel, nodesIn } from './nodes.js';
-import { listsIn, tableSelector } from './records.js';
+import { listsIn, makeOf } from './records.js';
 import { controlRoles, hasAuthorName, roleOf } from './roles.js';
 import { squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */
@@ -121,12 +121,11 @@ function queryLabel(scope, { value, exact }) {
   return bestMatches([...seen.keys()], element => seen.get(element) ?? '', value, exact);
 }
 
-/** The page's main list: its table, or else its records. */
-function queryMainList() {
-  const records = (listsIn(pageModel().root)[0] ?? []).flatMap(record => record.facts.outer ?? []);
-  const tables = new Set(records.map(record => roleOf(record) === 'row' && record.closest(tableSelector)));
-  const [table] = tables;
-  return tables.size === 1 && table ? [table] : records;
+/** The records of the list of one make. A list that is down to one record repeats nothing, but has that in the same place. */
+function queryList(/** @type {string} */ make) {
+  const records = listsIn(pageModel().root).find(([first]) => makeOf(first) === make);
+  const placed = records ? [] : queryCSS(document, make.split('\n')[0]).filter(isVisible);
+  return records?.flatMap(record => record.facts.outer ?? []) ?? (placed.length === 1 ? placed : []);
 }
 
 /** @param {ParentNode} scope @param {LocatorStep} step @returns {Element[]} */
@@ -148,7 +147,7 @@ function query(scope, step) {
     case 'label':
       return queryLabel(scope, step);
     case 'list':
-      return queryMainList();
+      return queryList(value);
     default: {
       const attribute = kind === 'testid' ? 'data-testid' : kind;
       return bestMatches(queryDeep(scope, `[${attribute}]`), element => element.getAttribute(attribute) ?? '', value, exact ||

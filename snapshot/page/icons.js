@@ -40,11 +40,11 @@ export function iconWord(element, leaf = leafText(element)) {
   const word = leaf && leaf.length < 80 ? leaf.trim() : '';
   if (!iconSpelling.test(word) || element.closest('code, pre, kbd, samp, textarea, option')) return '';
   const { fontFamily } = styleOf(element);
-  // Text has a font to fall back on. An icon has none, as no other font could draw it.
   const isOwnFont = fontFamily !== styleOf(flatParent(element) ?? element).fontFamily;
-  const isLoneFont = isOwnFont && /^(i|span|div)$|-/.test(element.localName) && !genericFamily.test(fontFamily) && !drawsLetters(fontFamily);
-  const isIcon = isLoneFont || (isOwnFont && isOneGlyph(element, word)) || (element.classList.length > 0 && isIconClass(element.classList[0]));
-  return isIcon ? word : '';
+  // Text has a font to fall back on. An icon has none, as no other font could draw it.
+  const mayBeIconFont = /^(i|span|div)$|-/.test(element.localName) && !genericFamily.test(fontFamily);
+  if (isOwnFont && ((mayBeIconFont && !drawsLetters(fontFamily)) || isOneGlyph(element, word))) return word;
+  return element.classList.length > 0 && isIconClass(element.classList[0]) ? word : '';
 }
 
 /** @type {() => Map<string, boolean>} */

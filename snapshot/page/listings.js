@@ -52,7 +52,9 @@ exposeActions({
   /** The few lists that hold most of the page's own text, the fullest first. */
   listings() {
     const isRow = (/** @type {Element} */ record) => record.matches('tr, [role=row]');
-    return listsIn(pageModel().root).map(records => records.flatMap(({ facts }) => facts.outer ?? []).filter(record => !isRow(record) || isDataRow(record)))
-      .filter(records => records.length).slice(0, 4).map(records => records.map(record => (isRow(record) ? cellsOfRow(record) : piecesOfRecord(record))));
+    const lists = listsIn(pageModel().root)
+      .map(records => records.flatMap(({ facts }) => facts.outer ?? []).filter(record => !isRow(record) || isDataRow(record)));
+    return lists.filter(records => records.length).slice(0, 4)
+      .map(records => records.map(record => (isRow(record) ? cellsOfRow(record) : piecesOfRecord(record))));
   },
 });

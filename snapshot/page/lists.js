@@ -63,6 +63,18 @@ function optionsNow({ control, before, wasOpen }) {
   return [...new Set(usable.length * 2 > entries.length ? usable : entries)];
 }
 
+/** The words that an option sets apart at its start, as a name before a remark. @param {Element} option */
+function firstPart(option) {
+  const [first, second] = [...option.childNodes].filter(node => node.textContent?.trim());
+  return first instanceof Element && second instanceof Element && !first.matches('mark') ? (first.textContent ?? '') : '';
+}
+
+/** The choices in what a list shows. It may name several in one text. @param {string[]} shown @param {Set<string>} offered */
+const eachChoice = (shown, offered) => shown.flatMap(text => {
+  const parts = text.split(/\s*[,;،、]\s*/);
+  return !offered.has(text) && parts.every(part => offered.has(part)) ? parts : [text];
+});
+
 /**
  * The option that some words mean. A loose match has more after a break, as in "Niger (NE)", but never more letters.
  * @param {Element[]} options @param {string} wanted
@@ -77,7 +89,7 @@ function findMeant(options, wanted) {
     ({ label, option }) => bare(label) === sought || foldText(option.getAttribute('aria-label') ?? '') === sought,
     ({ lines }) => bare(lines[0] ?? '') === sought,
     ({ option }) => ['data-value', 'value'].some(name => option.getAttribute(name) === wanted),
-    ({ lines }) => lines.some(line => bare(line) === sought),
+    ({ lines, option }) => lines.some(line => bare(line) === sought) || bare(firstPart(option)) === sought,
     ({ label }) => bare(label).startsWith(sought) && /^( ?[,(:]| [-–—·|/+[])/.test(bare(label).slice(sought.length)),
   ];
   for (const [rank, test] of tests.entries()) {
@@ -117,7 +129,8 @@ function modelledList(element) {
 /** The element that works a drawn list, if the given one is or may be such a thing. @param {Element} element */
 export function drawnListOf(element) {
   const control = listControl(element);
-  if (element instanceof HTMLSelectElement || (control && (isControl(control) || control.matches(listOwners) || isStandingList(control)))) return control;
+  const hasRole = control && (isControl(control) || control.matches(listOwners) || isStandingList(control));
+  if (element instanceof HTMLSelectElement || hasRole) return control;
   const node = nodeAt(element);
   return modelledList(element) ?? control ?? (node?.facts.element === element && node.is(flagClickable) ? element : undefined);
 }
@@ -161,7 +174,8 @@ exposeActions({
     labels.forEach(label => current.offered.add(label));
     const meant = text ? findMeant(options, text) : undefined;
     if (meant && lineageOf(meant.option, 2).some(looksDisabled)) throw new Refusal('disabled option', sketch(meant.option));
-    const isHeld = (/** @type {string} */ label) => current.held.some(held => foldText(held) === foldText(label));
+    const isHeld = (/** @type {string} */ label) =>
+      eachChoice(current.held, current.offered).some(held => foldText(held) === foldText(label));
     if (meant) current.picked.set(meant.label, { option: meant.option, mentions: mentionsOf(meant.lines[0], control) });
     const standing = isStandingList(control);
     // A tick cannot be seen once the list has closed.
@@ -225,8 +239,8 @@ exposeActions({
     beginPass();
     const { control, held, offered, picked } = currentChoosing();
     const { option, mentions = 0, ticked } = picked.get(label) ?? {};
-    const shows = control.isConnected ? chosenIn(control) : [];
-    const added = shows.filter(text => !held.includes(text) && text !== typed);
+    const shows = eachChoice(control.isConnected ? chosenIn(control) : [], offered);
+    const added = shows.filter(text => !eachChoice(held, offered).includes(text) && text !== typed);
     const showsAnother = alone && (added.length ? added : shows.slice(0, shows.length === 1 ? 1 : 0)).some(text => offered.has(text));
     const stuck = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label)) || ticked ||
       (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control))))) ||

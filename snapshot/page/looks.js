@@ -83,8 +83,9 @@ export function watchLooks(name, roots = shadowRootsIn(document)) {
 
 const motionProperty = /^(animation|transition|will-change)/;
 const movingRules = selectorSearch(rule => [...rule.style].some(name => motionProperty.test(name)) && rule.selectorText);
-const paintingRules = selectorSearch(rule =>
-  [...rule.style].some(name => !motionProperty.test(name) && !/^(opacity|transform|translate|scale|rotate)/.test(name)) && rule.selectorText);
+const movedProperty = /^(opacity|transform|translate|scale|rotate)/;
+const paintingRules =
+  selectorSearch(rule => [...rule.style].some(name => !motionProperty.test(name) && !movedProperty.test(name)) && rule.selectorText);
 
 /** Whether all that the style sheets do with a class is to animate. @param {string} name */
 function onlyAnimates(name) {

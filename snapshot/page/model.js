@@ -1,11 +1,11 @@
 // The one model of a document, which the snapshot, the look, plain words, forms, extract and tasks all read.
 
 import { expose, functions } from './calls.js';
-import { activeElement, closestFlat, queryDeep, shadowOf } from './dom.js';
-import { nextFrame } from './handover.js';
+import { activeElement, closestFlat } from './dom.js';
+import { turnOnFlutterSemantics } from './flutter.js';
 import { documentToken, elementOf, keyOf, keys } from './keys.js';
 import { readLabels } from './labels.js';
-import { cellRoles, flagFocused, isOperable, nodesIn, tally } from './nodes.js';
+import { cellRoles, closestNode, flagFocused, flagRecord, isOperable, nodesIn, tally } from './nodes.js';
 import { beginPass, oncePerPass } from './pass.js';
 import { markRecords, recordAround, rowSelector } from './records.js';
 import { carryKeys, counterpartOf, rememberShown } from './redraws.js';
@@ -54,13 +54,15 @@ function readPage(options, part) {
 /** The model of the document as it is now. */
 export const pageModel = oncePerPass(() => readPage({}));
 
-const nodesByElement = oncePerPass(() => new Map(nodesIn(pageModel().root, node => node.facts.element).map(node => [node.facts.element, node])));
+const nodesByElement =
+  oncePerPass(() => new Map(nodesIn(pageModel().root, node => node.facts.element).map(node => [node.facts.element, node])));
 
 /** The node that stands for an element, or for the nearest one around it that has one. @param {Element} element */
 export const nodeAt = element => nodesByElement().get(closestFlat(element, outer => nodesByElement().has(outer)) ?? undefined);
 
 /** The row, card or list item that an element is, or is in. @param {Element} element */
-export const recordOf = element => element.closest(rowSelector) ?? recordAround(nodeAt(element))?.facts.outer;
+export const recordOf = element => element.closest(rowSelector) ??
+  closestNode(recordAround(nodeAt(element)), node => !node.facts.isLine && node.is(flagRecord))?.facts.outer;
 
 /** Gives a function that finds a control again, however often an action on it makes the page redraw it. @param {Element} control */
 export function follow(control) {
@@ -81,20 +83,6 @@ function giveKeys(root) {
     [node.key, keyless] = [keyOf(element), 0];
   }
 }
-
-/** Flutter paints on a canvas, and describes what it paints only once this button for screen readers has been pressed. */
-async function turnOnFlutterSemantics() {
-  const pane = document.querySelector('flt-glass-pane');
-  const button = pane && (document.querySelector('flt-semantics-placeholder') ?? shadowOf(pane)?.querySelector('flt-semantics-placeholder'));
-  if (!(button instanceof HTMLElement) || pressedPlaceholders.has(button)) return;
-  pressedPlaceholders.add(button);
-  button.click();
-  const isDescribed = () => queryDeep(document, 'flt-semantics flt-semantics').length > 0;
-  for (const until = performance.now() + 2000; !isDescribed() && performance.now() < until;) await nextFrame();
-}
-
-/** @type {WeakSet<Element>} */
-const pressedPlaceholders = new WeakSet();
 
 expose({
   /** With root, only that element's part is sent. @param {WalkOptions & {root?: number, shown?: boolean, also?: string}} options */

@@ -29,6 +29,12 @@ class Facts {
   mayBeList = false;
   /** A text that has become a field's label. */
   absorbed = false;
+  /** The open popup of a list, which is no part of what it lies in. */
+  isPopup = false;
+  /** A row of a grid that has only cells. Its outer element is its first cell. */
+  isLine = false;
+  /** The first and last nodes of a text. An element stands for its content. @type {Node[] | undefined} */
+  ends;
   /** The siblings that are made like it, with itself. @type {PageNode[] | undefined} */
   series;
 }
@@ -106,6 +112,7 @@ export function tally(node) {
     tally(child);
     child.facts.parent = node;
     child.facts.index = index;
+    if (child.facts.isPopup) return;
     facts.leaves += child.facts.leaves;
     facts.controls += child.facts.controls;
     facts.fields += child.facts.fields;
@@ -129,7 +136,10 @@ export function nodesIn(root, test) {
 }
 
 /** @param {PageNode} node @returns {PageNode[]} */
-export const leavesOf = node => (isLeaf(node) ? (node.facts.leaves ? [node] : []) : (node.children ?? []).flatMap(leavesOf));
+export function leavesOf(node) {
+  if (isLeaf(node)) return node.facts.leaves ? [node] : [];
+  return (node.children ?? []).flatMap(child => (child.facts.isPopup ? [] : leavesOf(child)));
+}
 
 /** The nearest node at or above start that passes. @param {PageNode | undefined} start @param {(node: PageNode) => unknown} test */
 export function closestNode(start, test) {
@@ -150,4 +160,13 @@ export function dropAbsorbed(node) {
   node.children?.forEach(dropAbsorbed);
   // A cell keeps its place in its row.
   node.children = node.children?.filter(child => !child.facts.absorbed && (child.role || child.children?.length));
+}
+
+/** Where a node is drawn; for a text, its words and not their block. @param {PageNode} node */
+export function rectOf({ facts: { ends, outer } }) {
+  if (!ends) return outer?.getBoundingClientRect() ?? new DOMRect();
+  const [range, [first, last]] = [new Range(), ends];
+  range.setStart(first, 0);
+  range.setEnd(last, last instanceof Text ? last.length : last.childNodes.length);
+  return range.getBoundingClientRect();
 }

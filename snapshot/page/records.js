@@ -39,6 +39,16 @@ function areMadeAlike(one, other) {
   return sharedShape(a, b) >= 0.75 && (a[0] === b[0] || a.length > 3);
 }
 
+/** Whether a node has the box of a series' members, and enough of their shape. @param {PageNode} node @param {PageNode[]} series */
+function isOddOneOf(node, [member]) {
+  const [ours, theirs] = [node, member].map(({ facts: { outer } }) =>
+    [outer?.localName, outer?.classList[0], outer?.getAttribute('style')].join(' ').trim());
+  const [a, b] = [shapeOf(node), shapeOf(member)];
+  const isMarked = ours.includes(' ');
+  return ours === theirs && node.role === member.role && a.length > 1 && b.length > 1 &&
+    (isMarked ? sharedShape(a, b) >= 0.3 : sharedShape(a, b) >= 0.5 && a[0] === b[0]);
+}
+
 /** Sorts a node's children into series of like ones. @param {PageNode} holder */
 function findSeries(holder) {
   /** @type {PageNode[][]} */
@@ -48,11 +58,18 @@ function findSeries(holder) {
     const isCandidate = leaves > 0 && outer && (recordRoles.has(child.role) || (leaves <= maxRecordLeaves && outer.localName !== 'p' &&
       (!child.role || isOperable(child) || /^(text|group|figure)$/.test(child.role)) && !cellRoles.has(child.role)));
     if (!isCandidate) continue;
-    const kind = kinds.slice(-maxKinds).findLast(members => areMadeAlike(members[members.length - 1], child) || areMadeAlike(members[0], child));
+    const kind = kinds.slice(-maxKinds)
+      .findLast(members => areMadeAlike(members[members.length - 1], child) || areMadeAlike(members[0], child));
     if (kind) kind.push(child);
     else kinds.push([child]);
   }
-  for (const members of kinds) {
+  // One card may lack a part that the others have, as one that is sold out does.
+  const [largest] = kinds.toSorted((a, b) => b.length - a.length);
+  for (const members of largest?.length > 1 ? kinds : []) {
+    if (members !== largest && isOddOneOf(members[0], largest)) largest.push(...members.splice(0));
+  }
+  largest?.sort((a, b) => a.facts.index - b.facts.index);
+  for (const members of kinds.filter(kind => kind.length)) {
     if (members.length > 1 || recordRoles.has(members[0].role)) for (const member of members) member.facts.series = members;
   }
 }
@@ -67,7 +84,8 @@ const hasParts = node => node.facts.leaves > 1 || (node.is(flagControl) && (node
 export function markRecords(node, inCard) {
   const { series, controls } = node.facts;
   const isPart = inCard && !controls && (series?.length ?? 0) < 4;
-  const isRecord = recordRoles.has(node.role) || (series !== undefined && hasParts(node) && !isPart);
+  const isRecord = recordRoles.has(node.role) || (node.facts.isLine && hasParts(node)) ||
+    (series !== undefined && hasParts(node) && !isPart);
   if (isRecord) node.mark(flagRecord);
   else if (isPart) node.facts.series = undefined;
   if (!isLeaf(node) || node.role === 'listbox') {
@@ -79,12 +97,19 @@ export function markRecords(node, inCard) {
 /** The record that a node is, or is in. @param {PageNode | undefined} node */
 export const recordAround = node => closestNode(node, outer => outer.is(flagRecord) && (outer === node || outer.facts.leaves > 1));
 
-/** What is the same for the records of lists that are made alike. @param {PageNode} record */
-function makeOf(record) {
+/** A selector for an element by the tags and first classes of all that it is in. @param {Element} element @param {boolean} [classless] */
+export const placeOf = (element, classless) => lineageOf(element, Infinity)
+  .map((outer, i) => CSS.escape(outer.localName) + (outer.classList[0] && (i || !classless) ? '.' + CSS.escape(outer.classList[0]) : ''))
+  .reverse().join(' > ');
+
+/** What the records of like lists share: their place, and on further lines their kind and header. @param {PageNode} record */
+export function makeOf(record) {
   const element = /** @type {Element} */ (record.facts.outer);
-  const header = record.role === 'row' && element.closest(tableSelector)?.querySelector('tr:has(th):not(:has(td)), [role=row]:has([role=columnheader])');
-  return lineageOf(element, Infinity).map((outer, i) => `${outer.localName}.${i ? outer.classList[0] ?? '' : ''}`).join() +
-    (header ? squeeze(header.textContent) : '');
+  const table = record.role === 'row' ? element.closest(tableSelector) : null;
+  const header = table?.querySelector('tr:has(th):not(:has(td)), [role=row]:has([role=columnheader])');
+  // Without classes, a menu's entries may be in the same place as the cards.
+  const isEntry = !recordRoles.has(record.role) && !hasParts(record);
+  return [placeOf(element, true), isEntry, squeeze(header?.textContent)].join('\n');
 }
 
 /** The lists of a page's own content, or of the dialog over it, the fullest first. @param {PageNode} root */

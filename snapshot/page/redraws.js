@@ -2,14 +2,16 @@
 
 import { lineageOf } from './dom.js';
 import { keys, moveKey } from './keys.js';
-import { closestNode, flagClickable, flagControl, flagFloating, flagRecord, isField, leavesOf, wordsOf } from './nodes.js';
+import {
+  closestNode, flagClickable, flagControl, flagFloating, flagRecord, isField, isOperable, leavesOf, nodesIn, wordsOf,
+} from './nodes.js';
 import { recordAround } from './records.js';
 import { rememberRows, rowText, shownRecord } from './reuse.js';
 import { isTextField, isToggle } from './roles.js';
 /** @import { Model } from './model.js' */
 /** @import { PageNode } from './nodes.js' */
 
-/** The model that the agent saw last. Its elements are kept, so that they can be compared after they have gone. @type {Model | undefined} */
+/** The model that the agent saw last. It keeps its elements, to be compared after they have gone. @type {Model | undefined} */
 let lastShown;
 
 /** What is told of each control that has been drawn anew. @type {((old: Element, heir: Element) => void)[]} */
@@ -36,7 +38,7 @@ const isRegion = node => /^(main|dialog|alertdialog|navigation|complementary)$/.
 /** @param {PageNode} control */
 const regionOf = control => /** @type {PageNode} */ (closestNode(control.facts.parent, isRegion));
 
-/** Whether a control is an entry of the site's menu, which is the same whatever the page shows. @param {PageNode} control @param {Model} model */
+/** Whether a control is in the site's menu, which is the same on every view. @param {PageNode} control @param {Model} model */
 function isInMenu(control, model) {
   const region = regionOf(control);
   if (region.role === 'navigation') return true;
@@ -56,12 +58,12 @@ function subjectOf(node) {
 }
 
 /** @param {PageNode} field */
-const typedText = field => (field.facts.element && isTextField(field.facts.element) && !isToggle(field.facts.element) ? field.facts.element.value : '');
+const typedText = ({ facts: { element } }) => (element && isTextField(element) && !isToggle(element) ? element.value : '');
 
-/** Whether a region still has all that it had. It may have more, and fields may have been emptied. @param {PageNode} was @param {PageNode} now */
+/** Whether a region has all that it had. It may have more, and emptied fields. @param {PageNode} was @param {PageNode} now */
 function isSameSubject(was, now) {
   const [before, after] = [subjectOf(was), subjectOf(now)];
-  const texts = new Set(after.filter(node => node.role === 'text').map(withoutCounts));
+  const texts = new Set(nodesIn(now, node => node.role === 'text' && !closestNode(node, isOperable)).map(withoutCounts));
   // A field that has gone still holds what was last typed in it.
   const typed = Map.groupBy(before.filter(isField), field => field.name);
   return before.every(node => node.role !== 'text' || texts.has(withoutCounts(node))) && after.filter(isField).every(field =>
@@ -72,43 +74,80 @@ function isSameSubject(was, now) {
 const idsAround = element => lineageOf(element, 4).flatMap(outer => [...outer.attributes])
   .filter(({ name, value }) => /^(data-|onclick$|action$)/.test(name) && /\d/.test(value)).map(({ value }) => value).sort();
 
-/**
- * The one control of a model that is the same as one of the last that was shown.
- * @param {PageNode} old @param {Model} shown @param {Model} model
- * @param {{before: Map<string, PageNode[]>, after: Map<string, PageNode[]>, subjects: Map<PageNode, Map<PageNode, boolean>>}} known
- */
-function successorOf(old, shown, model, { before, after, subjects }) {
-  const element = /** @type {Element} */ (old.facts.element);
-  const record = recordAround(old) && shownRecord(element);
-  const isSameRecord = (/** @type {PageNode} */ other) => (record
-    ? rowText(lineageOf(other.facts.element ?? null, record.depth + 1).at(-1) ?? element) === record.text : !recordAround(other));
-  const namesakes = (before.get(nameKey(old)) ?? []).filter(other => !record || shownRecord(other.facts.element)?.text === record.text);
-  const heirs = (after.get(nameKey(old)) ?? []).filter(other => !record || isSameRecord(other));
-  const [heir] = heirs;
-  if (namesakes.length !== 1 || heirs.length !== 1 || heir.url !== old.url || keys.has(/** @type {Element} */ (heir.facts.element))) return undefined;
-  if ((old.url && !/^(#?$|javascript:)/.test(old.url)) || (isInMenu(old, shown) && isInMenu(heir, model))) return heir;
-  const [was, now] = [regionOf(old), regionOf(heir)];
-  const judged = subjects.get(was) ?? new Map();
-  if (!judged.has(now)) subjects.set(was, judged.set(now, was.role === now.role && was.name === now.name && isSameSubject(was, now)));
-  const ids = record ? [] : idsAround(element);
-  const hasSameIds = ids.every(id => idsAround(/** @type {Element} */ (heir.facts.element)).includes(id));
-  return isSameRecord(heir) && shown.address === model.address && judged.get(now) && hasSameIds ? heir : undefined;
+/** @param {PageNode} control */
+const elementBehind = control => /** @type {Element} */ (control.facts.element);
+
+/** What the fields of a control's record hold. Rows that are only numbered differ in nothing else. */
+const valuesAbove = (/** @type {PageNode} */ control, /** @type {number} */ depth) =>
+  [...lineageOf(elementBehind(control), depth + 1).at(-1)?.querySelectorAll('input, select, textarea') ?? []]
+    .map(field => (isToggle(field) ? field.checked : Reflect.get(field, 'value'))).join('\n');
+
+/** Pairs the controls that have gone from the model that was shown with those of a later one. */
+class Succession {
+  /** The later model's controls by their name and the text so many levels above them. @type {Map<number, Map<string, PageNode[]>>} */
+  byDepth = new Map();
+  /** Whether a later region is about what an earlier one was. @type {Map<PageNode, Map<PageNode, boolean>>} */
+  subjects = new Map();
+
+  /** @param {Model} shown @param {Model} model */
+  constructor(shown, model) {
+    this.shown = shown;
+    this.model = model;
+    this.earlier = Map.groupBy(shown.controls, control => nameKey(control) + (this.recordOf(control)?.text ?? ''));
+    this.later = Map.groupBy(model.controls, nameKey);
+  }
+
+  /** @param {PageNode} old */
+  recordOf(old) {
+    return recordAround(old) && shownRecord(old.facts.element);
+  }
+
+  /** The later controls with an old one's role and name, and its record's text. That may be the only record left. @param {PageNode} old */
+  candidates(old) {
+    const record = this.recordOf(old);
+    if (!record) return this.later.get(nameKey(old)) ?? [];
+    if (!this.byDepth.has(record.depth)) {
+      const textAbove = (/** @type {Element} */ element) => rowText(lineageOf(element, record.depth + 1).at(-1) ?? element);
+      this.byDepth.set(record.depth, Map.groupBy(this.model.controls, control => nameKey(control) + textAbove(elementBehind(control))));
+    }
+    return this.byDepth.get(record.depth)?.get(nameKey(old) + record.text) ?? [];
+  }
+
+  /** @param {PageNode} old @param {PageNode} heir */
+  haveOneSubject(old, heir) {
+    const [was, now] = [regionOf(old), regionOf(heir)];
+    const judged = this.subjects.get(was) ?? new Map();
+    const isSame = () => was.role === now.role && was.name === now.name && isSameSubject(was, now);
+    if (!judged.has(now)) this.subjects.set(was, judged.set(now, isSame()));
+    return judged.get(now) && this.shown.address === this.model.address;
+  }
+
+  /** The one later control that is the same as an old one. @param {PageNode} old */
+  heirOf(old) {
+    const record = this.recordOf(old);
+    const [heir, rival] = recordAround(old)?.facts.isLine ? [] : this.candidates(old);
+    const wasAlone = this.earlier.get(nameKey(old) + (record?.text ?? ''))?.length === 1;
+    if (!heir || rival || !wasAlone || heir.url !== old.url || keys.has(elementBehind(heir))) return undefined;
+    if ((old.url && !/^(#?$|javascript:)/.test(old.url)) || (isInMenu(old, this.shown) && isInMenu(heir, this.model))) return heir;
+    const ids = record ? [] : idsAround(elementBehind(heir));
+    const isSameRecord = record ? valuesAbove(old, record.depth) === valuesAbove(heir, record.depth)
+      : !recordAround(heir) && idsAround(elementBehind(old)).every(id => ids.includes(id));
+    return isSameRecord && this.haveOneSubject(old, heir) ? heir : undefined;
+  }
 }
 
 /** Gives the keys of controls that have gone to those that were drawn in their place. @param {Model} model */
 export function carryKeys(model) {
-  const shown = lastShown;
-  const gone = shown?.controls.filter(({ facts: { element } }) => element && !element.isConnected && keys.has(element)) ?? [];
-  if (!shown || !gone.length) return;
-  const known = { before: Map.groupBy(shown.controls, nameKey), after: Map.groupBy(model.controls, nameKey), subjects: new Map() };
-  const pairs = gone.map(old => ({ old, heir: successorOf(old, shown, model, known) }));
+  const gone = lastShown?.controls.filter(old => !elementBehind(old).isConnected && keys.has(elementBehind(old))) ?? [];
+  if (!lastShown || !gone.length) return;
+  const succession = new Succession(lastShown, model);
+  const pairs = gone.flatMap(old => [succession.heirOf(old) ?? []].flat().map(heir => ({ old, heir })));
   for (const { old, heir } of pairs) {
-    if (!heir?.facts.element || !old.facts.element) continue;
-    moveKey(old.facts.element, heir.facts.element);
-    for (const listener of redrawListeners) listener(old.facts.element, heir.facts.element);
+    moveKey(elementBehind(old), elementBehind(heir));
+    for (const listener of redrawListeners) listener(elementBehind(old), elementBehind(heir));
     old.facts.element = heir.facts.element;
   }
-  rememberRows(pairs.flatMap(({ heir }) => heir ?? []));
+  rememberRows(pairs.map(({ heir }) => heir));
 }
 
 /** @param {PageNode} node @returns {string} */
@@ -137,5 +176,6 @@ export function counterpartOf(old, earlier, model) {
     const found = before.length === after.length ? after[before.indexOf(old)] : after.find(node => pathOf(node) === pathOf(old));
     return found && leadOf(found) === leadOf(old) && labelOf(found) === labelOf(old) ? found : undefined;
   };
-  return lone(node => node.facts.element?.id) ?? lone(labelOf) ?? lone(node => leadOf(node) && `${leadOf(node)}\n${labelOf(node)}`) ?? inPlace();
+  const inRecord = (/** @type {PageNode} */ node) => leadOf(node) && `${leadOf(node)}\n${labelOf(node)}`;
+  return lone(node => node.facts.element?.id) ?? lone(labelOf) ?? lone(inRecord) ?? inPlace();
 }

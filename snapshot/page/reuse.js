@@ -28,7 +28,8 @@ const neighbourhood = 25;
 function rowOf(/** @type {PageNode} */ control) {
   const { element, outer, series } = control.facts;
   if (/^(option|treeitem|tab)$/.test(control.role)) return element;
-  const record = recordAround(control)?.facts.outer ?? element?.closest(rowSelector);
+  const around = recordAround(control)?.facts;
+  const record = (around?.isLine ? undefined : around?.outer) ?? element?.closest(rowSelector);
   return record ?? (series && !isField(control) ? outer : lineageOf(element ?? null).find((box, i) => hasTwin(box, i === 0)));
 }
 

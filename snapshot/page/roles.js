@@ -113,7 +113,9 @@ export const passwordFields = new WeakSet();
 
 /** Stays true when a "show password" button has turned the field into plain text. @param {Element} element */
 export function holdsPassword(element) {
-  if (element instanceof HTMLInputElement && (element.type === 'password' || element.autocomplete.includes('password'))) {
+  // A list's field may call itself a new password, only to keep the browser's suggestions away.
+  const isCalledOne = (/** @type {HTMLInputElement} */ input) => input.autocomplete.includes('password') && input.role !== 'combobox';
+  if (element instanceof HTMLInputElement && (element.type === 'password' || isCalledOne(element))) {
     passwordFields.add(element);
   }
   return passwordFields.has(element);

@@ -21,7 +21,8 @@ export function selectorSearch(pick, unreadable = []) {
   function inSheet(sheet) {
     try {
       let found = known.get(sheet);
-      if (found?.count !== sheet.cssRules.length) known.set(sheet, (found = { count: sheet.cssRules.length, selectors: inRules(sheet.cssRules) }));
+      const { cssRules } = sheet;
+      if (found?.count !== cssRules.length) known.set(sheet, (found = { count: cssRules.length, selectors: inRules(cssRules) }));
       return found.selectors;
     } catch {
       return unreadable;

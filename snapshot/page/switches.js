@@ -10,7 +10,8 @@ function pseudoKnob(track, pseudo) {
 }
 
 /** @param {number} width @param {number} height @param {number} trackHeight */
-const isKnobSized = (width, height, trackHeight) => Math.abs(width - height) <= 2 && height >= trackHeight / 2 && height <= trackHeight * 1.6;
+const isKnobSized = (width, height, trackHeight) =>
+  Math.abs(width - height) <= 2 && height >= trackHeight / 2 && height <= trackHeight * 1.6;
 
 /** Whether a drawn switch is on; undefined for anything else. @param {Element} element */
 export function drawnSwitchIsOn(element) {

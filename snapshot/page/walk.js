@@ -2,6 +2,7 @@
 
 import { capture, describeList, nativeOptions } from './capture.js';
 import { isReplacedList } from './choices.js';
+import { inLines } from './columns.js';
 import { innerControls, signOf, takesInput } from './controls.js';
 import { boxOf, containsFlat, eachFlatChild, leafText, shadowOf, styleOf, unrenderedTags } from './dom.js';
 import { unheardText } from './drawn.js';
@@ -11,7 +12,7 @@ import { tellingText, wordedByStyle } from './generated.js';
 import { iconWord } from './icons.js';
 import { marksAround } from './marks.js';
 import { plainText, standInLabel } from './names.js';
-import { flagBlocking, flagContentName, flagControl, flagFloating, flagTerm, isOperable, nodesIn, PageNode } from './nodes.js';
+import { flagBlocking, flagContentName, flagControl, flagFloating, flagTerm, isOperable, nodesIn, PageNode, rectOf } from './nodes.js';
 import { controlRoles, isEditableBlock, roleOf, shownValue } from './roles.js';
 import { findBlocker } from './screen.js';
 import { drawnSwitchIsOn } from './switches.js';
@@ -20,13 +21,14 @@ import { squeeze, wordSet } from './text.js';
 
 /**
  * @typedef {{boxes?: boolean, urls?: boolean, hints?: boolean}} WalkOptions What else the nodes are to have.
- * @typedef {{nodes: PageNode[], text: string, first?: Text, last?: Text, preformatted?: boolean}} Sink Takes a block's content.
+ * @typedef {{nodes: PageNode[], text: string, first?: Node, last?: Node, preformatted?: boolean}} Sink Takes a block's content.
  * @typedef {{cursor: string, inControl: boolean}} Around What an element is in.
  */
 
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
 const annotations = '[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable], [tabindex], [draggable]';
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
+const layerRoles = wordSet('menu listbox dialog alertdialog tooltip');
 const blockSelector = 'p, h1, h2, h3, h4, h5, h6, li, pre';
 
 /** @param {Element} element @returns {element is HTMLPreElement} */
@@ -55,6 +57,8 @@ class Walker {
   closedPopups = new Set();
   /** The entries of lists that are open. @type {Set<Element>} */
   entries = new Set();
+  /** @type {Set<Element>} */
+  openPopups = new Set();
   /** @type {PageNode | undefined} */
   partNode;
 
@@ -66,17 +70,13 @@ class Walker {
 
   /** @param {Sink} sink */
   flush(sink) {
-    if (!sink.text) return;
+    if (!sink.text) return void (sink.first = undefined);
     const text = sink.preformatted ? sink.text.trim() : squeeze(sink.text);
     if (text) {
       const node = new PageNode('text');
       node.name = text;
-      if (this.options.boxes && sink.first && sink.last) {
-        const range = new Range();
-        range.setStartBefore(sink.first);
-        range.setEndAfter(sink.last);
-        node.box = boxOf(range);
-      }
+      if (sink.first && sink.last) node.facts.ends = [sink.first, sink.last];
+      if (this.options.boxes && node.facts.ends) node.box = boxOf({ getBoundingClientRect: () => rectOf(node) });
       sink.nodes.push(node);
     }
     sink.text = '';
@@ -94,8 +94,8 @@ class Walker {
     const styled = visible && this.worded.has(element);
     if (marks) sink.text += marks[0];
     if (styled) sink.text += tellingText(element, '::before');
-    if (leaf !== undefined && !this.options.boxes) {
-      if (visible) sink.text += leaf;
+    if (leaf !== undefined) {
+      if (visible) this.addText(leaf, element, sink);
     } else {
       shadowOf(element)?.querySelectorAll(editorSelector).forEach(editor => this.editors.add(editor));
       const shadow = eachFlatChild(element, node => {
@@ -104,15 +104,20 @@ class Walker {
           const child = /** @type {Element} */ (node);
           if (!collapsed || child.localName === 'summary') this.visit(child, sink, around);
         } else if (type === 3 && visible && !collapsed) {
-          sink.last = /** @type {Text} */ (node);
-          sink.first ??= sink.last;
-          sink.text += sink.last.data;
+          this.addText(/** @type {Text} */ (node).data, node, sink);
         }
       });
       if (shadow) this.shadowRoots.push(shadow);
     }
     if (styled) sink.text += tellingText(element, '::after');
     if (marks) sink.text += marks[1];
+  }
+
+  /** @param {string} text @param {Node} source @param {Sink} sink */
+  addText(text, source, sink) {
+    sink.text += text;
+    sink.first ??= source;
+    sink.last = source;
   }
 
   /** @param {string} word @param {Sink} sink */
@@ -176,9 +181,8 @@ class Walker {
     const { role, why } = visible ? this.roleAsSeen(element, annotated, sign) : { role: '', why: undefined };
     if (role) return this.addNode(element, role, sink, { sign: why, drawnAs: standIn }, inner);
     // A custom element is inline unless it says otherwise, even if it is a card.
-    const isBox = !inline || tag === 'label' || (tag.includes('-') && element.childElementCount + (shadowOf(element)?.childElementCount ?? 0) > 0 &&
-      element.getClientRects().length !== 0 && sink.text.trim() === '');
-    if (!isBox) return this.visitChildren(element, sink, visible, inner);
+    const isCustomBox = tag.includes('-') && (shadowOf(element) ?? element).childElementCount > 0 && !sink.text.trim();
+    if (inline && tag !== 'label' && !isCustomBox) return this.visitChildren(element, sink, visible, inner);
     this.flush(sink);
     const inLabel = element instanceof HTMLLabelElement && element.control !== null;
     this.addGroup(element, this.childrenOf(element, sink, visible, inLabel ? { cursor, inControl: true } : inner), sink);
@@ -209,7 +213,8 @@ class Walker {
   /** A box with one thing in it adds nothing but its outline. @param {Element} element @param {PageNode[]} children @param {Sink} sink */
   addGroup(element, children, sink) {
     if (!children.length) return;
-    const node = children.length > 1 ? groupOf(element, children) : children[0];
+    const node = children.length > 1 ? groupOf(element, inLines(element, children)) : children[0];
+    node.facts.isPopup ||= this.openPopups.has(element);
     if (node.role === 'text') node.facts.element ??= element;
     if (node.role === 'text' && element.localName === 'dt') node.mark(flagTerm);
     if (styleOf(element).getPropertyValue('position') === 'fixed' && element !== document.body) node.mark(flagFloating);
@@ -223,21 +228,24 @@ class Walker {
    */
   addNode(element, role, sink, how, around) {
     this.flush(sink);
-    const mayOpenList = /^(generic|button|combobox)$/.test(role) && !element.matches('select, summary, [contenteditable], input:not([role])');
+    const mayOpenList = /^(generic|button|combobox)$/.test(role) &&
+      !element.matches('select, summary, [contenteditable], input:not([role])');
     const popup = mayOpenList ? popupOf(element) : undefined;
+    if (popup) (popup.isOpen ? this.openPopups : this.closedPopups).add(popup.box);
     if (popup?.isOpen) popup.entries.forEach(entry => this.entries.add(entry));
-    else if (popup) this.closedPopups.add(popup.box);
 
     const editable = how.sign === 'focus' || role === 'textbox' ? isEditableBlock(element) : false;
     const outerBlocks = this.blocksOf;
     const hasBlocks = editable && !element.querySelector('[contenteditable=true]') && element.querySelectorAll(blockSelector).length > 1;
     if (hasBlocks) this.blocksOf = element;
-    const children = this.contentOf(element, role, sink, controlRoles.has(role) && role !== 'listbox' ? { ...around, inControl: true } : around);
+    const isOneControl = controlRoles.has(role) && role !== 'listbox';
+    const children = this.contentOf(element, role, sink, isOneControl ? { ...around, inControl: true } : around);
     this.blocksOf = outerBlocks;
 
     const node = capture(element, role, children, how, this.options);
     if (element === this.blocker) node.mark(flagBlocking);
-    if (/^(menu|listbox|dialog|alertdialog|tooltip)$/.test(role) && /absolute|fixed/.test(styleOf(element).position)) node.mark(flagFloating);
+    if (layerRoles.has(role) && /absolute|fixed/.test(styleOf(element).position)) node.mark(flagFloating);
+    node.facts.isPopup = this.openPopups.has(element);
     if (mayOpenList) describeList(node, popup);
     // Its blocks show its text.
     if (hasBlocks || (editable && element.querySelector('[contenteditable=true]'))) node.value = undefined;

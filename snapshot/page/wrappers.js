@@ -22,7 +22,7 @@ function demote(node) {
 
 /** The series that is nearly all of a node, if its members look like entries. @param {PageNode} holder */
 function entriesIn(holder) {
-  const [first] = nodesIn(holder, node => node !== holder && node.facts.series && node.facts.series.length > 1 &&
+  const [first] = nodesIn(holder, node => node !== holder && node.facts.series?.[0] === node && node.facts.series.length > 1 &&
     node.facts.series.reduce((sum, member) => sum + member.facts.leaves, 0) >= 0.75 * holder.facts.leaves);
   const element = first?.facts.outer;
   const isMarked = element && (element.matches(rowSelector) || element.hasAttributes() || first.facts.leaves > 1);

@@ -28,50 +28,67 @@ type listenerState struct {
 
 // revealListeners hands the script the elements of its document that listen for clicks, and those listeners' source.
 // It reports whether they have changed.
-func (p *Page) revealListeners(ctx context.Context, script handle, shadowed bool) (changed bool, err error) {
+func (p *Page) revealListeners(ctx context.Context, script handle, hasShadows func() bool) (changed bool, err error) {
 	known := script.listened
 	known.mu.Lock()
 	defer known.mu.Unlock()
-	roots, err := p.treeRoots(ctx, script, shadowed)
-	if err != nil {
-		return false, err
+	if known.document == 0 {
+		document, err := p.describeDocument(ctx, script, documentOnly)
+		if err != nil {
+			return false, err
+		}
+		known.document = document.BackendNodeID
 	}
-	nodes, sources, err := p.listenersIn(ctx, script.session, roots)
+	found := listeners{nodes: map[int]bool{}, sources: map[string]bool{}, room: maxHandlerSource}
+	if err = found.add(ctx, p.conn, script.session, []int{known.document}); err == nil && hasShadows() {
+		var roots []int
+		if roots, err = p.shadowRootsOf(ctx, script); err == nil {
+			err = found.add(ctx, p.conn, script.session, roots)
+		}
+	}
+	nodes, sources := found.nodes, found.sources
 	if err == nil && !maps.Equal(nodes, known.nodes) {
 		if changed, err = true, p.handOver(ctx, script, "adoptListeners", slices.Collect(maps.Keys(nodes))); err == nil {
 			known.nodes = nodes
 		}
 	}
 	if err == nil && !maps.Equal(sources, known.sources) {
-		if _, err = p.invoke(ctx, script, "adoptHandlers", Params{"value": append([]string{}, slices.Collect(maps.Keys(sources))...)}); err == nil {
+		texts := slices.AppendSeq([]string{}, maps.Keys(sources))
+		if _, err = p.invoke(ctx, script, "adoptHandlers", Params{"value": texts}); err == nil {
 			changed, known.sources = true, sources
 		}
 	}
 	return changed, err
 }
 
-// listenersIn returns the nodes that have click listeners, and the source of those.
+// listeners are the nodes that have click listeners, and the source of those. room is what is left for that.
+type listeners struct {
+	nodes   map[int]bool
+	sources map[string]bool
+	room    int
+}
+
+// add takes in those of some trees.
 //
 // Chrome wraps each node that it reports for the world of the node's listener, and corrupts the page when that is not
 // the world that asked. So it is asked from the page's own world, and never with "pierce", which reports other worlds'
 // and other frames' listeners too. Each shadow root is asked about by itself instead.
-func (p *Page) listenersIn(ctx context.Context, session string, roots []int) (nodes map[int]bool, sources map[string]bool, err error) {
+func (l *listeners) add(ctx context.Context, conn *wire.Conn, session string, roots []int) error {
 	// Only for an object in a group does Chrome describe the listeners' functions.
 	const group = "agent-browser-listeners"
-	defer p.conn.Send(session, "Runtime.releaseObjectGroup", Params{"objectGroup": group})
+	defer conn.Send(session, "Runtime.releaseObjectGroup", Params{"objectGroup": group})
 	resolving := make([]*wire.Reply, len(roots))
 	for i, root := range roots {
-		resolving[i] = p.conn.Send(session, "DOM.resolveNode", Params{"backendNodeId": root, "objectGroup": group})
+		resolving[i] = conn.Send(session, "DOM.resolveNode", Params{"backendNodeId": root, "objectGroup": group})
 	}
 	var listings []*wire.Reply
 	for _, reply := range resolving {
 		var resolved struct{ Object remoteObject }
 		if reply.Wait(ctx, &resolved) == nil && resolved.Object.ObjectID != "" {
-			listings = append(listings, p.conn.Send(session, "DOMDebugger.getEventListeners", Params{"objectId": resolved.Object.ObjectID, "depth": -1}))
+			root := Params{"objectId": resolved.Object.ObjectID, "depth": -1}
+			listings = append(listings, conn.Send(session, "DOMDebugger.getEventListeners", root))
 		}
 	}
-	nodes, sources = map[int]bool{}, map[string]bool{}
-	room := maxHandlerSource
 	for _, reply := range listings {
 		var found struct {
 			Listeners []struct {
@@ -81,38 +98,28 @@ func (p *Page) listenersIn(ctx context.Context, session string, roots []int) (no
 			}
 		}
 		if err := reply.Wait(ctx, &found); err != nil {
-			return nil, nil, err
+			return err
 		}
 		for _, listener := range found.Listeners {
-			if !slices.Contains(clickEvents, listener.Type) || len(nodes) >= maxListeners {
+			if !slices.Contains(clickEvents, listener.Type) || len(l.nodes) >= maxListeners {
 				continue
 			}
-			nodes[listener.BackendNodeID] = true
-			if source := listener.Handler.Description; !sources[source] && len(source) <= room {
-				sources[source], room = true, room-len(source)
+			l.nodes[listener.BackendNodeID] = true
+			if source := listener.Handler.Description; !l.sources[source] && len(source) <= l.room {
+				l.sources[source], l.room = true, l.room-len(source)
 			}
 		}
 	}
-	return nodes, sources, nil
+	return nil
 }
 
-// treeRoots lists the script's document and the shadow roots in it.
-func (p *Page) treeRoots(ctx context.Context, script handle, shadowed bool) ([]int, error) {
-	depth := documentOnly
-	if shadowed {
-		counted, err := p.invoke(ctx, script, "shadowCount")
-		if err != nil {
-			return nil, err
-		}
-		if count, _ := counted.Value.(float64); count > 0 {
-			depth = wholeTree
-		}
+// shadowRootsOf lists the shadow roots in the script's document.
+func (p *Page) shadowRootsOf(ctx context.Context, script handle) ([]int, error) {
+	counted, err := p.invoke(ctx, script, "shadowCount")
+	if count, _ := counted.Value.(float64); err != nil || count == 0 {
+		return nil, err
 	}
-	if known := script.listened.document; known != 0 && depth == documentOnly {
-		return []int{known}, nil
-	}
-	document, err := p.describeDocument(ctx, script, depth)
-	script.listened.document = document.BackendNodeID
-	roots := append([]int{document.BackendNodeID}, shadowRoots(document, "open", "closed")...)
+	document, err := p.describeDocument(ctx, script, wholeTree)
+	roots := shadowRoots(document, "open", "closed")
 	return roots[:min(len(roots), maxListeners)], err
 }

@@ -1,8 +1,10 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
@@ -16,13 +18,22 @@ type domNode struct {
 // Reveal implements drivers.Frame.
 func (f *frame) Reveal(ctx context.Context, listeners bool) (revealed bool, err error) {
 	err = f.withScript(ctx, func(script handle) (err error) {
+		// Most pages have no shadow tree, so the document's listeners are asked for while that is found out.
 		var shadowed bool
-		if shadowed, revealed, err = f.revealClosedRoots(ctx, script); err != nil || !listeners {
-			return err
+		var search sync.WaitGroup
+		search.Go(func() { shadowed, revealed, err = f.revealClosedRoots(ctx, script) })
+		hasShadows := func() bool {
+			search.Wait()
+			return shadowed
 		}
-		changed, err := f.page.revealListeners(ctx, script, shadowed)
+		var changed bool
+		var unheard error
+		if listeners {
+			changed, unheard = f.page.revealListeners(ctx, script, hasShadows)
+		}
+		search.Wait()
 		revealed = revealed || changed
-		return err
+		return cmp.Or(err, unheard)
 	})
 	return revealed, err
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/spans"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
@@ -81,8 +83,18 @@ type Reader struct {
 	Join string
 }
 
-// MainList is the target for the page's main list.
-func MainList() locator.Target { return locator.Of(locator.Part{Kind: "list", Value: "main"}) }
+// MainList waits for the page to have a list, and returns a target for its main one.
+func MainList(ctx context.Context, env *command.Env) (target locator.Target, err error) {
+	err = env.Actor().Await(ctx, func() error {
+		part, err := inpage.MainList.Call(ctx, env.Tab.Frame(), nil)
+		target = locator.Of(part)
+		return err
+	})
+	if drivers.CodeOf(err) == codes.NotFound {
+		err = drivers.Errorf(codes.NotFound, "the page has no list").Try("extract TARGET, or read for its text")
+	}
+	return target, err
+}
 
 // Read returns the rows that are on the page now.
 func (r Reader) Read(ctx context.Context) (Table, error) {

@@ -322,6 +322,7 @@ type (
 
 // Rows: extract.js and paging.js.
 var (
+	MainList   = Function[None, locator.Part]{"mainList"}
 	Extract    = ElementFunction[ExtractArgs, Rows]{"extract"}
 	ScrollRows = ElementFunction[ScrollTop, bool]{"scrollRows"}
 	PagerState = ElementFunction[None, Pager]{"pagerState"}

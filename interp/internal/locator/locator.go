@@ -27,7 +27,8 @@ type Target struct {
 // Part is one part of a locator.
 type Part struct {
 	// Kind is css, xpath, text, role, label, placeholder, alt, title or testid; or has or nth, which narrow
-	// the matches so far; or frame, which enters the one match; or words, a description that stands alone.
+	// the matches so far; or frame, which enters the one match; or words, a description that stands alone; or list, the records
+	// of one make, which only extract asks for.
 	Kind  string `json:"kind"`
 	Value string `json:"value"`
 	Name  string `json:"name,omitempty"`

@@ -105,12 +105,12 @@ func (g *gitea) jobs(folder string) []job {
 		},
 		check: g.column(3, "Done"),
 	}, {
-		name: "gitea: preview an issue, by what snapshot -C finds",
+		name: "gitea: preview an issue, by a tab that has no role",
 		steps: []step{
-			{run: open + `/issues/new && snapshot -i -C`},
+			{run: open + `/issues/new && snapshot -i`},
 			{run: `fill @{textbox "Title"} 'Offer samples' && fill @{textbox "Leave a comment"} '## Small tins' &&
 				click @{"Preview"} --diff`, prints: `heading "Small tins"`},
-			{run: `snapshot -C`},
+			{run: `snapshot`},
 			{run: `click @{button "Create Issue"} && get title`, prints: "- Offer samples -"},
 		},
 		check: g.rows(`SELECT content FROM issue WHERE name = 'Offer samples'`, "## Small tins"),

@@ -18,7 +18,8 @@ var listPages = map[string][]string{
 		"route=labels action=new-label"},
 	"gmail-accounts-and-contacts": {"", "action=open-settings-menu", "view=import-export", "action=open-settings-menu tab=account",
 		"action=open-settings-menu tab=privacy"},
-	"elation-clinical-records": {"section=settings", "section=settings action=edit-appointment-type", "action=select-patient action=add-problem",
+	"elation-clinical-records": {"section=settings", "section=settings action=edit-appointment-type",
+		"action=select-patient action=add-problem",
 		"action=select-patient tab=notes action=new-visit-note", "action=select-patient tab=vaccinations action=add-vaccination",
 		"action=select-patient tab=vitals action=add-vitals"},
 	"figma-text-and-typography": {"section=settings", "section=styles action=editStyleModal", "action=selectLayer section=properties",
@@ -33,7 +34,8 @@ var listPages = map[string][]string{
 
 // readLists asks the applications' own markup, which the product knows nothing of, what each list that can be reached shows and offers.
 const readLists = `[...document.querySelectorAll('.custom-dropdown')].map((list, index) => {
-  const words = part => [...part.childNodes].map(node => node.matches?.('[class*=icon], [class*=arrow], [class*=check]') ? '' : node.textContent)
+  const words = part => [...part.childNodes]
+    .map(node => node.matches?.('[class*=icon], [class*=arrow], [class*=check]') ? '' : node.textContent)
     .join(' ').replace(/\s+/g, ' ').trim();
   list.scrollIntoView({ block: 'center', behavior: 'instant' });
   const { x, y, height } = list.querySelector('.dropdown-trigger').getBoundingClientRect();
@@ -108,7 +110,8 @@ func wordsFor(browser *browser, list drawnList) string {
 	return words
 }
 
-// tryList chooses a list's last other option. The outcome is "set", "refused" or "wrong"; or "broken", if plain clicks do not set it either.
+// tryList chooses a list's last other option. The outcome is "set", "refused" or "wrong"; or "broken", if plain
+// clicks do not set it either.
 func tryList(browser *browser, page *sight.Page, list drawnList) (outcome, told string, err error) {
 	if err := page.Renew(); err != nil {
 		return "", "", err
@@ -148,8 +151,8 @@ func tryByClicks(page *sight.Page, list drawnList, option int) (outcome string, 
 	if err := page.Renew(); err != nil {
 		return "", err
 	}
-	clicks := fmt.Sprintf("click '.custom-dropdown >> nth=%[1]d >> .dropdown-trigger' && click '.custom-dropdown >> nth=%[1]d >> .dropdown-item >> nth=%d'",
-		list.Index, option)
+	box := fmt.Sprintf(".custom-dropdown >> nth=%d", list.Index)
+	clicks := fmt.Sprintf("click '%[1]s >> .dropdown-trigger' && click '%[1]s >> .dropdown-item >> nth=%d'", box, option)
 	if page.Ask(clicks, nil) != nil {
 		return "refused", nil
 	}

@@ -62,13 +62,16 @@ func (p *Page) Ask(command string, data any) error {
 }
 
 // Eval is the step that runs a script.
-func Eval(script string) string { return "eval -b " + base64.StdEncoding.EncodeToString([]byte(script)) }
+func Eval(script string) string {
+	return "eval -b " + base64.StdEncoding.EncodeToString([]byte(script))
+}
 
 // Renew loads a fresh copy.
 func (p *Page) Renew() error {
 	var first struct{ Result string }
 	forget := Eval("try { localStorage.clear() } catch {}")
-	err := p.Ask(strings.Join([]string{forget, "open --force about:blank", p.Open, Eval(probe + "sightProbe.appearance()")}, " && "), &first)
+	steps := []string{forget, "open --force about:blank", p.Open, Eval(probe + "sightProbe.appearance()")}
+	err := p.Ask(strings.Join(steps, " && "), &first)
 	p.fresh, p.numbered = first.Result, false
 	return err
 }

@@ -25,7 +25,8 @@ func extractCommands() cli.Table {
 	return cli.Table{{
 		Name: "extract", Command: &extractRows{}, Effects: cli.Effects(cli.Read),
 		Summary: "Turn a table or repeated items into rows of JSON or CSV",
-		Details: "The target is a table, a list, or a selector that matches each item; without one, it is the page's main list. " +
+		Details: "The target is a table, a list, or a selector that matches each item; " +
+			"without one, it is the page's main list. " +
 			"In js, each row of one screen also has refs, by the names of its controls. With --next, a table's footer is left out. " +
 			"If --all or --next cannot get every row, it gives those that it has and exits 1.",
 		Examples: []string{"extract", "extract table --csv", "extract li --field name=a --field link=a@href", "extract table --next text=Next --pages 3"},
@@ -62,13 +63,6 @@ func (c *extractRows) Validate() error {
 	return nil
 }
 
-func (c *extractRows) target() locator.Target {
-	if c.Target.Given() {
-		return c.Target
-	}
-	return extract.MainList()
-}
-
 func (c *extractRows) pages() int {
 	if !c.Next.Given() {
 		return 1
@@ -97,15 +91,17 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 			return result, err
 		}
 	}
-	reader := extract.Reader{Env: env, Target: c.target(), Join: c.Join}
+	reader := extract.Reader{Env: env, Target: c.Target, Join: c.Join}
+	if !c.Target.Given() {
+		if reader.Target, err = extract.MainList(ctx, env); err != nil {
+			return result, err
+		}
+	}
 	for _, field := range c.Field {
 		name, selector, _ := strings.Cut(field, "=")
 		reader.Fields = append(reader.Fields, extract.Field{Name: name, Selector: selector})
 	}
 	found, err := c.collect(ctx, reader)
-	if !c.Target.Given() && found.Pages == 0 && drivers.CodeOf(err) == codes.NotFound {
-		return result, drivers.Errorf(codes.NotFound, "the page has no list").Try("extract TARGET, or read for its text")
-	}
 	if found.Pages == 0 {
 		return result, err
 	}
@@ -121,7 +117,7 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 		result = result.With(moreField{found.More})
 	}
 	if err == nil {
-		gaps := c.gapsLeft(ctx, env, found)
+		gaps := c.gapsLeft(ctx, reader, found)
 		result, err = command.WithGaps(result, gaps, true), c.shortfall(found, gaps)
 	}
 	if c.Next.Given() {
@@ -216,9 +212,9 @@ func (c *extractRows) withFieldWarnings(result output.Result, table extract.Tabl
 }
 
 // gapsLeft are the list's gaps that the rows found have not closed.
-func (c *extractRows) gapsLeft(ctx context.Context, env *command.Env, found extract.Found) (left []inpage.Gap) {
+func (c *extractRows) gapsLeft(ctx context.Context, reader extract.Reader, found extract.Found) (left []inpage.Gap) {
 	rows := len(found.Rows) + len(found.Footer)
-	for _, gap := range env.Actor().GapsOf(ctx, c.target(), true) {
+	for _, gap := range reader.Env.Actor().GapsOf(ctx, reader.Target, true) {
 		if (gap.Kind == "rows" || gap.Kind == "lines") && (c.All || c.Next.Given()) {
 			// A guess at the total says less than having reached the end.
 			if gap.Shown = rows; rows >= gap.Total || gap.Estimated && c.All && rows > gap.Total/2 {

@@ -24,7 +24,7 @@ func snapshotCommands() cli.Table {
 		Examples: []string{"snapshot -i", "snapshot --grep 'total'", "snapshot --outline", "snapshot -s main -c"},
 	}, {
 		Name: "look", Command: &glance{}, Effects: cli.Effects(cli.Read), Categories: []string{"snapshot"},
-		Summary: "Print what has changed, or the gist of a new page",
+		Summary: "Print what has changed, or a new page",
 		Details: "A call with --brief that acts ends with this by itself.", Examples: []string{"look"},
 	}}
 }
