@@ -24,9 +24,12 @@ export const adoptListeners = (...nodes) => void (listening = new WeakSet(nodes)
 
 /** Takes the source of those listeners, to find the elements that they act for. @param {string[]} sources */
 export function adoptHandlers(sources) {
-  const sought = /(?<!![\w.?]*)\.(?:(closest|matches)|classList\.contains)\(\s*(['"`])((?:(?!\2)[^\\$])+)\2\s*\)|target\.dataset\.(\w+)/g;
-  delegated = [...new Set(sources.flatMap(source => [...source.matchAll(sought)]).map(([, call, , text, data]) =>
-    (data ? `[data-${data.replace(/[A-Z]/g, '-$&').toLowerCase()}]` : call ? text : '.' + CSS.escape(text))))];
+  // A selector after ! is for what the listener passes over.
+  const call = /\.(?<!![\w.?]{0,40})(?:(closest|matches)|classList\.contains)\(\s*(['"`])((?:(?!\2)[^\\$]){1,200})\2\s*\)/;
+  const sought = new RegExp(`${call.source}|target\\.dataset\\.(\\w+)`, 'g');
+  delegated = [...new Set(sources.flatMap(source => [...source.matchAll(sought)]).map(([, method, , text, data]) =>
+    (data ? `[data-${data.replace(/[A-Z]/g, '-$&').toLowerCase()}]` : method ? text : '.' + CSS.escape(text))))]
+    .filter(selector => CSS.supports(`selector(:is(${selector}))`));
 }
 
 const delegates = oncePerPass(() => new Set([...elementsMatching(delegated)]
@@ -78,7 +81,7 @@ export function standInFor(element) {
 }
 
 export const containerRoles = wordSet('alert alertdialog application dialog document form grid group iframe list log main navigation ' +
-  'region table tablist tabpanel toolbar tree treegrid radiogroup menubar');
+  'region table tablist tabpanel toolbar tree treegrid radiogroup menubar banner complementary contentinfo');
 
 export const innerControls =
   'a[href], button, input, select, textarea, [tabindex], [role^=menuitem], [role=option], [role=tab], [role=treeitem]';

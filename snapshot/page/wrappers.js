@@ -92,7 +92,8 @@ export function mergeWrappers(root) {
 
 /** Takes the refs from holders, and gives them to the entries that those listen for. @param {PageNode} root @param {WalkOptions} options */
 export function settleHolders(root, options) {
-  for (const node of nodesIn(root, outer => outer.is(flagClickable) && outer.facts.leaves > 1 && outer.facts.sign !== 'focus').reverse()) {
+  const mayHold = (/** @type {PageNode} */ node) => node.facts.leaves > 1 || containerRoles.has(node.role);
+  for (const node of nodesIn(root, outer => outer.is(flagClickable) && outer.facts.sign !== 'focus' && mayHold(outer)).reverse()) {
     if (handDown(node, options) || (node.facts.sign === 'hand' ? node.facts.leaves > 3 * maxRecordLeaves : isHolder(node))) demote(node);
   }
 }
