@@ -3,16 +3,21 @@
 Reflect.set(globalThis, 'sightProbe', Reflect.get(globalThis, 'sightProbe') ?? (() => {
   /** What the page has tried since arm. None of it is let through, so that the site stays as it is. @type {string[]} */
   let tried = [];
-  let [before, pressed] = ['', ''];
+  /** @type {string[] | undefined} */
+  let before;
+  let pressed = '';
 
   /** @param {Element | null} element @returns {string} */
   const pathOf = element =>
     (element?.parentElement ? `${pathOf(element.parentElement)}/${[...element.parentElement.children].indexOf(element)}` : '');
 
+  /** What a click on an element presses. All that is in a link or a button is that one thing. @param {Element} element */
+  const pathPressed = element => pathOf(element.closest('a[href], button, [role=button]') ?? element);
+
   /** @param {string} text */
   const hash = text => [...text].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) | 0, 0).toString(36);
 
-  /** What the page shows, less clocks and the marks that follow the pointer and the focus. */
+  /** What the page shows, in parts, less clocks and the marks that follow the pointer and the focus. */
   function appearance() {
     const parts = [...document.body.querySelectorAll('*')].filter(element => element.checkVisibility()).map(element => [
       element.localName, [...element.classList].filter(name => !/hover|focus/i.test(name)), Reflect.get(element, 'checked'),
@@ -20,8 +25,16 @@ Reflect.set(globalThis, 'sightProbe', Reflect.get(globalThis, 'sightProbe') ?? (
     ].join());
     const field = document.activeElement?.matches('input:not([type=checkbox], [type=radio], [type=button], [type=submit]), ' +
       'select, textarea, [contenteditable]');
-    const text = location.href + document.body.innerText;
-    return hash(parts.join() + text.replace(/\d{6,}|\d:\d\d(:\d\d)?/g, '') + (field ? pathOf(document.activeElement) : ''));
+    const lines = [location.href, ...document.body.innerText.split('\n')].map(line => line.replace(/\d{6,}|\d:\d\d(:\d\d)?/g, ''));
+    return [...parts, ...lines, field ? pathOf(document.activeElement) : ''];
+  }
+
+  /** Where two appearances first differ, and the parts that came and went. @param {string[]} was @param {string[]} now */
+  function difference(was, now) {
+    const counts = new Map([...Map.groupBy(was, part => part)].map(([part, alike]) => [part, alike.length]));
+    for (const part of now) counts.set(part, (counts.get(part) ?? 0) - 1);
+    const first = now.findIndex((part, i) => part !== was[i]);
+    return first + [...counts].filter(([, count]) => count).join();
   }
 
   Reflect.get(globalThis, 'navigation').addEventListener('navigate', (/** @type {any} */ event) => {
@@ -29,7 +42,7 @@ Reflect.set(globalThis, 'sightProbe', Reflect.get(globalThis, 'sightProbe') ?? (
     tried.push(event.destination.url);
     event.preventDefault();
   });
-  addEventListener('pointerdown', event => (pressed = pathOf(/** @type {Element} */ (event.target))), true);
+  addEventListener('pointerdown', event => (pressed = pathPressed(/** @type {Element} */ (event.target))), true);
   addEventListener('click', event => {
     const leaving = event.target instanceof Element && event.target.closest('a[target=_blank], a[download], input[type=file]');
     if (!leaving) return;
@@ -67,17 +80,18 @@ Reflect.set(globalThis, 'sightProbe', Reflect.get(globalThis, 'sightProbe') ?? (
       const point = element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && pointOf(element);
       const hit = point && document.elementFromPoint(point.x, point.y);
       const name = `<${element.localName} ${element.getAttribute('class') ?? ''}> ${element.textContent?.trim().slice(0, 30)}`;
-      return hit && (element.contains(hit) || hit.contains(element)) ? [{ ...point, name }] : [];
+      return hit && (element.contains(hit) || hit.contains(element)) ? [{ ...point, name, path: pathPressed(hit) }] : [];
     }),
-    appearance,
+    appearance: () => hash(appearance().join()),
     arm() {
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
       [tried, before, pressed] = [[], appearance(), ''];
     },
     outcome() {
-      const [was, now] = [before, appearance()];
-      before = '';
-      return { reacted: now !== was || tried.length > 0, result: now + [...new Set(tried)].join(), pressed };
+      const [was, now] = [before ?? [], appearance()];
+      before = undefined;
+      const reacted = now.join() !== was.join() || tried.length > 0;
+      return { reacted, result: hash(difference(was, now) + [...new Set(tried)].join()), pressed };
     },
   };
 })());

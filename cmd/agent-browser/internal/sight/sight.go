@@ -78,7 +78,7 @@ func (p *Page) Renew() error {
 
 type outcome struct {
 	Reacted bool
-	// Result stands for the page after the click, and Pressed for the element that the pointer met.
+	// Result stands for what the click changed, and Pressed for the element that the pointer met.
 	Result, Pressed string
 }
 
@@ -100,12 +100,7 @@ const snapshotInView = "snapshot -i --viewport"
 // Measure clicks each enabled ref and each thing in view.
 func (p *Page) Measure() (score Score, err error) {
 	var inView struct{ Snapshot string }
-	var things struct {
-		Result []struct {
-			X, Y int
-			Name string
-		}
-	}
+	var things struct{ Result []thing }
 	if err = p.Renew(); err == nil {
 		err = p.Ask("eval sightProbe.things()", &things)
 	}
@@ -120,19 +115,40 @@ func (p *Page) Measure() (score Score, err error) {
 		return score, err
 	}
 	for _, thing := range things.Result {
-		seen, _, err := p.try(fmt.Sprintf("mouse move %d %d", thing.X, thing.Y), "mouse down && mouse up")
+		reacts, hasRef, err := p.tryThing(thing, reached)
 		if err != nil {
 			return score, err
 		}
-		if !seen.Reacted {
-			continue
+		if reacts {
+			score.Reacting++
 		}
-		if score.Reacting++; !reached[seen.Result] && !reached[seen.Pressed] {
+		if reacts && !hasRef {
 			score.Missed = append(score.Missed, thing.Name)
 		}
 	}
 	score.Pages = 1
 	return score, nil
+}
+
+// thing is a text, an icon or a field in view. Path stands for the element at its point.
+type thing struct {
+	X, Y       int
+	Name, Path string
+}
+
+func (p *Page) tryThing(it thing, reached map[string]bool) (reacts, hasRef bool, err error) {
+	// A ref has pressed this very element.
+	if reached[it.Path] {
+		return true, true, nil
+	}
+	// What the pointer opened or closed on its way may come late, so a miss is tried again after a pause.
+	for _, pause := range []string{"", " && wait 800"} {
+		seen, _, err := p.try(fmt.Sprintf("mouse move %d %d%s", it.X, it.Y, pause), "mouse down && mouse up")
+		if err != nil || !seen.Reacted || reached[seen.Result] {
+			return seen.Reacted, true, err
+		}
+	}
+	return true, false, nil
 }
 
 // tryRefs returns the results that a snapshot's refs lead to, and the elements that they press.
