@@ -5,6 +5,7 @@ import { selectBehind } from './choices.js';
 import { isVisible, queryDeep, shadowOf } from './dom.js';
 import { editorFor, editorOf, inputOf } from './editors.js';
 import { resolve, sketch } from './find.js';
+import { awaitFlutterFocus } from './flutter.js';
 import { announceChange, hasFocus, heldText, putCaretAtEnd, requireUnlocked, selectAllOf, takeFocus } from './focus.js';
 import { disarm, inputArrived, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
@@ -149,6 +150,7 @@ exposeActions({
       if (element.type === 'number' && text.trim() && Number.isNaN(Number(text))) throw new Refusal('bad value', 'type=number');
     }
     takeFocus(element);
+    if (!origin) await awaitFlutterFocus(element);
     if (replace && element instanceof HTMLInputElement && pickedTypes.has(element.type)) {
       setPicked(element, text);
       return { ...field, done: true };

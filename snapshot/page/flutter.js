@@ -1,7 +1,7 @@
 // Flutter paints on a canvas, and describes what it paints only once its button for screen readers has been pressed.
 
 import { queryDeep } from './dom.js';
-import { nextFrame } from './handover.js';
+import { later, nextFrame } from './handover.js';
 
 const flutterPatience = 2000;
 /** @type {WeakSet<Element>} */
@@ -14,4 +14,14 @@ export async function turnOnFlutterSemantics() {
   button.click();
   const isDescribed = () => queryDeep(document, 'flt-semantics flt-semantics').length > 0;
   for (const until = performance.now() + flutterPatience; !isDescribed() && performance.now() < until;) await nextFrame();
+}
+
+/** Flutter takes a field over some frames after it has got the focus, and then puts its own text there. @param {Element} field */
+export async function awaitFlutterFocus(field) {
+  for (let frames = field.closest('flt-semantics') ? 5 : 0; frames > 0; frames--) {
+    await new Promise(done => {
+      requestAnimationFrame(done);
+      later(done, flutterPatience / 4);
+    });
+  }
 }
