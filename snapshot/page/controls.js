@@ -56,8 +56,13 @@ function isDiagramNode(element) {
     words.top >= shape.top - 1 && words.bottom <= shape.bottom + 1);
 }
 
+/** The few elements that may be operable without a cursor or a known listener. One search spares asking each element. */
+const otherwiseMarked = oncePerPass(() => new Set([...document.querySelectorAll('[onclick], g'), ...handOnHover(), ...delegates()]));
+
 /** @param {Element} element @param {string} cursor @param {Around} around @returns {Sign | undefined} */
 export function signOf(element, cursor, around) {
+  const mayShowHand = !around.inControl && (cursor === 'pointer' || cursor !== around.cursor);
+  if (!mayShowHand && !listening.has(element) && !otherwiseMarked().has(element)) return undefined;
   const hasHand = !around.inControl && (cursor === 'pointer' ? around.cursor !== cursor || showsOwnHand(element)
     : cursor === 'auto' && handOnHover().has(element));
   const isDragged = !around.inControl && ((cursor !== around.cursor && /^(grab|move)$/.test(cursor)) || isDiagramNode(element));

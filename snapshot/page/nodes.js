@@ -157,9 +157,10 @@ export const cellRoles = wordSet('cell columnheader rowheader gridcell');
 
 /** @param {PageNode} node */
 export function dropAbsorbed(node) {
-  node.children?.forEach(dropAbsorbed);
-  // A cell keeps its place in its row.
-  node.children = node.children?.filter(child => !child.facts.absorbed && (child.role || child.children?.length));
+  if (!node.children) return;
+  node.children.forEach(dropAbsorbed);
+  const isGone = (/** @type {PageNode} */ child) => child.facts.absorbed || (!child.role && !child.children?.length);
+  if (node.children.some(isGone)) node.children = node.children.filter(child => !isGone(child));
 }
 
 /** Where a node is drawn; for a text, its words and not their block. @param {PageNode} node */

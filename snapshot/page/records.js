@@ -51,6 +51,7 @@ function isOddOneOf(node, [member]) {
 
 /** Sorts a node's children into series of like ones. @param {PageNode} holder */
 function findSeries(holder) {
+  if (holder.children?.length === 1 && !recordRoles.has(holder.children[0].role)) return;
   /** @type {PageNode[][]} */
   const kinds = [];
   for (const child of holder.children ?? []) {
@@ -89,7 +90,8 @@ export function markRecords(node, inCard) {
   if (isRecord) node.mark(flagRecord);
   else if (isPart) node.facts.series = undefined;
   if (!isLeaf(node) || node.role === 'listbox') {
-    findSeries(node);
+    // The links of a sentence are no list.
+    if (!/^(p|dt)$/.test(node.facts.element?.localName ?? '')) findSeries(node);
     node.children?.forEach(child => markRecords(child, isRecord ? node.facts.leaves <= maxRecordLeaves : inCard));
   }
 }

@@ -24,13 +24,21 @@ const rowTexts = oncePerPass(() => new WeakMap());
 /** How many rows on each side a row is told apart from. */
 const neighbourhood = 25;
 
+/** The nearest box at or above an element that is like the one beside it. @param {Element | undefined} element */
+function twinAround(element) {
+  for (let box = element, climbed = 0; box && climbed < 5; box = box.parentElement ?? undefined, climbed++) {
+    if (hasTwin(box, climbed === 0)) return box;
+  }
+  return undefined;
+}
+
 /** The record of a control. It settles for the weaker signs of a list: like boxes, or controls that are rows themselves. */
 function rowOf(/** @type {PageNode} */ control) {
   const { element, outer, series } = control.facts;
   if (/^(option|treeitem|tab)$/.test(control.role)) return element;
   const around = recordAround(control)?.facts;
   const record = (around?.isLine ? undefined : around?.outer) ?? element?.closest(rowSelector);
-  return record ?? (series && !isField(control) ? outer : lineageOf(element ?? null).find((box, i) => hasTwin(box, i === 0)));
+  return record ?? (series && !isField(control) ? outer : twinAround(element));
 }
 
 /** @param {Element} row */

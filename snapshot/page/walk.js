@@ -22,12 +22,14 @@ import { squeeze, wordSet } from './text.js';
 /**
  * @typedef {{boxes?: boolean, urls?: boolean, hints?: boolean}} WalkOptions What else the nodes are to have.
  * @typedef {{nodes: PageNode[], text: string, first?: Node, last?: Node, preformatted?: boolean}} Sink Takes a block's content.
- * @typedef {{cursor: string, inControl: boolean}} Around What an element is in.
+ * @typedef {{cursor: string, inControl: boolean, inCode?: boolean}} Around What an element is in.
  */
 
 const phrasingTags = wordSet('span code em strong b i u small sub sup kbd var samp cite mark');
 const annotations = '[role], [aria-hidden], [aria-label], [aria-labelledby], [title], [inert], [contenteditable], [tabindex], [draggable]';
 const childlessTags = wordSet('input textarea img iframe frame video audio progress meter select');
+/** These are neither grids nor layers, which spares a long text many questions about its styles. */
+const proseTags = wordSet('body p dt dd');
 const layerRoles = wordSet('menu listbox dialog alertdialog tooltip');
 const blockSelector = 'p, h1, h2, h3, h4, h5, h6, li, pre';
 
@@ -88,7 +90,7 @@ class Walker {
     const tag = element.localName;
     const collapsed = tag === 'details' && !element.hasAttribute('open');
     const leaf = collapsed ? undefined : leafText(element, tag);
-    const icon = visible && leaf && iconWord(element, leaf);
+    const icon = visible && leaf && !around.inCode && iconWord(element, leaf);
     if (icon) return around.inControl ? undefined : this.addIcon(icon, sink);
     const marks = visible && !sink.preformatted && marksAround(element, leaf, tag);
     const styled = visible && this.worded.has(element);
@@ -160,9 +162,9 @@ class Walker {
     visible ||= Boolean(standIn);
     if ((display === 'none' && !standIn) || unrenderedTags.has(tag) || (tag === 'select' && isReplacedList(element))) return;
     const annotated = element.matches(annotations);
-    const cursor = style.getPropertyValue('cursor');
+    const cursor = around.inControl ? around.cursor : style.getPropertyValue('cursor');
     const sign = visible ? signOf(element, cursor, around) : undefined;
-    const inner = cursor === around.cursor ? around : { ...around, cursor };
+    const inner = cursor === around.cursor && tag !== 'code' ? around : { ...around, cursor, inCode: around.inCode || tag === 'code' };
     // Most of a long page is inline text with no meaning, which names can then take as it is.
     if (!annotated && !sign && visible && display === 'inline' && phrasingTags.has(tag)) {
       plainText.add(element);
@@ -213,11 +215,12 @@ class Walker {
   /** A box with one thing in it adds nothing but its outline. @param {Element} element @param {PageNode[]} children @param {Sink} sink */
   addGroup(element, children, sink) {
     if (!children.length) return;
-    const node = children.length > 1 ? groupOf(element, inLines(element, children)) : children[0];
+    const isProse = proseTags.has(element.localName);
+    const node = children.length > 1 ? groupOf(element, isProse ? children : inLines(element, children)) : children[0];
     node.facts.isPopup ||= this.openPopups.has(element);
     if (node.role === 'text') node.facts.element ??= element;
     if (node.role === 'text' && element.localName === 'dt') node.mark(flagTerm);
-    if (styleOf(element).getPropertyValue('position') === 'fixed' && element !== document.body) node.mark(flagFloating);
+    if (!isProse && styleOf(element).getPropertyValue('position') === 'fixed') node.mark(flagFloating);
     node.facts.outer = element;
     sink.nodes.push(node);
   }

@@ -27,9 +27,11 @@ func extractCommands() cli.Table {
 		Summary: "Turn a table or repeated items into rows of JSON or CSV",
 		Details: "The target is a table, a list, or a selector that matches each item; " +
 			"without one, it is the page's main list. " +
-			"In js, each row of one screen also has refs, by the names of its controls. With --next, a table's footer is left out. " +
+			"In js, each row of one screen also has refs, by the names of its controls. " +
+			"With --next, a table's footer is left out. " +
 			"If --all or --next cannot get every row, it gives those that it has and exits 1.",
-		Examples: []string{"extract", "extract table --csv", "extract li --field name=a --field link=a@href", "extract table --next text=Next --pages 3"},
+		Examples: []string{"extract", "extract table --csv", "extract li --field name=a --field link=a@href",
+			"extract table --next text=Next --pages 3"},
 	}}
 }
 
