@@ -1,6 +1,6 @@
 // What a person can tell is operable, whatever its role.
 
-import { closestFlat, flatParent, hasTwin, isClipped, isVisible, leafText, styleOf } from './dom.js';
+import { closestFlat, firstMatches, flatParent, hasTwin, isClipped, isVisible, leafText, styleOf } from './dom.js';
 import { editorOf } from './editors.js';
 import { standInLabel } from './names.js';
 import { oncePerPass } from './pass.js';
@@ -107,6 +107,6 @@ export function takesInput(element, role) {
   if (element.matches('[role=separator], [role=presentation], [role=none]') && !element.textContent?.trim()) return false;
   if (role === 'listitem' || role === 'article') return true;
   // What only scrolls, or holds what is really used, takes the focus too.
-  const isHolder = [...element.querySelectorAll(innerControls)].slice(0, 20).some(inner => inner.checkVisibility());
+  const isHolder = firstMatches(element, innerControls, 20).some(inner => inner.checkVisibility());
   return !isHolder && !element.matches('pre, code') && (element instanceof HTMLElement ? element.innerText : '').length < 150;
 }

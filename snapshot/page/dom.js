@@ -36,6 +36,9 @@ export function queryDeep(scope, selector) {
   return [scope, ...shadowRootsIn(scope)].flatMap(root => [...root.querySelectorAll(selector)]);
 }
 
+/** Unlike a slice of all matches, this makes no object for the rest. @param {ParentNode} scope @param {string} selector */
+export const firstMatches = (scope, selector, /** @type {number} */ count) => [...scope.querySelectorAll(selector).values().take(count)];
+
 /**
  * Calls visit on the nodes that are rendered as an element's children, and returns the shadow root that they are in, if any.
  * @param {Element} element @param {(node: Node) => void} visit

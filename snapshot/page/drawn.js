@@ -1,7 +1,7 @@
 // What a page tells only by drawing it: the icon of a nameless control, a tick, and text that is hidden from screen readers.
 
 import { colourName } from './colours.js';
-import { isClipped, leafText, looseText } from './dom.js';
+import { firstMatches, isClipped, leafText, looseText } from './dom.js';
 import { iconWordsIn } from './icons.js';
 import { gistOf, squeeze, wordSet } from './text.js';
 
@@ -21,7 +21,7 @@ const fileStem = address => (address.startsWith('data:') ? '' : (address.replace
 export function guessPurpose(control) {
   const [icon] = iconWordsIn(control);
   if (icon) return icon;
-  const parts = [...[...control.querySelectorAll('*')].slice(0, 6), control];
+  const parts = [...firstMatches(control, '*', 6), control];
   const attributes = (/** @type {string[]} */ ...names) => parts.flatMap(part => names.map(name => part.getAttribute(name) ?? ''));
   const iconClasses = (/** @type {Element} */ part) => [...part.classList]
     .filter(name => /^(fa|bi|mdi|ti|ri|ph|lucide|feather|i)-|icon[-_s]|-icon$|Icon$/.test(name));
@@ -54,7 +54,7 @@ export function hasDrawnTick(option) {
     (!part.textContent?.trim() && ['class', 'data-icon', 'data-testid', 'aria-label']
       .some(name => /(^|[^a-z])(check|tick)(mark|icon)?($|[^a-z])/i.test(part.getAttribute(name) ?? '')) &&
       (part instanceof SVGElement || /icon|fa-|bi-/i.test(part.getAttribute('class') ?? '')));
-  return /^[✓✔☑]|[✓✔]\ufe0f?$/.test(looseText(option)) || [...option.querySelectorAll('svg, i, span, img')].slice(0, 8).some(part =>
+  return /^[✓✔☑]|[✓✔]\ufe0f?$/.test(looseText(option)) || firstMatches(option, 'svg, i, span, img', 8).some(part =>
     isTick(part) && part.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
       part.closest('[role]') === option.closest('[role]'));
 }

@@ -98,8 +98,8 @@ function drawsArrow(style) {
 
 /** Whether a control has one line of text, and after it the arrow of a list. @param {Element} control */
 export function endsInArrow(control) {
-  const text = control.textContent?.trim() ?? '';
-  if (text.length > 200 || !gistOf(text) || control.getElementsByTagName('*').length > 12) return false;
+  const text = control.getElementsByTagName('*').item(12) ? '' : (control.textContent?.trim() ?? '');
+  if (text.length > 200 || !gistOf(text)) return false;
   if (downArrow.test([...text].at(-1) ?? '')) return true;
   let last = control.lastElementChild;
   while (last && !(last instanceof SVGSVGElement) && last.lastElementChild) last = last.lastElementChild;

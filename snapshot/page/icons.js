@@ -1,6 +1,6 @@
 // Finds the words that an icon font draws as pictures, such as "expand_more".
 
-import { eachFlatChild, flatParent, leafText, looseText, renderedText, standsApart, styleOf, unrenderedTags } from './dom.js';
+import { eachFlatChild, firstMatches, flatParent, leafText, looseText, renderedText, standsApart, styleOf, unrenderedTags } from './dom.js';
 import { oncePerPass } from './pass.js';
 
 const iconSpelling = /^[a-z][a-z0-9_]{1,39}$/;
@@ -17,10 +17,10 @@ const judgedClasses = oncePerPass(() => new Map());
 function isIconClass(name) {
   let judged = judgedClasses().get(name);
   if (judged === undefined) {
-    const members = [...document.getElementsByClassName(name)];
-    const words = members.slice(0, 500).map(member => leafText(member)?.trim() ?? '');
-    judged = words.every(word => iconSpelling.test(word)) && words.some(word => word.includes('_')) &&
-      members.some(member => member.parentElement?.localName === 'button' && member.parentElement.childElementCount === 1 &&
+    const members = () => document.getElementsByClassName(name)[Symbol.iterator]().take(500);
+    const wordOf = (/** @type {Element} */ member) => leafText(member)?.trim() ?? '';
+    judged = members().every(member => iconSpelling.test(wordOf(member))) && members().some(member => wordOf(member).includes('_')) &&
+      members().some(member => member.parentElement?.localName === 'button' && member.parentElement.childElementCount === 1 &&
         !looseText(member.parentElement) && !member.closest('code'));
     judgedClasses().set(name, judged);
   }
@@ -62,7 +62,7 @@ function drawsLetters(family) {
 }
 
 /** The icons' words in a control, with spaces for their underscores. @param {Element} control */
-export const iconWordsIn = control => [control, ...[...control.querySelectorAll('*')].slice(0, 6)]
+export const iconWordsIn = control => [control, ...firstMatches(control, '*', 6)]
   .flatMap(part => iconWord(part).replaceAll('_', ' ') || []);
 
 /**

@@ -8,9 +8,7 @@ import { isMereStore } from './drawn.js';
 import { listOpeners } from './dropdowns.js';
 import { labelsOf, nameOf } from './names.js';
 import { elementNear, fieldBox, isLabelElement, isWords, labelAround, maxGroupLeaves } from './nearby.js';
-import {
-  closestNode, dropAbsorbed, flagByColumn, flagFrame, flagReadLabel, isField, leavesOf, nodesIn, tally, tickRoles,
-} from './nodes.js';
+import { closestNode, dropAbsorbed, flagByColumn, flagFrame, flagReadLabel, isField, leavesOf, nodesIn, tickRoles } from './nodes.js';
 import { hasAuthorName } from './roles.js';
 import { squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */
@@ -113,7 +111,6 @@ export function readLabels(root) {
   if (filters.length) {
     filters.forEach(absorbDisplay);
     dropAbsorbed(root);
-    tally(root);
   }
   const texts = fields.map(labelField);
   texts.forEach((text, i) => text && takePlaceOf(fields[i], text));

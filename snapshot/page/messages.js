@@ -2,7 +2,7 @@
 
 import { hueOf } from './colours.js';
 import { surfaceOf } from './controls.js';
-import { closestFlat, flatParent, isClipped, isVisible, lineageOf, queryDeep, queryRoots, renderedText } from './dom.js';
+import { closestFlat, firstMatches, flatParent, isClipped, isVisible, lineageOf, queryDeep, queryRoots, renderedText } from './dom.js';
 import { complaintAbout } from './forms.js';
 import { rowSelector } from './records.js';
 import { isControl } from './roles.js';
@@ -73,7 +73,7 @@ function messageText(element) {
 function asMarkedMessage(element) {
   const text = messageText(element);
   if (!text) return undefined;
-  const parts = [element, ...[...element.querySelectorAll('*')].slice(0, 8)];
+  const parts = [element, ...firstMatches(element, '*', 8)];
   const own = markWords(element);
   const around = lineageOf(flatParent(element), 3).map(markWords).filter(marks => boxMark.test(marks) || looseBoxMark.test(marks));
   const marks = [...parts.filter(part => !closestFlat(part, isControl)).map(markWords), ...around].join(' | ');

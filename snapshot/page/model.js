@@ -29,17 +29,17 @@ import { mergeWrappers, settleHolders } from './wrappers.js';
 /** How many paragraphs may go by without a key, which a folded snapshot needs to resume at. */
 const maxKeyless = 5;
 
-/** @param {Element | undefined} start @param {WalkOptions} options @param {Element} [part] @returns {Model} */
+/**
+ * Each pass takes a tallied tree, and leaves one.
+ * @param {Element | undefined} start @param {WalkOptions} options @param {Element} [part] @returns {Model}
+ */
 function readModel(start, options, part) {
   const { root, ...found } = walk(start, options, part);
   tally(root);
   readLabels(root);
-  tally(root);
   mergeWrappers(root);
-  tally(root);
   markRecords(root, false);
   settleHolders(root, options);
-  tally(root);
   const hasMain = nodesIn(root, node => node.role === 'main').length > 0;
   return { ...found, root, controls: nodesIn(root, isOperable), address: location.href, hasMain };
 }

@@ -37,6 +37,8 @@ class Facts {
   ends;
   /** The siblings that are made like it, with itself. @type {PageNode[] | undefined} */
   series;
+  /** The kinds of thing that it holds, once it has been compared with a sibling. @type {string[] | undefined} */
+  shape;
 }
 
 export class PageNode {
@@ -156,11 +158,17 @@ export const tickRoles = wordSet('checkbox radio switch');
 export const cellRoles = wordSet('cell columnheader rowheader gridcell');
 
 /** @param {PageNode} node */
-export function dropAbsorbed(node) {
+function dropAbsorbedBelow(node) {
   if (!node.children) return;
-  node.children.forEach(dropAbsorbed);
+  node.children.forEach(dropAbsorbedBelow);
   const isGone = (/** @type {PageNode} */ child) => child.facts.absorbed || (!child.role && !child.children?.length);
   if (node.children.some(isGone)) node.children = node.children.filter(child => !isGone(child));
+}
+
+/** Takes out the nodes that have become a part of another, and tallies the rest. @param {PageNode} root */
+export function dropAbsorbed(root) {
+  dropAbsorbedBelow(root);
+  tally(root);
 }
 
 /** Where a node is drawn; for a text, its words and not their block. @param {PageNode} node */

@@ -17,7 +17,7 @@ export const maxRecordLeaves = 60;
 const maxKinds = 6;
 
 /** The kinds of thing that a node holds, in order. @param {PageNode} node */
-const shapeOf = node => leavesOf(node).map(leaf => (leaf.facts.parent?.role === 'heading' ? 'heading' : leaf.role));
+const shapeOf = node => (node.facts.shape ??= leavesOf(node).map(leaf => (leaf.facts.parent?.role === 'heading' ? 'heading' : leaf.role)));
 
 /** The share of their parts that two shapes have in common. @param {string[]} one @param {string[]} other */
 function sharedShape(one, other) {

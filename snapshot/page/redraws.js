@@ -72,7 +72,7 @@ function isSameSubject(was, now) {
 
 /** The numbers in the data of an element and of those around it, which often say whose it is. @param {Element} element */
 const idsAround = element => lineageOf(element, 4).flatMap(outer => [...outer.attributes])
-  .filter(({ name, value }) => /^(data-|onclick$|action$)/.test(name) && /\d/.test(value)).map(({ value }) => value).sort();
+  .filter(({ name, value }) => /^(data-|onclick$|action$)/.test(name) && /\d/.test(value)).map(({ value }) => value);
 
 /** @param {PageNode} control */
 const elementBehind = control => /** @type {Element} */ (control.facts.element);

@@ -1,6 +1,6 @@
 // What a person has before them: the thing on top at a point, the wall in front of the page, and how far it scrolls.
 
-import { closestFlat, containsFlat, queryDeep, shadowOf } from './dom.js';
+import { closestFlat, containsFlat, firstMatches, queryDeep, shadowOf } from './dom.js';
 
 /** @param {number} x @param {number} y */
 export function elementAt(x, y) {
@@ -62,7 +62,7 @@ export function findBlocker() {
   const wall = closestFlat(centre, isFixed);
   if (!wall || !roots.some(root => root.elementsFromPoint(x, y).some(coversScreen))) return null;
   // An application's fixed shell covers nothing.
-  const covered = [...document.querySelectorAll('a[href], button, input, select, textarea')].slice(0, 50).some(control => {
+  const covered = firstMatches(document, 'a[href], button, input, select, textarea', 50).some(control => {
     const top = !containsFlat(wall, control) && onTopOf(control);
     return top && !containsFlat(control, top) && closestFlat(top, coversScreen);
   });

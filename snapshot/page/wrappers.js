@@ -3,7 +3,8 @@
 import { containerRoles } from './controls.js';
 import { boxOf } from './dom.js';
 import {
-  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tickRoles,
+  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally,
+  tickRoles,
 } from './nodes.js';
 import { maxRecordLeaves, rowSelector } from './records.js';
 /** @import { WalkOptions } from './walk.js' */
@@ -67,7 +68,8 @@ function innerTwin(node) {
 
 /** Leaves one line of a wrapper and its one control. @param {PageNode} root */
 export function mergeWrappers(root) {
-  for (const node of nodesIn(root, outer => outer.facts.controls > 1 && isOperable(outer) && !outer.is(flagEditable)).reverse()) {
+  const wrappers = nodesIn(root, node => node.facts.controls > 1 && isOperable(node) && !node.is(flagEditable));
+  for (const node of wrappers.reverse()) {
     const twin = node.is(flagControl) && innerTwin(node);
     if (twin) {
       node.url ??= twin.url;
@@ -87,13 +89,15 @@ export function mergeWrappers(root) {
       }
     }
   }
-  dropAbsorbed(root);
+  if (wrappers.length) dropAbsorbed(root);
 }
 
 /** Takes the refs from holders, and gives them to the entries that those listen for. @param {PageNode} root @param {WalkOptions} options */
 export function settleHolders(root, options) {
   const mayHold = (/** @type {PageNode} */ node) => node.facts.leaves > 1 || containerRoles.has(node.role);
-  for (const node of nodesIn(root, outer => outer.is(flagClickable) && outer.facts.sign !== 'focus' && mayHold(outer)).reverse()) {
+  const holders = nodesIn(root, node => node.is(flagClickable) && node.facts.sign !== 'focus' && mayHold(node));
+  for (const node of holders.reverse()) {
     if (handDown(node, options) || (node.facts.sign === 'hand' ? node.facts.leaves > 3 * maxRecordLeaves : isHolder(node))) demote(node);
   }
+  if (holders.length) tally(root);
 }
