@@ -106,34 +106,36 @@ export const isField = node => node.is(flagControl) && (fieldRoles.has(node.role
 export const isLeaf = node =>
   !node.children?.length || isField(node) || node.facts.mayBeList || (node.is(flagControl) && node.is(flagContentName));
 
+/** @type {readonly PageNode[]} */
+const noChildren = [];
+
 /** Links a node's descendants to their parents, and counts what is in each. @param {PageNode} node */
 export function tally(node) {
-  const { facts } = node;
+  const { facts, children = noChildren } = node;
   facts.leaves = facts.controls = facts.fields = 0;
-  node.children?.forEach((child, index) => {
-    tally(child);
-    child.facts.parent = node;
-    child.facts.index = index;
-    if (child.facts.isPopup) return;
-    facts.leaves += child.facts.leaves;
-    facts.controls += child.facts.controls;
-    facts.fields += child.facts.fields;
-  });
+  for (let index = 0; index < children.length; index++) {
+    const inner = children[index].facts;
+    tally(children[index]);
+    inner.parent = node;
+    inner.index = index;
+    if (inner.isPopup) continue;
+    facts.leaves += inner.leaves;
+    facts.controls += inner.controls;
+    facts.fields += inner.fields;
+  }
   if (isLeaf(node)) facts.leaves = node.name || node.guess || node.flags ? 1 : 0;
   if (isOperable(node)) facts.controls++;
   if (isField(node)) facts.fields = 1;
 }
 
-/** The nodes at or below one that pass, in the page's order. @param {PageNode} root @param {(node: PageNode) => unknown} test */
-export function nodesIn(root, test) {
-  /** @type {PageNode[]} */
-  const found = [];
-  /** @param {PageNode} node */
-  const add = node => {
-    if (test(node)) found.push(node);
-    node.children?.forEach(add);
-  };
-  add(root);
+/**
+ * The nodes at or below one that pass, in the page's order.
+ * @param {PageNode} root @param {(node: PageNode) => unknown} test @param {PageNode[]} found
+ */
+export function nodesIn(root, test, found = []) {
+  if (test(root)) found.push(root);
+  const { children = noChildren } = root;
+  for (let index = 0; index < children.length; index++) nodesIn(children[index], test, found);
   return found;
 }
 

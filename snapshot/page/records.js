@@ -64,12 +64,13 @@ function findSeries(holder) {
     if (kind) kind.push(child);
     else kinds.push([child]);
   }
+  if (!kinds.length) return;
   // One card may lack a part that the others have, as one that is sold out does.
   const [largest] = kinds.toSorted((a, b) => b.length - a.length);
-  for (const members of largest?.length > 1 ? kinds : []) {
+  for (const members of largest.length > 1 ? kinds : []) {
     if (members !== largest && isOddOneOf(members[0], largest)) largest.push(...members.splice(0));
   }
-  largest?.sort((a, b) => a.facts.index - b.facts.index);
+  largest.sort((a, b) => a.facts.index - b.facts.index);
   for (const members of kinds.filter(kind => kind.length)) {
     if (members.length > 1 || recordRoles.has(members[0].role)) for (const member of members) member.facts.series = members;
   }

@@ -96,11 +96,13 @@ export function rowWasReused(control) {
   const shown = shownControls.get(control);
   if (!shown) return false;
   const { series: { texts, places }, place, label } = shown;
-  const row = containsFlat(shown.row, control) ? shown.row : (lineageOf(control, shown.depth + 1).at(-1) ?? control);
+  const isInRow = shown.row.contains(control) || containsFlat(shown.row, control);
+  const row = isInRow ? shown.row : (lineageOf(control, shown.depth + 1).at(-1) ?? control);
   const [then, now] = [texts[place], rowText(row)];
+  if (now === then || !then.trim()) return false;
   const around = [...texts.slice(Math.max(0, place - neighbourhood), place), ...texts.slice(place + 1, place + 1 + neighbourhood)];
   // Rows that read the same were never told apart by their text.
-  if (now === then || !then.trim() || around.includes(then)) return false;
+  if (around.includes(then)) return false;
 
   const siblings = [...(row.parentNode?.children ?? [])].filter(other => other !== row);
   const changed = siblings.filter(other => rowText(other) !== texts[places.get(other) ?? -1]);

@@ -162,8 +162,10 @@ class Walker {
     visible ||= Boolean(standIn);
     if ((display === 'none' && !standIn) || unrenderedTags.has(tag) || (tag === 'select' && isReplacedList(element))) return;
     const annotated = element.matches(annotations);
-    const cursor = around.inControl ? around.cursor : style.getPropertyValue('cursor');
-    const sign = visible ? signOf(element, cursor, around) : undefined;
+    // A link needs no other sign, and nothing in it is asked for its cursor.
+    const isLink = tag === 'a' && !annotated && element.hasAttribute('href');
+    const cursor = around.inControl || isLink ? around.cursor : style.getPropertyValue('cursor');
+    const sign = visible && !isLink ? signOf(element, cursor, around) : undefined;
     const inner = cursor === around.cursor && tag !== 'code' ? around : { ...around, cursor, inCode: around.inCode || tag === 'code' };
     // Most of a long page is inline text with no meaning, which names can then take as it is.
     if (!annotated && !sign && visible && display === 'inline' && phrasingTags.has(tag)) {
