@@ -55,7 +55,7 @@ func (n *node) fitsOneLine() bool {
 
 // recordLine has a record's texts in quotes and its controls with their refs, in the page's order. room bounds the plain text.
 func (r *Refs) recordLine(record *node, view View, room int) string {
-	line := &recordWriter{refs: r, view: View{URLs: view.URLs, NoRefs: view.NoRefs, Grep: view.Grep}, room: room}
+	line := &recordWriter{refs: r, view: View{URLs: view.URLs, NoRefs: view.NoRefs}, room: room}
 	if ref := r.refOf(record); record.is(control) {
 		line.add(record)
 	} else {
@@ -107,12 +107,16 @@ func (w *recordWriter) add(n *node) {
 		short.Name, short.Value = shorten(n.Name, max(maxInnerName, min(w.room, maxLookText))), shorten(n.Value, maxLookText)
 	}
 	w.words, w.room = append(w.words, describeBriefly(&short, ref, w.view)), w.room-len(short.Name)/2
+	w.addControlsIn(n)
+}
+
+// addControlsIn leaves out the texts, which the name of the control around them has.
+func (w *recordWriter) addControlsIn(n *node) {
 	for _, inner := range n.Children {
-		for part := range inner.all() {
-			if part.actionable() {
-				w.add(part)
-				break
-			}
+		if inner.actionable() {
+			w.add(inner)
+		} else {
+			w.addControlsIn(inner)
 		}
 	}
 }
