@@ -52,7 +52,7 @@ func compare(before, after *Tree) news {
 	}
 	content := before.content()
 	lost := slices.DeleteFunc(slices.Clone(found.gone), func(n *node) bool { return !content[n] })
-	was, is := before.title(), after.title()
+	was, is := before.title(content), after.title(after.content())
 	found.newView = was != "" && is != "" && was != is || len(lost) >= minViewChange && 2*len(lost) > len(content)
 	return found
 }
@@ -101,8 +101,7 @@ func (t *Tree) mainIn(root *node) *node {
 }
 
 // title is the content's first heading, without its numbers.
-func (t *Tree) title() string {
-	content := t.content()
+func (t *Tree) title(content map[*node]bool) string {
 	for n := range t.root.all() {
 		if n.Role == "heading" && content[n] {
 			return withoutDigits(n.Name)
@@ -150,26 +149,22 @@ func goneLine(before *Tree, gone []*node) string {
 		went[n] = true
 	}
 	var names []string
-	var add func(n *node)
-	add = func(n *node) {
-		name := n.Name
-		if isWhole := n.is(blocking|floating) && went[n] || n.fitsOneLine() && leadWent(n, went); isWhole {
-			pieces, _ := piecesIn(n, maxRowText, nil)
-			if i := slices.IndexFunc(pieces, func(piece string) bool { return len(piece) > 2 }); i >= 0 && (name == "" || n.pieces != nil) {
-				name = pieces[i]
-			}
-		} else {
-			defer func() {
-				for _, child := range n.Children {
-					add(child)
-				}
-			}()
-			if isTooltip := len(n.Children) > 0 && !n.is(contentName); !went[n] || isTooltip {
-				return
-			}
-		}
+	mention := func(name string) {
 		if strings.ContainsFunc(name, isWordy) {
 			names = append(names, quote(shorten(name, maxMenuName)))
+		}
+	}
+	var add func(n *node)
+	add = func(n *node) {
+		if n.is(blocking|floating) && went[n] || n.fitsOneLine() && leadWent(n, went) {
+			mention(n.firstWords())
+			return
+		}
+		if isTooltip := len(n.Children) > 0 && !n.is(contentName); went[n] && !isTooltip {
+			mention(n.Name)
+		}
+		for _, child := range n.Children {
+			add(child)
 		}
 	}
 	add(before.root)
@@ -185,6 +180,15 @@ func goneLine(before *Tree, gone []*node) string {
 		text += fmt.Sprintf(" +%d", len(names)-shown)
 	}
 	return text
+}
+
+// firstWords is a node's own name or, without one, the first text in it.
+func (n *node) firstWords() string {
+	pieces, _ := piecesIn(n, maxRowText, nil)
+	if i := slices.IndexFunc(pieces, func(piece string) bool { return len(piece) > 2 }); i >= 0 && (n.Name == "" || n.pieces != nil) {
+		return pieces[i]
+	}
+	return n.Name
 }
 
 // leadWent reports whether a record's first words are among what went.

@@ -115,8 +115,10 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 	}
 	for _, at := range slices.Backward(path) {
 		if record := at.parent; isRow(record) && record.Role != "row" {
-			isOwn := !record.exceeds(2*maxRowNodes) && record.visit(func(n *node) bool { return !namesake(n) })
-			if pieces := record.texts(saysNothing); isOwn && pieces != nil {
+			if record.exceeds(2*maxRowNodes) || !record.visit(func(n *node) bool { return !namesake(n) }) {
+				break
+			}
+			if pieces := record.texts(saysNothing); pieces != nil {
 				return pieces
 			}
 			break
