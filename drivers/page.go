@@ -31,7 +31,7 @@ type Page interface {
 // Frame is a place for documents in a page; it outlives a navigation.
 //
 // The value of Options.Script must have these methods: call(name, argument), which resolves to JSON text;
-// element(key) and keyOf(element); shadowCount(); and adoptRoots(...roots) and adoptListeners(...elements).
+// element(key) and keyOf(element); shadowCount(); adoptRoots(...roots), adoptListeners(...elements) and adoptHandlers(sources).
 // A driver without TrustedInput also needs vouchFor(event), pointInFrame(frame, x, y) and fromScrollStart(box).
 type Frame interface {
 	// Call runs a named function of Options.Script, in an isolated world where there is one.
@@ -40,9 +40,8 @@ type Frame interface {
 	Evaluate(ctx context.Context, source string) (Value, error)
 	// Child returns the frame shown by the element with this script key.
 	Child(ctx context.Context, key int) (Frame, error)
-	// Reveal hands the script what it cannot see: closed shadow roots and, if asked, elements with listeners.
-	// It reports whether it handed over anything.
-	Reveal(ctx context.Context, listeners bool) (bool, error)
+	// Reveal hands the script what it cannot see: closed shadow roots and elements with listeners.
+	Reveal(ctx context.Context) error
 }
 
 // Value is the result of Frame.Evaluate.

@@ -86,9 +86,9 @@ func (f *fakeFrame) Call(_ context.Context, _ string, argument, result any) erro
 	return json.Unmarshal(reply, result)
 }
 
-func (f *fakeFrame) Reveal(context.Context, bool) (bool, error) {
+func (f *fakeFrame) Reveal(context.Context) error {
 	f.nodes, f.closed = append(f.nodes, f.closed...), nil
-	return true, nil
+	return nil
 }
 
 func (f *fakeFrame) Enter(_ context.Context, owner Element) (Frame, error) {

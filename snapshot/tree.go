@@ -16,7 +16,7 @@ import (
 // Frame is the part of a browser frame that a capture needs.
 type Frame interface {
 	Call(ctx context.Context, name string, argument, result any) error
-	Reveal(ctx context.Context, listeners bool) (bool, error)
+	Reveal(ctx context.Context) error
 	// Enter returns the frame shown by an element of this one.
 	Enter(ctx context.Context, owner Element) (Frame, error)
 }
@@ -205,7 +205,7 @@ func walk(ctx context.Context, frame Frame, rootKey int, scan Scan) (result walk
 		Scan
 		Root int `json:"root"`
 	}{scan, rootKey}
-	if _, err = frame.Reveal(ctx, true); err == nil {
+	if err = frame.Reveal(ctx); err == nil {
 		err = frame.Call(ctx, "walk", options, &result)
 	}
 	if err == nil && result.NeedsBridge && scan.Bridge != nil && scan.Bridge(ctx, frame) == nil {

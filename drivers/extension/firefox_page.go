@@ -174,8 +174,6 @@ func (f firefoxFrame) Child(ctx context.Context, key int) (drivers.Frame, error)
 	return firefoxFrame{f.page, child.FrameID}, err
 }
 
-func (f firefoxFrame) Reveal(ctx context.Context, _ bool) (bool, error) {
-	var reply struct{ Revealed bool }
-	err := f.page.call(ctx, "Frame.reveal", wire.Params{"frameId": f.id}, &reply)
-	return reply.Revealed, err
+func (f firefoxFrame) Reveal(ctx context.Context) error {
+	return f.page.call(ctx, "Frame.reveal", wire.Params{"frameId": f.id}, nil)
 }

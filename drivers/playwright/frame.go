@@ -86,4 +86,4 @@ func (f frame) Child(ctx context.Context, key int) (drivers.Frame, error) {
 }
 
 // Reveal has nothing to hand over; Lacks declares both abilities.
-func (frame) Reveal(context.Context, bool) (bool, error) { return false, nil }
+func (frame) Reveal(context.Context) error { return nil }

@@ -27,20 +27,20 @@ type listenerState struct {
 }
 
 // revealListeners hands the script the elements of its document that listen for clicks, and those listeners' source.
-// It reports whether they have changed.
-func (p *Page) revealListeners(ctx context.Context, script handle, hasShadows func() bool) (changed bool, err error) {
+func (p *Page) revealListeners(ctx context.Context, script handle, hasShadows func() bool) error {
 	known := script.listened
 	known.mu.Lock()
 	defer known.mu.Unlock()
 	if known.document == 0 {
 		document, err := p.describeDocument(ctx, script, documentOnly)
 		if err != nil {
-			return false, err
+			return err
 		}
 		known.document = document.BackendNodeID
 	}
 	found := listeners{nodes: map[int]bool{}, sources: map[string]bool{}, room: maxHandlerSource}
-	if err = found.add(ctx, p.conn, script.session, []int{known.document}); err == nil && hasShadows() {
+	err := found.add(ctx, p.conn, script.session, []int{known.document})
+	if err == nil && hasShadows() {
 		var roots []int
 		if roots, err = p.shadowRootsOf(ctx, script); err == nil {
 			err = found.add(ctx, p.conn, script.session, roots)
@@ -48,17 +48,17 @@ func (p *Page) revealListeners(ctx context.Context, script handle, hasShadows fu
 	}
 	nodes, sources := found.nodes, found.sources
 	if err == nil && !maps.Equal(nodes, known.nodes) {
-		if changed, err = true, p.handOver(ctx, script, "adoptListeners", slices.Collect(maps.Keys(nodes))); err == nil {
+		if err = p.handOver(ctx, script, "adoptListeners", slices.Collect(maps.Keys(nodes))); err == nil {
 			known.nodes = nodes
 		}
 	}
 	if err == nil && !maps.Equal(sources, known.sources) {
 		texts := slices.AppendSeq([]string{}, maps.Keys(sources))
 		if _, err = p.invoke(ctx, script, "adoptHandlers", Params{"value": texts}); err == nil {
-			changed, known.sources = true, sources
+			known.sources = sources
 		}
 	}
-	return changed, err
+	return err
 }
 
 // listeners are the nodes that have click listeners, and the source of those. room is what is left for that.

@@ -16,31 +16,24 @@ type domNode struct {
 }
 
 // Reveal implements drivers.Frame.
-func (f *frame) Reveal(ctx context.Context, listeners bool) (revealed bool, err error) {
-	err = f.withScript(ctx, func(script handle) (err error) {
+func (f *frame) Reveal(ctx context.Context) error {
+	return f.withScript(ctx, func(script handle) (err error) {
 		// Most pages have no shadow tree, so the document's listeners are asked for while that is found out.
 		var shadowed bool
 		var search sync.WaitGroup
-		search.Go(func() { shadowed, revealed, err = f.revealClosedRoots(ctx, script) })
-		hasShadows := func() bool {
+		search.Go(func() { shadowed, err = f.revealClosedRoots(ctx, script) })
+		unheard := f.page.revealListeners(ctx, script, func() bool {
 			search.Wait()
 			return shadowed
-		}
-		var changed bool
-		var unheard error
-		if listeners {
-			changed, unheard = f.page.revealListeners(ctx, script, hasShadows)
-		}
+		})
 		search.Wait()
-		revealed = revealed || changed
 		return cmp.Or(err, unheard)
 	})
-	return revealed, err
 }
 
 // revealClosedRoots fetches the whole DOM only when the browser counts shadow elements that the script cannot see.
 // shadowed says that some frame has a shadow tree.
-func (f *frame) revealClosedRoots(ctx context.Context, script handle) (shadowed, revealed bool, err error) {
+func (f *frame) revealClosedRoots(ctx context.Context, script handle) (shadowed bool, err error) {
 	p := f.page
 	var search struct {
 		SearchID    string
@@ -48,32 +41,32 @@ func (f *frame) revealClosedRoots(ctx context.Context, script handle) (shadowed,
 	}
 	p.conn.Send(script.session, "DOM.enable", nil)
 	if err := p.conn.Call(ctx, script.session, "DOM.performSearch", Params{"query": ":not(:root,:root *)"}, &search); err != nil {
-		return false, false, err
+		return false, err
 	}
 	p.conn.Send(script.session, "DOM.discardSearchResults", Params{"searchId": search.SearchID})
 	if search.ResultCount == 0 {
-		return false, false, nil
+		return false, nil
 	}
 	unseen := search.ResultCount - p.countShadowElements(ctx, script.session)
 	p.mu.Lock()
 	settled := unseen <= 0 || f.script.unexplained == unseen
 	p.mu.Unlock()
 	if settled {
-		return true, false, nil
+		return true, nil
 	}
 
 	document, err := p.describeDocument(ctx, script, wholeTree)
 	if err != nil {
-		return false, false, err
+		return false, err
 	}
 	if err := p.handOver(ctx, script, "adoptRoots", shadowRoots(document, "closed")); err != nil {
-		return false, false, err
+		return false, err
 	}
 	unseen = search.ResultCount - p.countShadowElements(ctx, script.session)
 	p.mu.Lock()
 	f.script.unexplained = unseen
 	p.mu.Unlock()
-	return true, true, nil
+	return true, nil
 }
 
 // countShadowElements adds up what the script sees in the frames of one session, as the browser's search spans them.

@@ -167,4 +167,4 @@ func (*Page) Evaluate(_ context.Context, source string) (drivers.Value, error) {
 func (p *Page) Child(context.Context, int) (drivers.Frame, error) { return p, nil }
 
 // Reveal implements drivers.Frame.
-func (*Page) Reveal(context.Context, bool) (bool, error) { return false, nil }
+func (*Page) Reveal(context.Context) error { return nil }

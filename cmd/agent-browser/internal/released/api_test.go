@@ -63,9 +63,10 @@ func foreignImports(packages map[string]*types.Package) map[string]*types.Packag
 	return foreign
 }
 
-// isPromised leaves out the page model and its script, which no user doc has shown.
+// isPromised leaves out the page model, its script and the way that drivers feed it, which no user doc has shown.
 func isPromised(pkg string, change apidiff.Change) bool {
-	return pkg != "snapshot" && (pkg != "state" || !strings.HasPrefix(change.Message, "PageScript:"))
+	name, _, _ := strings.Cut(change.Message, ":")
+	return pkg != "snapshot" && !slices.Contains([]string{"state.PageScript", "drivers.Frame.Reveal"}, pkg+"."+name)
 }
 
 func TestExportedNamesStayCompatible(t *testing.T) {

@@ -32,7 +32,6 @@ const requests = {
     const roots = allElements().flatMap(element => shadowOf(element) ?? []).filter(root => root.mode === 'closed' && !revealed.has(root));
     roots.forEach(root => revealed.add(root));
     pageScript()?.adoptRoots(...roots);
-    return { revealed: roots.length > 0 };
   },
   scrolledBox: box => pageScript()?.fromScrollStart(box),
   go: ({ delta }) => history.go(delta),
