@@ -3,10 +3,10 @@
 import { exposeActions, Refusal } from './calls.js';
 import { lastMotion } from './calm.js';
 import { standInFor, surfaceOf } from './controls.js';
-import { activeElement, boxOf, closestFlat, containsFlat, drawnBoxes, flatParent, isVisible, lineageOf } from './dom.js';
+import { activeElement, boxOf, closestFlat, containsFlat, drawnBoxes, flatParent, isVisible, lineageOf, queryDeep } from './dom.js';
 import { resolve, sketch } from './find.js';
 import { frameMatrix } from './geometry.js';
-import { arm, disarm, guard, inputArrived, stopAwaitingInput, swallow } from './guard.js';
+import { arm, disarm, guard, guardLife, inputArrived, stopAwaitingInput, swallow } from './guard.js';
 import { nextFrame, urgentTask } from './handover.js';
 import { documentToken, keyOf, pinOf } from './keys.js';
 import { assumeMouse } from './mouse.js';
@@ -145,12 +145,28 @@ export async function reach(element, recentre, mark = {}) {
 }
 
 /**
+ * Gives a function that tells whether the page drew an element anew as a press on it took the focus from a field. No click follows then.
+ * @param {Element} element @param {Event} press
+ */
+function watchForRedraw(element, press) {
+  let outlivedPress = false;
+  const note = () => void (outlivedPress ||= press.eventPhase === Event.NONE && element.isConnected);
+  const signal = AbortSignal.timeout(guardLife);
+  for (const type of ['change', 'blur']) element.getRootNode().addEventListener(type, note, { capture: true, once: true, signal });
+  // An option that is taken at the press goes with its list, and has no twin.
+  const isTwin = (/** @type {Element} */ other) => other.getAttribute('class') === element.getAttribute('class') &&
+    other.textContent === element.textContent && isVisible(other);
+  return () => outlivedPress && !element.isConnected && queryDeep(document, CSS.escape(element.localName)).some(isTwin);
+}
+
+/**
  * Judges the coming input as it arrives, and swallows it if it would go to anything but element.
  * @param {Element | null} element Null in a frame that the input should only pass through.
  * @param {boolean} hovering
  */
 function armGuard(element, hovering) {
   const wasTyping = isEditable(activeElement());
+  let wasRedrawn = () => false;
   arm((event, armed) => {
     if (!(event instanceof MouseEvent) || hovering !== (event.type === 'pointermove')) return;
     const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
@@ -162,6 +178,10 @@ function armGuard(element, hovering) {
         .some(box => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)) {
       // Leaving a field often shifts a form, and then a person would just click again.
       armed.verdict = wasTyping ? 'missed' : 'slipped';
+    } else if (event.type === 'mousedown' && wasTyping && element) {
+      wasRedrawn = watchForRedraw(element, event);
+    } else if (event.type === 'pointerup' && wasRedrawn()) {
+      armed.verdict = 'missed';
     }
     if (hovering || (armed.verdict === 'landed' && event.type === 'pointerup')) armed.judge = undefined;
     else if (armed.verdict !== 'landed') swallow(event);
