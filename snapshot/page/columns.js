@@ -1,7 +1,9 @@
 // Reads what is laid out as a table: the rows of a grid that has only cells, and the header above a field.
 
 import { shareALine, styleOf } from './dom.js';
-import { isOperable, leavesOf, PageNode, rectOf, wordsOf } from './nodes.js';
+import { closestNode, isOperable, leavesOf, PageNode, rectOf, wordsOf } from './nodes.js';
+
+const maxColumn = 60;
 
 /** @param {DOMRect} one @param {DOMRect} other */
 const shareAColumn = (one, other) => one.left < other.right && other.left < one.right;
@@ -37,7 +39,7 @@ const areOnOneLine = cells => cells.every(cell => shareALine(cellBox(cell), cell
 function standsOver(head, row) {
   const [titles, cells] = [head.children ?? [], row.children ?? []];
   if (head.facts.fields || titles.length < 2 || titles.length > cells.length + 1 || cells.length > 40) return false;
-  const isTitle = (/** @type {PageNode} */ title) => title.facts.leaves < 2 && title.role !== 'heading' && title.role !== 'button';
+  const isTitle = (/** @type {PageNode} */ title) => title.facts.leaves < 2 && !/^(heading|button|combobox)$/.test(title.role);
   return titles.every(isTitle) && areOnOneLine(titles) && areOnOneLine(cells) && cellBox(titles[0]).bottom <= cellBox(cells[0]).top + 1 &&
     titles.filter(title => cells.some(cell => shareAColumn(cellBox(title), cellBox(cell)))).length > 1;
 }
@@ -45,7 +47,12 @@ function standsOver(head, row) {
 /** Whether a node is the row of titles for all the rows that are like one. @param {PageNode} head @param {PageNode} row */
 function isHeaderOf(head, row) {
   const titles = head.children ?? [];
-  if (head.role === 'row') return row.role === 'row' && titles.length > 1 && titles.slice(1).every(title => title.role === 'columnheader');
+  if (head.role === 'row') {
+    if (row.role !== 'row' || titles.length < 2) return false;
+    if (titles.slice(1).every(title => title.role === 'columnheader')) return true;
+    // Plain cells head a table only if its rows have no words between their fields.
+    if (row.facts.fields < 2 || !row.children?.slice(1).every(cell => cell.facts.leaves === cell.facts.fields)) return false;
+  }
   if (!standsOver(head, row)) return false;
   const [[title], [cell]] = [leavesOf(head), leavesOf(row)].map(leaves => leaves.flatMap(leaf => leaf.facts.element ?? []));
   const isSetOff = row.facts.fields > 1 || head.facts.outer?.className !== row.facts.outer?.className ||
@@ -76,4 +83,13 @@ export function titleAbove(field, box) {
     if (head) return title ? wordsOf(title) : '';
   }
   return undefined;
+}
+
+/** The text on a field's line, where a column of texts stands before a column of as many fields. @param {PageNode} field */
+export function textAlongside(field) {
+  const column = closestNode(field, group => group.facts.fields > 1);
+  const before = column?.facts.parent?.children?.[column.facts.index - 1];
+  const isMatched = before && !before.facts.controls && before.facts.leaves === column.facts.fields && before.facts.leaves <= maxColumn;
+  const texts = isMatched ? leavesOf(before).filter(leaf => leaf.role === 'text' && shareALine(rectOf(leaf), rectOf(field))) : [];
+  return texts.length === 1 && !texts[0].facts.absorbed ? texts[0] : undefined;
 }

@@ -2,7 +2,7 @@
 
 import { turnIntoList } from './capture.js';
 import { displayOf, selectBehind } from './choices.js';
-import { titleAbove } from './columns.js';
+import { textAlongside, titleAbove } from './columns.js';
 import { isClipped, isVisible, lineageOf } from './dom.js';
 import { isMereStore } from './drawn.js';
 import { listOpeners } from './dropdowns.js';
@@ -37,7 +37,7 @@ function textOfLabel(label, field) {
 function findLabel(field) {
   const title = titleAbove(field, fieldBox(field));
   if (title && typeof title === 'string') field.mark(flagByColumn);
-  return title ?? labelAround(field, field);
+  return title ?? labelAround(field, field) ?? textAlongside(field);
 }
 
 /** Takes out what a list shows around its field for filtering: its value, which is on its line, or its placeholder. */

@@ -1,5 +1,6 @@
 // Finds the text that labels a field by standing above or beside it.
 
+import { displayOf } from './choices.js';
 import { hueOf } from './colours.js';
 import { cellBox } from './columns.js';
 import { surfaceOf } from './controls.js';
@@ -25,8 +26,12 @@ export const elementNear = node => /** @type {Element} */ (closestNode(node, out
 /** @param {PageNode} text */
 export const isLabelElement = text => Boolean(text.facts.element?.closest('label, legend, dt, th'));
 
-/** @param {PageNode} field */
-export const fieldBox = field => (surfaceOf(elementNear(field)) ?? elementNear(field)).getBoundingClientRect();
+/** Where a field is drawn. A list may park its input off the page while it shows a choice. @param {PageNode} field */
+export function fieldBox(field) {
+  const element = elementNear(field);
+  const box = (surfaceOf(element) ?? element).getBoundingClientRect();
+  return field.role === 'combobox' && box.right + scrollX < 0 ? displayOf(element).getBoundingClientRect() : box;
+}
 
 /** @param {PageNode} text */
 function styleOfText(text) {
@@ -36,6 +41,9 @@ function styleOfText(text) {
 
 /** @param {PageNode} text */
 const sizeOf = text => parseFloat(styleOfText(text).fontSize);
+
+/** @param {PageNode} text */
+const isRed = text => hueOf(styleOfText(text).color, 60) === 'red';
 
 /** @param {PageNode} text @param {PageNode} field */
 const isOnLineOf = (text, field) => shareALine(rectOf(text), fieldBox(field));
@@ -83,7 +91,7 @@ function labelAmong(run) {
   if (marked || nearest.length > 2) return marked;
   const [text, name] = [nearest[0], nearest[0]?.name ?? ''];
   if (!earlier || nearest.length > 1 || earlier.length > 1 || earlier[0].facts.absorbed) return text;
-  const isNote = name.length > maxShortLabel || /[.。]$/.test(name) || hueOf(styleOfText(text).color, 60) === 'red' ||
+  const isNote = name.length > maxShortLabel || /[.。/]$/.test(name) || isRed(text) ||
     (sizeOf(text) < sizeOf(earlier[0]) && sizeOf(earlier[0]) <= maxLabelFont);
   return isNote ? earlier[0] : text;
 }
@@ -96,6 +104,15 @@ function standsBy(text, field, alone) {
   return words.top < box.top && (alone || gap < 0) && box.top - words.bottom < (alone ? 2 : 1) * maxGap;
 }
 
+/** Whether a text is a note below a field that goes by its placeholder, and no nearer to the next. */
+function isNoteAbove(/** @type {PageNode} */ text, /** @type {PageNode} */ holder) {
+  const { parent, index } = holder.facts;
+  const [above] = parent?.children?.slice(Math.max(0, index - 2), index).flatMap(leavesOf) ?? [];
+  if (!above?.name || above.is(flagReadLabel) || above.name !== elementNear(above).getAttribute('placeholder')) return false;
+  const [over, words, under] = [fieldBox(above), rectOf(text), cellBox(holder)];
+  return words.top >= over.bottom - 1 && words.top - over.bottom < under.top - words.bottom + 6;
+}
+
 /** Whether a text is sure enough to go before a placeholder. @param {PageNode} text @param {PageNode} holder What has the field. */
 function beatsPlaceholder(text, holder) {
   if (isLabelElement(text)) return true;
@@ -104,7 +121,8 @@ function beatsPlaceholder(text, holder) {
   const [below] = next ? leavesOf(next) : [];
   // Above a stack of fields, it is the title of them all.
   const headsStack = below && isField(below) && !tickRoles.has(below.role) && !shareALine(fieldBox(below), fieldBox(leavesOf(holder)[0]));
-  return words.length <= maxShortLabel && !/^\d|[.!。]$/.test(words) && sizeOf(text) <= maxLabelFont && !headsStack;
+  return words.length <= maxShortLabel && !/^\d|[.!。]$/.test(words) && sizeOf(text) <= maxLabelFont && !headsStack &&
+    !isRed(text) && !isNoteAbove(text, holder);
 }
 
 /**
@@ -142,7 +160,11 @@ function sideOfWords(field, holder) {
   const [firstField, lastField] = [first, last].map(end => leavesOf(end).find(isField) ?? end);
   if (ticks) return isOnLineOf(trailing, lastField) ? 1 : -1;
   if (!leading) return goesByItself(firstField) ? -1 : 1;
-  if (isOnLineOf(trailing, lastField) && shareALine(fieldBox(firstField), fieldBox(lastField))) return holder === first ? -1 : 0;
+  if (isOnLineOf(trailing, lastField) && shareALine(fieldBox(firstField), fieldBox(lastField))) {
+    // It answers to the words on both sides, as its neighbour does, so that a word between them picks neither.
+    field.label = [textsBeside(holder, -1).at(-1), textsBeside(holder, 1)[0]].flatMap(texts => texts?.map(wordsOf) ?? []).join(' ');
+    return holder === first ? -1 : 0;
+  }
   // In a stack, a text belongs to the field that it is nearer to.
   const between = rectOf(holder.facts.parent?.children?.[last.facts.index - 1] ?? trailing);
   const above = cellBox(holder.facts.parent?.children?.[last.facts.index - 2] ?? first);
@@ -209,7 +231,7 @@ export function labelAround(field, holder, levels = maxLevels) {
     // It may be a prefix, such as a currency, and the text above the label. The field then answers to both.
     const outer = further();
     if (typeof outer === 'object' && isLabelElement(outer)) return outer;
-    field.label = typeof outer === 'object' ? outer.name : undefined;
+    if (typeof outer === 'object') field.label = outer.name;
   }
   if (text) return text;
   // The parts of a date share a label. A unit beside an amount only answers to it.
