@@ -3,9 +3,10 @@
 import { surfaceOf } from './controls.js';
 import { flatParent, isClipped, isVisible, lineageOf, queryDeep } from './dom.js';
 import { hasDrawnTick, isMereStore } from './drawn.js';
-import { iconWord, seenText } from './icons.js';
+import { iconWord } from './icons.js';
 import { nameOf } from './names.js';
 import { layerOf } from './popups.js';
+import { seenText } from './reading.js';
 import { checkedState, holdsPassword, isControl, isTextField, isToggle, roleOf, typedTypes } from './roles.js';
 import { squeeze } from './text.js';
 

@@ -156,35 +156,8 @@ export const unrenderedTags = wordSet('script style template noscript head title
 /** Like queryDeep on the document, for shadow roots that are known. @param {ShadowRoot[]} roots @param {string} selector */
 export const queryRoots = (roots, selector) => [document, ...roots].flatMap(root => [...root.querySelectorAll(selector)]);
 
-/** Like innerText, but it follows shadow roots. @param {Element} element @returns {string} */
-export function renderedText(element) {
-  if (element instanceof HTMLElement && !(element instanceof HTMLSlotElement) && !element.querySelector('slot') &&
-    !shadowRootsIn(element).length) {
-    return element.innerText;
-  }
-  let text = '';
-  eachFlatChild(element, node => {
-    if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
-    if (!(node instanceof Element)) return;
-    const display = getComputedStyle(node).display;
-    if (display !== 'none') text += /^(inline|contents)/.test(display) ? renderedText(node) : `\n${renderedText(node)}\n`;
-  });
-  return text.replace(/ *\n\s*/g, '\n').trim();
-}
-
 /** The text that lies directly in an element, as beside an icon. @param {Element} element */
 export const looseText = element => squeeze([...element.childNodes].map(node => (node instanceof Text ? node.data : '')).join(''));
-
-/** The pieces of text in an element, each by itself. @param {Element} element */
-export function textPieces(element) {
-  /** @type {string[]} */
-  const pieces = [];
-  eachFlatChild(element, node => {
-    if (node instanceof Text && node.data.trim()) pieces.push(squeeze(node.data));
-    else if (node instanceof Element && !unrenderedTags.has(node.localName)) textPieces(node).forEach(piece => pieces.push(piece));
-  });
-  return pieces;
-}
 
 /** How many of the rows on show a cell is in. It reaches no further than its row group. @param {HTMLTableCellElement} cell */
 export function rowsSpanned(cell) {

@@ -2,10 +2,11 @@
 
 import { exposeActions, Refusal } from './calls.js';
 import { surfaceOf } from './controls.js';
-import { flatParent, lineageOf, textPieces } from './dom.js';
+import { flatParent, lineageOf } from './dom.js';
 import { locate, resolve, sketch } from './find.js';
 import { recordOf } from './model.js';
 import { labelsOf, nameOf } from './names.js';
+import { textPieces } from './reading.js';
 import { rowSelector } from './records.js';
 import { hasAuthorName, isToggle, roleOf } from './roles.js';
 import { squeeze } from './text.js';

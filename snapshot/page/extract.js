@@ -1,22 +1,16 @@
 // Turns tables and repeated items into rows.
 
 import { exposeActions, Refusal } from './calls.js';
-import {
-  boxOf, closestFlat, eachFlatChild, isVisible, leafText, queryDeep, renderedText, rowsSpanned, standsApart, unrenderedTags,
-} from './dom.js';
+import { boxOf, closestFlat, isVisible, queryDeep, rowsSpanned, styleOf } from './dom.js';
 import { queryCSS, resolve, resolveAll } from './find.js';
-import { tellingText, wordedByStyle } from './generated.js';
-import { drawnText, isOutOfSight, isPicture } from './html.js';
-import { iconWord } from './icons.js';
 import { documentToken, keyOf } from './keys.js';
-import { marksAround } from './marks.js';
 import { nodeAt, pageModel } from './model.js';
-import { nameOf } from './names.js';
 import { closestNode, flagRecord, wordsOf } from './nodes.js';
 import { placesOf } from './paging.js';
-import { listsIn, makeOf, placeOf, rowSelector, tableSelector } from './records.js';
+import { dataText } from './reading.js';
+import { listsIn, makeOf, placeOf } from './recordlists.js';
+import { rowSelector, tableSelector } from './records.js';
 import { isConcealed, roleOf } from './roles.js';
-import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
 /** @import { PageNode } from './nodes.js' */
 
@@ -30,45 +24,6 @@ import { squeeze } from './text.js';
  * @property {number[]} [unmatched]
  * @property {number[]} [crowded]
  */
-
-/**
- * Whether some controls are parked off the page, or faded out, until their row is hovered.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function showsOnlyOnHover(element, style) {
-  if (!element.matches('a, button') && !element.querySelector('a, button')) return false;
-  if (style.opacity === '0' || (style.position !== 'static' && parseFloat(style.left) < -2000)) return true;
-  return element.matches(':hover, :hover > *') && /\bactions?\b/i.test(element.getAttribute('class') ?? '') &&
-    element.closest('td') !== null;
-}
-
-/** An element's text, with what its controls and icons show. @param {Element} element @param {boolean} [asHeader] */
-function dataText(element, asHeader) {
-  if (leafText(element) !== undefined && !wordedByStyle().has(element) && drawnText(element) === undefined && element.localName !== 'img') {
-    return squeeze(renderedText(element));
-  }
-  let [text, pictures] = ['', ''];
-  /** @param {Node} node */
-  const add = node => {
-    if (node instanceof Text) text += node.data;
-    if (!(node instanceof Element) || unrenderedTags.has(node.localName)) return;
-    const style = getComputedStyle(node);
-    if (isOutOfSight(node, style) || (node !== element && showsOnlyOnHover(node, style))) return;
-    if (iconWord(node)) return void (pictures += ' ' + iconWord(node));
-    if (isPicture(node)) return void (pictures += ' ' + nameOf(node));
-    const drawn = drawnText(node);
-    if (drawn !== undefined) return void (text += asHeader ? ' ' : ` ${drawn} `);
-    const gap = standsApart(style) || node.localName === 'br' ? ' ' : '';
-    const [before, after] = (node !== element && marksAround(node, leafText(node))) || [gap, gap];
-    text += before + (wordedByStyle().has(node) ? tellingText(node, '::before') : '');
-    eachFlatChild(node, add);
-    text += after;
-  };
-  add(element);
-  const shown = squeeze(text) || squeeze(pictures);
-  return shown === '[x]' || shown === '[ ]' ? String(shown === '[x]') : shown;
-}
 
 /** @param {Element} element */
 const isTable = element => /^(table|grid|treegrid)$/.test(roleOf(element));
@@ -177,7 +132,7 @@ function controlsOfRows(rows) {
  */
 function contentsOf(container, fields) {
   if (isTable(container) || container.matches(rowSelector)) return [container];
-  const tables = queryDeep(container, 'table, [role=table], [role=grid]').filter(isVisible);
+  const tables = queryDeep(container, tableSelector).filter(isVisible);
   if (tables.length === 1 && (tables[0].textContent?.length ?? 0) * 2 > (container.textContent?.length ?? 0)) return tables;
   let holder = container;
   while (roleOf(holder) !== 'list' && holder.childElementCount === 1) holder = holder.children[0];
@@ -212,10 +167,20 @@ function itemGrid(items, fields, join) {
   };
 }
 
-/** The rows of a CSS grid that has only cells. @param {PageNode[]} lines @returns {Grid} */
+/** The lines of an element that is a CSS grid of cells; none for any other. @param {Element | null} grid */
+function linesOfGrid(grid) {
+  const node = grid && styleOf(grid).display.endsWith('grid') ? nodeAt(grid) : undefined;
+  return node?.facts.element === grid && node.children?.some(child => child.facts.isLine) ? node.children : [];
+}
+
+/** A first line that is built unlike the rest has their titles. @param {PageNode[]} lines */
+const countTitles = ([first, second]) => Number(first.facts.isLine && !first.facts.series && Boolean(second?.facts.series));
+
+/** The rows of a CSS grid that has only cells. A cell that spans it is a line by itself. @param {PageNode[]} lines @returns {Grid} */
 const lineGrid = lines => ({
-  cells: lines.map(line => (line.children ?? []).map(cell => ({ text: cell.facts.outer ? dataText(cell.facts.outer) : '' }))),
-  sources: lines.flatMap(line => line.facts.outer ?? []), pending: false,
+  cells: lines.map(line => (line.facts.isLine ? line.children ?? [] : [line])
+    .map(cell => ({ text: cell.facts.outer ? dataText(cell.facts.outer) : '' }))),
+  sources: lines.slice(countTitles(lines)).flatMap(line => line.facts.outer ?? []), headers: countTitles(lines), pending: false,
 });
 
 /** Items that a list places one by one may be in any order in the document. @param {Element[]} items */
@@ -248,7 +213,8 @@ exposeActions({
     if (!matched.length) throw new Refusal('missing');
     if (matched.length > 1 && matched.every(isTable)) resolve(target, true);
     const areRecords = target.steps?.[0].kind === 'list';
-    const lines = areRecords ? matched.flatMap(cell => closestNode(nodeAt(cell), node => node.facts.isLine) ?? []) : [];
+    const grids = areRecords ? new Set(matched.map(record => record.parentElement)) : matched.length === 1 && !fields ? matched : [];
+    const lines = [...grids].flatMap(linesOfGrid);
     const whole = areRecords && matched[0].closest(tableSelector);
     let items = matched.length === 1 && !areRecords ? contentsOf(matched[0], fields) : matched;
     if (whole && matched.every(row => roleOf(row) === 'row' && row.closest(tableSelector) === whole)) items = [whole];

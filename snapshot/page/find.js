@@ -2,14 +2,14 @@
 
 import { exposeActions, Refusal } from './calls.js';
 import { surfaceOf } from './controls.js';
-import { containsFlat, eachFlatChild, isVisible, queryDeep, textPieces, unrenderedTags } from './dom.js';
+import { containsFlat, eachFlatChild, isVisible, queryDeep, unrenderedTags } from './dom.js';
 import { guessPurpose } from './drawn.js';
-import { seenText } from './icons.js';
 import { documentToken, elementOf, keyOf, liveKey, retireKey } from './keys.js';
 import { pageModel, recordOf } from './model.js';
 import { accessibleName, labelsOf, nameOf } from './names.js';
 import { flagReadLabel, nodesIn } from './nodes.js';
-import { listsIn, makeOf } from './records.js';
+import { seenText, textPieces } from './reading.js';
+import { listsIn, makeOf } from './recordlists.js';
 import { controlRoles, hasAuthorName, roleOf } from './roles.js';
 import { squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */

@@ -5,24 +5,10 @@ import { eachFlatChild, isVisible, leafText, rowsSpanned, standsApart, unrendere
 import { tellingText, wordedByStyle } from './generated.js';
 import { documentToken, keyOf } from './keys.js';
 import { isStruck, struckTags } from './marks.js';
-import { nameOf, standInLabel } from './names.js';
-import { isTextField, isToggle, roleOf, shownValue } from './roles.js';
+import { drawnText, isOutOfSight } from './reading.js';
+import { roleOf } from './roles.js';
 import { findBlocker, isErrorPage, isPDF } from './screen.js';
 import { wordSet } from './text.js';
-
-/** What a control or an icon shows, which is not among its text; undefined for any other element. @param {Element} element */
-export function drawnText(element) {
-  if (isToggle(element)) return element.checked ? '[x]' : '[ ]';
-  if (element instanceof HTMLInputElement && roleOf(element) === 'button') return nameOf(element);
-  if (isTextField(element) || element instanceof HTMLSelectElement) return shownValue(element, '');
-  return element.localName !== 'img' && isPicture(element) ? nameOf(element) : undefined;
-}
-
-/** @param {Element} element */
-export const isPicture = element => roleOf(element) === 'image' && (element instanceof SVGElement || !element.textContent?.trim());
-
-/** A hidden checkbox still counts where its label is drawn for it. @param {Element} element @param {CSSStyleDeclaration} style */
-export const isOutOfSight = (element, style) => (style.display === 'none' || style.visibility === 'hidden') && !standInLabel(element);
 
 /** @param {string} text */
 const escapeHTML = text => text.replace(/[&<"]/g, character => `&#${character.charCodeAt(0)};`);

@@ -1,6 +1,6 @@
 // Finds the words that an icon font draws as pictures, such as "expand_more".
 
-import { eachFlatChild, firstMatches, flatParent, leafText, looseText, renderedText, standsApart, styleOf, unrenderedTags } from './dom.js';
+import { firstMatches, flatParent, leafText, looseText, styleOf } from './dom.js';
 import { oncePerPass } from './pass.js';
 
 const iconSpelling = /^[a-z][a-z0-9_]{1,39}$/;
@@ -64,19 +64,3 @@ function drawsLetters(family) {
 /** The icons' words in a control, with spaces for their underscores. @param {Element} control */
 export const iconWordsIn = control => [control, ...firstMatches(control, '*', 6)]
   .flatMap(part => iconWord(part).replaceAll('_', ' ') || []);
-
-/**
- * An element's text as a person reads it, in lines: without the words of icons, and also while a popup keeps it hidden.
- * @param {Element} element @returns {string}
- */
-export function seenText(element) {
-  if (iconWord(element)) return '';
-  if (element.checkVisibility({ visibilityProperty: true }) && !iconWordsIn(element).length) return renderedText(element);
-  let text = '';
-  eachFlatChild(element, node => {
-    if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
-    if (!(node instanceof Element) || unrenderedTags.has(node.localName) || styleOf(node).display === 'none') return;
-    text += standsApart(styleOf(node)) ? `\n${seenText(node)}\n` : seenText(node);
-  });
-  return text;
-}

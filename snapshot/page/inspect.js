@@ -3,13 +3,14 @@
 import { exposeActions, Refusal } from './calls.js';
 import { chosenIn } from './choices.js';
 import { surfaceOf } from './controls.js';
-import { activeElement, boxOf, closestFlat, isVisible, queryDeep, renderedText } from './dom.js';
+import { activeElement, boxOf, closestFlat, isVisible, queryDeep } from './dom.js';
 import { wholeText } from './editing.js';
 import { editorFor, editorOf, editorSelector } from './editors.js';
 import { secretFields } from './fields.js';
 import { resolve, resolveAll, sketch } from './find.js';
 import { heldText } from './focus.js';
 import { drawnTextAround, isInputProxy } from './proxies.js';
+import { renderedText } from './reading.js';
 import { checkedState, controlOf, holdsPassword, isDisabled, isEditable, personsFields, roleOf, shownValue } from './roles.js';
 import { canScroll, mainScroller } from './screen.js';
 import { surveyed } from './survey.js';

@@ -1,9 +1,11 @@
 // Finds the lists of records on a page, and takes each record apart, for a task that was told only the names of its fields.
 
 import { exposeActions } from './calls.js';
-import { isVisible, lineageOf, looseText, renderedText } from './dom.js';
+import { isVisible, lineageOf, looseText } from './dom.js';
 import { pageModel } from './model.js';
-import { listsIn } from './records.js';
+import { seenText } from './reading.js';
+import { listsIn } from './recordlists.js';
+import { tableSelector } from './records.js';
 import { addressOf, marksOf } from './situation.js';
 import { squeeze } from './text.js';
 
@@ -15,14 +17,14 @@ const isDataRow = row => row.querySelector('td, [role=cell], [role=gridcell]') &
 
 /** @param {Element} row @returns {Piece[]} */
 function cellsOfRow(row) {
-  const table = row.closest('table, [role=table], [role=grid]');
+  const table = row.closest(tableSelector);
   const head = table?.querySelector('tr:has(th):not(:has(td:not(:first-child))), [role=row]:has([role=columnheader])');
   const headers = [...head?.children ?? []];
   return [...row.children].map((cell, index) => {
     const link = [...cell.querySelectorAll('a[href]')].find(isVisible);
     // A cell often has its record's actions on a line below its text.
-    const [text = ''] = renderedText(cell).split('\n').map(squeeze).filter(Boolean);
-    const header = headers[index] ? renderedText(headers[index]).split('\n').map(squeeze).find(Boolean) : '';
+    const [text = ''] = seenText(cell).split('\n').map(squeeze).filter(Boolean);
+    const header = headers[index] ? seenText(headers[index]).split('\n').map(squeeze).find(Boolean) : '';
     return { column: String(index), label: header || marksOf(cell), text, address: link ? addressOf(link) : '' };
   });
 }
@@ -34,7 +36,7 @@ function piecesOfRecord(record) {
   /** @param {Element} element @param {string} path */
   const visit = (element, path) => {
     const isLeaf = element.matches('a, time, h1, h2, h3, h4, h5') || element.hasAttribute('datetime') || !element.children.length;
-    const text = element.getAttribute('datetime') ?? (isLeaf ? squeeze(renderedText(element)) : looseText(element));
+    const text = element.getAttribute('datetime') ?? (isLeaf ? squeeze(seenText(element)) : looseText(element));
     const link = element.closest('a') ?? element.querySelector('a');
     const near = lineageOf(element, 2).filter(outer => outer !== record && record.contains(outer));
     const label = [...near.map(marksOf), element.getAttribute('itemprop'), /^h\d$/.test(element.localName) && 'title',

@@ -2,8 +2,8 @@
 
 import { exposeActions } from './calls.js';
 import { closestFlat, shadowRootsIn } from './dom.js';
-import { seenText } from './icons.js';
 import { nameOf } from './names.js';
+import { seenText } from './reading.js';
 import { redrawListeners } from './redraws.js';
 import { isControl, roleOf } from './roles.js';
 import { selectorSearch } from './sheets.js';

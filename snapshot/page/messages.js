@@ -2,8 +2,9 @@
 
 import { hueOf } from './colours.js';
 import { surfaceOf } from './controls.js';
-import { closestFlat, firstMatches, flatParent, isClipped, isVisible, lineageOf, queryDeep, queryRoots, renderedText } from './dom.js';
+import { closestFlat, firstMatches, flatParent, isClipped, isVisible, lineageOf, queryDeep, queryRoots } from './dom.js';
 import { complaintAbout } from './forms.js';
+import { seenText } from './reading.js';
 import { rowSelector } from './records.js';
 import { isControl } from './roles.js';
 import { dialogSelector } from './screen.js';
@@ -65,7 +66,7 @@ function messageText(element) {
     element.querySelector(`${fieldSelector}, table, h1`) || closestFlat(element, isControl) || !isVisible(element) || isClipped(element)) {
     return '';
   }
-  const text = squeeze(renderedText(element)).replace(/^[×✕✖]\s*|\s*[×✕✖]$/g, '');
+  const text = squeeze(seenText(element)).replace(/^[×✕✖]\s*|\s*[×✕✖]$/g, '');
   return text.length <= maxMessageText && /\p{L}/u.test(text) ? text : '';
 }
 

@@ -1,7 +1,8 @@
 // Editors and terminals that draw their own text, and take keys through an unseen field.
 
 import { Refusal } from './calls.js';
-import { lineageOf, renderedText } from './dom.js';
+import { lineageOf } from './dom.js';
+import { renderedText } from './reading.js';
 
 /** A field that only takes the keys for an editor which draws its own text. @param {Element} element */
 export function isInputProxy(element) {

@@ -1,17 +1,13 @@
 // Finds rows, cards and list items by their repeating structure.
 
-import { lineageOf } from './dom.js';
-import {
-  cellRoles, closestNode, flagBlocking, flagControl, flagRecord, isField, isLeaf, isOperable, leavesOf, nodesIn, wordsOf,
-} from './nodes.js';
-import { squeeze, wordSet } from './text.js';
+import { cellRoles, closestNode, flagControl, flagRecord, isField, isLeaf, isOperable, leavesOf } from './nodes.js';
+import { wordSet } from './text.js';
 /** @import { PageNode } from './nodes.js' */
 
-const recordRoles = wordSet('row listitem article');
+export const recordRoles = wordSet('row listitem article');
 /** The tags and roles that say by themselves that an element is a record. */
 export const rowSelector = 'li, tr, article, [role=row], [role=listitem], [role=article]';
 export const tableSelector = 'table, [role=table], [role=grid], [role=treegrid]';
-const asideRoles = wordSet('navigation banner contentinfo complementary menu menubar tablist toolbar');
 export const maxRecordLeaves = 60;
 /** How many kinds of sibling a node is compared with. */
 const maxKinds = 6;
@@ -26,9 +22,9 @@ function sharedShape(one, other) {
   return 2 * shared / (one.length + other.length);
 }
 
-/** Whether two siblings are made alike. A class that they share allows more to differ. @param {PageNode} one @param {PageNode} other */
-function areMadeAlike(one, other) {
-  const [ours, theirs] = [one.facts.outer, other.facts.outer];
+/** Whether two nodes are made alike. A class that they share allows more to differ. @param {PageNode} one @param {PageNode} other */
+export function areMadeAlike(one, other, theirs = other.facts.outer) {
+  const ours = one.facts.outer;
   if (!ours || !theirs || ours.localName !== theirs.localName || one.role !== other.role) return false;
   if (recordRoles.has(one.role)) return true;
   const [a, b] = [shapeOf(one), shapeOf(other)];
@@ -77,7 +73,7 @@ function findSeries(holder) {
 }
 
 /** @param {PageNode} node */
-const hasParts = node => node.facts.leaves > 1 || (node.is(flagControl) && (node.children?.length ?? 0) > 1 && !isField(node));
+export const hasParts = node => node.facts.leaves > 1 || (node.is(flagControl) && (node.children?.length ?? 0) > 1 && !isField(node));
 
 /**
  * Marks the records at and below a node. What repeats within a card, such as its pairs of name and value, is only a part of it.
@@ -99,34 +95,3 @@ export function markRecords(node, inCard) {
 
 /** The record that a node is, or is in. @param {PageNode | undefined} node */
 export const recordAround = node => closestNode(node, outer => outer.is(flagRecord) && (outer === node || outer.facts.leaves > 1));
-
-/** A selector for an element by the tags and first classes of all that it is in. @param {Element} element @param {boolean} [classless] */
-export const placeOf = (element, classless) => lineageOf(element, Infinity)
-  .map((outer, i) => CSS.escape(outer.localName) + (outer.classList[0] && (i || !classless) ? '.' + CSS.escape(outer.classList[0]) : ''))
-  .reverse().join(' > ');
-
-/** What the records of like lists share: their place, and on further lines their kind and header. @param {PageNode} record */
-export function makeOf(record) {
-  const element = /** @type {Element} */ (record.facts.outer);
-  const table = record.role === 'row' ? element.closest(tableSelector) : null;
-  const header = table?.querySelector('tr:has(th):not(:has(td)), [role=row]:has([role=columnheader])');
-  // Without classes, a menu's entries may be in the same place as the cards.
-  const isEntry = !recordRoles.has(record.role) && !hasParts(record);
-  return [placeOf(element, true), isEntry, squeeze(header?.textContent)].join('\n');
-}
-
-/** The lists of a page's own content, or of the dialog over it, the fullest first. @param {PageNode} root */
-export function listsIn(root) {
-  const [scope = root] = [flagBlocking, 0].flatMap(flag => nodesIn(root, node => (flag ? node.is(flag) : node.role === 'main')));
-  const members = nodesIn(scope, node => node.facts.series?.[0] === node && !isField(node) && node.role !== 'button')
-    .filter(node => closestNode(node, outer => outer === scope || asideRoles.has(outer.role)) === scope)
-    .map(node => /** @type {PageNode[]} */ (node.facts.series));
-  // Lists of one make under several headings are one list.
-  const lists = [...Map.groupBy(members, ([first]) => makeOf(first)).values()].map(alike => alike.flat());
-  /** A record counts for its words, up to a line of them. What holds records is a section, and what has fields a part of a form. */
-  const weightOf = (/** @type {PageNode} */ record) => Math.min(leavesOf(record).map(wordsOf).join().length, 120) *
-    (hasParts(record) || recordRoles.has(record.role) ? 1 : 0.3) * (record.facts.fields === record.facts.leaves ? 0.3 : 1) *
-    (nodesIn(record, inner => inner !== record && inner.is(flagRecord) && hasParts(inner)).length ? 0.3 : 1);
-  return lists.map(records => ({ records, weight: records.slice(0, 200).reduce((sum, record) => sum + weightOf(record), 0) }))
-    .sort((a, b) => b.weight - a.weight).map(({ records }) => records);
-}

@@ -1,10 +1,11 @@
 // Tells a task what a snapshot does not: which fields and buttons make a form, where links lead, and what the page has to say.
 
 import { exposeActions } from './calls.js';
-import { closestFlat, isClipped, isVisible, lineageOf, queryDeep, renderedText } from './dom.js';
+import { closestFlat, isClipped, isVisible, lineageOf, queryDeep } from './dom.js';
 import { buttonsOf, formAround, isCalledSend } from './forms.js';
 import { elementOf, keyOf } from './keys.js';
 import { nameOf } from './names.js';
+import { renderedText } from './reading.js';
 import { checkedState, holdsPassword, isConcealed, isTextField, looksDisabled } from './roles.js';
 import { dialogSelector } from './screen.js';
 import { squeeze } from './text.js';
