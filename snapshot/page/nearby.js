@@ -238,7 +238,8 @@ export function labelAround(field, holder, levels = maxLevels) {
   const earlier = !isTick && labelledBefore(field, holder);
   if (earlier) return earlier.role === field.role ? earlier.name : void (field.label = earlier.name);
   if (group.name && /^(group|radiogroup)$/.test(group.role) && !goesByItself(field) && !isTick) return group.name;
-  // With no other, a caption below it will do.
-  const [caption] = group.facts.fields === 1 && group.facts.leaves === 2 && !goesByItself(field) ? textsBeside(holder, 1).flat() : [];
+  // With no other, a caption below it will do. Below a drawn list that shows its own title, that would be its choice.
+  const takesCaption = !goesByItself(field) && !(field.role === 'combobox' && field.value && !elementNear(field).matches('select, input'));
+  const [caption] = group.facts.fields === 1 && group.facts.leaves === 2 && takesCaption ? textsBeside(holder, 1).flat() : [];
   return text === null ? undefined : (further() ?? caption);
 }
