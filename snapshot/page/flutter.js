@@ -1,7 +1,7 @@
 // Flutter paints on a canvas, and describes what it paints only once its button for screen readers has been pressed.
 
 import { queryDeep } from './dom.js';
-import { later, nextFrame } from './handover.js';
+import { nextFrame } from './handover.js';
 
 const flutterPatience = 2000;
 /** @type {WeakSet<Element>} */
@@ -18,10 +18,5 @@ export async function turnOnFlutterSemantics() {
 
 /** Flutter takes a field over some frames after it has got the focus, and then puts its own text there. @param {Element} field */
 export async function awaitFlutterFocus(field) {
-  for (let frames = field.closest('flt-semantics') ? 5 : 0; frames > 0; frames--) {
-    await new Promise(done => {
-      requestAnimationFrame(done);
-      later(done, flutterPatience / 4);
-    });
-  }
+  for (let frames = field.closest('flt-semantics') ? 5 : 0; frames > 0; frames--) await nextFrame(flutterPatience / 4);
 }

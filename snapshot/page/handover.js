@@ -76,10 +76,10 @@ async function runHandOvers(callback) {
 }
 
 /** Resolves at the next frame, or soon in a page that paints none. */
-export function nextFrame() {
+export function nextFrame(patience = 100) {
   return new Promise(done => {
     requestAnimationFrame(done);
-    later(done, 100);
+    later(done, patience);
   });
 }
 
