@@ -56,17 +56,18 @@ function isDiagramNode(element) {
     words.top >= shape.top - 1 && words.bottom <= shape.bottom + 1);
 }
 
-/** The few elements that may be operable without a cursor or a known listener. One search spares asking each element. */
-const otherwiseMarked = oncePerPass(() => new Set([...document.querySelectorAll('[onclick], g'), ...handOnHover(), ...delegates()]));
+/** The few elements that a rule for :hover or a listener around them may mark. */
+const otherwiseMarked = oncePerPass(() => new Set([...handOnHover(), ...delegates()]));
 
 /** @param {Element} element @param {string} cursor @param {Around} around @returns {Sign | undefined} */
 export function signOf(element, cursor, around) {
   const mayShowHand = !around.inControl && (cursor === 'pointer' || cursor !== around.cursor);
-  if (!mayShowHand && !listening.has(element) && !otherwiseMarked().has(element)) return undefined;
+  const hasOwnListener = listening.has(element) || element.hasAttribute('onclick');
+  if (!mayShowHand && !hasOwnListener && element.localName !== 'g' && !otherwiseMarked().has(element)) return undefined;
   const hasHand = !around.inControl && (cursor === 'pointer' ? around.cursor !== cursor || showsOwnHand(element)
     : cursor === 'auto' && handOnHover().has(element));
   const isDragged = !around.inControl && ((cursor !== around.cursor && /^(grab|move)$/.test(cursor)) || isDiagramNode(element));
-  const listens = listening.has(element) || (!around.inControl && delegates().has(element)) || element.hasAttribute('onclick');
+  const listens = hasOwnListener || (!around.inControl && delegates().has(element));
   if (!hasHand && !listens && !isDragged) return undefined;
   if (element === document.body || element === document.documentElement) return undefined;
   if (element instanceof HTMLLabelElement && element.control && surfaceOf(element.control)) return undefined;
