@@ -70,11 +70,13 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 	var askedAt time.Time
 	for asks := t.mustAsk(at); ; {
 		t.examineAnswers(ctx, page)
+		now := time.Now()
 		if asks {
-			t.ask(ctx, page)
-			askedAt = time.Now()
+			// An answer is read as of its own time. An instant later, a timer that is nearly due would seem to have run.
+			askedAt = t.ask(ctx, page)
+			now = askedAt
 		}
-		left, restless := t.left(at, began)
+		left, restless := t.left(at, began, now)
 		switch {
 		case left <= 0 && (asks || !waited.AtAll):
 			waited.InVain = restless
@@ -95,11 +97,11 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 	}
 }
 
-// HasTimers reports whether leaving the page now would cut off a timer of the latest action's.
+// HasTimers reports whether, by the page's last answer, leaving it would cut off a timer of the latest action's.
 func (t *Tracker) HasTimers() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.action != nil && t.timersLeft(t.horizon(BeforeLeaving), time.Now()) > 0
+	return t.action != nil && t.timersLeft(t.horizon(BeforeLeaving), t.seenAt) > 0
 }
 
 func (t *Tracker) mustAsk(at Moment) bool {
@@ -116,7 +118,8 @@ func PlainQuestion() inpage.Question {
 	return inpage.Question{Tail: inpage.Milliseconds(AfterRead), HandOver: inpage.HandOver{Patience: inpage.Milliseconds(HandOver)}}
 }
 
-func (t *Tracker) ask(ctx context.Context, page Page) {
+// ask takes in what the page is doing, and returns when its answer came.
+func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	ctx, cancel := context.WithTimeout(ctx, Stuck)
 	defer cancel()
 	t.mu.Lock()
@@ -133,17 +136,19 @@ func (t *Tracker) ask(ctx context.Context, page Page) {
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	answered = time.Now()
 	switch t.hearing, t.busy = false, errors.Is(err, context.DeadlineExceeded); {
 	case documents != t.documents: // it may be either document's answer
 	case drivers.CodeOf(err) == codes.DocumentGone:
-		t.seen, t.seenAt, t.unread = inpage.Activity{}, time.Now(), true
+		t.seen, t.seenAt, t.unread = inpage.Activity{}, answered, true
 	case err != nil:
 		t.seen, t.unread = inpage.Activity{}, true
 	default:
 		t.following = question.Following && t.action != nil && !t.action.leftDocument
-		t.absorb(said, time.Now())
+		t.absorb(said, answered)
 		t.busy = slices.ContainsFunc(t.lateness(), func(late time.Duration) bool { return late >= Stuck })
 	}
+	return answered
 }
 
 // examineAnswers reads the body of each answer that could hide a refusal.
@@ -164,10 +169,9 @@ func (t *Tracker) examineAnswers(ctx context.Context, page Page) {
 }
 
 // left is how much longer a moment would wait if nothing more happened. restless says that it has given up on a quiet page.
-func (t *Tracker) left(at Moment, began time.Time) (left time.Duration, restless bool) {
+func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, restless bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now := time.Now()
 	t.noteCutOff()
 	left = t.requestsLeft(at, now)
 	if at.loading {

@@ -236,6 +236,34 @@ func TestHowLongEachMomentWaits(t *testing.T) {
 	}
 }
 
+// answers is a page that gives each of its answers once, and then has nothing to say.
+type answers struct {
+	Page
+	left []inpage.Activity
+}
+
+func (p *answers) Report(context.Context, inpage.Question) (said inpage.Activity, _ error) {
+	if len(p.left) > 0 {
+		said, p.left = p.left[0], p.left[1:]
+	}
+	return said, nil
+}
+
+// This runs on the real clock, as on the simulated one no time passes between an answer and its reading.
+func TestATimerIsOverOnlyWhenThePageSaysSo(t *testing.T) {
+	nearlyDue := inpage.Activity{Work: []inpage.Work{{IsTimer: true, Delay: 700, Age: 699.999999}}}
+	tracker, page := NewTracker(new(atomic.Int64)), &answers{left: []inpage.Activity{nearlyDue, nearlyDue, nearlyDue, {}}}
+	tracker.Begin(Input{IsClick: true}, nil)
+	tracker.End()
+
+	if tracker.Await(t.Context(), page, AfterInput); !tracker.HasTimers() {
+		t.Error("the timer was taken to have run, although the page had not said so")
+	}
+	if tracker.Await(t.Context(), page, BeforeLeaving); len(page.left) > 0 {
+		t.Errorf("the wait ended %d answers before the timer had run", len(page.left))
+	}
+}
+
 func TestALongPollCostsOnlyTheFirstPageItsWait(t *testing.T) {
 	play(t, "twice", func(t *testing.T, p *tab) {
 		for _, want := range []time.Duration{Loading, 0} {
