@@ -104,13 +104,21 @@ function standsBy(text, field, alone) {
   return words.top < box.top && (alone || gap < 0) && box.top - words.bottom < (alone ? 2 : 1) * maxGap;
 }
 
+/** Gaps that differ by fewer pixels look the same. */
+const sameGap = 6;
+
+/**
+ * By how much a text is nearer to what is above it than to what is below.
+ * @param {DOMRect} over @param {DOMRect} words @param {DOMRect} under
+ */
+const leaningUp = (over, words, under) => (words.top < over.bottom - 1 ? -Infinity : under.top - words.bottom - (words.top - over.bottom));
+
 /** Whether a text is a note below a field that goes by its placeholder, and no nearer to the next. */
 function isNoteAbove(/** @type {PageNode} */ text, /** @type {PageNode} */ holder) {
   const { parent, index } = holder.facts;
   const [above] = parent?.children?.slice(Math.max(0, index - 2), index).flatMap(leavesOf) ?? [];
   if (!above?.name || above.is(flagReadLabel) || above.name !== elementNear(above).getAttribute('placeholder')) return false;
-  const [over, words, under] = [fieldBox(above), rectOf(text), cellBox(holder)];
-  return words.top >= over.bottom - 1 && words.top - over.bottom < under.top - words.bottom + 6;
+  return leaningUp(fieldBox(above), rectOf(text), cellBox(holder)) > -sameGap;
 }
 
 /** Whether a text is sure enough to go before a placeholder. @param {PageNode} text @param {PageNode} holder What has the field. */
@@ -168,7 +176,7 @@ function sideOfWords(field, holder) {
   // In a stack, a text belongs to the field that it is nearer to.
   const between = rectOf(holder.facts.parent?.children?.[last.facts.index - 1] ?? trailing);
   const above = cellBox(holder.facts.parent?.children?.[last.facts.index - 2] ?? first);
-  return between.top >= above.bottom - 1 && between.top - above.bottom + 6 < fieldBox(lastField).top - between.bottom ? 1 : -1;
+  return leaningUp(above, between, fieldBox(lastField)) > sameGap ? 1 : -1;
 }
 
 /** Whether a text is drawn in the start of a field, as a label that floats is. @param {PageNode} text @param {PageNode} field */
