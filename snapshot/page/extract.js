@@ -216,7 +216,7 @@ exposeActions({
     const grids = areRecords ? new Set(matched.map(record => record.parentElement)) : matched.length === 1 && !fields ? matched : [];
     const lines = [...grids].flatMap(linesOfGrid);
     const whole = areRecords && matched[0].closest(tableSelector);
-    let items = matched.length === 1 && !areRecords ? contentsOf(matched[0], fields) : matched;
+    let items = matched.length === 1 && !areRecords && !lines.length ? contentsOf(matched[0], fields) : matched;
     if (whole && matched.every(row => roleOf(row) === 'row' && row.closest(tableSelector) === whole)) items = [whole];
     const table = items.length === 1 && isTable(items[0]) && items[0];
     if (table && fields) {
