@@ -6,6 +6,7 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION := $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/host/host.go)
 NPM_TOOLS := .ci/node_modules/.package-lock.json
+GALLERY := cmd/agent-browser/testdata/gallery/node_modules/.package-lock.json
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SYSTEMS := linux darwin windows
 TOOLCHAINS := go1.26.8 go1.27.3
@@ -32,13 +33,13 @@ demo: build
 
 tools:
 	.ci/need chromium chromedriver:chromium-driver firefox-esr ffmpeg Xvfb:xvfb unzip gcc node:nodejs npm
-	@$(MAKE) --no-print-directory $(LINT) $(NPM_TOOLS)
+	@$(MAKE) --no-print-directory $(LINT) $(NPM_TOOLS) $(GALLERY)
 
 $(LINT):
 	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-$(NPM_TOOLS): .ci/package-lock.json
-	cd .ci && npm ci --ignore-scripts --no-audit --no-fund
+$(NPM_TOOLS) $(GALLERY): %/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 lint: tools
 	$(LINT) run

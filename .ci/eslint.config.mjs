@@ -10,4 +10,8 @@ export default [
   { files: ['**/*.js'], ignores: ['extension/**', '**/bundled/*', 'snapshot/page/*'],
     languageOptions: { sourceType: 'script' }, rules: { 'prefer-const': 'off' } },
   { files: ['extension/unpacked/firefox/content/*.js'], languageOptions: { sourceType: 'script' }, rules: { 'prefer-const': 'off' } },
+  // ESLint does not see that JSX uses a component.
+  { files: ['**/testdata/gallery/**/*.{js,jsx}'],
+    languageOptions: { sourceType: 'module', parserOptions: { ecmaFeatures: { jsx: true } } },
+    rules: { 'prefer-const': 'error', 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]', argsIgnorePattern: '^_$' }] } },
 ];
