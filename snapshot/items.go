@@ -8,31 +8,28 @@ import (
 
 // Item is a control, heading or text, with all that could tell it from the others in words.
 type Item struct {
-	Role string `json:"role"`
-	Name string `json:"name,omitempty"`
+	Role, Name string
 	// Label is a field's second name: its placeholder, or the text beside one that ARIA names or a box to tick. Guess is
 	// what a nameless control's icon suggests.
-	Label string `json:"label,omitempty"`
-	Guess string `json:"guess,omitempty"`
+	Label, Guess string
 	// Hints are its placeholder, type, autocomplete and the like, if the capture had Hints.
-	Hints []string `json:"hints,omitempty"`
-	// Row is the other texts of its row, and Sections are the heading, groups and landmarks around it.
-	Row      []string `json:"row,omitempty"`
-	Sections []string `json:"sections,omitempty"`
-	URL      string   `json:"url,omitempty"`
+	Hints []string
+	// Row is the texts of its record or, without one, of what is near it. Cells are the texts of a record that is itself the item.
+	Row, Cells []string
+	// Sections are the landmarks, groups and heading around it. Lead is the text before a run of boxes to tick.
+	Sections []string
+	Lead     string
+	// Forms are the forms and dialogs that it is in, from the outermost.
+	Forms         []Element
+	URL, Language string
 
 	// Usable is false for a heading or text.
-	Usable     bool `json:"usable,omitempty"`
-	Editable   bool `json:"editable,omitempty"`
-	HasPopup   bool `json:"hasPopup,omitempty"`
-	TakesFiles bool `json:"takesFiles,omitempty"`
+	Usable, Editable, HasPopup, TakesFiles bool
 	// Furniture is in the site's header, menu or footer; Blocked, behind a modal dialog; InPopup, in an open menu or dialog.
-	Furniture bool `json:"furniture,omitempty"`
-	Blocked   bool `json:"blocked,omitempty"`
-	InPopup   bool `json:"inPopup,omitempty"`
+	Furniture, Blocked, InPopup, InRecord bool
 
 	// Element has no Key for a text that has no element of its own.
-	Element Element `json:"-"`
+	Element Element
 	node    *node
 	inMain  bool
 }
@@ -43,54 +40,77 @@ const (
 )
 
 // Items lists what the tree has that words could mean. It gives out no refs.
-func (t *Tree) Items() (items []Item) {
-	namesakes, walled := map[[2]string]int{}, false
+func (t *Tree) Items() []Item {
+	lister, walled := itemLister{namesakes: map[[2]string]int{}, rowTexts: map[*node][]string{}}, false
 	for n := range t.root.all() {
 		walled = walled || n.is(blocking) && n.in == t.root.Children[0].in
 		if n.actionable() {
-			namesakes[[2]string{n.Role, n.Name}]++
+			lister.namesakes[[2]string{n.Role, n.Name}]++
 		}
 	}
-	// What each row repeats, such as its buttons, does not tell of one row.
-	saysNothing := func(n *node) bool {
-		return n.actionable() && len(n.Children) == 0 && namesakes[[2]string{n.Role, n.Name}] > 2
+	lister.addAll(t.root.Children, Item{Blocked: walled}, nil)
+	return lister.items
+}
+
+type itemLister struct {
+	items     []Item
+	namesakes map[[2]string]int
+	rowTexts  map[*node][]string
+	// heading is the last one that was passed.
+	heading string
+}
+
+func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
+	for _, n := range nodes {
+		if n.Role == "heading" && !around.Furniture {
+			l.heading = n.Name
+		} else if n.isLandmark() {
+			l.heading = ""
+		}
+		isWords := n.Name != "" && len(n.Name) <= maxItemText && len(n.Children) == 0 && n.Role != "option"
+		if n.actionable() && !n.onlyHearsItsControls() || isWords || n.Role == "radiogroup" {
+			l.add(n, around, row)
+		}
+		inner := row
+		if isRow(n) && !n.exceeds(2*maxRowNodes) && !n.laysOutPage() {
+			inner = n
+		}
+		l.addAll(n.Children, n.surround(around), inner)
 	}
-	rowTexts := map[*node][]string{}
-	var heading string
-	var add func(nodes []*node, around Item, row *node)
-	add = func(nodes []*node, around Item, row *node) {
-		for _, n := range nodes {
-			if n.Role == "heading" && !around.Furniture {
-				heading = n.Name
-			} else if n.isLandmark() {
-				heading = ""
-			}
-			if n.actionable() && !n.onlyHearsItsControls() || n.Name != "" && len(n.Name) <= maxItemText && len(n.Children) == 0 &&
-				n.Role != "option" || n.Role == "radiogroup" {
-				item := n.item(around)
-				item.Sections = append(slices.Clip(around.Sections), heading)
-				if row != nil {
-					if rowTexts[row] == nil {
-						rowTexts[row] = row.texts(saysNothing)
-					}
-					item.Row = rowTexts[row]
-				} else if n.row != "" {
-					item.Row = []string{n.row}
-				}
-				if n.column != "" {
-					item.Sections = append(item.Sections, n.column)
-				}
-				items = append(items, item)
-			}
-			inner := row
-			if isRow(n) && !n.exceeds(2*maxRowNodes) {
-				inner = n
-			}
-			add(n.Children, n.surround(around), inner)
+}
+
+func (l *itemLister) add(n *node, around Item, row *node) {
+	item := n.item(around)
+	item.Sections = append(slices.Clip(around.Sections), l.heading)
+	if item.InRecord = row != nil; item.InRecord {
+		if l.rowTexts[row] == nil {
+			l.rowTexts[row] = row.texts(l.isRepeated)
+		}
+		item.Row = l.rowTexts[row]
+	} else if n.row != "" {
+		item.Row = []string{n.row}
+	}
+	if n.column != "" {
+		item.Sections = append(item.Sections, n.column)
+	}
+	if n.isTick() && len(l.items) > 0 {
+		if before := l.items[len(l.items)-1]; before.Usable {
+			item.Lead = before.Lead
+		} else {
+			item.Lead = before.Name
 		}
 	}
-	add(t.root.Children, Item{Blocked: walled}, nil)
-	return items
+	l.items = append(l.items, item)
+}
+
+// isRepeated is true of what each row has, such as its buttons, and which therefore does not tell of one row.
+func (l *itemLister) isRepeated(n *node) bool {
+	return n.actionable() && len(n.Children) == 0 && l.namesakes[[2]string{n.Role, n.Name}] > 2
+}
+
+// laysOutPage is true of a table's row that holds another table, or the page's headings. It is no record.
+func (n *node) laysOutPage() bool {
+	return n.Role == "row" && !n.visit(func(inner *node) bool { return inner.Role != "table" && inner.Role != "heading" || inner.level() > 2 })
 }
 
 // onlyHearsItsControls is true of a form, toolbar or wrapper that listens for clicks on the controls in it.
@@ -116,11 +136,15 @@ func (n *node) item(around Item) Item {
 	if n.pieces != nil && len(n.Children) > 0 {
 		item.Name = shorten(strings.Join(n.ownPieces(), " "), maxClickableName)
 	}
+	if isRow(n) {
+		item.Cells = n.ownPieces()
+	}
 	if (n.Name == "" || n.is(readLabel)) && n.Role == "combobox" && n.Value != "" {
 		item.Hints = append(slices.Clip(item.Hints), n.Value)
 	}
 	item.Usable, item.Editable, item.HasPopup = n.actionable(), n.is(editable), n.is(hasPopup)
 	item.TakesFiles, item.Element, item.node = slices.Contains(n.Attrs, "type=file"), n.element(), n
+	item.Language = n.in.language
 	return item
 }
 
@@ -146,6 +170,9 @@ func (n *node) surround(around Item) Item {
 	around.inMain = around.inMain || n.Role == "main"
 	around.InPopup = around.InPopup || n.is(blocking) || n.Role == "menu" && (!n.is(hasPopup) || len(n.Children) > 0) ||
 		n.Role == "dialog" || n.Role == "alertdialog"
+	if n.Role == "form" || n.Role == "search" || n.Role == "dialog" || n.Role == "alertdialog" {
+		around.Forms = append(slices.Clip(around.Forms), n.element())
+	}
 	called := map[string]string{
 		"navigation": "navigation menu", "banner": "header", "contentinfo": "footer", "complementary": "sidebar", "dialog": "dialog",
 		"alertdialog": "dialog", "toolbar": "toolbar", "menubar": "menu", "menu": "menu", "search": "search", "form": "form",

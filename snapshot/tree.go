@@ -93,6 +93,8 @@ type node struct {
 type document struct {
 	frame Frame
 	token string
+	// language is the tag that the page declares, such as de-CH.
+	language string
 }
 
 func (n *node) is(f flags) bool { return n.Flags&f != 0 }
@@ -190,7 +192,7 @@ func (t *Tree) refine() {
 
 // walked has the JSON of the page script's walk.
 type walked struct {
-	Document                    string
+	Document, Language          string
 	Nodes                       []*node
 	Width, Height, Above, Below float64
 	// Failed says that the frame shows the browser's error page.
@@ -229,7 +231,7 @@ func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tr
 	tree := &Tree{root: &node{Children: walked.Nodes}, document: walked.Document,
 		width: walked.Width, height: walked.Height, above: walked.Above, below: walked.Below}
 
-	in := &document{frame: frame, token: walked.Document}
+	in := &document{frame: frame, token: walked.Document, language: walked.Language}
 	var owners []*node
 	for n := range tree.root.all() {
 		if n.in = in; n.is(frameOwner) {

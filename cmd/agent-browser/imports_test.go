@@ -36,7 +36,7 @@ var layers = [][]string{
 	{"settle"},
 	{"inpage", "session/logs"},
 	{"chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
-		"sourcemap", "spelling", "video"},
+		"senses", "sourcemap", "spelling", "video"},
 	{"quick"},
 }
 

@@ -4,12 +4,11 @@ import { chosenIn, optionLabel, selectBehind } from './choices.js';
 import { boxOf, contentBox, rowsSpanned } from './dom.js';
 import { guessPurpose } from './drawn.js';
 import { endsInArrow, listOpeners } from './dropdowns.js';
-import { iconWordsIn } from './icons.js';
 import { accessibleName } from './names.js';
 import {
   cellRoles, flagClickable, flagContentName, flagControl, flagEditable, flagFrame, flagPopup, isField, isOperable, nodesIn, PageNode,
 } from './nodes.js';
-import { controlRoles, controlStates, holdsPassword, isEditableBlock, shownValue } from './roles.js';
+import { controlRoles, controlStates, holdsPassword, isEditableBlock, roleOf, shownValue } from './roles.js';
 import { foldText, squeeze, wordSet } from './text.js';
 /** @import { Sign } from './controls.js' */
 /** @import { Popup } from './dropdowns.js' */
@@ -51,7 +50,7 @@ function addControlDetails(node, element, drawnAs, options) {
   const { role } = node;
   const states = controlStates(element, role);
   if (states.length) node.attrs = states;
-  if (options.hints) node.hints = hintsOf(node, element);
+  if (options.hints) node.hints = hintsOf(element);
   if (!node.name && (node.is(flagClickable) ? !node.children?.some(child => child.name || child.children) : guessedRoles.has(role))) {
     node.guess = guessPurpose(drawnAs) || undefined;
   }
@@ -68,24 +67,28 @@ function addControlDetails(node, element, drawnAs, options) {
   }
 }
 
-/** The icon of a control that has a name. @param {PageNode} node @param {Element} control */
-function iconOf(node, control) {
-  if (!node.is(flagControl)) return node.children?.find(child => child.role === 'image' && !isOperable(child))?.guess;
-  const isWordless = control.localName !== 'a' && !/[\p{L}\p{N}]/u.test(control.textContent ?? '');
-  return node.name && (isWordless ? guessPurpose(control) : iconWordsIn(control)[0]);
-}
-
-/** What else a control may be known by. @param {PageNode} node @param {Element} control */
-function hintsOf(node, control) {
-  const isInput = control.matches('input, textarea, select');
-  const identifiers = isInput ? ['autocomplete', 'name'].map(name => control.getAttribute(name)?.replace(/([a-z])([A-Z])/g, '$1 $2')) : [];
+/** What else a control may be known by. @param {Element} control */
+function hintsOf(control) {
+  // A button or a box acts, so it goes only by what a person can read.
+  const takesValue = control.matches('input, textarea, select') && (!/^(button|checkbox|radio|switch)$/.test(roleOf(control)) ||
+    control.matches('[type=file]'));
+  const identifiers = (takesValue ? ['autocomplete', 'name'] : [])
+    .map(name => control.getAttribute(name)?.replace(/([a-z])([A-Z])/g, '$1 $2'));
   const type = control instanceof HTMLInputElement && /^(email|password|tel|url|search|date|file)$/.test(control.type) && control.type;
-  const icon = !isInput && iconOf(node, control);
-  // A label may differ from the words that a person sees.
-  const seen = !isInput && control.hasAttribute('aria-label') && squeeze(control.textContent).slice(0, 80);
   const editor = (control.localName === 'textarea' || isEditableBlock(control)) && 'editor';
   const given = ['placeholder', 'aria-placeholder', 'title'].map(name => squeeze(control.getAttribute(name)));
-  return /** @type {string[]} */ ([...given, ...identifiers, type, icon, seen, editor].filter(hint => hint && !/^(on|off)$/.test(hint)));
+  const hints = [...given, ...identifiers, type, !takesValue && !editor && wordsShown(control), editor];
+  return /** @type {string[]} */ (hints.filter(hint => hint && !/^(on|off)$/.test(hint)));
+}
+
+/** The words on a control, where its name may differ: by ARIA, or by the keys of a shortcut. @param {Element} control */
+function wordsShown(control) {
+  const keys = control.querySelector('kbd');
+  if (!keys && !control.hasAttribute('aria-label')) return '';
+  const words = new Range();
+  words.selectNodeContents(control);
+  if (keys) words.setEndBefore(keys);
+  return squeeze(words.toString()).slice(0, 80);
 }
 
 /** An option of a list that is closed, or that the browser draws. It has no ref. @param {string} label @param {string[]} states */

@@ -71,6 +71,9 @@ export function signOf(element, cursor, around) {
   if (!hasHand && !listens && !isDragged) return undefined;
   if (element === document.body || element === document.documentElement) return undefined;
   if (element instanceof HTMLLabelElement && element.control && surfaceOf(element.control)) return undefined;
+  // Some style sheets give every label a hand, also one that only stands before its field.
+  if (!listens && element.localName === 'label' && !element.querySelector('input') &&
+    element.nextElementSibling?.matches('select, textarea, input:not([type=checkbox], [type=radio], [type=file])')) return undefined;
   if (!controlRoles.has(roleOf(element)) && (styleOf(element).pointerEvents === 'none' || !isVisible(element))) return undefined;
   return hasHand ? 'hand' : 'listener';
 }

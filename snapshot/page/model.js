@@ -101,7 +101,8 @@ expose({
     model.controls.find(control => control.facts.element === focused)?.mark(flagFocused);
     return {
       document: documentToken, nodes: sent.children, width: innerWidth, height: innerHeight, needsBridge: model.needsBridge,
-      also: options.also && functions[options.also](model.shadowRoots), ...(options.boxes && scrollRoom()),
+      language: document.documentElement.lang, also: options.also && functions[options.also](model.shadowRoots),
+      ...(options.boxes && scrollRoom()),
     };
   },
 });

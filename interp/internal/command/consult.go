@@ -70,7 +70,7 @@ func (e *Env) consultOnce(ctx context.Context, items []snapshot.Item, target loc
 
 // Guess finds what a locator that no longer matches was meant for, by its words. It returns nil unless one element clearly is.
 func (e *Env) Guess(ctx context.Context, words string, purpose describe.Purpose) (*snapshot.Item, error) {
-	_, items, err := e.itemsOfPage(ctx, false)
+	items, err := e.Items(ctx)
 	if err != nil {
 		return nil, err
 	}

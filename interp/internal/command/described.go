@@ -21,13 +21,19 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-const maxCandidates = 6
+const (
+	maxCandidates = 6
+	listingTime   = time.Second
+)
 
 // Seeker is a command that can use only some kinds of element, so that a description means one of those.
 type Seeker interface{ Seeks() describe.Purpose }
 
 // Chooser is a command that picks options, which a look then shows where the page has taken them.
 type Chooser interface{ Choices() []string }
+
+// Hedger is a command with texts in which a bar hedges and a star leaves the end open. TakeLiterally makes both plain text.
+type Hedger interface{ TakeLiterally() }
 
 // search is what a step has found by description.
 type search struct {
@@ -46,38 +52,59 @@ func (e *Env) itemsOfPage(ctx context.Context, shown bool) (*snapshot.Tree, []sn
 	return tree, tree.Items(), nil
 }
 
+// Items lists what the page has that words could mean.
+func (e *Env) Items(ctx context.Context) ([]snapshot.Item, error) {
+	_, items, err := e.itemsOfPage(ctx, false)
+	return items, err
+}
+
 // Find implements act.Finder.
 func (e *Env) Find(ctx context.Context, target locator.Target) (snapshot.Item, error) {
-	_, items, err := e.itemsOfPage(ctx, false)
+	return e.FindBy(ctx, target, func(items []snapshot.Item) describe.Found {
+		return describe.Find(items, target.Description(), describe.Purpose(target.Purpose))
+	})
+}
+
+// FindBy is Find with a search of the caller's own.
+func (e *Env) FindBy(ctx context.Context, target locator.Target, search func([]snapshot.Item) describe.Found) (snapshot.Item, error) {
+	items, err := e.Items(ctx)
 	if err != nil {
 		return snapshot.Item{}, err
 	}
-	found := describe.Find(items, target.Description(), describe.Purpose(target.Purpose))
+	found := search(items)
 	// What is really meant may be yet to come, so a page that is still loading gets no benefit of the doubt.
 	if doubtful := len(found.Tied) > 0 || found.Winner != nil && (!found.Exact || found.Winner.Furniture); doubtful && !e.search.calmed {
 		if e.search.calmed = true; e.Tab.Await(ctx, settle.BeforeChoosing).AtAll {
-			return e.Find(ctx, target)
+			return e.FindBy(ctx, target, search)
 		}
 	}
+	remark := ""
 	if found.Winner == nil {
-		if found.Winner = e.consultOnce(ctx, items, target, len(found.Tied) > 0); found.Winner != nil {
-			found.As = cmp.Or(found.Winner.Name, found.Winner.Label, found.Winner.Role) + " (by the decider)"
-		}
+		found.Winner, remark = e.consultOnce(ctx, items, target, len(found.Tied) > 0), " (by the decider)"
 	}
-	switch winner := found.Winner; {
-	case winner != nil:
-		if e.search.picked == nil {
-			e.search.picked = map[string]string{}
-		}
-		if delete(e.search.picked, target.String()); !found.Exact && !strings.EqualFold(found.As, target.Description()) {
-			e.search.picked[target.String()] = fmt.Sprintf("%s: %.50s", target, found.As)
-		}
-		return *winner, nil
+	switch {
+	case found.LeavesRecordUnsaid() && e.Tab.Tracker.FollowsBrokenEdit():
+		return snapshot.Item{}, inpage.Final(drivers.Errorf(codes.Ambiguous, "the page threw after the last edit, so this row may be an old one").
+			Try("the name with words of the row that you mean"))
+	case found.Winner != nil:
+		e.notePick(target, found, remark)
+		return *found.Winner, nil
 	case len(found.Tied) > 0:
 		failure := drivers.Errorf(codes.Ambiguous, "%d elements fit", len(found.Tied)).Try("a ref, or words of its row")
 		return snapshot.Item{}, act.Tie{Refusal: inpage.Final(failure), Count: len(found.Tied)}
 	}
-	return snapshot.Item{}, act.NotYet(drivers.Errorf(codes.NotFound, "nothing fits").Try("a ref, or other words"))
+	return snapshot.Item{}, act.NotYet(drivers.Errorf(codes.NotFound, "nothing fits").
+		Try(`a ref, or the whole name; "~a|b" takes the first that is there, and "~start*" leaves the end open`))
+}
+
+// notePick has the step's result say what a description was taken to mean, unless the words say it.
+func (e *Env) notePick(target locator.Target, found describe.Found, remark string) {
+	if e.search.picked == nil {
+		e.search.picked = map[string]string{}
+	}
+	if delete(e.search.picked, target.String()); found.Taken() != "" {
+		e.search.picked[target.String()] = fmt.Sprintf("%s: %s%s", target, found.Taken(), remark)
+	}
 }
 
 // WithPicks says what each description was taken to mean, unless it was simply the element's name.
@@ -96,6 +123,12 @@ func (e *Env) WithCandidates(ctx context.Context, step *Step, err error) error {
 	failure, ok := errors.AsType[*drivers.Error](err)
 	if !ok || failure.Code != codes.NotFound && failure.Code != codes.Ambiguous || strings.HasPrefix(failure.Quote, "options:") {
 		return err
+	}
+	// A short --timeout goes on waiting for the element, and leaves none for this.
+	if deadline, bounded := ctx.Deadline(); bounded && time.Until(deadline) < listingTime {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), listingTime)
+		defer cancel()
 	}
 	for _, target := range step.Targets() {
 		words := target.Description()

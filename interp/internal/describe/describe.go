@@ -1,145 +1,186 @@
 // Package describe finds the element that some plain words mean, such as "new issue" or "delete final report".
 //
-// It is right or it refuses: each word must be accounted for by an element's name, role, row or section, and one
-// element must fit clearly better than all others. It is pure, so it is tested on stored pages.
+// It is right or it refuses. The words are an element's whole name, and then perhaps words of its record or the title of its
+// section; it knows nothing of what they mean. It is pure, so it is tested on stored pages.
 package describe
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/snapshot"
-)
-
-// Purpose is what an element is wanted for, which rules out those that it cannot be.
-type Purpose string
-
-// The purposes.
-const (
-	Any    Purpose = ""
-	Click  Purpose = "click"
-	Fill   Purpose = "fill"
-	Select Purpose = "select"
-	Toggle Purpose = "toggle"
-	Upload Purpose = "upload"
-	// Field is any part of a form that takes a value.
-	Field Purpose = "field"
 )
 
 // Found is the outcome of a search.
 type Found struct {
-	// Winner is nil unless one element is clearly meant. Exact says that the words are simply its name.
+	// Winner is nil unless one element is clearly meant.
 	Winner *snapshot.Item
-	Exact  bool
-	// As is the name, label or hint that the words were taken for.
-	As string
+	// Exact says that the words are simply its name; Whole, that they are at least all of one of its names.
+	Exact, Whole bool
 	// Tied are those that fit equally well, if there is no winner.
 	Tied []snapshot.Item
 }
 
-// Find looks for the one item that a description means.
+// IsThere reports whether anything fits.
+func (f Found) IsThere() bool { return f.Winner != nil || len(f.Tied) > 0 }
+
+// LeavesRecordUnsaid is true if the winner acts on a record that the words do not name, as "delete" does in a list of one row.
+func (f Found) LeavesRecordUnsaid() bool {
+	return f.Exact && isAtRecord(f.Winner) && !takesValue(f.Winner) && f.Winner.URL == ""
+}
+
+// Taken says what a description was taken to mean: the element's name, and its record. It is "" if the words say all that.
+func (f Found) Taken() string {
+	item := f.Winner
+	called := cmp.Or(item.Name, item.Label, item.Guess, strings.Join(item.Hints[:min(1, len(item.Hints))], ""), item.Role)
+	record := slices.DeleteFunc(slices.Clone(item.Row), func(cell string) bool { return cell == called || !isWordy(cell) })
+	switch {
+	case f.Exact && (!f.LeavesRecordUnsaid() || len(record) == 0):
+		return ""
+	case len(record) == 0:
+		return fmt.Sprintf("%.60s", called)
+	}
+	return fmt.Sprintf("%.60s in %.60q", called, strings.Join(record, " | "))
+}
+
+// Page is some items, ready to be searched.
+type Page struct{ entries []*entry }
+
+// Read readies items for several searches.
+func Read(items []snapshot.Item) (p Page) {
+	known, records := wordings{}, recordsOf(items)
+	for i := range items {
+		p.entries = append(p.entries, entryOf(&items[i], records.around(&items[i]), known))
+	}
+	return p
+}
+
+// Where returns the part of a page that passes a test.
+func (p Page) Where(keep func(*snapshot.Item) bool) Page {
+	return Page{slices.DeleteFunc(slices.Clone(p.entries), func(e *entry) bool { return !keep(e.item) })}
+}
+
+// Find is Page.Find for one search.
 func Find(items []snapshot.Item, description string, purpose Purpose) Found {
-	wanted := split(description)
-	best := bestFits(items, wanted, purpose)
-	if position, rest, counted := takeOrdinal(wanted); len(best) == 0 && counted {
-		if best = bestFits(items, rest, purpose); len(best) > max(position, 0) {
-			chosen := best[(position+len(best))%len(best)]
-			return Found{Winner: chosen.item, As: chosen.as}
+	return Read(items).Find(description, purpose)
+}
+
+// Find looks for the one item that a description means. Of hedged words, the first that are there count.
+func (p Page) Find(description string, purpose Purpose) Found {
+	// A name may have a bar in it.
+	found := p.findOne(description, purpose)
+	alternatives := Hedges(description)
+	if len(alternatives) == 1 || found.Exact {
+		return found
+	}
+	var blocked Found
+	last := alternatives[len(alternatives)-1]
+	for _, alternative := range alternatives {
+		found = p.findOne(alternative, purpose)
+		found.Exact = false
+		switch {
+		case !found.IsThere():
+		case found.Winner != nil && found.Winner.Blocked:
+			blocked = found
+		// Whoever writes "delete|remove Bob" means Bob both times, and not the only row that there is.
+		case found.Winner != nil && isAtRecord(found.Winner) && !strings.Contains(alternative, " ") && strings.Contains(last, " "):
+			_, record, _ := strings.Cut(last, " ")
+			if found = p.findOne(alternative+" "+record, purpose); found.IsThere() {
+				found.Exact = false
+				return found
+			}
+		default:
+			return found
 		}
+	}
+	return blocked
+}
+
+func (p Page) findOne(description string, purpose Purpose) Found {
+	best := p.bestFits(readingsOf(description), purpose)
+	place, rest, counted := takeOrdinal(description)
+	if len(best) > 0 || !counted {
+		return choose(best)
+	}
+	// "First name" is not the first of the fields that have a name in their label, nor "Last page" the only page.
+	best = p.bestFits(readingsOf(rest), purpose)
+	if len(best) <= max(place, 0) || best[0].likeness < byStart || len(best) == 1 && !best[0].item.InRecord {
 		return Found{}
 	}
-	if len(best) == 0 {
-		return Found{}
+	return Found{Winner: best[(place+len(best))%len(best)].item, Whole: true}
+}
+
+// FindInGroup looks for the box that is called option, in a group that is called label.
+func (p Page) FindInGroup(label, option string) Found {
+	for _, group := range Hedges(label) {
+		for _, box := range append([]string{Escape(option)}, Hedges(option)...) {
+			readings := []reading{{name: phraseOf(box), where: []phrase{phraseOf(group)}, whereFirst: true}}
+			if found := choose(p.bestFits(readings, Toggle)); found.IsThere() {
+				return found
+			}
+		}
 	}
-	first := best[0]
-	if !slices.ContainsFunc(best[1:], func(other fit) bool { return !leadToOnePlace(first.item, other.item) }) {
-		return Found{Winner: first.item, Exact: first.exact || first.isPlainlyNamed(), As: first.as}
+	return Found{}
+}
+
+func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
+	var all []fit
+	for _, e := range p.entries {
+		if one, fits := p.measure(e, readings, purpose); fits {
+			all = append(all, one)
+		}
 	}
-	var found Found
+	if len(all) == 0 {
+		return nil
+	}
+	top := slices.MaxFunc(all, fit.compare)
+	if top.by.wording == "" && top.where == nothingLeft && p.hasNameThatStarts(readings[0].name, purpose) {
+		return nil // an icon is only our guess, and "Settings and privacy" is as likely to be meant as a cog
+	}
+	// A field of the page itself is as likely to be meant as one with the very words in the site's header or footer.
+	rivals := func(other fit) bool {
+		return top.item.Furniture && purpose.givesValue() && !top.isSearchBox() && !other.item.Furniture && !other.item.Blocked
+	}
+	best := slices.DeleteFunc(all, func(other fit) bool { return other.compare(top) < 0 && !rivals(other) })
+	var whole []fit
+	for _, one := range best {
+		if one.wholeCell && (whole == nil || one.cell < whole[0].cell) {
+			whole = []fit{one}
+		}
+	}
+	return slices.DeleteFunc(best, func(other fit) bool { return whole != nil && whole[0].outdoes(other) })
+}
+
+func (p Page) hasNameThatStarts(words phrase, purpose Purpose) bool {
+	return slices.ContainsFunc(p.entries, func(e *entry) bool {
+		return !e.item.Blocked && suits(e.item, purpose) == meant && strings.HasPrefix(string(wordingOf(e.item.Name)), string(words.wording)+" ")
+	})
+}
+
+func choose(best []fit) (found Found) {
+	if len(best) > 0 && !slices.ContainsFunc(best[1:], func(other fit) bool { return !leadToOnePlace(best[0].item, other.item) }) {
+		f := best[0]
+		return Found{Winner: f.item, Whole: f.likeness >= bySynonym,
+			Exact: f.likeness == byWhole && f.where == nothingLeft && f.by.source >= fromLabel && !f.by.shortened}
+	}
 	for _, tied := range best {
 		found.Tied = append(found.Tied, *tied.item)
 	}
 	return found
 }
 
-func bestFits(items []snapshot.Item, wanted []word, purpose Purpose) (best []fit) {
-	for i := range items {
-		if fit, fits := measure(&items[i], wanted, purpose); fits {
-			best = append(best, fit)
-		}
-	}
-	if len(best) == 0 {
-		return nil
-	}
-	top := slices.MaxFunc(best, fit.compare)
-	return slices.DeleteFunc(best, func(other fit) bool { return other.compare(top) < 0 && !other.rivals(top) })
-}
-
-func takeOrdinal(wanted []word) (position int, rest []word, found bool) {
-	for i, w := range wanted {
-		if position, found = map[string]int{"first": 0, "second": 1, "third": 2, "last": -1}[w.stem]; found {
-			return position, slices.Delete(slices.Clone(wanted), i, i+1), true
-		}
-	}
-	return 0, wanted, false
-}
-
 func leadToOnePlace(a, b *snapshot.Item) bool {
 	return a.URL != "" && a.URL == b.URL && !strings.HasSuffix(a.URL, "#") && !strings.HasPrefix(a.URL, "javascript:")
 }
 
-// Nearest returns a few items that share most with a description, for an error. With none that do, they are the first.
-func Nearest(items []snapshot.Item, description string, purpose Purpose, count int) []snapshot.Item {
-	// Fields are few and any may be meant; links and buttons that share nothing are no help.
-	return ranked(items, description, purpose, count, purpose == Any || purpose == Click)
+// Bears reports whether a text is all of an item's name or label, or of a cell of its record.
+func Bears(item *snapshot.Item, text string) bool {
+	return slices.Contains(wordings{}.of(slices.Concat([]string{item.Name, item.Label}, item.Row, item.Cells)...), wordingOf(text))
 }
 
-// Likeliest is Nearest for a model, which may know an item that shares no word to be meant.
-func Likeliest(items []snapshot.Item, description string, purpose Purpose, count int) []snapshot.Item {
-	return ranked(items, description, purpose, count, false)
-}
-
-func ranked(items []snapshot.Item, description string, purpose Purpose, count int, mustShare bool) []snapshot.Item {
-	wanted := split(description)
-	likeness := func(item snapshot.Item) (score int) {
-		name := split(strings.Join(append([]string{item.Name, item.Label, item.Guess}, item.Hints...), " "))
-		for _, w := range slices.DeleteFunc(slices.Clone(wanted), word.isFiller) {
-			switch {
-			case hasSense(name, w.sense):
-				score += 8
-			case slices.ContainsFunc(name, func(other word) bool { return resembles(w.stem, other.stem) }):
-				score += 5
-			case hasSense(split(strings.Join(item.Row, " ")), w.sense):
-				score += 2
-			}
-		}
-		if !item.Furniture {
-			score++
-		}
-		return score
-	}
-	type scored struct {
-		snapshot.Item
-		score int
-	}
-	var ranked []scored
-	for _, item := range items {
-		if suits(&item, purpose) > 0 && (item.Usable || purpose == Any) {
-			ranked = append(ranked, scored{item, likeness(item)})
-		}
-	}
-	slices.SortStableFunc(ranked, func(a, b scored) int { return b.score - a.score })
-	var nearest []snapshot.Item
-	for _, candidate := range ranked[:min(count, len(ranked))] {
-		if candidate.score > 1 || !mustShare {
-			nearest = append(nearest, candidate.Item)
-		}
-	}
-	return nearest
-}
-
-func resembles(a, b string) bool {
-	return min(len(a), len(b)) >= 4 &&
-		(a[:4] == b[:4] || strings.Contains(a, b) || strings.Contains(b, a) || cli.Nearest(a, []string{b}) != "")
+// isAtRecord is true of a control that does something to a record, and is not what names it.
+func isAtRecord(item *snapshot.Item) bool {
+	return item.InRecord && item.Usable && len(item.Row) > 0 && item.Row[0] != cmp.Or(item.Name, item.Label)
 }

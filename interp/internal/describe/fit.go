@@ -1,34 +1,52 @@
 package describe
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+)
 
-	"github.com/agentbrowser/agent-browser/snapshot"
+// likeness is how some words answer to a name.
+type likeness int
+
+const (
+	unlike likeness = iota
+	// byCode is for a field, by what its markup calls it.
+	byCode
+	// byPart is for a field, by some words of its label.
+	byPart
+	byCell
+	byStart
+	bySynonym
+	byWhole
+)
+
+// closeness is how the rest of a description belongs to an item.
+type closeness int
+
+const (
+	elsewhere closeness = iota
+	inSection
+	inRecord
+	// nothingLeft says that the name, or the name and the role, are all of the description.
+	nothingLeft
 )
 
 // fit is how well one item answers a description.
 type fit struct {
-	item *snapshot.Item
-	as   string
-	// named counts the words that the item's own name accounts for, and literal those of them that are no synonym.
-	named, literal int
-	// whole says that nothing of the name is left over; exact, that the name has these very words and no others.
-	whole, exact bool
-	// source is how much the name is to be trusted, suited how well the item serves the purpose, and context how
-	// closely the other words surround it.
-	source, suited, context int
+	*entry
+	by       name
+	likeness likeness
+	where    closeness
+	suited   int
+	// cell is the first of the record's cells that has the words, and wholeCell says that it has no others.
+	cell      int
+	wholeCell bool
+	// needsNamesake says that the other words are too weak to do more than tell the item from its namesakes.
+	needsNamesake bool
 }
 
 // compare orders fits, by each of these in turn.
 func (f fit) compare(other fit) int { return slices.Compare(f.ranks(), other.ranks()) }
-
-// rivals is true of a fit that has the very words, where a better one has only their synonyms.
-func (f fit) rivals(better fit) bool {
-	return f.named == better.named && f.literal > better.literal && f.suited >= better.suited && f.source == fromName &&
-		!f.item.Blocked && f.item.InPopup == better.item.InPopup && (!f.item.Furniture || better.item.Furniture)
-}
 
 func (f fit) ranks() []int {
 	rank := func(holds bool) int {
@@ -38,239 +56,137 @@ func (f fit) ranks() []int {
 		return 0
 	}
 	return []int{
-		rank(!f.item.Blocked), rank(f.item.Usable || f.whole && f.suited > usable), f.named, rank(f.whole), f.literal, f.suited, f.source,
-		f.context, rank(f.item.InPopup), rank(!f.item.Furniture), rank(f.exact),
+		rank(!f.item.Blocked), rank(f.item.Usable || f.likeness >= byWhole), int(f.likeness), int(f.where), f.suited, rank(f.item.InPopup),
+		rank(f.by.source >= fromLabel), rank(!f.item.Furniture), rank(!f.by.shortened),
 	}
 }
 
-// How well an item suits a purpose.
-const (
-	unsuited = iota
-	possible
-	usable
-	meant
-)
+// outdoes is true if a record has just the words in a cell, and the other only more words, in that cell or a later one.
+// "Bob" as the manager in one row does not outdo "Bob Stone" as the name of another.
+func (f fit) outdoes(other fit) bool { return f.wholeCell && !other.wholeCell && f.cell <= other.cell }
 
-func isOneOf(role, roles string) bool { return strings.Contains(" "+roles+" ", " "+role+" ") }
-
-func takesText(item *snapshot.Item) bool {
-	return item.Editable || isOneOf(item.Role, "textbox searchbox spinbutton slider")
-}
-
-// IsList is true of what has options.
-func IsList(item *snapshot.Item) bool {
-	return isOneOf(item.Role, "combobox listbox menu") || item.HasPopup
-}
-
-// IsField is true of what takes a value.
-func IsField(item *snapshot.Item) bool { return suits(item, Field) == meant }
-
-// IsToggle is true of what is checked.
-func IsToggle(item *snapshot.Item) bool {
-	return isOneOf(item.Role, "checkbox radio switch menuitemcheckbox menuitemradio")
-}
-
-func suits(item *snapshot.Item, purpose Purpose) int {
-	level := func(best, acceptable bool) int {
-		switch {
-		case best && item.Usable:
-			return meant
-		case acceptable:
-			return possible
-		}
-		return unsuited
-	}
-	switch purpose {
-	case Fill:
-		return level(takesText(item), item.Role == "combobox")
-	case Select:
-		return level(IsList(item), item.Usable && isOneOf(item.Role, "textbox searchbox button generic") || item.Role == "radiogroup")
-	case Toggle:
-		return level(IsToggle(item), false)
-	case Upload:
-		return level(item.TakesFiles, isOneOf(item.Role, "button link generic text"))
-	case Field:
-		return level(takesText(item) || isOneOf(item.Role, "combobox listbox") || IsToggle(item) || item.TakesFiles, item.Usable && IsList(item))
-	case Click:
-		// A row or cell that takes the focus is named by the controls in it, which are likelier to be meant.
-		if item.Usable && (takesText(item) || isOneOf(item.Role, "row gridcell generic listitem")) {
-			return usable
-		}
-		return level(true, true)
-	}
-	return level(true, true)
-}
-
-// roleWords are what people call each role.
-var roleWords = map[string]string{
-	"button": "button icon", "link": "link icon", "tab": "tab", "textbox": "field box input textbox text editor area cell",
-	"searchbox": "field box input search", "combobox": "dropdown select list field box menu combobox", "listbox": "list select listbox",
-	"checkbox": "checkbox box toggle option", "switch": "switch toggle", "radio": "radio option button", "option": "option item",
-	"menuitem": "menu item option", "menu": "menu dropdown", "slider": "slider",
-	"spinbutton": "field input number", "heading": "heading title",
-	"row": "row", "gridcell": "cell day", "treeitem": "item folder", "listitem": "item file folder", "paragraph": "paragraph block",
-	"document": "paragraph block",
-}
-
-// The trust that each source of a name has.
-const (
-	fromHint = iota
-	fromLabel
-	fromName
-)
-
-// measure returns the best fit by any of an item's names.
-func measure(item *snapshot.Item, wanted []word, purpose Purpose) (best fit, fits bool) {
-	suited := suits(item, purpose)
-	if suited == unsuited || len(wanted) == 0 {
+// measure returns the best fit of any reading to any of an item's names.
+func (p Page) measure(e *entry, readings []reading, purpose Purpose) (best fit, fits bool) {
+	suited := suits(e.item, purpose)
+	if suited == unsuited {
 		return best, false
 	}
-	if contradicts(split(item.Name), wanted) {
-		return best, false
-	}
-	name := withoutShortcut(strings.TrimSuffix(item.Name, " Del"))
-	try := func(text string, source int) {
-		words := split(text)
-		fit, ok := measureName(item, compound(words, wanted), compound(wanted, words))
-		fit.as, fit.exact = cmp.Or(item.Name, text), fit.exact && text == name
-		// A hint, or mere text, counts only as a whole. What a nameless list shows is as good as a label.
-		// Nor is a dialog's title, such as "Rename file", what does the renaming.
-		isTitle := isOneOf(item.Role, "generic heading") && wanted[0].isVerb()
-		mayBePart := item.Usable && !isTitle && (source != fromHint || item.Name == "" && item.Role == "combobox")
-		if fit.source, fit.suited = source, suited; ok && (fit.whole || mayBePart) && (!fits || fit.compare(best) > 0) {
-			best, fits = fit, true
+	for _, r := range readings {
+		for _, n := range e.names {
+			one := fit{entry: e, by: n, suited: suited, likeness: e.liken(n, r.name, purpose)}
+			if one.likeness == unlike && r.where == nil && purpose.givesValue() && p.isPartOf(e, n, r.name) {
+				one.likeness = byPart
+			}
+			if one.likeness == unlike || !one.place(r, purpose) || one.needsNamesake && !p.hasNamesake(e, n) {
+				continue
+			}
+			if !fits || one.compare(best) > 0 {
+				best, fits = one, true
+			}
 		}
-	}
-	// "Title (optional)" is "Title", and a remark in brackets is no name by itself.
-	plain, _, _ := strings.Cut(name, " (")
-	if plain == name || slices.ContainsFunc(split(plain), func(w word) bool { return hasSense(wanted, w.sense) }) {
-		try(name, fromName)
-	}
-	// "Username or email address" is each of the two.
-	if choices := strings.Split(strings.ReplaceAll(plain, " / ", " or "), " or "); plain != name || len(choices) > 1 && takesText(item) {
-		for _, choice := range choices {
-			try(choice, fromName)
-		}
-	}
-	try(item.Label, fromLabel)
-	for _, hint := range append([]string{item.Guess}, item.Hints...) {
-		try(hint, fromHint)
-	}
-	// A cross at a record takes the record away.
-	if isOneOf(item.Name, "× ✕ ✖ ✗ ⨯") && len(item.Row) > 0 {
-		try("remove", fromHint)
-	}
-	// "field" means the one that there is.
-	if !fits && len(wanted) == 1 && item.Usable && isOneOf(wanted[0].stem, "field input textbox") && takesText(item) {
-		return fit{item: item, as: cmp.Or(item.Name, wanted[0].stem), suited: suited}, true
-	}
-	// The box that selects a row goes by the row's words.
-	if !fits && purpose == Toggle && item.Role == "checkbox" && (item.Name == "" || strings.HasPrefix(strings.ToLower(item.Name), "select")) {
-		closeness, all := surround(item, slices.DeleteFunc(slices.Clone(wanted), word.isFiller))
-		return fit{item: item, as: strings.Join(item.Row, " "), suited: suited, context: closeness}, all &&
-			closeness >= inRow && closeness < unneeded
 	}
 	return best, fits
 }
 
-// withoutShortcut drops the keys that a menu shows after a name, as in "Save Ctrl+S".
-func withoutShortcut(name string) string {
-	at := strings.LastIndexByte(name, ' ')
-	for _, modifier := range []string{"Ctrl+", "Alt+", "Shift+", "Cmd+", "Meta+", "⌘", "⇧", "⌥", "F1", "F2", "F5"} {
-		if at > 0 && strings.HasPrefix(strings.TrimPrefix(name[at+1:], "("), modifier) {
-			return name[:at]
-		}
-	}
-	return name
-}
-
-func measureName(item *snapshot.Item, name, wanted []word) (f fit, fits bool) {
-	f = fit{item: item, whole: true, exact: slices.Equal(name, wanted)}
-	var others []word
-	for i, w := range wanted {
-		switch {
-		case i > 0 && i == len(wanted)-1 && isOneOf(w.stem, "with as to from by") && !hasStem(name, w.stem):
-			return f, false // "open with" is not "Open"
-		case w.isFiller() && !f.exact:
-		case !hasSense(name, w.sense):
-			others = append(others, w)
-		case slices.Contains(name, w):
-			f.literal++
-			fallthrough
-		default:
-			f.named++
-		}
-	}
-	if f.exact {
-		// Its small words must not put it ahead of a name that differs only by them.
-		content := len(slices.DeleteFunc(slices.Clone(wanted), word.isFiller))
-		f.named, f.literal = max(content, 1), max(content, 1)
-	}
-	if f.named == 0 {
-		return f, false
-	}
-	asksToAct := slices.ContainsFunc(wanted, func(w word) bool { return w.isVerb() && hasSense(name, w.sense) })
-	for i, w := range name {
-		isCount := w.isNumber() && len(name) > 1 && (i == 0 || i == len(name)-1) && !slices.ContainsFunc(wanted, word.isNumber)
-		leads := i == 0 || i == 1 && name[0].isNumber()
-		switch {
-		case (leads || i == len(name)-1) && isOneOf(w.stem, "to for in on at by with from as") && !hasSense(wanted, w.sense):
-			f.whole = false // "From date" is not the date
-		case hasSense(wanted, w.sense) || w.isFiller() || isCount || w.stem == "required" || w.stem == "optional":
-		case w.stem == "move" && (hasStem(name, "trash") || hasStem(name, "bin")) && hasSense(wanted, "delete"): // which is deleting
-		case IsToggle(item) && isOneOf(w.sense, "enable activate new"):
-			f.whole = false
-		case w.isVerb() && !takesText(item) && (i < 2 && !asksToAct || i > 0 && name[i-1].stem == "and" || i == 0):
-			return f, false // "issue" does not mean "Close issue", nor "save" "Save and publish"
-		default:
-			f.whole = false
-		}
-	}
-	// A bare "create" is likelier to mean the page's own "Create milestone" than the site's menu of that name.
-	if item.Furniture && len(wanted) == 1 && isOneOf(wanted[0].sense, "new save edit delete send submit") {
-		f.whole = false
-	}
-	f.context, fits = surround(item, others)
-	return f, fits
-}
-
-// How closely the words that are not in its name belong to an item.
-const (
-	inSection = iota + 1
-	inRow
-	wholeText
-	unneeded
-)
-
-// surround accounts for words that are not in an item's name, and says how closely they belong to it.
-func surround(item *snapshot.Item, words []word) (closeness int, all bool) {
-	words = slices.DeleteFunc(words, func(w word) bool { return isOneOf(w.stem, roleWords[item.Role]) })
-	if len(words) == 0 {
-		return unneeded, true
-	}
-	// One cannot see whether a tab is a link or a button.
-	if len(words) == 1 && isOneOf(words[0].stem, "tab button link") && isOneOf(item.Role, "tab button link") {
-		return wholeText, true
-	}
-	within := func(texts ...string) bool {
-		around := split(strings.Join(texts, " . "))
-		return !slices.ContainsFunc(words, func(w word) bool { return !hasSense(around, w.sense) })
-	}
-	isAll := func(text string) bool {
-		return within(text) && len(slices.DeleteFunc(split(text), word.isFiller)) == len(words)
-	}
+func (e *entry) liken(n name, words phrase, purpose Purpose) likeness {
+	isWhole, starts := n.key == words.key, words.open && strings.HasPrefix(string(n.wording), string(words.wording))
 	switch {
-	case slices.ContainsFunc(item.Row, isAll) || slices.ContainsFunc(item.Sections, isAll) && !words[0].isVerb():
-		return wholeText, !words[0].isVerb() || len(words) > 1
-	case words[0].isVerb() && !takesText(item):
-		return 0, false
-	case within(item.Row...):
-		return inRow, true
+	case n.source == fromCode && (isWhole || slices.Contains(n.others, words.key)):
+		return byCode
+	case n.source == fromCell && (isWhole || starts):
+		return byCell
+	case n.source <= fromCell:
+		return unlike
+	case isWhole:
+		return byWhole
+	case slices.Contains(n.others, words.key), purpose.givesValue() && takesValue(e.item) && e.differByPlural(n.key, words.key):
+		return bySynonym
+	case starts:
+		return byStart
 	}
-	return inSection, within(slices.Concat(item.Row, item.Sections, item.Hints, []string{item.Label})...)
+	return unlike
 }
 
-// isPlainlyNamed is true if the words differ from the name only by small words, a count or the name of its role.
-func (f fit) isPlainlyNamed() bool {
-	return f.whole && f.source == fromName && f.literal == f.named && f.context == unneeded
+func (e *entry) differByPlural(a, b string) bool {
+	return slices.ContainsFunc(e.vocabulary.Plurals, func(ending string) bool { return len(a) > 2 && (a == b+ending || b == a+ending) })
+}
+
+// isPartOf reports whether some words are a part of a field's label by which it may be found.
+func (p Page) isPartOf(e *entry, n name, words phrase) bool {
+	if n.source < fromLabel || !takesValue(e.item) || !n.has(words.wording, words.open) {
+		return false
+	}
+	// "Search by title" is no field for a title. In a language that is not known, a search box is a line that stands alone, unlabelled.
+	if e.isSearchBox() {
+		first, _, _ := strings.Cut(string(words.wording), " ")
+		return slices.Contains(e.vocabulary.Search, first) || slices.Contains(e.vocabulary.Search, string(lastWord(words.wording)))
+	}
+	mayBeOne := takesText(e.item) && !slices.Contains(e.item.Hints, "editor") && (e.item.Furniture ||
+		slices.Contains(e.item.Hints, e.item.Name) && !e.item.InPopup && !p.hasCompany(e))
+	return !mayBeOne || strings.HasPrefix(string(n.wording), string(words.wording))
+}
+
+func lastWord(w wording) wording { return w[strings.LastIndexByte(string(w), ' ')+1:] }
+
+// hasCompany reports whether a field is in a form with another that takes text.
+func (p Page) hasCompany(e *entry) bool {
+	return len(e.item.Forms) > 0 && slices.ContainsFunc(p.entries, func(other *entry) bool {
+		return other != e && takesText(other.item) && slices.Contains(other.item.Forms, e.item.Forms[len(e.item.Forms)-1])
+	})
+}
+
+func (p Page) hasNamesake(e *entry, n name) bool {
+	return slices.ContainsFunc(p.entries, func(other *entry) bool {
+		return other != e && other.item.Role == e.item.Role && slices.ContainsFunc(other.names, func(own name) bool { return own.key == n.key })
+	})
+}
+
+// place accounts for the words that are not the name, and reports whether it could.
+func (f *fit) place(r reading, purpose Purpose) bool {
+	isField := IsField(f.item)
+	switch {
+	case r.where == nil || !r.whereFirst && len(r.where) == 1 && f.isCalled(r.where[0].key):
+		f.where = nothingLeft
+		return f.by.rest == "" && (f.by.source != fromCell || !isField || purpose == Toggle)
+	// Words before the name of what acts may turn it round, as in "Do not save".
+	case f.likeness <= byCell, r.whereFirst && !isField:
+		return false
+	}
+	isAll := func(text wording) bool { return len(r.where) == 1 && text.key() == r.where[0].key }
+	hasWords := func(text wording) bool { return len(r.where) == 1 && text.has(r.where[0].wording, r.where[0].open) }
+	switch {
+	case f.by.rest != "" && (r.whereFirst || !f.by.rest.has(r.where[0].wording, r.where[0].open)):
+	case f.findCells(r.where):
+		// A menu or a group of fields is a record too, but what it has are not words about each of them.
+		f.where, f.needsNamesake = inRecord, !f.wholeCell && (isField || f.item.Furniture || !isAtRecord(f.item))
+	case slices.ContainsFunc(f.sections, isAll):
+		f.where = inSection
+	case slices.ContainsFunc(f.sections, hasWords) && IsToggle(f.item):
+		f.where = inSection
+	case slices.ContainsFunc(f.sections, hasWords) && (isField || r.where[0].open):
+		f.where, f.needsNamesake = inSection, true
+	}
+	return f.where != elsewhere
+}
+
+// isCalled reports whether a word is the item's role, as the snapshot or the look has it.
+func (f *fit) isCalled(word string) bool {
+	return word == f.item.Role || word == "field" && takesValue(f.item) || word == "menu" && (f.item.HasPopup || f.item.Role == "menuitem")
+}
+
+// findCells reports whether each phrase stands in a cell of the item's record.
+func (f *fit) findCells(phrases []phrase) bool {
+	for i, words := range phrases {
+		whole := slices.IndexFunc(f.cells, func(c cell) bool { return c.wording == words.wording })
+		part := slices.IndexFunc(f.cells, func(c cell) bool { return !c.isButton && c.has(words.wording, words.open) })
+		if max(whole, part) < 0 {
+			return false
+		}
+		if i == 0 {
+			if f.cell, f.wholeCell = whole, whole >= 0; !f.wholeCell {
+				f.cell = part
+			}
+		}
+	}
+	return true
 }

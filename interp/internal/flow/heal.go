@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
 // Healing says what to do about a locator that matches nothing.
@@ -46,7 +48,7 @@ func (r run) heal(ctx context.Context, step placed, failure *drivers.Error) (edi
 			return err
 		}
 		item, err := env.Guess(ctx, words, describe.Purpose(target.Purpose))
-		if item == nil || !item.Usable {
+		if item == nil || !item.Usable || !r.keepsValues(item, *target) {
 			return err
 		}
 		mended, err := env.Actor().DurableFor(ctx, item.Element)
@@ -61,6 +63,20 @@ func (r run) heal(ctx context.Context, step placed, failure *drivers.Error) (edi
 		return err
 	})
 	return edit
+}
+
+// keepsValues reports whether an element has, whole, each text of a locator that a parameter's value is in. "Ada Stone Jr" is
+// no new spelling of "Ada Stone", but another record.
+func (r run) keepsValues(item *snapshot.Item, target locator.Target) bool {
+	for _, part := range target.Parts {
+		text := cmp.Or(part.Name, part.Value)
+		for _, value := range r.values {
+			if value != "" && holdsText(part) && strings.Contains(text, value) && !describe.Bears(item, text) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // wordsOf describes what a locator names: its element, and then its row. One that goes by position says too little.
@@ -80,7 +96,7 @@ func wordsOf(target locator.Target) string {
 			words = append(words, part.Value)
 		}
 	}
-	return strings.TrimSpace(strings.Join(words, " "))
+	return describe.Escape(strings.TrimSpace(strings.Join(words, " ")))
 }
 
 // withEdits shows what was healed, and changes the file if that was asked for.

@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 )
@@ -70,9 +71,22 @@ func (f *Flow) substitute(step *command.Step, values Values) error {
 			changed[argument.String()], *argument = filled.String(), filled
 		}
 	}
+	if hedger, ok := step.Command.(command.Hedger); ok && slices.ContainsFunc(values.usedIn(step.Words...), hasMarks) {
+		hedger.TakeLiterally()
+	}
 	step.Words = respell(step, changed)
 	return nil
 }
+
+// usedIn returns the values whose placeholders some texts have.
+func (v Values) usedIn(texts ...string) (used []string) {
+	for _, found := range placeholders.FindAllStringSubmatch(strings.Join(texts, " "), -1) {
+		used = append(used, v[found[1]])
+	}
+	return used
+}
+
+func hasMarks(value string) bool { return describe.Escape(value) != value }
 
 func (f *Flow) fillInArgument(field reflect.StructField, text string, values Values) string {
 	isBody := command.BodyTag.On(field) && placeholders.FindString(text) != text
@@ -107,6 +121,9 @@ func (v Values) fillInTarget(target locator.Target) (locator.Target, error) {
 	parts := slices.Clone(target.Parts)
 	for i, part := range target.Parts {
 		parts[i].Name, parts[i].Value = v.fillIn(part.Name, asWritten), v.fillIn(part.Value, asWritten)
+		if part.Kind == "words" {
+			parts[i].Value = v.fillIn(part.Value, func(value string, _ bool) string { return describe.Escape(value) })
+		}
 		if !holdsText(part) && parts[i].Value != part.Value {
 			return target, drivers.Errorf(codes.Usage, "a parameter cannot stand in CSS or XPath").
 				Try(`text="{{name}}", has="{{name}}" or role=link[name="{{name}}"]`)

@@ -44,6 +44,8 @@ type action struct {
 	hadPassword bool
 	// overlaps says that an earlier action's timers were still running, so that a write may be either's.
 	overlaps bool
+	// afterBrokenEdit says that the page threw an exception in answer to the edit before it.
+	afterBrokenEdit bool
 
 	followsLink, setsBox, edits, requested, wrote, accepted, leftDocument bool
 	// carried says that a write has taken its text, and saved that one which did was accepted.
@@ -110,6 +112,7 @@ func (t *Tracker) Begin(input Input, before *inpage.Activity) {
 	a := &action{Input: input, began: now, standing: map[string]bool{}, told: map[string]bool{}, judged: input.IsScript}
 	a.overlaps = earlier != nil && t.hasWork()
 	a.edits = a.overlaps && earlier.edits
+	a.afterBrokenEdit = earlier != nil && earlier.edits && earlier.thrown && !earlier.leftDocument
 	t.action, t.following = a, !input.IsScript
 	t.typed = append(t.typed[max(0, len(t.typed)-maxTyped):], input.Typed...)
 	if before != nil {
@@ -151,6 +154,13 @@ func (t *Tracker) Acting() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.isActing() && !t.action.IsScript
+}
+
+// FollowsBrokenEdit reports whether the action under way comes after an edit that the page failed to answer, as when a search throws.
+func (t *Tracker) FollowsBrokenEdit() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.isActing() && t.action.afterBrokenEdit
 }
 
 func (t *Tracker) isActing() bool { return t.action != nil && t.action.ended.IsZero() }

@@ -7,19 +7,19 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/senses"
 )
 
-// words are senses, as package describe has them.
+// words are senses, as package senses has them.
 type words []string
 
 func wordsOf(texts ...string) words {
-	return describe.Senses(camelHumps().ReplaceAllString(strings.Join(texts, " . "), "$1 $2"))
+	return senses.Of(camelHumps().ReplaceAllString(strings.Join(texts, " . "), "$1 $2"))
 }
 
 var camelHumps = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([a-z]{2,})([A-Z][a-z])`) })
 
-func list(senses string) words { return strings.Fields(senses) }
+func list(spelled string) words { return strings.Fields(spelled) }
 
 func (w words) has(sense string) bool { return slices.Contains(w, sense) }
 
@@ -40,7 +40,7 @@ func (w words) shareIn(others ...words) float64 {
 func (w words) within(others ...words) bool { return w.shareIn(others...) == 1 }
 
 func (w words) verbs() words {
-	return slices.DeleteFunc(slices.Clone(w), func(sense string) bool { return !describe.IsVerb(sense) && !commits.has(sense) })
+	return slices.DeleteFunc(slices.Clone(w), func(sense string) bool { return !senses.IsVerb(sense) && !commits.has(sense) })
 }
 
 // uncounted drops numbers, as in "Issues 39".

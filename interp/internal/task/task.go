@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/senses"
 )
 
 // Status is where a task stands.
@@ -118,7 +118,7 @@ func (o *Order) Give(value Value) error {
 	if value.Name = strings.TrimSpace(value.Name); value.Name == "" {
 		return errors.New("write a parameter as NAME=VALUE, and a secret as LABEL=NAME")
 	}
-	if value.Secret == "" && slices.Contains(describe.Senses(value.Name), "password") {
+	if value.Secret == "" && slices.Contains(senses.Of(value.Name), "password") {
 		return errors.New("a task keeps its parameters in a file, so give a password as --secret password=NAME")
 	}
 	o.Values = append(slices.DeleteFunc(o.Values, func(old Value) bool { return strings.EqualFold(old.Name, value.Name) }), value)

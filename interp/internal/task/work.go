@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/senses"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -102,7 +103,7 @@ func (r *run) controlWork(p *page, c *control, values []Value) *work {
 	}
 	// "Book a table" may open the form that the values are for, and a plain link leads somewhere.
 	if !name.has(g.verbs[0]) || len(name.verbs().without(g.verbs, g.nouns)) > 0 || c.Address != "" && r.isHarmless(c) ||
-		slices.ContainsFunc(name.without(g.nouns), describe.Negates) {
+		slices.ContainsFunc(name.without(g.nouns), senses.Negates) {
 		return nil
 	}
 	w := &work{button: c}

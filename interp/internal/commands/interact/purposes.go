@@ -7,8 +7,8 @@ import (
 // What each action takes a description to mean.
 
 func (*click) Seeks() describe.Purpose         { return describe.Click }
-func (*doubleClick) Seeks() describe.Purpose   { return describe.Click }
-func (*hover) Seeks() describe.Purpose         { return describe.Click }
+func (*doubleClick) Seeks() describe.Purpose   { return describe.Point }
+func (*hover) Seeks() describe.Purpose         { return describe.Point }
 func (*download) Seeks() describe.Purpose      { return describe.Click }
 func (*fill) Seeks() describe.Purpose          { return describe.Fill }
 func (*typeText) Seeks() describe.Purpose      { return describe.Fill }

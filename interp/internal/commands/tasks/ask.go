@@ -14,8 +14,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/senses"
 	"github.com/agentbrowser/agent-browser/interp/internal/task"
 )
 
@@ -52,13 +52,13 @@ func (c *ask) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 	if err != nil {
 		return output.Result{}, err
 	}
-	question := decide.Whether(c.Question, state, describe.Affirms(state, c.Question))
+	question := decide.Whether(c.Question, state, senses.Affirms(state, c.Question))
 	if labels := slices.Concat(c.Option, c.Level); len(labels) > 0 {
 		if question.Kind, question.Options = decide.Choice, nil; len(c.Level) > 0 {
 			question.Kind = decide.Score
 		}
 		for _, label := range labels {
-			question.Options = append(question.Options, decide.Option{Label: label, Fit: describe.Mentions(state, label)})
+			question.Options = append(question.Options, decide.Option{Label: label, Fit: senses.Mentions(state, label)})
 		}
 	}
 	thresholds, err := decide.ThresholdsFor(env.Tab.URL(), env.Settings.DeciderConfidence)

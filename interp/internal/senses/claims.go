@@ -1,4 +1,4 @@
-package describe
+package senses
 
 import (
 	"regexp"
@@ -15,9 +15,9 @@ const (
 
 // Mentions says how surely a line of a text has all of some words, with nothing that turns them round.
 func Mentions(text, phrase string) float64 {
-	wanted, belief := Senses(phrase), absent
+	wanted, belief := Of(phrase), absent
 	for line := range strings.Lines(text) {
-		has := Senses(line)
+		has := Of(line)
 		if len(wanted) == 0 || slices.ContainsFunc(wanted, func(sense string) bool { return !slices.Contains(has, sense) }) {
 			continue
 		}
@@ -36,8 +36,8 @@ func Affirms(text, question string) float64 {
 		subject := strings.NewReplacer("on the page", "", "on this page", "", " any ", " ").Replace(question[len(opening):])
 		belief := Mentions(text, subject)
 		// The page may have it in other words, or across lines.
-		all := Senses(text)
-		if belief == absent && slices.ContainsFunc(Senses(subject), func(sense string) bool { return slices.Contains(all, sense) }) {
+		all := Of(text)
+		if belief == absent && slices.ContainsFunc(Of(subject), func(sense string) bool { return slices.Contains(all, sense) }) {
 			return unknown
 		}
 		return belief

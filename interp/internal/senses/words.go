@@ -1,4 +1,6 @@
-package describe
+// Package senses reads English for `task` and `ask`, which must judge a goal or a question without a caller's help.
+// No target is found by it.
+package senses
 
 import (
 	"cmp"
@@ -118,20 +120,6 @@ func split(text string) (words []word) {
 	return words
 }
 
-// compound joins neighbouring words that the others spell as one, as "time zone" for "Timezone".
-func compound(words, others []word) (joined []word) {
-	for i := 0; i < len(words); i++ {
-		next := words[i]
-		if i+1 < len(words) && !next.isNumber() {
-			if at := slices.IndexFunc(others, func(w word) bool { return w.stem == next.stem+words[i+1].stem }); at >= 0 {
-				next, i = others[at], i+1
-			}
-		}
-		joined = append(joined, next)
-	}
-	return joined
-}
-
 func singular(text string) string {
 	switch {
 	case len(text) <= 3 || text == "news" || text == "this" || strings.HasSuffix(text, "ss") || strings.HasSuffix(text, "us"):
@@ -147,19 +135,8 @@ func singular(text string) string {
 
 func (w word) isFiller() bool { return vocabulary().fillers[w.stem] }
 
-func (w word) isVerb() bool { return vocabulary().verbs[w.sense] }
-
-func (w word) isNumber() bool {
-	digits := strings.TrimLeft(w.stem, "+-")
-	return digits != "" && strings.Trim(digits, "0123456789.") == ""
-}
-
 func hasSense(words []word, sense string) bool {
 	return slices.ContainsFunc(words, func(w word) bool { return w.sense == sense })
-}
-
-func hasStem(words []word, stem string) bool {
-	return slices.ContainsFunc(words, func(w word) bool { return w.stem == stem })
 }
 
 // contradicts reports whether a name says the opposite of what is wanted, as "Zoom out" does for "zoom in".
@@ -171,8 +148,8 @@ func contradicts(name, wanted []word) bool {
 	})
 }
 
-// Senses returns what a text's words mean, without the small ones. Synonyms have one sense, such as "new" for "add".
-func Senses(text string) (senses []string) {
+// Of returns what a text's words mean, without the small ones. Synonyms have one sense, such as "new" for "add".
+func Of(text string) (senses []string) {
 	for _, w := range split(text) {
 		if !w.isFiller() && !slices.Contains(senses, w.sense) {
 			senses = append(senses, w.sense)

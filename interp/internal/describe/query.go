@@ -1,0 +1,88 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	escaper   = strings.NewReplacer("|", `\|`, "*", `\*`)
+	unescaper = strings.NewReplacer(`\|`, "|", `\*`, "*")
+)
+
+// Escape writes a text so that it is neither hedged nor left open.
+func Escape(text string) string { return escaper.Replace(text) }
+
+// Hedges returns the alternatives of "save|apply". A bar with a space beside it is text, as the look sets cells apart with one.
+func Hedges(text string) (alternatives []string) {
+	start := 0
+	for i := 1; i < len(text)-1; i++ {
+		if text[i] == '|' && !strings.ContainsRune(` \|`, rune(text[i-1])) && !strings.ContainsRune(" |", rune(text[i+1])) {
+			alternatives, start = append(alternatives, text[start:i]), i+1
+		}
+	}
+	return append(alternatives, text[start:])
+}
+
+// minCut is the least that the look keeps of a name which it cuts short. Before that, an ellipsis is the page's own, as in "Save…".
+const minCut = 24
+
+// Literal returns the text of one alternative, and whether its end is left open: by a star, or as the look cuts a long name.
+func Literal(alternative string) (text string, open bool) {
+	if rest, starred := strings.CutSuffix(alternative, "*"); starred && rest != "" && !strings.ContainsRune(` \`, lastRune(rest)) {
+		return unescaper.Replace(rest), true
+	}
+	if rest, cut := strings.CutSuffix(alternative, "…"); cut && utf8.RuneCountInString(rest) >= minCut {
+		return unescaper.Replace(rest), true
+	}
+	return unescaper.Replace(alternative), false
+}
+
+// phrase is some words of a description.
+type phrase struct {
+	wording
+	key  string
+	open bool
+}
+
+func phraseOf(words string) phrase {
+	text, open := Literal(strings.TrimSpace(words))
+	wording := wordingOf(text)
+	return phrase{wording, wording.key(), open}
+}
+
+// reading is one way to take a description: as a name, and words that say where.
+type reading struct {
+	name phrase
+	// where has a phrase for each cell that is named. whereFirst says that it stood before the name, as in "billing city".
+	where      []phrase
+	whereFirst bool
+}
+
+// maxNameWords bounds the places at which a description is cut in two.
+const maxNameWords = 16
+
+func readingsOf(description string) []reading {
+	words := strings.Fields(description)
+	readings := []reading{{name: phraseOf(description)}}
+	cut := func(name, where []string, whereFirst bool) {
+		one := reading{name: phraseOf(strings.Join(name, " ")), whereFirst: whereFirst}
+		for cell := range strings.SplitSeq(strings.Join(where, " "), " | ") {
+			one.where = append(one.where, phraseOf(cell))
+		}
+		readings = append(readings, one)
+	}
+	for size := 1; size < len(words) && size <= maxNameWords; size++ {
+		cut(words[:size], words[size:], false)
+		cut(words[len(words)-size:], words[:len(words)-size], true)
+	}
+	return readings
+}
+
+// takeOrdinal reads a leading "first", "second", "third" or "last", which is place -1.
+func takeOrdinal(description string) (place int, rest string, found bool) {
+	word, rest, _ := strings.Cut(strings.TrimSpace(description), " ")
+	index := slices.Index([]string{"last", "first", "second", "third"}, strings.ToLower(word))
+	return index - 1, rest, index >= 0 && rest != ""
+}

@@ -1,0 +1,98 @@
+package describe
+
+import (
+	"embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed vocabulary/*.json
+var vocabularyFiles embed.FS
+
+// vocabulary is what is known of one language. It only ever adds to what whole names find, so a page in any other is as safe.
+type vocabulary struct {
+	// Same has sets of names for one thing.
+	Same [][]string
+	// Marks are remarks in brackets that only say whether a field must be filled, and Plurals the endings that a field's label may add.
+	Marks, Plurals []string
+	// Articles may be left out of the middle of a name, as in "Delete this file".
+	Articles []string
+	// Search has the words by which a search box calls itself one.
+	Search []string
+	// Save has the names of a button that sends a form whatever stands beside it; Send, of one that does if no other might; and
+	// Cancel, of one that gives it up.
+	Save, Send, Cancel []string
+
+	// others has, for a name's key, the keys of those that mean the same.
+	others map[string][]string
+}
+
+// vocabularies are read when they are first needed, to keep them off the path of a short call.
+var vocabularies = sync.OnceValue(func() map[string]*vocabulary {
+	all := map[string]*vocabulary{}
+	files, _ := vocabularyFiles.ReadDir("vocabulary")
+	for _, file := range files {
+		v := &vocabulary{others: map[string][]string{}}
+		data, _ := vocabularyFiles.ReadFile("vocabulary/" + file.Name())
+		if err := json.Unmarshal(data, v); err != nil {
+			panic(err) // the files are embedded, and any test reads them
+		}
+		for _, names := range append(v.Same, v.Marks, v.Search, v.Save, v.Send, v.Cancel) {
+			for i, name := range names {
+				names[i] = wordingOf(name).key()
+			}
+		}
+		for _, keys := range v.Same {
+			for _, key := range keys {
+				v.others[key] = slices.Concat(v.others[key], keys)
+			}
+		}
+		all[strings.TrimSuffix(file.Name(), ".json")] = v
+	}
+	return all
+})
+
+// vocabularyOf takes a tag such as de-CH. A page that declares none is taken to be in English.
+func vocabularyOf(tag string) *vocabulary {
+	language, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	if language == "" {
+		language = "en"
+	}
+	if v := vocabularies()[language]; v != nil {
+		return v
+	}
+	return &vocabulary{}
+}
+
+// synonyms returns the keys of the names that mean the same as one.
+func (v *vocabulary) synonyms(name wording) []string {
+	keys, words := v.others[name.key()], strings.Fields(string(name))
+	for i := 1; i < len(words)-1; i++ {
+		if slices.Contains(v.Articles, words[i]) {
+			return append(slices.Clip(keys), wording(strings.Join(slices.Delete(words, i, i+1), " ")).key())
+		}
+	}
+	return keys
+}
+
+// ButtonKind is what a button's name says of its part in a form.
+type ButtonKind int
+
+// The kinds, as the vocabulary has them.
+const (
+	UnknownButton ButtonKind = iota
+	SaveButton
+	SendButton
+	CancelButton
+)
+
+// KindOfButton looks a whole name up in the vocabulary of a language.
+func KindOfButton(name, language string) ButtonKind {
+	v, key := vocabularyOf(language), withoutMarks(name).key()
+	return ButtonKind(1 + slices.IndexFunc([][]string{v.Save, v.Send, v.Cancel}, func(names []string) bool { return slices.Contains(names, key) }))
+}
+
+// iconWords are the same in every language, as they come from a page's code.
+func iconWords() *vocabulary { return vocabularies()["icons"] }
