@@ -169,6 +169,8 @@ function sideOfWords(field, holder) {
   if (ticks) return isOnLineOf(trailing, lastField) ? 1 : -1;
   if (!leading) return goesByItself(firstField) ? -1 : 1;
   if (isOnLineOf(trailing, lastField) && shareALine(fieldBox(firstField), fieldBox(lastField))) {
+    // These scripts put even "from" and "to" after what they are about, as in "生年月日 [ ]年 [ ]月 [ ]日".
+    if (/^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]{1,2}$/u.test(wordsOf(trailing))) return 1;
     // It answers to the words on both sides, as its neighbour does, so that a word between them picks neither.
     field.label = [textsBeside(holder, -1).at(-1), textsBeside(holder, 1)[0]].flatMap(texts => texts?.map(wordsOf) ?? []).join(' ');
     return holder === first ? -1 : 0;
