@@ -10,8 +10,9 @@ import { announceChange, hasFocus, heldText, putCaretAtEnd, requireUnlocked, sel
 import { disarm, inputArrived, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
 import { documentToken, elementOf, keyOf, pinOf } from './keys.js';
-import { beginChoosing, drawnListOf, listLabels } from './lists.js';
+import { beginChoosing, drawnListOf } from './lists.js';
 import { follow } from './model.js';
+import { findMeant } from './options.js';
 import { reach } from './pointer.js';
 import { isInputProxy } from './proxies.js';
 import {
@@ -19,10 +20,11 @@ import {
   rangeStates, roleOf, shownValue,
 } from './roles.js';
 import { drawnSwitchIsOn } from './switches.js';
-import { foldText, squeeze } from './text.js';
+import { squeeze } from './text.js';
 import { armTextGuard } from './typing.js';
 import { withReport } from './watch.js';
 /** @import { Target } from './find.js' */
+/** @import { Wanted } from './options.js' */
 /** @import { Timing } from './watch.js' */
 
 /** A custom element with one field inside stands for that field. @param {Target} target */
@@ -69,25 +71,30 @@ function specialKind(element, text, isDate, respelled) {
 
 const popupOwners = '[aria-haspopup], [role=combobox]';
 
-/** @param {HTMLSelectElement | HTMLDataListElement} select @param {string} wanted */
-function findOption(select, wanted) {
-  const options = [...select.options];
-  const label = squeeze(wanted);
-  const option = options.find(o => o.value === wanted) ?? options.find(o => squeeze(o.label) === label) ??
-    options.find(o => foldText(o.label || o.value) === foldText(label));
-  if (!option) throw new Refusal('no option', listLabels(options.map(o => squeeze(o.label || o.value))));
-  if (option.matches(':disabled')) throw new Refusal('disabled', sketch(option));
-  return option;
+/**
+ * The options of a native list for some choices, each of which is the first of its alternatives that is there.
+ * @param {HTMLSelectElement | HTMLDataListElement} list @param {Wanted[][]} choices
+ */
+function findNative(list, choices) {
+  const options = [...list.options]
+    .map(option => ({ option, label: squeeze(option.label || option.value), parts: [], values: [option.value] }));
+  const found = choices.map(alternatives => alternatives.values().map(wanted => findMeant(options, wanted)?.found[0]).find(Boolean));
+  const missing = found.indexOf(undefined);
+  if (missing >= 0) return { chosen: /** @type {HTMLOptionElement[]} */ ([]), labels: options.map(({ label }) => label), missing };
+  const chosen = found.map(one => /** @type {HTMLOptionElement} */ (one?.option));
+  const disabled = chosen.find(option => option.matches(':disabled'));
+  if (disabled) throw new Refusal('disabled', sketch(disabled));
+  return { chosen, labels: found.map(one => one?.label), values: chosen.map(option => option.value) };
 }
 
-/** Chooses from the suggestions that the browser itself would draw. @param {HTMLInputElement} input @param {string[]} values */
-async function takeSuggestion(input, values) {
-  if (values.length > 1 || !input.list) throw new Refusal('one only');
+/** Chooses from the suggestions that the browser itself would draw. @param {HTMLInputElement} input @param {Wanted[][]} choices */
+async function takeSuggestion(input, choices) {
+  if (choices.length > 1 || !input.list) throw new Refusal('one only');
   requireUnlocked(input);
-  const { value } = findOption(input.list, values[0]);
+  const { chosen, ...outcome } = findNative(input.list, choices);
   await reach(input);
-  setPicked(input, value);
-  return value;
+  if (chosen.length) setPicked(input, chosen[0].value);
+  return outcome;
 }
 
 /** The fields that hold a secret, which are never read out, and the text that it made there. @type {WeakMap<Element, string>} */
@@ -186,21 +193,22 @@ exposeActions({
     takeFocus(element);
   },
 
-  /** @param {{target: Target, values: string[]}} request */
-  async select({ target, values }) {
+  /** @param {{target: Target, choices: Wanted[][]}} request */
+  async select({ target, choices }) {
     const select = resolveField(target);
-    if (select instanceof HTMLInputElement && select.list) return { values: [await takeSuggestion(select, values)] };
+    if (select instanceof HTMLInputElement && select.list) return takeSuggestion(select, choices);
     const drawn = drawnListOf(select);
     if (drawn) {
-      if (values.length > 1 && selectBehind(drawn)?.multiple === false) throw new Refusal('one only');
+      if (choices.length > 1 && selectBehind(drawn)?.multiple === false) throw new Refusal('one only');
       beginChoosing(drawn);
       return { drawn: true, ...pinOf(drawn) };
     }
     if (!(select instanceof HTMLSelectElement)) throw new Refusal('not a select', sketch(select));
-    if (values.length > 1 && !select.multiple) throw new Refusal('one only');
+    if (choices.length > 1 && !select.multiple) throw new Refusal('one only');
     requireUnlocked(select);
     await reach(select);
-    const chosen = values.map(value => findOption(select, value));
+    const { chosen, ...outcome } = findNative(select, choices);
+    if (!chosen.length) return outcome;
     for (const option of select.options) option.selected = chosen.includes(option);
     announceChange(select);
     await Promise.resolve();
@@ -208,7 +216,7 @@ exposeActions({
     // A framework puts the old choice back until it has drawn the new one.
     for (const until = performance.now() + 500; undone() && performance.now() < until;) await nextFrame();
     if (undone()) throw new Refusal('reverted', shownValue(select, ''));
-    return { values: chosen.map(option => option.value) };
+    return outcome;
   },
 
   /** Gives a slider or spin button the focus, and reads it once it has drawn. @param {{target: Target}} request */

@@ -1,14 +1,19 @@
 // Finds how a form is sent, and what the page has against it.
 
-import { exposeActions, Refusal } from './calls.js';
+import { exposeActions } from './calls.js';
 import { surfaceOf } from './controls.js';
-import { closestFlat, isClipped, isVisible, queryDeep } from './dom.js';
+import { closestFlat, containsFlat, isClipped, isVisible, queryDeep } from './dom.js';
 import { resolve } from './find.js';
-import { pinOf } from './keys.js';
+import { elementOf, keyOf, pinOf } from './keys.js';
+import { pageModel } from './model.js';
 import { nameOf } from './names.js';
-import { dialogSelector } from './screen.js';
+import { flagPopup } from './nodes.js';
+import { seenText } from './reading.js';
+import { roleOf } from './roles.js';
+import { dialogSelector, findBlocker } from './screen.js';
 import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
+/** @import { PageNode } from './nodes.js' */
 
 /** The form that a field is in or, where there is none, the nearest thing around it that has a button. @param {Element} field */
 export function formAround(field) {
@@ -50,21 +55,57 @@ export function complaintAbout(field) {
   return `${nameOf(field) || field.getAttribute('name') || field.localName}: ${own || told || 'invalid'}`.slice(0, 200);
 }
 
+/** @param {Element} button */
+const submits = button => (button.matches('button, input') && formElementOf(button)
+  ? /^(submit|image)$/.test(Reflect.get(button, 'type')) : shadowHostOf(button)?.getAttribute('type') === 'submit');
+
+/** @param {Element} element */
+const shadowHostOf = element => /** @type {ShadowRoot} */ (element.getRootNode()).host;
+
+/** The words that a person sees on a button. @param {Element} button */
+const wordsOn = button => squeeze(button instanceof HTMLInputElement ? nameOf(button) : seenText(shadowHostOf(button) ?? button));
+
+/** What could send a form: the buttons that have words or submit, and that open nothing. */
+function pageButtons() {
+  const isButton = (/** @type {PageNode} */ node) => !node.is(flagPopup) &&
+    !node.attrs?.some(state => /^(expanded|pressed|type)=/.test(state)) &&
+    (node.role === 'button' || (node.role === 'generic' && node.facts.leaves === 1) || /^(#|javascript:)/.test(node.url ?? ''));
+  return pageModel().controls.filter(isButton).flatMap(node => node.facts.element ?? [])
+    .filter(button => !isClipped(button) && !button.closest('[role=toolbar]') && (submits(button) || /\p{L}{2}/u.test(wordsOn(button))));
+}
+
+/**
+ * The buttons that belong to some fields: those of their form that submit it, or else the nearest that come after them.
+ * @param {Element} first @param {Element} last
+ */
+function buttonsFor(first, last) {
+  const [form, all] = [formElementOf(last), pageButtons()];
+  const own = all.filter(button => form && formElementOf(button) === form);
+  if (own.some(submits)) return own.filter(button => roleOf(button) === 'button');
+  const bounds = closestFlat(last, outer => outer.matches(dialogSelector) || outer === findBlocker()) ?? document.body;
+  const near = all.filter(button => containsFlat(bounds, button) && (!formElementOf(button) || formElementOf(button) === form));
+  // A form on the page has its own, or none.
+  if (form && bounds === document.body) return own;
+  const below = near.filter(button => button.getBoundingClientRect().bottom > last.getBoundingClientRect().top);
+  const holder = closestFlat(last, outer =>
+    containsFlat(outer, first) && (outer === bounds || below.some(button => containsFlat(outer, button))));
+  return near.filter(button => containsFlat(holder ?? bounds, button));
+}
+
 exposeActions({
-  /** The button that sends a field's form. With none, Enter does. @param {{target: Target}} request */
-  submitter({ target }) {
-    const form = formAround(resolve(target));
-    const own = sendButtons(form);
-    const buttons = own.length || !(form instanceof HTMLFormElement) ? own : buttonsOf(form).filter(isCalledSend);
-    const isPrimary = (/** @type {Element} */ button) => /primary/i.test(button.getAttribute('class') ?? '');
-    const choices = [form instanceof HTMLFormElement ? buttons : [], buttons.filter(isCalledSend), buttons.filter(isCalledSend)
-    .filter(isPrimary),
-      buttons.filter(isPrimary)];
-    const [chosen] = choices.find(list => list.length && list.every(button => nameOf(button) === nameOf(list[0]))) ?? [];
-    if (!chosen && (buttons.length || !(form instanceof HTMLFormElement))) {
-      throw new Refusal('no submitter', buttons.slice(0, 6).map(button => JSON.stringify(nameOf(button))).join(', '));
-    }
-    return chosen ? pinOf(chosen) : {};
+  /** @param {{target: Target, first: number}} request */
+  formButtons({ target, first }) {
+    const last = resolve(target);
+    const buttons = buttonsFor(elementOf(first)?.isConnected ? /** @type {Element} */ (elementOf(first)) : last, last);
+    const barOf = (/** @type {Element} */ button) =>
+      closestFlat(button, outer => buttons.some(other => other !== button && containsFlat(outer, other))) ?? button;
+    return {
+      inForm: Boolean(formElementOf(last)),
+      buttons: buttons.map(button => ({
+        ...pinOf(button), name: nameOf(button) || wordsOn(button), submits: submits(button), bar: keyOf(barOf(button)),
+        diverts: button.matches('[formaction], [formmethod], [formnovalidate]'),
+      })),
+    };
   },
 
   /** The fields that the page marks as wrong. */

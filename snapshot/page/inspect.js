@@ -18,7 +18,7 @@ import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
 
 /** @param {Element} element */
-function readableValue(element) {
+export function readableValue(element) {
   if ((secretFields.has(element) || personsFields.has(element)) && heldText(element)) return '[secret]';
   const editor = editorFor(element);
   if (editor) return wholeText(editor);

@@ -13,13 +13,15 @@ import { nextFrame } from './handover.js';
 import { pinOf } from './keys.js';
 import { follow, nodeAt, pageModel } from './model.js';
 import { closestNode, flagClickable, flagPopup, isOperable } from './nodes.js';
+import { findMeant } from './options.js';
 import { beginPass } from './pass.js';
 import { openPoint } from './pointer.js';
 import { layerOf, shownElements } from './popups.js';
 import { isControl, isDisabled, isTextField, looksDisabled, roleOf, typedTypes } from './roles.js';
 import { canScroll, dialogSelector } from './screen.js';
-import { foldText, squeeze } from './text.js';
+import { foldText } from './text.js';
 /** @import { PageNode } from './nodes.js' */
+/** @import { Wanted } from './options.js' */
 
 /**
  * @typedef {object} Choosing
@@ -75,35 +77,14 @@ const eachChoice = (shown, offered) => shown.flatMap(text => {
   return !offered.has(text) && parts.every(part => offered.has(part)) ? parts : [text];
 });
 
-/**
- * The option that some words mean. A loose match has more after a break, as in "Niger (NE)", but never more letters.
- * @param {Element[]} options @param {string} wanted
- */
-function findMeant(options, wanted) {
-  const bare = (/** @type {string} */ text) => foldText(text).replace(/^[^\p{L}\p{N}]+ | [^\p{L}\p{N}]+$/gu, '');
-  const [exact, sought] = [squeeze(wanted), foldText(wanted)];
-  const described = options.map(option => ({ option, label: optionLabel(option), lines: linesOf(option) }));
-  /** @type {((candidate: typeof described[0]) => boolean)[]} */
-  const tests = [
-    ({ label }) => label === exact,
-    ({ label, option }) => bare(label) === sought || foldText(option.getAttribute('aria-label') ?? '') === sought,
-    ({ lines }) => bare(lines[0] ?? '') === sought,
-    ({ option }) => ['data-value', 'value'].some(name => option.getAttribute(name) === wanted),
-    ({ lines, option }) => lines.some(line => bare(line) === sought) || bare(firstPart(option)) === sought,
-    ({ label }) => bare(label).startsWith(sought) && /^( ?[,(:]| [-–—·|/+[])/.test(bare(label).slice(sought.length)),
-  ];
-  for (const [rank, test] of tests.entries()) {
-    const found = described.filter(test);
-    if (new Set(found.map(({ label }) => label)).size > 1) {
-      throw new Refusal('several options', listLabels(found.map(({ label }) => label)));
-    }
-    if (found.length) return { ...(found.find(({ option }) => !looksDisabled(option)) ?? found[0]), loose: rank > 3 };
-  }
-  return undefined;
+/** @param {Element[]} options @param {Wanted} wanted */
+function findDrawn(options, wanted) {
+  const { found, loose } = findMeant(options.map(option => ({
+    option, label: optionLabel(option), parts: [...linesOf(option), firstPart(option)].filter(Boolean),
+    values: ['data-value', 'value'].map(name => option.getAttribute(name)),
+  })), wanted) ?? {};
+  return found && { ...(found.find(({ option }) => !looksDisabled(option)) ?? found[0]), loose };
 }
-
-/** @param {string[]} labels */
-export const listLabels = labels => 'options: ' + labels.slice(0, 20).map(label => JSON.stringify(label.slice(0, 80))).join(', ');
 
 /** The field that narrows a list, if it has one. @param {Choosing} choosing @param {Element[]} options */
 function filterOf({ control, before }, options) {
@@ -165,18 +146,18 @@ function currentChoosing() {
 }
 
 exposeActions({
-  /** @param {{text: string}} request */
-  listState({ text }) {
+  /** @param {Wanted} request */
+  listState({ text, open }) {
     const current = currentChoosing();
     const { control } = current;
     const options = control.isConnected ? optionsNow(current) : [];
     const labels = options.map(optionLabel).filter(Boolean);
     labels.forEach(label => current.offered.add(label));
-    const meant = text ? findMeant(options, text) : undefined;
+    const meant = text ? findDrawn(options, { text, open }) : undefined;
     if (meant && lineageOf(meant.option, 2).some(looksDisabled)) throw new Refusal('disabled option', sketch(meant.option));
     const isHeld = (/** @type {string} */ label) =>
       eachChoice(current.held, current.offered).some(held => foldText(held) === foldText(label));
-    if (meant) current.picked.set(meant.label, { option: meant.option, mentions: mentionsOf(meant.lines[0], control) });
+    if (meant) current.picked.set(meant.label, { option: meant.option, mentions: mentionsOf(meant.parts[0], control) });
     const standing = isStandingList(control);
     // A tick cannot be seen once the list has closed.
     for (const pick of current.picked.values()) if (options.includes(pick.option)) pick.ticked = isChosen(pick.option, standing);
@@ -185,7 +166,7 @@ exposeActions({
     const typedOnly = isTextField(control) && foldText(control.value) === foldText(meant?.label ?? text);
     return {
       open: options.length > 0, expanded: control.getAttribute('aria-expanded') === 'true',
-      standing, reachable, opener: pinOf(reachable ? control : displayOf(control)), labels: labels.slice(0, 50),
+      standing, reachable, opener: pinOf(reachable ? control : displayOf(control)), labels: labels.slice(0, 1000), holds: chosenIn(control),
       filters: Boolean(filterOf(current, options)), inDialog: closestFlat(control, outer => outer.matches(dialogSelector)) !== null,
       held: isHeld(text) && !typedOnly,
       ...(meant && {

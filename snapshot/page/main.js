@@ -23,6 +23,7 @@ import './handover.js';
 import './html.js';
 import './inspect.js';
 import './inspection.js';
+import './leaving.js';
 import './listings.js';
 import './lists.js';
 import './looks.js';

@@ -41,7 +41,7 @@ func (a *Actor) Fill(ctx context.Context, target locator.Target, text, secretOri
 	if e.gone {
 		return "", nil
 	}
-	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, args.Text) || !e.Password && reformats(held, args.Text) })
+	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, args.Text) || !e.Password && means(held, args.Text) })
 	a.Tab.KeepReport(e.held.Report)
 	if err == nil && !sameText(e.held.Text, text) {
 		reformatted = e.held.Text

@@ -126,16 +126,10 @@ func (a *Actor) durable(ctx context.Context, element snapshot.Element, how inpag
 	return locator.Of(parts...), err
 }
 
-// Submitter returns a locator for the button that sends a field's form. It is not Given if there is none, and Enter does that.
-func (a *Actor) Submitter(ctx context.Context, field snapshot.Element) (locator.Target, error) {
-	at := pinned(field)
-	button, err := ask(ctx, at, inpage.Submitter, nil)
-	if err != nil || button.Key == 0 {
-		return locator.Target{}, err
+// ButtonsFor returns the buttons that belong to the fields from one to another.
+func ButtonsFor(ctx context.Context, first, last snapshot.Element) (inpage.Buttons, error) {
+	if first.Document != last.Document {
+		first = last
 	}
-	target, err := a.DurableFor(ctx, pinnedIn(at.frame, button).element())
-	if drivers.CodeOf(err) == codes.Ambiguous {
-		err = inpage.Refuse("no submitter", "")
-	}
-	return target, err
+	return ask(ctx, pinned(last), inpage.FormButtons, inpage.FieldSpan{First: first.Key})
 }

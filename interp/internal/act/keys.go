@@ -148,6 +148,7 @@ func (a *Actor) chordEvents(ctx context.Context, chord Chord, down, up bool) (ev
 
 // Press sends a chord's keys down, up or both, to whatever has the focus.
 func (a *Actor) Press(ctx context.Context, chord Chord, down, up bool) error {
+	a.returnToField(ctx)
 	if err := a.Tab.Page.Keys(ctx, a.chordEvents(ctx, chord, down, up)...); err != nil {
 		return Delivered(err)
 	}
@@ -187,6 +188,7 @@ func (a *Actor) InsertText(ctx context.Context, text string) error {
 
 // AwaitEditing reports whether a text field has the focus. A page that has just made one gets a moment to focus it.
 func (a *Actor) AwaitEditing(ctx context.Context) bool {
+	a.returnToField(ctx)
 	return Retry(ctx, min(a.Patience/3, settle.Change), func() error {
 		unfocused := EachFrame(ctx, a.Tab.Top(), func(frame *session.Frame) bool {
 			editing, _ := inpage.Editing.Call(ctx, frame, nil)

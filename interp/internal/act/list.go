@@ -13,10 +13,10 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 )
 
-func (c *chooser) look(ctx context.Context, words string) (err error) {
-	c.list, err = inpage.ListState.Call(ctx, c.frame, inpage.Words{Text: words})
+func (c *chooser) look(ctx context.Context, option inpage.Wanted) (err error) {
+	c.list, err = inpage.ListState.Call(ctx, c.frame, option)
 	for _, label := range c.list.Labels {
-		if c.typed == "" && len(c.offered) <= maxListed && !slices.Contains(c.offered, label) {
+		if len(c.offered) < maxOffered && !slices.Contains(c.offered, label) {
 			c.offered = append(c.offered, label)
 		}
 	}
@@ -24,10 +24,10 @@ func (c *chooser) look(ctx context.Context, words string) (err error) {
 }
 
 // await looks until the list is as wanted, or patience has run out.
-func (c *chooser) await(ctx context.Context, words string, patience time.Duration, ready func() bool) error {
+func (c *chooser) await(ctx context.Context, option inpage.Wanted, patience time.Duration, ready func() bool) error {
 	unready := NotYet(drivers.Errorf(codes.Timeout, "the list is not ready"))
 	err := Retry(ctx, patience, func() error {
-		if err := c.look(ctx, words); err != nil || ready() {
+		if err := c.look(ctx, option); err != nil || ready() {
 			return err
 		}
 		return unready
@@ -39,19 +39,19 @@ func (c *chooser) await(ctx context.Context, words string, patience time.Duratio
 }
 
 // awaitAnswer is await for what may come from a server, after a pause that waits for more keys.
-func (c *chooser) awaitAnswer(ctx context.Context, words string, patience time.Duration, ready func() bool) error {
-	if err := c.await(ctx, words, patience/2, ready); err != nil || ready() {
+func (c *chooser) awaitAnswer(ctx context.Context, option inpage.Wanted, patience time.Duration, ready func() bool) error {
+	if err := c.await(ctx, option, patience/2, ready); err != nil || ready() {
 		return err
 	}
 	quiet, cancel := context.WithTimeout(ctx, c.Patience)
 	defer cancel()
 	_ = c.Tab.AwaitQuiet(quiet, 0)
-	return c.await(ctx, words, patience/2, ready)
+	return c.await(ctx, option, patience/2, ready)
 }
 
 // open tries the pointer and then a key or, if the control is out of the pointer's reach, the other way round.
-func (c *chooser) open(ctx context.Context, words string) error {
-	if err := c.look(ctx, words); err != nil || c.list.Open {
+func (c *chooser) open(ctx context.Context, option inpage.Wanted) error {
+	if err := c.look(ctx, option); err != nil || c.list.Open {
 		return err
 	}
 	byPointer := func() error { return c.clickOn(ctx, pinnedIn(c.frame, c.list.Opener)) }
@@ -76,35 +76,36 @@ func (c *chooser) open(ctx context.Context, words string) error {
 		if err := way(); err != nil {
 			return err
 		}
-		if err := c.awaitAnswer(ctx, words, openPatience, func() bool { return c.list.Open }); err != nil {
+		if err := c.awaitAnswer(ctx, option, openPatience, func() bool { return c.list.Open }); err != nil {
 			return err
 		}
 	}
 	if _, err := inpage.AwaitRest.Call(ctx, c.frame, nil); err != nil {
 		return err
 	}
-	return c.look(ctx, words)
+	return c.look(ctx, option)
 }
 
 // search filters the list, or scrolls through it. It settles for a loose match only if there is no better one.
-func (c *chooser) search(ctx context.Context, words string) error {
+func (c *chooser) search(ctx context.Context, option inpage.Wanted) error {
 	if !c.list.Filters {
-		return c.scrollThrough(ctx, words)
+		return c.scrollThrough(ctx, option)
 	}
 	// A server may know a place only by the start of its label.
+	words := option.Text
 	start := words[:strings.IndexAny(words+",", ",(")]
 	for _, text := range slices.Compact([]string{words, cmp.Or(strings.TrimSpace(start), words)}) {
 		if err := c.filterBy(ctx, text); err != nil {
 			return err
 		}
-		if err := c.awaitAnswer(ctx, words, filterPatience, c.isExact); err != nil || c.list.Option.Key != 0 {
+		if err := c.awaitAnswer(ctx, option, filterPatience, c.isExact); err != nil || c.list.Option.Key != 0 {
 			return err
 		}
 	}
-	return c.scrollThrough(ctx, words)
+	return c.scrollThrough(ctx, option)
 }
 
-func (c *chooser) scrollThrough(ctx context.Context, words string) error {
+func (c *chooser) scrollThrough(ctx context.Context, option inpage.Wanted) error {
 	sawLoose := false
 	for _, settle := range []bool{false, true} {
 		for screen := 0; screen < maxListScreens; screen++ {
@@ -112,13 +113,13 @@ func (c *chooser) scrollThrough(ctx context.Context, words string) error {
 			if err == nil && !moved {
 				// The end may load more, and a list that is open may still be loading.
 				known := c.list.Labels
-				err = c.awaitAnswer(ctx, words, openPatience/2, func() bool { return !slices.Equal(known, c.list.Labels) })
+				err = c.awaitAnswer(ctx, option, openPatience/2, func() bool { return !slices.Equal(known, c.list.Labels) })
 				if moved, _ = inpage.ScrollList.Call(ctx, c.frame, inpage.Rewind{}); err == nil && !moved && !c.isExact() {
 					break
 				}
 			}
 			if err == nil {
-				err = c.look(ctx, words)
+				err = c.look(ctx, option)
 			}
 			if err != nil || c.isExact() || settle && c.list.Loose {
 				return err
@@ -171,7 +172,7 @@ func (c *chooser) close(ctx context.Context) error {
 	if c.list.InDialog {
 		patience = openPatience / 2
 	}
-	if err := c.await(ctx, "", patience, shut); err != nil {
+	if err := c.await(ctx, inpage.Wanted{}, patience, shut); err != nil {
 		return err
 	}
 	ways := []func() error{
@@ -197,7 +198,7 @@ func (c *chooser) close(ctx context.Context) error {
 		if err := way(); err != nil {
 			return err
 		}
-		if err := c.await(ctx, "", openPatience/2, shut); err != nil {
+		if err := c.await(ctx, inpage.Wanted{}, openPatience/2, shut); err != nil {
 			return err
 		}
 	}

@@ -112,7 +112,7 @@ func (a *Actor) Mouse(ctx context.Context, events ...drivers.MouseEvent) error {
 		case drivers.MouseMove:
 			input.X, input.Y, event.Button = event.X, event.Y, input.Button
 		case drivers.MouseDown:
-			input.Button = event.Button
+			input.Button, input.Left = event.Button, nil
 		case drivers.MouseUp:
 			input.Button = ""
 		}

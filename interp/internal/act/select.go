@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -22,7 +23,8 @@ const (
 	openPatience   = 800 * time.Millisecond
 	filterPatience = 1200 * time.Millisecond
 	maxListScreens = 500
-	maxListed      = 20
+	// maxListed is how many labels an error has, of the maxOffered that are kept for it.
+	maxListed, maxOffered = 20, 2000
 )
 
 // Selection is what Select chose: the values of a native list's options, or the labels of a drawn one's.
@@ -32,17 +34,39 @@ type Selection struct {
 	Shows []string
 }
 
+// alternativesOf reads a choice: as it is written, since a label may have a bar in it, and then as each of its hedges.
+func alternativesOf(words string) (alternatives []inpage.Wanted) {
+	for _, alternative := range slices.Compact(append([]string{words}, describe.Hedges(words)...)) {
+		text, open := describe.Literal(alternative)
+		// A label may also end in a star.
+		if open {
+			alternatives = append(alternatives, inpage.Wanted{Text: alternative})
+		}
+		alternatives = append(alternatives, inpage.Wanted{Text: text, Open: open})
+	}
+	return alternatives
+}
+
 // Select chooses options in a native list, or in one that a script draws.
 func (a *Actor) Select(ctx context.Context, target locator.Target, wanted []string) (Selection, error) {
+	var choosing inpage.Choosing
+	for _, words := range wanted {
+		choosing.Choices = append(choosing.Choices, alternativesOf(words))
+	}
 	var selected inpage.Selected
 	var frame *session.Frame
 	err := a.attempt(ctx, target, func(at inFrame) (err error) {
 		frame = at.frame
-		selected, err = ask(ctx, at, inpage.Select, inpage.Choices{Values: wanted})
+		if selected, err = ask(ctx, at, inpage.Select, choosing); err == nil && selected.Missing != nil {
+			return NotYet(noSuchOption(selected.Labels, wanted[*selected.Missing]))
+		}
 		a.hoverToReveal(ctx, at, err)
 		return err
 	})
 	selection := Selection{Values: selected.Values}
+	if !slices.EqualFunc(selected.Labels, wanted, strings.EqualFold) && !slices.Equal(selected.Values, wanted) {
+		selection.Shows = selected.Labels
+	}
 	if err == nil && selected.Drawn {
 		selection, err = (&chooser{Actor: a, frame: frame}).chooseAll(ctx, wanted)
 	}
@@ -67,9 +91,17 @@ type chooser struct {
 }
 
 func (c *chooser) chooseAll(ctx context.Context, wanted []string) (selection Selection, err error) {
+	// All are found before any is chosen, so that a failure leaves the list as it was.
+	found := make([]inpage.Wanted, len(wanted))
+	for i, words := range slices.Backward(wanted) {
+		if found[i], err = c.find(ctx, words); err != nil {
+			c.giveUp(ctx)
+			return selection, err
+		}
+	}
 	var made []inpage.Choice
-	for i, words := range wanted {
-		choice, err := c.choose(ctx, words)
+	for i, option := range found {
+		choice, err := c.choose(ctx, option, i > 0)
 		if err != nil {
 			c.giveUp(ctx)
 			if failure, ok := errors.AsType[*drivers.Error](err); ok && i > 0 {
@@ -97,18 +129,43 @@ func (c *chooser) chooseAll(ctx context.Context, wanted []string) (selection Sel
 	return selection, Delivered(err)
 }
 
-func (c *chooser) choose(ctx context.Context, words string) (choice inpage.Choice, err error) {
-	if err = c.open(ctx, words); err == nil && !c.isExact() && !c.list.Held {
-		err = c.search(ctx, words)
+// find brings the option that some words mean into view, and returns the alternative that it answers to.
+func (c *chooser) find(ctx context.Context, words string) (inpage.Wanted, error) {
+	alternatives := alternativesOf(words)
+	for _, option := range alternatives {
+		// Words with a bar or a star are seldom a label, so that is not worth a search.
+		isUnlikely := len(alternatives) > 1 && !option.Open && (option.Text == words || strings.HasSuffix(option.Text, "*"))
+		if err := c.reveal(ctx, option, !isUnlikely); err != nil || c.list.Option.Key != 0 || c.list.Held {
+			return option, err
+		}
+	}
+	labels := c.offered
+	if len(labels) == 0 && !c.list.Filters {
+		return inpage.Wanted{}, drivers.Errorf(codes.NoEffect, "it was clicked, but showed no options").Try("snapshot -i to see what it did")
+	}
+	return inpage.Wanted{}, noSuchOption(labels, words)
+}
+
+// reveal opens the list and, if it may, searches it for an option that is not in view.
+func (c *chooser) reveal(ctx context.Context, option inpage.Wanted, maySearch bool) error {
+	if err := c.open(ctx, option); err != nil || c.isExact() || c.list.Held || !maySearch {
+		return err
+	}
+	return c.search(ctx, option)
+}
+
+func (c *chooser) choose(ctx context.Context, option inpage.Wanted, isOutOfView bool) (choice inpage.Choice, err error) {
+	if isOutOfView {
+		err = c.reveal(ctx, option, true)
 	}
 	switch {
 	case err != nil:
 		return choice, err
 	case c.list.Held && !c.isExact():
 		// Many lists leave out what is chosen already.
-		return inpage.Choice{Label: words}, nil
+		return inpage.Choice{Label: option.Text}, nil
 	case c.list.Option.Key == 0:
-		return choice, c.noSuchOption()
+		return choice, noSuchOption(c.offered, option.Text)
 	}
 	choice = inpage.Choice{Label: c.list.Label, Typed: c.typed}
 	if c.list.Chosen {
@@ -116,8 +173,8 @@ func (c *chooser) choose(ctx context.Context, words string) (choice inpage.Choic
 	}
 	// The list may draw its options anew at any time.
 	_, err = c.click(ctx, func() (inFrame, error) {
-		if err := c.look(ctx, words); err != nil || c.list.Option.Key == 0 {
-			return inFrame{}, cmp.Or(err, error(inpage.Refuse("no option", "")))
+		if err := c.look(ctx, option); err != nil || c.list.Option.Key == 0 {
+			return inFrame{}, cmp.Or(err, NotYet(noSuchOption(c.offered, option.Text)))
 		}
 		return pinnedIn(c.frame, c.list.Option), nil
 	}, Click{Count: 1})
@@ -136,23 +193,17 @@ func (c *chooser) giveUp(ctx context.Context) {
 	}
 }
 
-func (c *chooser) noSuchOption() error {
-	labels := c.offered
-	if len(labels) == 0 {
-		labels = c.list.Labels
-	}
-	if len(labels) == 0 && !c.list.Filters {
-		return drivers.Errorf(codes.NoEffect, "it was clicked, but showed no options").Try("snapshot -i to see what it did")
-	}
-	failure := drivers.Errorf(codes.NotFound, "the list has no such option").Try("one of its labels, or type TARGET TEXT --diff to see more")
-	quoted := make([]string, min(len(labels), maxListed))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%.80q", labels[i])
+// noSuchOption lists a list's labels, the nearest to some words first.
+func noSuchOption(labels []string, words string) *drivers.Error {
+	var quoted []string
+	for _, label := range describe.NearestFirst(labels, words)[:min(len(labels), maxListed)] {
+		quoted = append(quoted, fmt.Sprintf("%.80q", label))
 	}
 	if len(labels) > maxListed {
 		quoted = append(quoted, "…")
 	}
-	return failure.Quoting("options: " + cmp.Or(strings.Join(quoted, ", "), "none for these words"))
+	return drivers.Errorf(codes.NotFound, "the list has no such option").Try(`a whole label, or its start and a star, as in "Par*"`).
+		Quoting("options: " + cmp.Or(strings.Join(quoted, ", "), "none for these words"))
 }
 
 func (c *chooser) confirm(ctx context.Context, choice inpage.Choice) (shows []string, err error) {

@@ -70,6 +70,7 @@ func stoppedTyping(sent, all int, cause error) error {
 
 // TypeKeys types a key at a time into whatever has the focus.
 func (a *Actor) TypeKeys(ctx context.Context, text string) error {
+	a.returnToField(ctx)
 	characters := charactersOf(text)
 	for i, character := range characters {
 		if err := a.typeKey(ctx, character); err != nil {

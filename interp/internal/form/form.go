@@ -10,104 +10,140 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// Entry is what one field is to get: a secret, or one value or more.
-type Entry struct {
-	Label, Secret string
-	Values        []string
-}
-
 // Filler fills in one form, and gathers what its steps had to say.
 type Filler struct {
 	Env    *command.Env
 	Result output.Result
-	// last is the field that was set last, which tells what form is meant.
-	last snapshot.Element
+	// Literal says that no value hedges or leaves its end open.
+	Literal bool
+
+	entries []entry
+	done    []setting
 }
 
-// Set sets every field that it can, and fails if there is one that it cannot.
-func (f *Filler) Set(ctx context.Context, entries []Entry) error {
-	var failed []string
-	var first *drivers.Error
-	for _, entry := range entries {
-		err := f.set(ctx, entry)
+// Set sets every field that it can, and fails if there is one that it cannot. It returns how many labels there were.
+func (f *Filler) Set(ctx context.Context, pairs []Pair) (labels int, err error) {
+	var page describe.Page
+	if slices.ContainsFunc(pairs, func(pair Pair) bool { return len(pair.cuts) > 1 }) {
+		err = f.inPage(ctx, locator.Target{}, func(ctx context.Context, env *command.Env) error {
+			items, err := env.Items(ctx)
+			page = describe.Read(items)
+			return err
+		})
+	}
+	if f.entries = entriesOf(pairs, page); err != nil {
+		return len(f.entries), err
+	}
+	var failures failures
+	for _, e := range f.entries {
+		if err := failures.add(e.label, f.set(ctx, e)); err != nil {
+			return len(f.entries), err
+		}
+	}
+	if failures.first == nil {
+		if err := f.readAgain(ctx, &failures); err != nil {
+			return len(f.entries), err
+		}
+	}
+	return len(f.entries), failures.joined()
+}
+
+// failures are those of single fields, after which the others are still worth trying.
+type failures struct {
+	first    *drivers.Error
+	messages []string
+}
+
+// add keeps a field's failure, and returns any other.
+func (all *failures) add(label string, err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := command.UsageFailure(err)
+	if !slices.Contains([]drivers.Code{
+		codes.NotFound, codes.Ambiguous, codes.BadValue, codes.NoEffect, codes.NotActionable, codes.NotVisible, codes.WrongElement,
+	}, failure.Code) {
+		return err
+	}
+	all.messages = append(all.messages, fmt.Sprintf("%q: %s", label, failure.Message))
+	if all.first == nil {
+		all.first = new(*failure)
+	} else if !strings.Contains(all.first.Quote, failure.Quote) {
+		all.first.Quote = strings.TrimSpace(all.first.Quote + "\n" + failure.Quote)
+	}
+	return nil
+}
+
+func (all *failures) joined() error {
+	if all.first == nil {
+		return nil
+	}
+	all.first.Message = strings.Join(all.messages, "; ") + "; any other fields are set, and the form was not submitted"
+	return all.first
+}
+
+func (f *Filler) set(ctx context.Context, e entry) error {
+	for i, value := range e.values {
+		item, inGroup, err := f.find(ctx, e, value)
+		if err != nil {
+			return err
+		}
+		target, s := "~"+e.label, setting{entry: e, item: item}
+		switch {
+		case inGroup:
+			s.values, s.words = e.values[i:i+1], []string{"check", target + " " + value}
+		case i > 0:
+			return drivers.Errorf(codes.NotFound, "the group has no box for value %d", i+1).Try("a box's whole label")
+		case e.secret != "":
+			s.words = []string{"fill", "--leave", target, "--secret", e.secret}
+		default:
+			s.words, err = f.wordsFor(&item, target, e.values)
+		}
 		if err == nil {
-			continue
+			err = f.apply(ctx, &s)
 		}
-		failure := command.UsageFailure(err)
-		if !slices.Contains(ofOneField, failure.Code) {
+		// A field that failed still tells which form is meant.
+		if f.done = append(f.done, s); err != nil || !inGroup {
 			return err
 		}
-		failed = append(failed, fmt.Sprintf("%q: %s", entry.Label, failure.Message))
-		if first == nil {
-			first = new(*failure)
-		} else if !strings.Contains(first.Quote, failure.Quote) {
-			first.Quote = strings.TrimSpace(first.Quote + "\n" + failure.Quote)
+	}
+	return nil
+}
+
+func (f *Filler) wordsFor(item *snapshot.Item, target string, values []string) ([]string, error) {
+	if _, isSwitch := spelling.Switch(values[0]); describe.IsToggle(item) && (!isSwitch && values[0] != "" || len(values) > 1) {
+		return nil, drivers.Errorf(codes.BadValue, "it is a box to tick").Try("yes or no")
+	}
+	words, err := Setting(item, target, values)
+	switch {
+	case err != nil:
+	case words[0] == "fill":
+		words = slices.Insert(words, 1, "--leave")
+	case words[0] == "select" && f.Literal:
+		for i, value := range values {
+			words[len(words)-len(values)+i] = describe.Escape(value)
 		}
 	}
-	if first == nil {
-		return nil
-	}
-	first.Message = strings.Join(failed, "; ") + "; any other fields are set, and the form was not submitted"
-	return first
+	return words, err
 }
 
-// ofOneField are the failures after which the other fields are still worth trying.
-var ofOneField = []drivers.Code{
-	codes.NotFound, codes.Ambiguous, codes.BadValue, codes.NoEffect, codes.NotActionable, codes.NotVisible, codes.WrongElement,
-}
-
-func described(words string, purpose describe.Purpose) locator.Target {
-	target := locator.Of(locator.Part{Kind: "words", Value: words})
-	target.Purpose = string(purpose)
-	return target
-}
-
-func (f *Filler) set(ctx context.Context, entry Entry) error {
-	if entry.Secret != "" {
-		if _, err := f.find(ctx, described(entry.Label, describe.Fill)); err != nil {
-			return err
-		}
-		return f.step(ctx, "", "fill", "~"+entry.Label, "--secret", entry.Secret)
-	}
-	// "delivery=pick up" may name a field and its value, or a group and one of its boxes.
-	inGroup := func(value string) locator.Target { return described(entry.Label+" "+value, describe.Toggle) }
-	item, err := f.find(ctx, described(entry.Label, describe.Field), inGroup(entry.Values[0]))
-	if err != nil {
-		return err
-	}
-	if _, isSwitch := spelling.Switch(entry.Values[0]); describe.IsToggle(&item.Item) && (!isSwitch || item.byValue) {
-		for _, value := range entry.Values {
-			if err := f.step(ctx, "", "check", inGroup(value).String()); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	words, err := Setting(&item.Item, "~"+entry.Label, entry.Values)
-	if err != nil {
-		return err
-	}
-	if describe.IsToggle(&item.Item) {
-		return f.step(ctx, "", words...)
-	}
-	return f.step(ctx, describe.Field, words...)
-}
-
-// Setting returns the command that gives values to a field of any kind. A box is checked unless its value says no.
+// Setting returns the command that gives values to a field of any kind. A box is checked unless its value is empty or says no.
 func Setting(item *snapshot.Item, target string, values []string) ([]string, error) {
 	checked, isSwitch := spelling.Switch(values[0])
 	_, notDate := spelling.Date(values[0])
 	switch {
-	case describe.IsToggle(item) && isSwitch && !checked:
+	case describe.IsToggle(item) && (isSwitch && !checked || strings.TrimSpace(values[0]) == ""):
 		return []string{"uncheck", target}, nil
 	case describe.IsToggle(item):
 		return []string{"check", target}, nil
@@ -122,38 +158,68 @@ func Setting(item *snapshot.Item, target string, values []string) ([]string, err
 	return []string{"fill", "--", target, values[0]}, nil
 }
 
-// field is an element that was found; byValue says that it took the value to find it.
-type field struct {
-	snapshot.Item
-	byValue bool
-}
-
-// find waits for the first of some targets that the page has, as an earlier field may reveal it.
-func (f *Filler) find(ctx context.Context, targets ...locator.Target) (found field, err error) {
-	err = f.inPage(ctx, targets[0], func(ctx context.Context, env *command.Env) error {
-		return env.Actor().Await(ctx, func() (first error) {
-			for i, target := range targets {
-				item, err := env.Find(ctx, target)
-				// One box of a group may share words with the group's label.
-				if i == 0 && err == nil && len(targets) > 1 && item.Role == "radio" {
-					if better, missing := env.Find(ctx, targets[1]); missing == nil {
-						item, i = better, 1
-					}
-				}
-				if err == nil {
-					found, f.last = field{item, i > 0}, item.Element
-					return nil
-				}
-				first = cmp.Or(first, err)
+// find waits for the field that takes one of an entry's values, as an earlier field may reveal it.
+func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot.Item, inGroup bool, err error) {
+	target := locator.Of(locator.Part{Kind: "words", Value: e.label})
+	if target.Purpose = string(describe.Field); f.Literal {
+		value = describe.Escape(value)
+	}
+	var scopes []scope
+	var rival string
+	var isElsewhere bool
+	inScope := func(item *snapshot.Item) bool {
+		return slices.ContainsFunc(scopes, func(s scope) bool { return s.has(item) })
+	}
+	search := func(items []snapshot.Item) (found describe.Found) {
+		page := describe.Read(items)
+		scopes = likeliestScopes(items, page, f.entries, f.done)
+		inside := page.Where(inScope)
+		if found, inGroup = findField(inside, e, value); found.Winner != nil {
+			rival = rivalOf(inside, found, e, f.entries, f.done)
+		} else {
+			anywhere, _ := findField(page, e, value)
+			isElsewhere = !found.IsThere() && anywhere.IsThere()
+		}
+		found.Exact = found.Exact || inGroup && found.Whole
+		return found
+	}
+	err = f.inPage(ctx, target, func(ctx context.Context, env *command.Env) error {
+		return env.Actor().Await(ctx, func() (err error) {
+			rival, isElsewhere = "", false
+			switch item, err = env.FindBy(ctx, target, search); {
+			case isElsewhere || err == nil && !inScope(&item):
+				return act.NotYet(drivers.Errorf(codes.NotFound, "the form that has the other fields has none of that label").
+					Try("one of its labels; for another form, or one behind a dialog, use another command"))
+			case rival != "":
+				return act.NotYet(drivers.Errorf(codes.NotFound, "it fits only the field that %q is for", rival).Try("each field's whole label"))
 			}
-			return first
+			return err
 		})
 	})
-	return found, err
+	return item, inGroup, err
 }
 
-// step runs a command. purpose, if given, makes its description mean what find took it to.
-func (f *Filler) step(ctx context.Context, purpose describe.Purpose, words ...string) error {
+// setting is what was done to one field.
+type setting struct {
+	entry
+	item  snapshot.Item
+	words []string
+	// state is what the field held after that. It is nil if the field did not stay, as one in a cell does not.
+	state *inpage.State
+}
+
+func (f *Filler) apply(ctx context.Context, s *setting) error {
+	if err := f.step(ctx, &s.item.Element, s.words...); err != nil || s.item.TakesFiles {
+		return err
+	}
+	return f.inPage(ctx, locator.Target{}, func(ctx context.Context, _ *command.Env) (err error) {
+		s.state, err = act.StateOf(ctx, s.item.Element)
+		return err
+	})
+}
+
+// step runs a command. Its target means an element, if one is given.
+func (f *Filler) step(ctx context.Context, on *snapshot.Element, words ...string) error {
 	settings := *f.Env.Settings
 	if settings.Diff = false; words[0] != "click" && words[0] != "press" {
 		settings.Response = ""
@@ -163,7 +229,7 @@ func (f *Filler) step(ctx context.Context, purpose describe.Purpose, words ...st
 		return err
 	}
 	for _, target := range steps[0].Targets() {
-		target.Purpose = cmp.Or(string(purpose), target.Purpose)
+		target.Element = cmp.Or(on, target.Element)
 	}
 	return f.run(ctx, steps[0])
 }

@@ -2,26 +2,28 @@ package form
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// Submit sends the form by a target or, if none is given, by its own button. The verdict is that of the click.
-func (f *Filler) Submit(ctx context.Context, button locator.Target) (err error) {
-	if !button.Given() {
-		err = f.inPage(ctx, button, func(ctx context.Context, env *command.Env) (err error) {
-			button, err = env.Actor().Submitter(ctx, f.last)
-			return err
-		})
-	}
+// Submit sends the form by a target or, if none is given, by its one evident button. The verdict is that of the click.
+func (f *Filler) Submit(ctx context.Context, target locator.Target) (err error) {
 	before := len(f.Result.Data)
-	if err == nil && button.Given() {
-		err = f.step(ctx, "", "click", button.String())
-	} else if err == nil {
-		err = f.step(ctx, "", "press", "Enter")
+	if target.Given() {
+		err = f.step(ctx, nil, "click", target.String())
+	} else {
+		err = f.sendByOwnButton(ctx)
 	}
 	if news, _ := output.Find[command.News](output.Result{Data: f.Result.Data[before:]}); err == nil && len(news.PageMessages) > 0 {
 		f.Result = f.Result.With(messagesField{news.PageMessages}).
@@ -30,6 +32,96 @@ func (f *Filler) Submit(ctx context.Context, button locator.Target) (err error) 
 	return err
 }
 
-type messagesField struct {
-	Messages []string `json:"messages"`
+type (
+	messagesField struct {
+		Messages []string `json:"messages"`
+	}
+	buttonField struct {
+		Button string `json:"button"`
+	}
+)
+
+func (f *Filler) sendByOwnButton(ctx context.Context) error {
+	first, last := f.endFields()
+	var button *inpage.Button
+	err := f.inPage(ctx, locator.Target{}, func(ctx context.Context, _ *command.Env) error {
+		found, err := act.ButtonsFor(ctx, first, last.Element)
+		if drivers.CodeOf(err) == codes.StaleRef {
+			return drivers.Errorf(codes.NotFound, "the fields were set, and then the form went away").Try("snapshot -i to see whether it was sent")
+		}
+		if button = evidentButton(found.Buttons, last.Language); err != nil || button != nil || found.InForm && len(found.Buttons) == 0 {
+			return err
+		}
+		return noEvidentButton(found.Buttons)
+	})
+	switch {
+	case err != nil:
+		return err
+	case button == nil:
+		return f.step(ctx, nil, "press", "Enter")
+	}
+	element := snapshot.Element{Frame: last.Element.Frame, Document: button.Document, Key: button.Key}
+	f.Result = f.Result.With(buttonField{button.Name})
+	f.Result.Parts = append(f.Result.Parts, output.Part{Text: fmt.Sprintf("--submit: %.60s", button.Name), Page: true, Aside: true})
+	return f.step(ctx, &element, "click", fmt.Sprintf("~%.60s button", describe.Escape(button.Name)))
+}
+
+// endFields are the first and last that were set, in the outermost document. An editor may have a frame of its own.
+func (f *Filler) endFields() (first snapshot.Element, last snapshot.Item) {
+	for _, s := range f.done {
+		item := s.item
+		if len(item.Forms) > 0 && item.Forms[len(item.Forms)-1].Document != item.Element.Document {
+			item.Element = item.Forms[len(item.Forms)-1]
+		}
+		if last.Element.Key == 0 {
+			first = item.Element
+		}
+		if item.Element.Document == first.Document || s.state != nil && len(item.Forms) > 0 {
+			last = item
+		}
+	}
+	return first, last
+}
+
+// evidentButton returns the one button that sends a form, or nil. The markup decides; a vocabulary only settles what that leaves open.
+func evidentButton(buttons []inpage.Button, language string) *inpage.Button {
+	kindOf := func(b inpage.Button) describe.ButtonKind { return describe.KindOfButton(b.Name, language) }
+	only := func(test func(inpage.Button) bool) *inpage.Button {
+		passing := slices.DeleteFunc(slices.Clone(buttons), func(b inpage.Button) bool { return !test(b) || kindOf(b) == describe.CancelButton })
+		// A long form may have the same button at its top and at its end.
+		if len(passing) == 0 || slices.ContainsFunc(passing, func(b inpage.Button) bool { return b.Name != passing[0].Name }) {
+			return nil
+		}
+		return &passing[len(passing)-1]
+	}
+	saves := only(func(b inpage.Button) bool { return kindOf(b) == describe.SaveButton })
+	submits := only(func(b inpage.Button) bool { return b.Submits })
+	cancel := slices.IndexFunc(buttons, func(b inpage.Button) bool { return kindOf(b) == describe.CancelButton })
+	switch {
+	case saves != nil && (saves.Submits || submits == nil && !slices.ContainsFunc(buttons, func(b inpage.Button) bool { return b.Submits })):
+		return saves
+	case submits != nil && saves == nil && (!submits.Diverts || len(buttons) == 1):
+		return submits
+	case slices.ContainsFunc(buttons, func(b inpage.Button) bool { return b.Submits }):
+		return nil
+	case cancel >= 0:
+		// What can be cancelled is done by the button beside that.
+		return only(func(b inpage.Button) bool { return b.Bar == buttons[cancel].Bar })
+	case len(buttons) == 1 && kindOf(buttons[0]) == describe.SendButton:
+		return &buttons[0]
+	}
+	return nil
+}
+
+func noEvidentButton(buttons []inpage.Button) error {
+	var names []string
+	for _, b := range buttons[:min(len(buttons), 8)] {
+		names = append(names, fmt.Sprintf("%.60q", b.Name))
+	}
+	failure := drivers.Errorf(codes.Ambiguous, "the fields are set, but no one button is evidently the one that sends them").
+		Try("click '~ITS NAME'")
+	if len(names) > 0 {
+		failure.Quote = "buttons: " + strings.Join(names, ", ")
+	}
+	return failure
 }

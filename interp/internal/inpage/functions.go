@@ -203,16 +203,19 @@ type (
 	}
 )
 
-// Fields: fields.js and typing.js.
+// Fields: fields.js, typing.js and leaving.js.
 var (
-	BeginText   = ElementFunction[TextArgs, Field]{"beginText"}
-	EndText     = ElementFunction[Timing, Held]{"endText"}
-	AfterKey    = Function[SentKey, KeyFate]{"afterKey"}
-	WriteEditor = ElementFunction[EditorText, string]{"writeEditor"}
-	SelectText  = ElementFunction[Passage, string]{"selectText"}
-	Focus       = ElementFunction[None, None]{"focus"}
-	Select      = ElementFunction[Choices, Selected]{"select"}
-	ToggleState = ElementFunction[ToggleArgs, Toggle]{"toggleState"}
+	BeginText     = ElementFunction[TextArgs, Field]{"beginText"}
+	EndText       = ElementFunction[Timing, Held]{"endText"}
+	AfterKey      = Function[SentKey, KeyFate]{"afterKey"}
+	WriteEditor   = ElementFunction[EditorText, string]{"writeEditor"}
+	SelectText    = ElementFunction[Passage, string]{"selectText"}
+	Focus         = ElementFunction[None, None]{"focus"}
+	Select        = ElementFunction[Choosing, Selected]{"select"}
+	LeaveField    = ElementFunction[None, None]{"leaveField"}
+	ReturnToField = Function[None, None]{"returnToField"}
+	FieldState    = ElementFunction[None, State]{"fieldState"}
+	ToggleState   = ElementFunction[ToggleArgs, Toggle]{"toggleState"}
 )
 
 // FieldKind is a kind of field that does not simply take text. Besides these, it may be the type of a native input.
@@ -264,13 +267,26 @@ type (
 		Text string
 		Nth  *int
 	}
-	// Choices are values or labels of options.
-	Choices struct{ Values []string }
-	// Selected has the values that a native list now has. With Drawn, nothing was done, as a script draws the list.
+	// Wanted is an option's label or value. With Open, it is only the start of a label.
+	Wanted struct {
+		Text string `json:"text"`
+		Open bool   `json:"open"`
+	}
+	// Choosing has, for each choice, its alternatives in order.
+	Choosing struct{ Choices [][]Wanted }
+	// Selected has the values and labels that a native list now has. With Missing, it lacks that choice, and Labels are all
+	// that it offers. With Drawn, nothing was done, as a script draws the list.
 	Selected struct {
 		Pinned
-		Values []string
-		Drawn  bool
+		Values, Labels []string
+		Missing        *int
+		Drawn          bool
+	}
+	// State is what any field holds, as text. Tags are what a field that is empty shows in its box.
+	State struct {
+		Text              string
+		Tags              []string
+		Hidden, Concealed bool
 	}
 	// ToggleArgs with After also reads an element that its own click has removed. Expanding asks whether it is open instead of
 	// checked, and Itself that no control in it or around it is taken for it.

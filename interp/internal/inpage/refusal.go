@@ -45,8 +45,6 @@ func Refuse(reason, quote string) Refusal {
 		return waiting(codes.NotActionable, "the element does not take the focus", "click it, then keyboard type TEXT")
 	case "covered":
 		return waiting(codes.Covered, "another element covers it", "dismiss that first, by its controls ("+look+"), Escape or a click outside it")
-	case "no option":
-		return waiting(codes.NotFound, "the list has no such option", "one of its labels or values")
 	case "disabled option":
 		return final(codes.NotActionable, "it is disabled", "another choice")
 	case "several options":
@@ -68,8 +66,6 @@ func Refuse(reason, quote string) Refusal {
 			"notifications, geolocation, camera, microphone or clipboard-read")
 	case "no clipboard":
 		return final(codes.BrowserRefused, "the browser keeps the clipboard from this page", "a page on https or localhost")
-	case "no submitter":
-		return final(codes.Ambiguous, "the fields are set, but no one button is clearly the one that sends them", "click '~ITS NAME'")
 	case "no words":
 		return waiting(codes.NotFound, "the element does not show those words", "get text, to see what it has")
 	case "repeated words":

@@ -2,7 +2,7 @@ package inpage
 
 // Lists that a script draws: lists.js. Select begins the choosing that the others go on with.
 var (
-	ListState     = Function[Words, List]{"listState"}
+	ListState     = Function[Wanted, List]{"listState"}
 	FocusFilter   = Function[None, string]{"focusFilter"}
 	ScrollList    = Function[Rewind, bool]{"scrollList"}
 	ChoiceOutcome = Function[Choice, Chosen]{"choiceOutcome"}
@@ -21,7 +21,8 @@ type (
 		Reachable bool
 		// Filters says that it has a field to type into; InDialog, that Escape might close more than the list.
 		Filters, InDialog bool
-		Labels            []string
+		// Labels are those of the options that show, and Holds those that the control shows as chosen.
+		Labels, Holds []string
 		// Option is the one that is meant, if any. With Loose, a better one may be out of sight.
 		Option        Pinned
 		Label         string
@@ -120,6 +121,23 @@ type (
 
 // Forms: forms.js.
 var (
-	Submitter     = ElementFunction[None, Pinned]{"submitter"}
+	FormButtons   = ElementFunction[FieldSpan, Buttons]{"formButtons"}
 	InvalidFields = Function[None, []string]{"invalidFields"}
+)
+
+type (
+	// FieldSpan has the key of the first of the fields that end with the target.
+	FieldSpan struct{ First int }
+	// Buttons are those that belong to some fields. InForm says that these are in a form element, which Enter can send.
+	Buttons struct {
+		Buttons []Button
+		InForm  bool
+	}
+	// Button with Diverts submits its form to another place, or unchecked. Bar is the same for buttons that stand together.
+	Button struct {
+		Pinned
+		Name             string
+		Submits, Diverts bool
+		Bar              int
+	}
 )

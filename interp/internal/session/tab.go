@@ -27,6 +27,8 @@ type Tab struct {
 		Modifiers drivers.Modifiers
 		// OnMac is known once a modifier has been pressed.
 		OnMac bool
+		// Left is the frame of a field that was left for nothing else, in which keys then go on.
+		Left *Frame
 	}
 	// Seen is the last capture of the whole page that the agent was shown.
 	Seen *snapshot.Tree

@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/export"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
@@ -39,6 +42,7 @@ type fill struct {
 	command.GoesOn
 	Text   *string `arg:"" optional:"" typed:""`
 	Secret string  `literal:"" placeholder:"NAME" help:"Fill a stored secret instead; see secret set"`
+	Leave  bool    `help:"Then leave the field, and fail if the page changes the value"`
 }
 
 func (c *fill) Validate() error {
@@ -54,19 +58,39 @@ func (c *fill) SecretName() string { return c.Secret }
 func (c *fill) MoreEffects() []cli.Effect { return cli.EffectIf(c.Secret != "", cli.Secret) }
 
 func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	if c.Secret != "" {
-		stored, err := env.FindSecret(c.Secret)
-		if err == nil {
-			err = env.FillSecret(ctx, c.Target, stored)
+	target := c.Target
+	if c.Leave {
+		element, err := env.Actor().Pin(ctx, target, true)
+		if err != nil {
+			return output.Result{}, err
 		}
-		return output.DoneUnless(filledField{c.Target.String()}, err)
+		target.Element = &element
 	}
-	reformatted, err := lastActor(env).Fill(ctx, c.Target, *c.Text, "")
+	reformatted, err := c.enter(ctx, env, target)
+	if err == nil && c.Leave {
+		var state *inpage.State
+		if state, err = env.Actor().Leave(ctx, *target.Element); err == nil && c.Text != nil {
+			err = act.RequireKept(state, *c.Text)
+		}
+	}
 	result, err := output.DoneUnless(filledField{c.Target.String()}, err)
-	if reformatted != "" {
+	if reformatted != "" && err == nil {
 		result = result.With(valueField{reformatted}).Say("✓ Filled; the page reformatted it").Quote(reformatted)
 	}
 	return result, err
+}
+
+func (c *fill) enter(ctx context.Context, env *command.Env, target locator.Target) (reformatted string, err error) {
+	if c.Secret != "" {
+		stored, err := env.FindSecret(c.Secret)
+		if err != nil {
+			return "", err
+		}
+		return "", env.FillSecret(ctx, target, stored)
+	}
+	actor := env.Actor()
+	actor.EndsAction = !c.Leave
+	return actor.Fill(ctx, target, *c.Text, "")
 }
 
 func (c *fill) Export(w *export.Writer) []string {
@@ -96,6 +120,12 @@ type selectOptions struct {
 }
 
 func (c *selectOptions) Choices() []string { return c.Option }
+
+func (c *selectOptions) TakeLiterally() {
+	for i, words := range c.Option {
+		c.Option[i] = describe.Escape(words)
+	}
+}
 
 func (c *selectOptions) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	selection, err := env.Actor().Select(ctx, c.Target, c.Option)
