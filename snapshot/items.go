@@ -20,7 +20,9 @@ type Item struct {
 	Sections []string
 	Lead     string
 	// Forms are the forms and dialogs that it is in, from the outermost.
-	Forms         []Element
+	Forms []Element
+	// FirstPart is set for each section of a date and each box of a code, which together are one field.
+	FirstPart     Element
 	URL, Language string
 
 	// Usable is false for a heading or text.
@@ -32,6 +34,8 @@ type Item struct {
 	Element Element
 	node    *node
 	inMain  bool
+	// group is the name of the nearest group around it.
+	group string
 }
 
 const (
@@ -57,7 +61,8 @@ type itemLister struct {
 	namesakes map[[2]string]int
 	rowTexts  map[*node][]string
 	// heading is the last one that was passed.
-	heading string
+	heading   string
+	firstPart Element
 }
 
 func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
@@ -75,7 +80,14 @@ func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
 		if isRow(n) && !n.exceeds(2*maxRowNodes) && !n.laysOutPage() {
 			inner = n
 		}
-		l.addAll(n.Children, n.surround(around), inner)
+		// A heading reaches neither into a record that has its own, nor out of that.
+		outer := l.heading
+		if own := n.ownHeading(); own != "" {
+			l.heading = own
+		}
+		if l.addAll(n.Children, n.surround(around), inner); isRow(n) {
+			l.heading = outer
+		}
 	}
 }
 
@@ -100,12 +112,39 @@ func (l *itemLister) add(n *node, around Item, row *node) {
 			item.Lead = before.Name
 		}
 	}
+	if n.is(isPart) {
+		l.joinParts(&item, around)
+	}
 	l.items = append(l.items, item)
+}
+
+// joinParts ties a part of a field to the one before it. The first goes by the name of their group, or by the text before them.
+func (l *itemLister) joinParts(part *Item, around Item) {
+	if part.node.is(isFirstPart) {
+		l.firstPart, part.Label = part.Element, around.group
+		if count := len(l.items); part.Label == "" && count > 0 && !l.items[count-1].Usable {
+			part.Label = l.items[count-1].Name
+		}
+	}
+	part.FirstPart = l.firstPart
 }
 
 // isRepeated is true of what each row has, such as its buttons, and which therefore does not tell of one row.
 func (l *itemLister) isRepeated(n *node) bool {
 	return n.actionable() && len(n.Children) == 0 && l.namesakes[[2]string{n.Role, n.Name}] > 2
+}
+
+// ownHeading returns the first heading of a record.
+func (n *node) ownHeading() (heading string) {
+	if isRow(n) && !n.exceeds(4*maxRowNodes) {
+		n.visit(func(inner *node) bool {
+			if inner.Role == "heading" {
+				heading = inner.Name
+			}
+			return heading == ""
+		})
+	}
+	return heading
 }
 
 // laysOutPage is true of a table's row that holds another table, or the page's headings. It is no record.
@@ -170,6 +209,9 @@ func (n *node) surround(around Item) Item {
 	around.inMain = around.inMain || n.Role == "main"
 	around.InPopup = around.InPopup || n.is(blocking) || n.Role == "menu" && (!n.is(hasPopup) || len(n.Children) > 0) ||
 		n.Role == "dialog" || n.Role == "alertdialog"
+	if n.Role == "group" && n.Name != "" {
+		around.group = n.Name
+	}
 	if n.Role == "form" || n.Role == "search" || n.Role == "dialog" || n.Role == "alertdialog" {
 		around.Forms = append(slices.Clip(around.Forms), n.element())
 	}

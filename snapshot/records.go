@@ -41,11 +41,11 @@ func (n *node) fitsOneLine() bool {
 			fields++
 		}
 		hasText = hasText || inner.Name != "" && !inner.isField() && !inner.isClosedOption()
-		isPart := inner == n || !isRow(inner) || len(inner.Children) == 0
+		isPiece := inner == n || !isRow(inner) || len(inner.Children) == 0
 		if !inner.isClosedOption() {
 			size += len(inner.Name)
 		}
-		if !isPart || inner.Role == "alert" || inner.is(frameOwner|floating) && inner != n || inner.level() == 1 {
+		if !isPiece || inner.Role == "alert" || inner.is(frameOwner|floating) && inner != n || inner.level() == 1 {
 			return false
 		}
 	}

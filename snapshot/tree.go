@@ -64,6 +64,8 @@ const (
 	floating  // it lies over the page, as a menu or a toast does
 	readLabel // its name is the text that a person reads as its label
 	byColumn  // that label is its column's header
+	isPart    // a section of a date, or a box of a code
+	isFirstPart
 	// The rest are set here, not by the page script.
 	headerRow
 	matched

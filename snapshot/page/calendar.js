@@ -1,12 +1,14 @@
 // Finds a day in whatever calendar a field has opened: a run of the numbers 1 to 28 or more, under a month's name.
 
 import { exposeActions, Refusal } from './calls.js';
-import { boxOf, closestFlat, leafText, lineageOf, queryDeep } from './dom.js';
+import { boxOf, closestFlat, containsFlat, leafText, lineageOf, queryDeep } from './dom.js';
 import { resolve, sketch } from './find.js';
 import { announceChange } from './focus.js';
+import { popupButtons } from './forms.js';
 import { pinOf } from './keys.js';
 import { layerOf, shownElements } from './popups.js';
 import { isTextField, looksDisabled, roleOf, shownValue } from './roles.js';
+import { onTopOf } from './screen.js';
 import { foldText } from './text.js';
 /** @import { Target } from './find.js' */
 
@@ -27,7 +29,10 @@ function monthRuns() {
     // A week's number may stand between two days, so only a whole month ends a run.
     else if (number === 1 && (run.length >= 28 || run.length < 14)) runs.push([element]);
   }
-  return runs.filter(run => run.length >= 28);
+  const months = runs.filter(run => run.length >= 28);
+  // A calendar that is swiped keeps the months before and after out of sight.
+  const inSight = months.filter(days => containsFlat(days[14].parentElement ?? days[14], onTopOf(days[14])));
+  return inSight.length ? inSight : months;
 }
 
 const commonLanguages = 'en de fr es it pt nl ru uk pl cs sv da nb fi tr el ro hu id'.split(' ');
@@ -104,6 +109,11 @@ exposeActions({
   },
 
   calendarOpen: () => monthRuns().length > 0,
+
+  calendarButtons() {
+    const days = monthRuns().flat();
+    return popupButtons(days[0] && picking && layerOf(days[0], picking.field), days);
+  },
 
   /** @param {{year: number, month: number, day: number}} request */
   calendarMove({ year, month, day }) {

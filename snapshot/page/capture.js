@@ -3,12 +3,14 @@
 import { chosenIn, optionLabel, selectBehind } from './choices.js';
 import { boxOf, contentBox, rowsSpanned } from './dom.js';
 import { guessPurpose } from './drawn.js';
-import { endsInArrow, listOpeners } from './dropdowns.js';
+import { endsInArrow, listOpeners, opensCalendar } from './dropdowns.js';
 import { accessibleName } from './names.js';
 import {
-  cellRoles, flagClickable, flagContentName, flagControl, flagEditable, flagFrame, flagPopup, isField, isOperable, nodesIn, PageNode,
+  cellRoles, flagClickable, flagContentName, flagControl, flagEditable, flagFirstPart, flagFrame, flagPart, flagPopup, isField, isOperable,
+  nodesIn, PageNode,
 } from './nodes.js';
-import { controlRoles, controlStates, holdsPassword, isEditableBlock, roleOf, shownValue } from './roles.js';
+import { fieldParts } from './parts.js';
+import { controlRoles, controlStates, holdsPassword, isEditableBlock, isTextField, roleOf, shownValue } from './roles.js';
 import { foldText, squeeze, wordSet } from './text.js';
 /** @import { Sign } from './controls.js' */
 /** @import { Popup } from './dropdowns.js' */
@@ -51,6 +53,8 @@ function addControlDetails(node, element, drawnAs, options) {
   const states = controlStates(element, role);
   if (states.length) node.attrs = states;
   if (options.hints) node.hints = hintsOf(element);
+  const parts = options.hints && /^(spinbutton|textbox)$/.test(role) ? fieldParts(element) : [];
+  if (parts.length) node.mark(parts[0] === element ? flagPart | flagFirstPart : flagPart);
   if (!node.name && (node.is(flagClickable) ? !node.children?.some(child => child.name || child.children) : guessedRoles.has(role))) {
     node.guess = guessPurpose(drawnAs) || undefined;
   }
@@ -63,7 +67,10 @@ function addControlDetails(node, element, drawnAs, options) {
   node.mark((typed ? flagEditable : 0) | (element.matches('[aria-haspopup]:not([aria-haspopup=false])') ? flagPopup : 0));
   if (node.is(flagControl)) {
     const isDrawnList = role === 'combobox' && element.matches('input[role], div, span, button') && !holdsPassword(element);
-    node.value = (isDrawnList && chosenIn(element).join(', ')) || shownValue(element, role) || undefined;
+    const [chosen, shown] = [isDrawnList ? chosenIn(element).join(', ') : '', shownValue(element, role)];
+    // What a list shows although nothing is chosen is its placeholder, or its own label.
+    if (!isDrawnList || chosen || isTextField(element)) node.value = chosen || shown || undefined;
+    else if (squeeze(shown) !== node.name) node.placeholder = squeeze(shown) || undefined;
   }
 }
 
@@ -120,7 +127,8 @@ export function describeList(node, popup) {
   const isTrigger = node.role !== 'combobox' && !node.is(flagEditable);
   const wrapsField = isTrigger && node.children?.some(child => child.role === 'combobox' || child.children?.some(isField));
   if (wrapsField && !popup?.isOpen) return;
-  if (isTrigger && ((node.children?.length ?? 0) > 4 || (!popup && !element.matches(listOpeners) && !endsInArrow(element)))) return;
+  if (isTrigger && ((node.children?.length ?? 0) > 4 || (!popup && !element.matches(listOpeners) && !endsInArrow(element) &&
+    !opensCalendar(element)))) return;
   const native = selectBehind(element);
   const [labels, shown] = [popup?.entries.map(optionLabel) ?? [], chosenIn(element)];
   if (isTrigger) {

@@ -62,9 +62,13 @@ export function listControl(element) {
   return isControl(element) || element.hasAttribute('tabindex') || getComputedStyle(element).cursor === 'pointer' ? element : undefined;
 }
 
+/** A button with nothing in it is laid over what it shows. @param {Element} control */
+const isBlankButton = control => control.matches('button[aria-haspopup]:empty');
+
 /** The box that shows a list's choices. A field for filtering is often a small part of it. @param {Element} control */
 export function displayOf(control) {
   let box = control;
+  if (isBlankButton(control)) return flatParent(control) ?? control;
   for (const outer of isTextField(control) ? lineageOf(flatParent(control), 4) : []) {
     const others = [...outer.querySelectorAll('label, h1, h2, h3, h4, input, textarea, select, [role=combobox]')]
       .filter(other => other !== control && !other.contains(control) && isVisible(other) && !isClipped(other) && !layerOf(other, control));
@@ -88,20 +92,32 @@ export function isChosen(option, trustSelected = false) {
     (option.getAttribute('aria-selected') === 'true' && (trustSelected || option.closest('[aria-multiselectable=true]') !== null));
 }
 
+/** @param {Element} element */
+const looksLikePlaceholder = element =>
+  /placeholder/i.test(element.getAttribute('class') ?? '') || element.matches('[data-placeholder]:not([data-placeholder=false])');
+
 /** The labels of what a list holds. @param {Element} control @returns {string[]} */
 export function chosenIn(control) {
   if (isStandingList(control)) return queryDeep(control, optionSelector).filter(option => isChosen(option, true)).map(optionLabel);
   const native = selectBehind(control);
   if (native) return [...native.selectedOptions].filter(option => option.value).map(option => squeeze(option.label));
   const box = displayOf(control);
+  // Some lists draw their choice in the element that has their placeholder.
+  const isOffered = (/** @type {string} */ text) => linkedLists(control)
+    .some(list => [...list.querySelectorAll('[aria-selected=true]')].some(option => squeeze(option.textContent) === text));
   /** @param {Element} element @returns {string[]} */
   const texts = element => {
+    if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true }).flatMap(textsOf);
     if (isTextField(element)) return element.type === 'hidden' || element.getAttribute('aria-hidden') === 'true' ? [] : [element.value];
-    const aside = element !== box && element.matches('[role=listbox], [role=menu], [aria-live], [aria-hidden=true], label');
-    if (aside || /placeholder/i.test(element.getAttribute('class') ?? '') || element.hasAttribute('data-placeholder')) return [];
+    const aside = element !== box && (element.matches('[role=listbox], [role=menu], [aria-live], label') ||
+      (element.matches('[aria-hidden=true]') && !isBlankButton(control)));
+    if (aside || (looksLikePlaceholder(element) && !isOffered(squeeze(element.textContent)))) return [];
     if (!element.checkVisibility({ visibilityProperty: true }) || isClipped(element) || iconWord(element)) return [];
     if (element.getBoundingClientRect().top >= box.getBoundingClientRect().bottom - 1) return [];
-    return [...element.childNodes].flatMap(node => (node instanceof Element ? texts(node) : node instanceof Text ? [node.data] : []));
+    return [...element.childNodes].flatMap(textsOf);
   };
-  return texts(box).map(text => squeeze(text.replace(downArrows, ''))).filter(text => /[\p{L}\p{N}]/u.test(text));
+  const textsOf = (/** @type {Node} */ node) => (node instanceof Element ? texts(node) : node instanceof Text ? [node.data] : []);
+  const shown = [...new Set(texts(box).map(text => squeeze(text.replace(downArrows, ''))))].filter(text => /[\p{L}\p{N}]/u.test(text));
+  // A field among the tags may hold them all once more.
+  return shown.filter(text => text !== shown.filter(other => other !== text).join(', '));
 }

@@ -18,7 +18,7 @@ import { squeeze } from './text.js';
 /**
  * @typedef {object} Drag
  * @property {Element} [destination]
- * @property {boolean} [exact] The drop point was given.
+ * @property {boolean} [exact] The drop point is not to be moved.
  * @property {Element} [anchor] What the drop point keeps its place in: the destination or, as items give way, their list.
  * @property {number[]} [offset] The drop point, from the corner of the anchor's content.
  * @property {Element} [item] What is dragged, which the pressed element may be only the handle of.
@@ -142,7 +142,10 @@ exposeActions({
   async markDestination({ target, position }) {
     const destination = resolve(target);
     const point = await reach(destination, false, { position });
-    drag = { destination, exact: Boolean(position), content: shownContent() };
+    // What is too small to be an item, such as the handle of a diagram's node, is itself the place.
+    const { width, height } = destination.getBoundingClientRect();
+    const isSpot = Math.max(width, height) < 14 && !destination.textContent?.trim();
+    drag = { destination, exact: Boolean(position) || isSpot, content: shownContent() };
     anchorDropPoint(drag, destination, point);
     watchLooks('drag');
   },

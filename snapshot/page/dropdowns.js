@@ -4,7 +4,8 @@ import { chosenIn, downArrows, linkedLists, listOwners, optionLabel, optionSelec
 import { showsOwnHand } from './controls.js';
 import { lineageOf, looseText, styleOf } from './dom.js';
 import { iconWord } from './icons.js';
-import { foldText, gistOf } from './text.js';
+import { seenText } from './reading.js';
+import { foldText, gistOf, squeeze } from './text.js';
 
 /** @typedef {{box: Element, entries: Element[], isOpen: boolean}} Popup */
 
@@ -94,6 +95,12 @@ function drawsArrow(style) {
   const [top, right, bottom] = [style.borderTopWidth, style.borderRightWidth, style.borderBottomWidth].map(parseFloat);
   return downArrow.test(style.content.slice(1, -1).trim()) || (top > 2 && right > 2 && !bottom) ||
     (right > 0 && bottom > 0 && !top && new DOMMatrix(style.transform).b > 0);
+}
+
+/** Whether a button shows a date and opens something, which is then its calendar. @param {Element} control */
+export function opensCalendar(control) {
+  const text = control.matches('[aria-expanded], [aria-haspopup]') ? squeeze(seenText(control)) : '';
+  return text.length < 30 && /^\D*\d\d?\D+(\d\d?\D+)?\d{4}$|^\d{4}\D+\d\d?\D+\d\d?\D*$/.test(text);
 }
 
 /** Whether a control has one line of text, and after it the arrow of a list. @param {Element} control */

@@ -2,7 +2,7 @@
 
 import { exposeActions, Refusal } from './calls.js';
 import { selectBehind } from './choices.js';
-import { isVisible, queryDeep, shadowOf } from './dom.js';
+import { isVisible, lineageOf, queryDeep, shadowOf, shareALine } from './dom.js';
 import { editorFor, editorOf, inputOf } from './editors.js';
 import { resolve, sketch } from './find.js';
 import { awaitFlutterFocus } from './flutter.js';
@@ -13,6 +13,7 @@ import { documentToken, elementOf, keyOf, pinOf } from './keys.js';
 import { beginChoosing, drawnListOf } from './lists.js';
 import { follow } from './model.js';
 import { findMeant } from './options.js';
+import { isSection, fieldParts } from './parts.js';
 import { reach } from './pointer.js';
 import { isInputProxy } from './proxies.js';
 import {
@@ -59,17 +60,28 @@ function isValueOf(type, text) {
  * @param {Element} element @param {string} text @param {boolean} isDate @param {boolean} respelled
  */
 function specialKind(element, text, isDate, respelled) {
+  const [part] = fieldParts(element);
+  if (part && (isSection(part) || [...text].length !== 1)) return isSection(part) ? 'sections' : 'boxes';
   if (!isEditable(element) && /^(slider|spinbutton)$/.test(roleOf(element))) {
     requireUnlocked(element);
     return 'stepper';
   }
   if (!(element instanceof HTMLInputElement)) return isDate && !isEditable(element) && element.matches(popupOwners) ? 'picker' : '';
   if (element.readOnly) return isDate ? 'picker' : '';
+  if (isDate && !respelled && element.type === 'text') return 'written date';
   const type = element.type === 'range' ? 'number' : element.type;
   return !respelled && /^(date|datetime-local|month|time|number)$/.test(type) && !isValueOf(type, text) ? type : '';
 }
 
-const popupOwners = '[aria-haspopup], [role=combobox]';
+/** The key of the field for the end of a range, which stands in one frame with that for its start. @param {Element} start */
+export function partnerOf(start) {
+  const frame = lineageOf(start, 4).find(outer => outer.querySelectorAll('input:not([type=hidden])').length > 1);
+  const fields = frame && !frame.querySelector('label') ? queryDeep(frame, 'input').filter(isVisible) : [];
+  const isPair = fields.length === 2 && fields[0] === start && shareALine(start.getBoundingClientRect(), fields[1].getBoundingClientRect());
+  return isPair ? keyOf(fields[1]) : 0;
+}
+
+const popupOwners = '[aria-haspopup], [aria-expanded], [role=combobox]';
 
 /**
  * The options of a native list for some choices, each of which is the first of its alternatives that is there.
@@ -142,7 +154,7 @@ exposeActions({
     if (kind) {
       if (isDisabled(element)) throw new Refusal('disabled');
       await reach(element);
-      return { kind, key: keyOf(element), document: documentToken };
+      return { kind, ...pinOf(element), pattern: element.getAttribute('placeholder') ?? '', partner: partnerOf(element) };
     }
     if (replace && isInputProxy(element)) throw new Refusal('drawn editor');
     if (replace && !isEditable(element)) throw new Refusal('not editable', sketch(element));

@@ -92,20 +92,30 @@ function buttonsFor(first, last) {
   return near.filter(button => containsFlat(holder ?? bounds, button));
 }
 
+/** @param {Element[]} buttons */
+function describeButtons(buttons) {
+  const barOf = (/** @type {Element} */ button) =>
+    closestFlat(button, outer => buttons.some(other => other !== button && containsFlat(outer, other))) ?? button;
+  return {
+    language: document.documentElement.lang,
+    buttons: buttons.map(button => ({
+      ...pinOf(button), name: nameOf(button) || wordsOn(button), submits: submits(button), bar: keyOf(barOf(button)),
+      diverts: button.matches('[formaction], [formmethod], [formnovalidate]'),
+    })),
+  };
+}
+
+/** The buttons of a popup, other than its entries. @param {Element | undefined} popup @param {Element[]} entries */
+export const popupButtons = (popup, entries) => describeButtons(!popup ? [] : pageButtons().filter(button =>
+  roleOf(button) === 'button' && containsFlat(popup, button) &&
+  !entries.some(entry => containsFlat(button, entry) || containsFlat(entry, button))));
+
 exposeActions({
   /** @param {{target: Target, first: number}} request */
   formButtons({ target, first }) {
     const last = resolve(target);
     const buttons = buttonsFor(elementOf(first)?.isConnected ? /** @type {Element} */ (elementOf(first)) : last, last);
-    const barOf = (/** @type {Element} */ button) =>
-      closestFlat(button, outer => buttons.some(other => other !== button && containsFlat(outer, other))) ?? button;
-    return {
-      inForm: Boolean(formElementOf(last)),
-      buttons: buttons.map(button => ({
-        ...pinOf(button), name: nameOf(button) || wordsOn(button), submits: submits(button), bar: keyOf(barOf(button)),
-        diverts: button.matches('[formaction], [formmethod], [formnovalidate]'),
-      })),
-    };
+    return { ...describeButtons(buttons), inForm: Boolean(formElementOf(last)) };
   },
 
   /** The fields that the page marks as wrong. */

@@ -9,6 +9,7 @@ import { editorFor, editorOf, editorSelector } from './editors.js';
 import { secretFields } from './fields.js';
 import { resolve, resolveAll, sketch } from './find.js';
 import { heldText } from './focus.js';
+import { isSection, fieldParts, textOfParts } from './parts.js';
 import { drawnTextAround, isInputProxy } from './proxies.js';
 import { renderedText } from './reading.js';
 import { checkedState, controlOf, holdsPassword, isDisabled, isEditable, personsFields, roleOf, shownValue } from './roles.js';
@@ -26,6 +27,8 @@ export function readableValue(element) {
   if (proxy) return drawnTextAround(proxy);
   if (element instanceof HTMLSelectElement) return element.value;
   if (/^(combobox|listbox|radiogroup)$/.test(roleOf(element))) return chosenIn(element).join(', ');
+  if (roleOf(element) === 'group' && fieldParts(element).length) return textOfParts(fieldParts(element));
+  if (isSection(element)) return element.getAttribute('aria-valuenow') ?? '';
   if (isEditable(element)) return heldText(element);
   const now = element.getAttribute('aria-valuenow') ?? element.getAttribute('aria-valuetext');
   if (now !== null) return String(Number.isNaN(Number(now)) ? now : Number(now));

@@ -6,9 +6,11 @@ import { textAlongside, titleAbove } from './columns.js';
 import { isClipped, isVisible, lineageOf } from './dom.js';
 import { isMereStore } from './drawn.js';
 import { listOpeners } from './dropdowns.js';
-import { labelsOf, nameOf } from './names.js';
+import { labelsOf, nameFrom, nameOf } from './names.js';
 import { elementNear, fieldBox, isLabelElement, isWords, labelAround, maxGroupLeaves } from './nearby.js';
-import { closestNode, dropAbsorbed, flagByColumn, flagFrame, flagReadLabel, isField, leavesOf, nodesIn, tickRoles } from './nodes.js';
+import {
+  closestNode, dropAbsorbed, flagByColumn, flagFrame, flagPopup, flagReadLabel, isField, leavesOf, nodesIn, tickRoles,
+} from './nodes.js';
 import { hasAuthorName } from './roles.js';
 import { squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */
@@ -104,6 +106,16 @@ function takePlaceOf(field, text) {
   if (passed.length <= 3 && !passed.some(node => node.facts.controls)) siblings.splice(to.facts.index, passed.length + 1, from, ...passed);
 }
 
+/** The label of a button that opens a list, whose name may have the choice in it as well: "Shelf, Select a shelf". */
+function labelOpener(/** @type {PageNode} */ opener) {
+  const button = elementNear(opener);
+  const root = /** @type {Document | ShadowRoot} */ (button.getRootNode());
+  const naming = (button.getAttribute('aria-labelledby') ?? '').split(/\s+/).flatMap(id => root.getElementById(id) ?? []);
+  const [label] = [...naming.filter(source => !button.contains(source)), ...labelsOf(button)];
+  const words = label && nameFrom(label, button);
+  if (words && words !== opener.name) opener.label = words;
+}
+
 /** Labels the fields of a model that has been tallied. @param {PageNode} root */
 export function readLabels(root) {
   const fields = nodesIn(root, node => isField(node) || node.facts.mayBeList || node.is(flagFrame));
@@ -112,6 +124,7 @@ export function readLabels(root) {
     filters.forEach(absorbDisplay);
     dropAbsorbed(root);
   }
+  nodesIn(root, node => node.role === 'button' && node.is(flagPopup)).forEach(labelOpener);
   const texts = fields.map(labelField);
   texts.forEach((text, i) => text && takePlaceOf(fields[i], text));
   if (fields.length) dropAbsorbed(root);

@@ -4,10 +4,12 @@ import { exposeActions } from './calls.js';
 import { chosenIn } from './choices.js';
 import { surfaceOf } from './controls.js';
 import { activeElement } from './dom.js';
-import { resolveField } from './fields.js';
+import { partnerOf, resolveField } from './fields.js';
 import { hasFocus } from './focus.js';
 import { nextFrame } from './handover.js';
 import { readableValue } from './inspect.js';
+import { elementOf } from './keys.js';
+import { fieldParts, textOfParts } from './parts.js';
 import { checkedState, isConcealed, isEditable, isTextField, roleOf, shownValue } from './roles.js';
 /** @import { Target } from './find.js' */
 
@@ -17,6 +19,9 @@ let left;
 /** @param {Element} field */
 function stateOf(field) {
   if (field instanceof HTMLSelectElement) return shownValue(field, '');
+  if (fieldParts(field).length) return textOfParts(fieldParts(field));
+  const partner = isTextField(field) && /\d{4}/.test(field.value) && elementOf(partnerOf(field));
+  if (partner && isTextField(partner) && /\d{4}/.test(partner.value)) return `${field.value} – ${partner.value}`;
   const isValue = isEditable(field) || /^(slider|spinbutton|textbox)$/.test(roleOf(field));
   return checkedState(field) ?? (isValue && roleOf(field) !== 'combobox' ? readableValue(field) : chosenIn(field).join(', '));
 }
@@ -25,7 +30,8 @@ exposeActions({
   /** @param {{target: Target}} request */
   async leaveField({ target }) {
     const [field, active] = [resolveField(target), activeElement()];
-    left = hasFocus(field) && active instanceof HTMLElement ? active : undefined;
+    const parts = [field, ...fieldParts(field), elementOf(partnerOf(field)) ?? field];
+    left = parts.some(hasFocus) && active instanceof HTMLElement ? active : undefined;
     left?.blur();
     // A framework takes the value in when it next draws, and some a frame after that.
     await nextFrame();

@@ -9,6 +9,7 @@ import { activeElement, closestFlat, containsFlat, flatParent, isVisible, lineag
 import { popupOf } from './dropdowns.js';
 import { sketch } from './find.js';
 import { takeFocus } from './focus.js';
+import { popupButtons } from './forms.js';
 import { nextFrame } from './handover.js';
 import { pinOf } from './keys.js';
 import { follow, nodeAt, pageModel } from './model.js';
@@ -54,6 +55,8 @@ function optionsNow({ control, before, wasOpen }) {
   const ofList = marked.filter(option => linked.some(list => list.contains(option)));
   const options = ofList.length ? ofList : marked.filter(option => isInPopup(option) || (!before.has(option) && !box.contains(option)));
   if (options.length) return options;
+  const boxes = shown.filter(element => element.matches('[role=checkbox]') && element.textContent?.trim() && isInPopup(element));
+  if (boxes.length) return boxes;
   const worded = shown.filter(element => [...element.childNodes].some(node => node instanceof Text && node.data.trim()))
     .filter(element => !element.closest('[aria-live], [role=tooltip], [role=alert], [role=status]') && isInPopup(element))
     .filter(element => !wasOpen || !before.has(element) || control.contains(element) || linked.some(list => list.contains(element)));
@@ -202,6 +205,20 @@ exposeActions({
     return toStart || scroller.scrollTop !== before;
   },
 
+  /** The last option in view, if there is one. */
+  lastOptionInView() {
+    const last = optionsNow(currentChoosing()).findLast(option => openPoint(option, option, {}).point);
+    return last ? pinOf(last) : {};
+  },
+
+  listButtons() {
+    const current = currentChoosing();
+    const options = current.control.isConnected ? optionsNow(current) : [];
+    // Without roles, every line was taken for an option. A few buttons among others are the list's own.
+    const plain = options.filter(option => roleOf(option) !== 'button');
+    return popupButtons(options[0] && layerOf(options[0], current.control), plain.length > 1 ? plain : options);
+  },
+
   /** @param {{outside: boolean}} request */
   leaveList({ outside }) {
     const active = activeElement();
@@ -213,8 +230,8 @@ exposeActions({
     }
   },
 
-  /** @param {{label: string, typed: string, alone: boolean}} request */
-  async choiceOutcome({ label, typed, alone }) {
+  /** @param {{label: string, typed: string, alone: boolean, unconfirmed: boolean}} request */
+  async choiceOutcome({ label, typed, alone, unconfirmed }) {
     // A page that undoes a choice commonly does so when it next draws.
     await nextFrame();
     beginPass();
@@ -223,8 +240,9 @@ exposeActions({
     const shows = eachChoice(control.isConnected ? chosenIn(control) : [], offered);
     const added = shows.filter(text => !eachChoice(held, offered).includes(text) && text !== typed);
     const showsAnother = alone && (added.length ? added : shows.slice(0, shows.length === 1 ? 1 : 0)).some(text => offered.has(text));
-    const stuck = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label)) || ticked ||
-      (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control))))) ||
+    const isMarked = ticked ||
+      (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control)))));
+    const stuck = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label)) || (isMarked && !unconfirmed) ||
       // A control may show a short form of the label, or a count, but not another option's.
       (added.length > 0 && !showsAnother) ||
       (!showsAnother && mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions);

@@ -30,6 +30,7 @@ import './looks.js';
 import './model.js';
 import './overlay.js';
 import './paging.js';
+import './parts.js';
 import './person.js';
 import './platform.js';
 import './pointer.js';

@@ -84,6 +84,9 @@ function asMarkedMessage(element) {
   const marked = goodMark.test(marks) ? 'good' : errorMark.test(marks) || dangerMark.test(marks) ? 'error' : '';
   const isBox = isLive || isAlert || boxMark.test(own) || (looseBoxMark.test(own) && (floats || marked !== ''));
   if (isBox ? !isLive && !floats && isPartOfRow(element) : !errorMark.test(own) || isPartOfRow(element)) return undefined;
+  // Some libraries call the dialog of a list an alert.
+  const dialog = !isLive && !marked && (closestFlat(element, outer => outer.matches(dialogSelector)) ?? element);
+  if (dialog && dialog.querySelector('[role=radio], [role=checkbox]') && !isAlert) return undefined;
   const hue = marked || neutralMark.test(marks) ? 'other' : boxHue(parts);
   const tone = marked || { red: 'error', green: 'good', other: '', '': '' }[hue] || (isAlert && !hue ? 'alert' : '');
   return { element, text, isBox, floats, tone: tone !== 'good' && isInQuestion(element) ? '' : tone };

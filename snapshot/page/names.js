@@ -149,6 +149,9 @@ function contentName(element, walk, invisible) {
 /** @param {Element} element */
 export const nameOf = element => accessibleName(element, roleOf(element)).name;
 
+/** What a label adds to the name of its control. @param {Element} label @param {Element} control */
+export const nameFrom = (label, control) => squeeze(partName(label, { subject: control, seen: new Set([control]) }));
+
 /** The visible label that stands in for a hidden checkbox or radio button. @param {Element} element */
 export function standInLabel(element) {
   return isToggle(element) ? labelsOf(element).find(label => label.checkVisibility({ visibilityProperty: true })) : undefined;

@@ -5,7 +5,7 @@ import { wordSet } from './text.js';
 
 export const flagControl = 1, flagClickable = 2, flagFrame = 4, flagBlocking = 8, flagContentName = 16, flagTerm = 32;
 export const flagEditable = 64, flagPopup = 128, flagRecord = 256, flagFocused = 512, flagFloating = 1024, flagReadLabel = 2048;
-export const flagByColumn = 4096;
+export const flagByColumn = 4096, flagPart = 8192, flagFirstPart = 16384;
 
 const fieldRoles = wordSet('textbox searchbox combobox listbox spinbutton slider checkbox radio switch');
 

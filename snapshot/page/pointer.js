@@ -105,6 +105,19 @@ export function openPoint(element, surface, mark, places = innerPlaces) {
   return { point: crowded, cover };
 }
 
+/** Places all over a box, for a shape that leaves most of it free. */
+const gridPlaces = Array.from({ length: 144 }, (_, i) => [((i % 12) + 0.5) / 12, (Math.floor(i / 12) + 0.5) / 12]);
+
+/** A point on a shape that misses the middle of its own box, as a ring or a curved line does. @param {Element} element */
+function pointOnShape(element) {
+  const isShape = element instanceof SVGElement || getComputedStyle(element).clipPath !== 'none';
+  const outline = [element, ...element.querySelectorAll('path')].find(shape => shape instanceof SVGGeometryElement);
+  const alongOutline = !outline ? [] : [0.5, 0.3, 0.7, 0.1, 0.9].map(share =>
+    DOMPoint.fromPoint(outline.getPointAtLength(share * outline.getTotalLength())).matrixTransform(outline.getScreenCTM() ?? undefined));
+  return !isShape ? undefined : openPoint(element, element, {}, gridPlaces).point ??
+    alongOutline.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) })).find(({ x, y }) => reaches(element, x, y));
+}
+
 /** @param {Element} cover @param {Element} element */
 function coveredBy(cover, element) {
   const layer = closestFlat(cover, outer => /fixed|sticky/.test(getComputedStyle(outer).position) && !containsFlat(outer, element));
@@ -139,7 +152,7 @@ export async function reach(element, recentre, mark = {}) {
       found = look();
     }
   }
-  const point = found.point ?? openPoint(element, surface, mark, rimPlaces).point;
+  const point = found.point ?? openPoint(element, surface, mark, rimPlaces).point ?? (mark.position ? undefined : pointOnShape(element));
   if (point) return point;
   throw found.cover ? coveredBy(found.cover, element) : new Refusal('offscreen');
 }

@@ -98,6 +98,8 @@ export function isDisabled(element) {
 
 /** 'true', 'false' or 'mixed'; null for what cannot be checked. @param {Element} element */
 export function checkedState(element) {
+  // A library that draws the switch for a box without a size may keep only ARIA's state.
+  if (isToggle(element) && element.matches('[role=switch][aria-checked=true]') && !element.offsetWidth) return 'true';
   if (isToggle(element)) return element.indeterminate ? 'mixed' : String(element.checked);
   const [told, role] = [element.getAttribute('aria-checked'), roleOf(element)];
   return told ?? (checkableRoles.has(role) ? 'false' : role ? null : (drawnSwitchIsOn(element)?.toString() ?? null));
@@ -208,5 +210,5 @@ export const isEditableBlock = element =>
   element instanceof HTMLElement && element.hasAttribute('contenteditable') && element.isContentEditable;
 
 /** Whether a control is switched off, also by a class as many widgets do it. @param {Element} element */
-export const looksDisabled = element => isDisabled(element) || element.hasAttribute('data-disabled') ||
+export const looksDisabled = element => isDisabled(element) || element.matches('[data-disabled]:not([data-disabled=false])') ||
   /(^|[\s_-])(disabled|unselectable)\b/i.test(element.getAttribute('class') ?? '');

@@ -3,8 +3,8 @@
 import { containerRoles } from './controls.js';
 import { boxOf } from './dom.js';
 import {
-  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally,
-  tickRoles,
+  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally, tickRoles,
+  wordsOf,
 } from './nodes.js';
 import { maxRecordLeaves, rowSelector } from './records.js';
 /** @import { WalkOptions } from './walk.js' */
@@ -61,8 +61,8 @@ function innerTwin(node) {
   const inner = node.children?.flatMap(child => nodesIn(child, isOperable)) ?? [];
   if (inner.length !== 1) return undefined;
   const [{ role, name }] = inner;
-  const isTwin = tickRoles.has(node.role) ? tickRoles.has(role)
-    : (role === node.role || (/^(button|link)$/.test(role) && /^(button|link|menuitem|tab)$/.test(node.role))) && name === node.name;
+  const isAlike = role === node.role || (/^(button|link)$/.test(role) && /^(button|link|menuitem|tab)$/.test(node.role));
+  const isTwin = isAlike && (name === node.name || (role === 'combobox' && !node.name));
   return isTwin ? inner[0] : undefined;
 }
 
@@ -70,10 +70,14 @@ function innerTwin(node) {
 export function mergeWrappers(root) {
   const wrappers = nodesIn(root, node => node.facts.controls > 1 && isOperable(node) && !node.is(flagEditable));
   for (const node of wrappers.reverse()) {
+    // What a switch is drawn with is no control of its own, but a link in its label is.
+    const drawing = tickRoles.has(node.role) ? nodesIn(node, inner => inner !== node && isOperable(inner)) : [];
+    for (const inner of drawing) inner.facts.absorbed ||= tickRoles.has(inner.role) || (inner.role === 'generic' && !wordsOf(inner));
     const twin = node.is(flagControl) && innerTwin(node);
     if (twin) {
       node.url ??= twin.url;
       node.name ??= twin.name;
+      if (node.placeholder === node.name) node.placeholder = undefined;
       twin.facts.absorbed = true;
     } else if (node.is(flagClickable) && node.facts.leaves === 1 && !node.attrs) {
       const [only] = leavesOf(node);

@@ -16,11 +16,10 @@ const fadeTime = 500 * time.Millisecond
 
 // pickDate sets a field that takes a date only from its calendar, and returns what the field then shows.
 func (a *Actor) pickDate(ctx context.Context, field inFrame, text string) (shown string, err error) {
-	plain, err := respell("date", text)
+	dates, err := spelling.Dates(text)
 	if err != nil {
-		return "", err
+		return "", drivers.Errorf(codes.BadValue, "the field takes a date, and %v", err).Try("YYYY-MM-DD, or START..END")
 	}
-	date, _ := time.Parse(time.DateOnly, plain)
 	open, err := ask(ctx, field, inpage.BeginCalendar, nil)
 	if err == nil && open {
 		// One that is only fading away does not count.
@@ -36,19 +35,15 @@ func (a *Actor) pickDate(ctx context.Context, field inFrame, text string) (shown
 	if err != nil {
 		return "", err
 	}
-	if err = a.clickDay(ctx, field.frame, inpage.Day{Year: date.Year(), Month: int(date.Month()), Day: date.Day()}); err == nil {
-		err = Retry(ctx, min(a.Patience, settle.Response), func() (err error) {
-			if shown, err = ask(ctx, field, inpage.Text, nil); err == nil && shown == "" {
-				shown, err = ask(ctx, field, inpage.Value, nil)
-			}
-			if err != nil || spelling.CouldBe(shown, date) {
-				return err
-			}
-			return NotYet(drivers.Errorf(codes.NoEffect, "the day was clicked, but the field does not show it").Quoting("it holds: " + shown).
-				Try("snapshot -i; the calendar may want a second date, or a button pressed"))
-		})
-		if drivers.CodeOf(err) == codes.NoEffect {
-			return "", err // the calendar stays open for that
+	for i := 0; i < len(dates) && err == nil; i++ {
+		err = a.clickDay(ctx, field.frame, inpage.Day{Year: dates[i].Year(), Month: int(dates[i].Month()), Day: dates[i].Day()})
+	}
+	if err == nil {
+		_, err = a.pressOK(ctx, field.frame, inpage.CalendarButtons)
+	}
+	if err == nil {
+		if _, err = a.awaitDates(ctx, field, dates); drivers.CodeOf(err) == codes.NoEffect {
+			return "", err // the calendar stays open for a second date or a button
 		}
 	}
 	_, _ = inpage.AwaitRest.Call(ctx, field.frame, nil)
@@ -58,10 +53,27 @@ func (a *Actor) pickDate(ctx context.Context, field inFrame, text string) (shown
 			_ = a.tap(ctx, "Escape", 1)
 		}
 	}
+	// While a calendar is open, its field may show the day that the pointer is over.
+	if err == nil {
+		shown, err = a.awaitDates(ctx, field, dates)
+	}
 	if shown == text {
 		shown = ""
 	}
 	return shown, Delivered(err)
+}
+
+// awaitDates fails unless a field comes to show a date or a range, and returns what it shows.
+func (a *Actor) awaitDates(ctx context.Context, field inFrame, dates []time.Time) (shown string, err error) {
+	err = Retry(ctx, min(a.Patience, settle.Response), func() error {
+		state, err := ask(ctx, field, inpage.FieldState, nil)
+		if shown = state.Text; err != nil || spelling.CouldAllBe(shown, dates) {
+			return err
+		}
+		return NotYet(drivers.Errorf(codes.NoEffect, "the day was clicked, but the field does not show it").Quoting("it holds: " + shown).
+			Try("snapshot -i; the calendar may want a range, as in START..END, or a button pressed"))
+	})
+	return shown, err
 }
 
 // clickDay turns the calendar's pages until the day shows, and clicks it.

@@ -3,7 +3,9 @@ package act
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
@@ -15,13 +17,34 @@ import (
 // dragRounds is how often the pointer goes after a destination that moves, or that has yet to take the element.
 const dragRounds = 6
 
+const longPress = 700 * time.Millisecond
+
+var errNothingTookIt = NotYet(drivers.Errorf(codes.NoEffect, "nothing took the drop, and nothing changed").
+	Try("drag by its handle, or onto another part of the destination; or by a distance, with --by DX,DY"))
+
 // Drag presses on one target, moves as drag libraries need, lets go over the other, and checks that it had an effect.
 // position, if given, is where in the destination.
 func (a *Actor) Drag(ctx context.Context, source, destination locator.Target, position *inpage.Spot) (inpage.Dropped, error) {
+	return withAndWithoutHold(func(hold time.Duration) (inpage.Dropped, error) {
+		return a.dragTo(ctx, source, destination, position, hold)
+	})
+}
+
+// withAndWithoutHold tries a drag that did nothing once more, after a long press. A list that also scrolls by touch often wants one.
+func withAndWithoutHold(drag func(hold time.Duration) (inpage.Dropped, error)) (inpage.Dropped, error) {
+	dropped, err := drag(0)
+	if errors.Is(err, errNothingTookIt) {
+		return drag(longPress)
+	}
+	return dropped, err
+}
+
+func (a *Actor) dragTo(ctx context.Context, source, destination locator.Target, position *inpage.Spot, hold time.Duration) (inpage.Dropped, error) {
 	from, to, err := a.pickUp(ctx, source, destination, position)
 	if err != nil {
 		return inpage.Dropped{}, err
 	}
+	time.Sleep(hold)
 	if err = a.carry(ctx, from, to); err != nil {
 		// Letting go anywhere else would be a drop that nobody asked for.
 		_ = a.glide(ctx, from, from.X, from.Y)
@@ -33,10 +56,15 @@ func (a *Actor) Drag(ctx context.Context, source, destination locator.Target, po
 
 // DragBy is Drag over a distance.
 func (a *Actor) DragBy(ctx context.Context, source locator.Target, by inpage.Spot) (inpage.Dropped, error) {
+	return withAndWithoutHold(func(hold time.Duration) (inpage.Dropped, error) { return a.dragBy(ctx, source, by, hold) })
+}
+
+func (a *Actor) dragBy(ctx context.Context, source locator.Target, by inpage.Spot, hold time.Duration) (inpage.Dropped, error) {
 	from, _, err := a.pickUp(ctx, source, locator.Target{}, nil)
 	if err != nil {
 		return inpage.Dropped{}, err
 	}
+	time.Sleep(hold)
 	distance := math.Hypot(by.X, by.Y)
 	// A drag begins only after some movement, and some libraries measure from there.
 	for _, part := range []float64{min(3/distance, 0.2), min(7/distance, 0.4), min(12/distance, 0.6), 0.8, 0.95, 1} {
@@ -164,8 +192,6 @@ func (a *Actor) release(ctx context.Context) error {
 
 // awaitDrop fails unless the page took the drop, changed or wrote something.
 func (a *Actor) awaitDrop(ctx context.Context, from, to aim) (dropped inpage.Dropped, err error) {
-	nothing := drivers.Errorf(codes.NoEffect, "nothing took the drop, and nothing changed").
-		Try("drag by its handle, or onto another part of the destination; or by a distance, with --by DX,DY")
 	var there inpage.Dropped
 	err = Retry(ctx, settle.Response, func() error {
 		_, err := inpage.AwaitRest.Call(ctx, from.frame, nil)
@@ -179,7 +205,7 @@ func (a *Actor) awaitDrop(ctx context.Context, from, to aim) (dropped inpage.Dro
 			there, _ = inpage.DragState.Call(ctx, to.frame, nil)
 		}
 		if dropped.Changed = dropped.Changed || there.Changed || a.Tab.Tracker.Wrote(); !dropped.Changed {
-			return NotYet(nothing)
+			return errNothingTookIt
 		}
 		return nil
 	})

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -61,16 +62,20 @@ func means(held, text string) bool {
 	if sameText(held, text) || reformats(held, text) || sameNumber(held, text) {
 		return true
 	}
-	for _, read := range []func(string) (string, error){spelling.Time, spelling.DateTime, spelling.Month} {
+	for _, read := range []func(string) (string, error){spelling.Time, spelling.Month} {
 		if wanted, err := read(text); err == nil {
 			if shown, _ := read(held); shown == wanted {
 				return true
 			}
 		}
 	}
-	plain, err := spelling.Date(text)
-	date, _ := time.Parse(time.DateOnly, plain)
-	return err == nil && spelling.CouldBe(held, date)
+	if plain, err := spelling.DateTime(text); err == nil {
+		moment, _ := time.Parse("2006-01-02T15:04", plain[:16])
+		clock := regexp.MustCompile(`(?i)\d\d?:\d\d(:\d\d)?(\s*[ap]m)?`).FindString(held)
+		return clock != "" && means(clock, plain[11:]) && spelling.CouldBe(strings.Replace(held, clock, "", 1), moment)
+	}
+	dates, err := spelling.Dates(text)
+	return err == nil && spelling.CouldAllBe(held, dates)
 }
 
 // sameNumber is true of "03" and of "3.0 kg" for "3". The other way round, the zero of a code would be lost.

@@ -112,8 +112,12 @@ func (c *chooser) chooseAll(ctx context.Context, wanted []string) (selection Sel
 		choice.Alone = len(wanted) == 1
 		made, selection.Values = append(made, choice), append(selection.Values, choice.Label)
 	}
-	err = c.close(ctx)
+	unconfirmed, err := c.pressOK(ctx, c.frame, inpage.ListButtons)
+	if err == nil {
+		err = c.close(ctx)
+	}
 	for _, choice := range made {
+		choice.Unconfirmed = unconfirmed
 		if err == nil {
 			selection.Shows, err = c.confirm(ctx, choice)
 		}
@@ -172,7 +176,11 @@ func (c *chooser) choose(ctx context.Context, option inpage.Wanted, isOutOfView 
 		return choice, c.clearFilter(ctx)
 	}
 	// The list may draw its options anew at any time.
+	attempts := 0
 	_, err = c.click(ctx, func() (inFrame, error) {
+		if attempts++; attempts%4 == 0 {
+			c.hoverListsEnd(ctx)
+		}
 		if err := c.look(ctx, option); err != nil || c.list.Option.Key == 0 {
 			return inFrame{}, cmp.Or(err, NotYet(noSuchOption(c.offered, option.Text)))
 		}
@@ -183,6 +191,28 @@ func (c *chooser) choose(ctx context.Context, option inpage.Wanted, isOutOfView 
 		_, err = inpage.AwaitRest.Call(ctx, c.frame, nil)
 	}
 	return choice, Delivered(err)
+}
+
+// hoverListsEnd is for a list that scrolls back to the option under the pointer, and so can only be scrolled as a person does it.
+func (c *chooser) hoverListsEnd(ctx context.Context) {
+	if last, err := inpage.LastOptionInView.Call(ctx, c.frame, nil); err == nil && last.Key != 0 {
+		if found, err := c.aimAt(ctx, pinnedIn(c.frame, last), inpage.AimArgs{Gesture: inpage.Unguarded}); err == nil {
+			_ = c.moveAndSettle(ctx, found, found.X, found.Y)
+		}
+	}
+}
+
+// pressOK confirms the choice in a popup that is still open and has a button for that. unconfirmed says that it has only others.
+func (a *Actor) pressOK(ctx context.Context, frame *session.Frame, buttons inpage.Function[inpage.None, inpage.Buttons]) (unconfirmed bool, err error) {
+	found, err := buttons.Call(ctx, frame, nil)
+	ok := found.Pick(describe.ConfirmingButton)
+	if ok == nil {
+		return len(found.Buttons) > 0, err
+	}
+	if err = a.clickOn(ctx, pinnedIn(frame, ok.Pinned)); err == nil {
+		_, err = inpage.AwaitRest.Call(ctx, frame, nil)
+	}
+	return false, err
 }
 
 func (c *chooser) isExact() bool { return c.list.Option.Key != 0 && !c.list.Loose }

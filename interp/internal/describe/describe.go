@@ -28,7 +28,7 @@ func (f Found) IsThere() bool { return f.Winner != nil || len(f.Tied) > 0 }
 
 // LeavesRecordUnsaid is true if the winner acts on a record that the words do not name, as "delete" does in a list of one row.
 func (f Found) LeavesRecordUnsaid() bool {
-	return f.Exact && isAtRecord(f.Winner) && !takesValue(f.Winner) && f.Winner.URL == ""
+	return f.Exact && isAtRecord(f.Winner) && !takesValue(f.Winner) && !f.Winner.HasPopup && f.Winner.URL == ""
 }
 
 // Taken says what a description was taken to mean: the element's name, and its record. It is "" if the words say all that.
@@ -160,7 +160,7 @@ func (p Page) hasNameThatStarts(words phrase, purpose Purpose) bool {
 }
 
 func choose(best []fit) (found Found) {
-	if len(best) > 0 && !slices.ContainsFunc(best[1:], func(other fit) bool { return !leadToOnePlace(best[0].item, other.item) }) {
+	if len(best) > 0 && !slices.ContainsFunc(best[1:], func(other fit) bool { return !areOne(best[0].item, other.item) }) {
 		f := best[0]
 		return Found{Winner: f.item, Whole: f.likeness >= bySynonym,
 			Exact: f.likeness == byWhole && f.where == nothingLeft && f.by.source >= fromLabel && !f.by.shortened}
@@ -171,8 +171,13 @@ func choose(best []fit) (found Found) {
 	return found
 }
 
-func leadToOnePlace(a, b *snapshot.Item) bool {
-	return a.URL != "" && a.URL == b.URL && !strings.HasSuffix(a.URL, "#") && !strings.HasPrefix(a.URL, "javascript:")
+// areOne is true of links to one place, and of the parts of one field.
+func areOne(a, b *snapshot.Item) bool {
+	return leadsAway(a) && a.URL == b.URL || a.FirstPart.Key != 0 && a.FirstPart == b.FirstPart
+}
+
+func leadsAway(item *snapshot.Item) bool {
+	return item.URL != "" && !strings.HasSuffix(item.URL, "#") && !strings.HasPrefix(item.URL, "javascript:")
 }
 
 // Bears reports whether a text is all of an item's name or label, or of a cell of its record.

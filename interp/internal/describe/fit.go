@@ -147,7 +147,7 @@ func (f *fit) place(r reading, purpose Purpose) bool {
 	switch {
 	case r.where == nil || !r.whereFirst && len(r.where) == 1 && f.isCalled(r.where[0].key):
 		f.where = nothingLeft
-		return f.by.rest == "" && (f.by.source != fromCell || !isField || purpose == Toggle)
+		return f.by.rest == "" && (f.by.source != fromCell || !isField || purpose == Toggle || purpose.givesValue() && takesValue(f.item))
 	// Words before the name of what acts may turn it round, as in "Do not save".
 	case f.likeness <= byCell, r.whereFirst && !isField:
 		return false

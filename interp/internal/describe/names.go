@@ -68,7 +68,7 @@ type source int
 const (
 	// fromCode is a field's type, autocomplete or the like, which no person reads.
 	fromCode source = iota
-	// fromCell is a text of a record that can be clicked, or that a box selects.
+	// fromCell is a text of a record that can be clicked, that a box selects, or that has a field without a name.
 	fromCell
 	// fromHint is a tooltip, an icon, or the words on a control whose name is another.
 	fromHint
@@ -174,7 +174,7 @@ func (e *entry) addRecord(in record) {
 		if isRepeated = isRepeated && e.item.InRecord; isRepeated {
 			e.names = append(e.names, name{wording: wording(start), key: wording(start).key(), source: fromHint, rest: c.wording})
 		}
-		if selectsRecord && (e.item.Name == "" || isRepeated) {
+		if selectsRecord && (e.item.Name == "" || isRepeated) || takesValue(e.item) && own == "" {
 			e.add(c.wording, fromCell, false, nil)
 		}
 	}

@@ -50,7 +50,7 @@ func suits(item *snapshot.Item, purpose Purpose) int {
 	case Toggle:
 		return level(IsToggle(item), false)
 	case Upload:
-		return level(item.TakesFiles, isOneOf(item.Role, "button link generic text"))
+		return level(item.TakesFiles, isOneOf(item.Role, "button link generic text") && !leadsAway(item))
 	case Field:
 		return level(takesValue(item) || IsToggle(item), item.Usable && IsList(item))
 	case Click:

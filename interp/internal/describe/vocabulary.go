@@ -24,6 +24,8 @@ type vocabulary struct {
 	// Save has the names of a button that sends a form whatever stands beside it; Send, of one that does if no other might; and
 	// Cancel, of one that gives it up.
 	Save, Send, Cancel []string
+	// Confirm has the names of a button that makes the choice in a list or a calendar count.
+	Confirm []string
 
 	// others has, for a name's key, the keys of those that mean the same.
 	others map[string][]string
@@ -39,7 +41,7 @@ var vocabularies = sync.OnceValue(func() map[string]*vocabulary {
 		if err := json.Unmarshal(data, v); err != nil {
 			panic(err) // the files are embedded, and any test reads them
 		}
-		for _, names := range append(v.Same, v.Marks, v.Search, v.Save, v.Send, v.Cancel) {
+		for _, names := range append(v.Same, v.Marks, v.Search, v.Save, v.Send, v.Cancel, v.Confirm) {
 			for i, name := range names {
 				names[i] = wordingOf(name).key()
 			}
@@ -75,23 +77,6 @@ func (v *vocabulary) synonyms(name wording) []string {
 		}
 	}
 	return keys
-}
-
-// ButtonKind is what a button's name says of its part in a form.
-type ButtonKind int
-
-// The kinds, as the vocabulary has them.
-const (
-	UnknownButton ButtonKind = iota
-	SaveButton
-	SendButton
-	CancelButton
-)
-
-// KindOfButton looks a whole name up in the vocabulary of a language.
-func KindOfButton(name, language string) ButtonKind {
-	v, key := vocabularyOf(language), withoutMarks(name).key()
-	return ButtonKind(1 + slices.IndexFunc([][]string{v.Save, v.Send, v.Cancel}, func(names []string) bool { return slices.Contains(names, key) }))
 }
 
 // iconWords are the same in every language, as they come from a page's code.

@@ -141,7 +141,7 @@ func (f *Filler) wordsFor(item *snapshot.Item, target string, values []string) (
 // Setting returns the command that gives values to a field of any kind. A box is checked unless its value is empty or says no.
 func Setting(item *snapshot.Item, target string, values []string) ([]string, error) {
 	checked, isSwitch := spelling.Switch(values[0])
-	_, notDate := spelling.Date(values[0])
+	_, notDate := spelling.Dates(values[0])
 	switch {
 	case describe.IsToggle(item) && (isSwitch && !checked || strings.TrimSpace(values[0]) == ""):
 		return []string{"uncheck", target}, nil

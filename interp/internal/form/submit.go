@@ -3,7 +3,6 @@ package form
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -49,7 +48,7 @@ func (f *Filler) sendByOwnButton(ctx context.Context) error {
 		if drivers.CodeOf(err) == codes.StaleRef {
 			return drivers.Errorf(codes.NotFound, "the fields were set, and then the form went away").Try("snapshot -i to see whether it was sent")
 		}
-		if button = evidentButton(found.Buttons, last.Language); err != nil || button != nil || found.InForm && len(found.Buttons) == 0 {
+		if button = found.Pick(describe.EvidentButton); err != nil || button != nil || found.InForm && len(found.Buttons) == 0 {
 			return err
 		}
 		return noEvidentButton(found.Buttons)
@@ -81,36 +80,6 @@ func (f *Filler) endFields() (first snapshot.Element, last snapshot.Item) {
 		}
 	}
 	return first, last
-}
-
-// evidentButton returns the one button that sends a form, or nil. The markup decides; a vocabulary only settles what that leaves open.
-func evidentButton(buttons []inpage.Button, language string) *inpage.Button {
-	kindOf := func(b inpage.Button) describe.ButtonKind { return describe.KindOfButton(b.Name, language) }
-	only := func(test func(inpage.Button) bool) *inpage.Button {
-		passing := slices.DeleteFunc(slices.Clone(buttons), func(b inpage.Button) bool { return !test(b) || kindOf(b) == describe.CancelButton })
-		// A long form may have the same button at its top and at its end.
-		if len(passing) == 0 || slices.ContainsFunc(passing, func(b inpage.Button) bool { return b.Name != passing[0].Name }) {
-			return nil
-		}
-		return &passing[len(passing)-1]
-	}
-	saves := only(func(b inpage.Button) bool { return kindOf(b) == describe.SaveButton })
-	submits := only(func(b inpage.Button) bool { return b.Submits })
-	cancel := slices.IndexFunc(buttons, func(b inpage.Button) bool { return kindOf(b) == describe.CancelButton })
-	switch {
-	case saves != nil && (saves.Submits || submits == nil && !slices.ContainsFunc(buttons, func(b inpage.Button) bool { return b.Submits })):
-		return saves
-	case submits != nil && saves == nil && (!submits.Diverts || len(buttons) == 1):
-		return submits
-	case slices.ContainsFunc(buttons, func(b inpage.Button) bool { return b.Submits }):
-		return nil
-	case cancel >= 0:
-		// What can be cancelled is done by the button beside that.
-		return only(func(b inpage.Button) bool { return b.Bar == buttons[cancel].Bar })
-	case len(buttons) == 1 && kindOf(buttons[0]) == describe.SendButton:
-		return &buttons[0]
-	}
-	return nil
 }
 
 func noEvidentButton(buttons []inpage.Button) error {

@@ -226,6 +226,10 @@ const (
 	CodeEditor FieldKind = "editor"
 	Stepper    FieldKind = "stepper"
 	DatePicker FieldKind = "picker"
+	// WrittenDate is a text field that is given a date. Sections and Boxes are fields made of parts.
+	WrittenDate FieldKind = "written date"
+	Sections    FieldKind = "sections"
+	Boxes       FieldKind = "boxes"
 )
 
 type (
@@ -244,6 +248,9 @@ type (
 		Before                   string
 		// Kind, if set, says that nothing was done, as the field needs other handling.
 		Kind FieldKind
+		// Pattern is then its placeholder, and Partner the key of the field beside it that would take the end of a range.
+		Pattern string
+		Partner int
 	}
 	// Held is what a field holds after input.
 	Held struct {

@@ -1,12 +1,16 @@
 package inpage
 
+import "github.com/agentbrowser/agent-browser/interp/internal/describe"
+
 // Lists that a script draws: lists.js. Select begins the choosing that the others go on with.
 var (
-	ListState     = Function[Wanted, List]{"listState"}
-	FocusFilter   = Function[None, string]{"focusFilter"}
-	ScrollList    = Function[Rewind, bool]{"scrollList"}
-	ChoiceOutcome = Function[Choice, Chosen]{"choiceOutcome"}
-	LeaveList     = Function[Leaving, None]{"leaveList"}
+	ListState        = Function[Wanted, List]{"listState"}
+	FocusFilter      = Function[None, string]{"focusFilter"}
+	ScrollList       = Function[Rewind, bool]{"scrollList"}
+	ChoiceOutcome    = Function[Choice, Chosen]{"choiceOutcome"}
+	LastOptionInView = Function[None, Pinned]{"lastOptionInView"}
+	ListButtons      = Function[None, Buttons]{"listButtons"}
+	LeaveList        = Function[Leaving, None]{"leaveList"}
 )
 
 type (
@@ -38,6 +42,8 @@ type (
 	Choice struct {
 		Label, Typed string
 		Alone        bool
+		// Unconfirmed says that the list has buttons of its own and none was pressed, so that a tick in it proves nothing.
+		Unconfirmed bool
 	}
 	// Chosen says whether a choice stuck, and what the control shows.
 	Chosen struct {
@@ -48,10 +54,11 @@ type (
 
 // Sliders and calendars: fields.js and calendar.js.
 var (
-	StepperState  = ElementFunction[None, Stepped]{"stepperState"}
-	BeginCalendar = ElementFunction[None, bool]{"beginCalendar"}
-	CalendarMove  = Function[Day, Move]{"calendarMove"}
-	CalendarOpen  = Function[None, bool]{"calendarOpen"}
+	StepperState    = ElementFunction[None, Stepped]{"stepperState"}
+	BeginCalendar   = ElementFunction[None, bool]{"beginCalendar"}
+	CalendarMove    = Function[Day, Move]{"calendarMove"}
+	CalendarButtons = Function[None, Buttons]{"calendarButtons"}
+	CalendarOpen    = Function[None, bool]{"calendarOpen"}
 )
 
 type (
@@ -70,6 +77,36 @@ type (
 		Last    bool
 	}
 )
+
+// Fields that are made of sections or boxes: parts.js.
+var (
+	FieldParts = ElementFunction[None, Parts]{"readParts"}
+	FocusPart  = ElementFunction[None, None]{"focusPart"}
+)
+
+type (
+	// Parts has the Text that they hold together, which with Concealed is not to be shown.
+	Parts struct {
+		Parts     []Part
+		Text      string
+		Concealed bool
+	}
+	// Part has no Now while it is empty. IsNumber says that it asks for the keys of digits.
+	Part struct {
+		Pinned
+		Now, Max *float64
+		Text     string
+		IsNumber bool
+	}
+)
+
+// Shown is the text as it may be printed.
+func (p Parts) Shown() string {
+	if p.Concealed {
+		return "••••"
+	}
+	return p.Text
+}
 
 // Files: files.js.
 var (
@@ -130,14 +167,25 @@ type (
 	FieldSpan struct{ First int }
 	// Buttons are those that belong to some fields. InForm says that these are in a form element, which Enter can send.
 	Buttons struct {
-		Buttons []Button
-		InForm  bool
+		Buttons  []Button
+		InForm   bool
+		Language string
 	}
-	// Button with Diverts submits its form to another place, or unchecked. Bar is the same for buttons that stand together.
+	// Button is one of them.
 	Button struct {
 		Pinned
-		Name             string
-		Submits, Diverts bool
-		Bar              int
+		describe.Button
 	}
 )
+
+// Pick returns the button that a rule of package describe picks, or nil.
+func (all Buttons) Pick(rule func([]describe.Button, string) int) *Button {
+	described := make([]describe.Button, len(all.Buttons))
+	for i, button := range all.Buttons {
+		described[i] = button.Button
+	}
+	if index := rule(described, all.Language); index >= 0 {
+		return &all.Buttons[index]
+	}
+	return nil
+}

@@ -124,6 +124,58 @@ func CouldBe(text string, date time.Time) bool {
 	return named == int(date.Month()) || slices.Contains(numbers, int(date.Month())) || named == 0 && worded && len(numbers) == 0
 }
 
+// rangeMarks stand between the two ends of a range.
+var rangeMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*(\.\.|[–—→~])\s*|\s+(-|to|bis|au)\s+`) })
+
+// Ends cuts a text at the mark of a range, as in "2027-03-14..2027-03-20". Any other text is its one end.
+func Ends(text string) []string { return rangeMarks().Split(text, 2) }
+
+// Dates reads one date, or the two of a range.
+func Dates(text string) (dates []time.Time, err error) {
+	for _, end := range Ends(text) {
+		plain, err := Date(end)
+		if err != nil {
+			return nil, err
+		}
+		date, _ := time.Parse(time.DateOnly, plain)
+		dates = append(dates, date)
+	}
+	return dates, nil
+}
+
+// CouldAllBe is CouldBe for one date or a range. The start of a range may leave out what it shares with the end.
+func CouldAllBe(text string, dates []time.Time) bool {
+	ends := Ends(text)
+	if len(dates) == 1 || len(ends) == 1 {
+		return len(dates) == 1 && CouldBe(ends[0], dates[0])
+	}
+	return CouldBe(ends[1], dates[1]) && (CouldBe(ends[0], dates[0]) || CouldBe(ends[0]+" "+dates[0].Format("1"), dates[0]) &&
+		dates[0].Month() == dates[1].Month())
+}
+
+// Layout reads a pattern such as "mm/dd/yyyy" or "TT.MM.JJJJ" as package time would write it. It is "" for any other text.
+func Layout(pattern string) string {
+	runs := regexp.MustCompile(`^(\pL+)([-./] ?)(\pL+)([-./] ?)(\pL+)$`).FindStringSubmatch(strings.ToLower(Ends(pattern)[0]))
+	layout := ""
+	for i := 1; i < len(runs); i++ {
+		letters := []rune(runs[i])
+		switch isRun := strings.Trim(runs[i], string(letters[0])) == ""; {
+		case i%2 == 0:
+			layout += runs[i]
+		case isRun && len(letters) == 4:
+			layout += "2006"
+		case runs[i] == "mm" || runs[i] == "мм":
+			layout += "01"
+		case isRun && len(letters) == 2:
+			layout += "02"
+		}
+	}
+	if !strings.Contains(layout, "2006") || !strings.Contains(layout, "01") || !strings.Contains(layout, "02") {
+		return ""
+	}
+	return layout
+}
+
 // Month returns YYYY-MM.
 func Month(text string) (string, error) {
 	p, err := split(text)

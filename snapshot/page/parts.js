@@ -1,0 +1,78 @@
+// Fields that are made of parts: the sections of a date or a time, and the boxes of a code.
+
+import { exposeActions, Refusal } from './calls.js';
+import { isVisible, lineageOf, queryDeep, shareALine } from './dom.js';
+import { resolve } from './find.js';
+import { hasFocus, requireUnlocked } from './focus.js';
+import { nextFrame } from './handover.js';
+import { pinOf } from './keys.js';
+import { isConcealed, isTextField, roleOf, typedTypes } from './roles.js';
+import { squeeze } from './text.js';
+/** @import { Target } from './find.js' */
+
+/** @param {Element} element */
+export const isSection = element => !isTextField(element) && roleOf(element) === 'spinbutton' && element.hasAttribute('contenteditable');
+
+/** A box for one character says so, or is about as wide as it is high. @param {Element} element */
+function isBox(element) {
+  if (!(element instanceof HTMLInputElement) || !typedTypes.has(element.type) || !isVisible(element)) return false;
+  return element.maxLength === 1 || (element.maxLength < 0 && element.offsetWidth <= 1.5 * element.offsetHeight);
+}
+
+/** The parts of the field that an element is one of, or is the group of. It has none if it is no such field. @param {Element} element */
+export function fieldParts(element) {
+  const isGroup = roleOf(element) === 'group';
+  const own = isGroup ? queryDeep(element, '[role=spinbutton], input').find(inner => isSection(inner) || isBox(inner)) : element;
+  if (!own || !(isSection(own) || isBox(own))) return [];
+  const [isAlike, least] = isSection(own) ? [isSection, 2] : [isBox, 4];
+  const isOnLine = (/** @type {Element} */ other) => shareALine(own.getBoundingClientRect(), other.getBoundingClientRect());
+  let parts = [own];
+  // They may stand in smaller groups, as the two dates of a range do.
+  for (const outer of lineageOf(own.parentElement, 4)) {
+    // A library may keep the whole value in an input that no one can reach.
+    const fields = queryDeep(outer, '[role=spinbutton], [contenteditable=true], input, select, textarea')
+      .filter(field => isAlike(field) || (isVisible(field) && !field.matches('[aria-hidden=true], [tabindex="-1"]')));
+    const isSeveral = outer.querySelectorAll('[role=group][aria-labelledby]').length > 1;
+    if (isSeveral || !fields.every(field => isAlike(field) && isOnLine(field))) break;
+    parts = fields;
+  }
+  return parts.length >= least ? parts : [];
+}
+
+/** @param {Element} part @param {string} name */
+const numberOf = (part, name) => parseFloat(part.getAttribute('aria-value' + name) ?? '');
+
+/** What the parts hold together, as it is drawn. A section that shows only its placeholder has no value. @param {Element[]} parts */
+export function textOfParts(parts) {
+  if (!isSection(parts[0])) return parts.map(box => /** @type {HTMLInputElement} */ (box).value).join('');
+  if (parts.every(part => Number.isNaN(numberOf(part, 'now')))) return '';
+  const all = new Range();
+  all.setStartBefore(parts[0]);
+  all.setEndAfter(parts[parts.length - 1]);
+  return squeeze(all.toString().replace(/\p{Cf}/gu, ''));
+}
+
+exposeActions({
+  /** @param {{target: Target}} request */
+  readParts({ target }) {
+    const parts = fieldParts(resolve(target));
+    if (!parts.length) throw new Refusal('gone');
+    return {
+      text: textOfParts(parts), concealed: parts.some(isConcealed),
+      parts: parts.map(part => ({
+        ...pinOf(part), now: numberOf(part, 'now'), max: numberOf(part, 'max'), text: squeeze(part.textContent?.replace(/\p{Cf}/gu, '')),
+        isNumber: part.getAttribute('inputmode') === 'numeric',
+      })),
+    };
+  },
+
+  /** @param {{target: Target}} request */
+  async focusPart({ target }) {
+    const part = resolve(target);
+    requireUnlocked(part);
+    if (part instanceof HTMLElement) part.focus();
+    await nextFrame();
+    if (!fieldParts(part).some(hasFocus)) throw new Refusal('unfocusable');
+    if (isTextField(part) && hasFocus(part)) part.select();
+  },
+});
