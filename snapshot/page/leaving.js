@@ -49,7 +49,7 @@ exposeActions({
     const field = resolveField(target);
     const text = await stateOf(field);
     // A field for tags makes one of its text, and is empty again.
-    const tags = !text && isTextField(field) ? chosenIn(field) : [];
-    return { text, tags, hidden: !surfaceOf(field), concealed: isConcealed(field) };
+    const pieces = fieldParts(field).length ? [await readableValue(field)] : !text && isTextField(field) ? chosenIn(field) : [];
+    return { text, pieces, hidden: !surfaceOf(field), concealed: isConcealed(field) };
   },
 });

@@ -13,10 +13,11 @@ import { squeeze } from './text.js';
 /** @param {Element} element */
 export const isSection = element => !isTextField(element) && roleOf(element) === 'spinbutton' && element.hasAttribute('contenteditable');
 
-/** A box for one character says so, or is about as wide as it is high. @param {Element} element */
+/** A box for one character says so, or is nearly square and hints at it. @param {Element} element */
 function isBox(element) {
-  if (!(element instanceof HTMLInputElement) || !typedTypes.has(element.type) || !isVisible(element)) return false;
-  return element.maxLength === 1 || (element.maxLength < 0 && element.offsetWidth <= 1.5 * element.offsetHeight);
+  const mayBe = element.matches('input[maxlength="1"], input:not([maxlength]):is([size="1"], [autocomplete=one-time-code])');
+  if (!mayBe || !(element instanceof HTMLInputElement) || !typedTypes.has(element.type) || !isVisible(element)) return false;
+  return element.maxLength === 1 || element.offsetWidth < 2 * element.offsetHeight;
 }
 
 /** The parts of the field that an element is one of, or is the group of. It has none if it is no such field. @param {Element} element */

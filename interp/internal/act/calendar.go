@@ -2,17 +2,71 @@ package act
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
 
 const fadeTime = 500 * time.Millisecond
+
+// mayBeDate is true of a date, a range, or a date and a time, even if it can be read in two ways.
+func mayBeDate(text string) bool {
+	_, notDates := spelling.Dates(text)
+	if !strings.Contains(text, ":") || len(text) > 60 {
+		return !errors.Is(notDates, spelling.ErrUnknown)
+	}
+	_, notMoment := spelling.DateTime(text)
+	return notMoment == nil
+}
+
+// writeDates types a date as the field's placeholder has it, and the end of a range into the field beside it if there is one.
+func (a *Actor) writeDates(ctx context.Context, f field, text string) (reformatted string, err error) {
+	dates, _ := spelling.Dates(text)
+	ends, keys := []string{text}, []int{f.Key, f.Partner}
+	if len(dates) == 2 && f.Partner != 0 {
+		ends = spelling.Ends(text)
+	}
+	// The page is asked for its account once all is typed.
+	a.EndsAction = false
+	_, err = ask(ctx, f.at, inpage.BeginCalendar, nil)
+	for i := 0; i < len(ends) && err == nil; i++ {
+		args, element := inpage.TextArgs{Text: ends[i], Replace: true, Respelled: true}, f.at.element()
+		if layout := spelling.Layout(f.Pattern); layout != "" && len(dates) == len(ends) {
+			args.Text = dates[i].Format(layout)
+		}
+		var e entry
+		element.Key = keys[i]
+		if e, err = a.replaceText(ctx, locator.Target{Element: &element}, args); err == nil {
+			reformatted, err = a.readBack(ctx, e, args.Text, ends[i])
+		}
+	}
+	// A calendar that typing has opened may want its OK for that too.
+	if err == nil && calendarOpens(ctx, f.at.frame) {
+		_, err = a.pressOK(ctx, f.at.frame, inpage.CalendarButtons)
+	}
+	if causedByInput(err) {
+		return reformatted, nil
+	}
+	return reformatted, err
+}
+
+// calendarOpens gives a calendar a moment to show.
+func calendarOpens(ctx context.Context, frame *session.Frame) bool {
+	return Retry(ctx, fadeTime/3, func() error {
+		if open, err := inpage.CalendarOpen.Call(ctx, frame, nil); err != nil || open {
+			return err
+		}
+		return NotYet(drivers.Errorf(codes.NotVisible, "no calendar shows"))
+	}) == nil
+}
 
 // pickDate sets a field that takes a date only from its calendar, and returns what the field then shows.
 func (a *Actor) pickDate(ctx context.Context, field inFrame, text string) (shown string, err error) {

@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,8 +16,7 @@ import (
 // Fill replaces the value of any kind of field. With secretOrigin, it does so only in a document of that origin.
 // If the field then reads otherwise than text, as phone and date fields do, the result is what it holds.
 func (a *Actor) Fill(ctx context.Context, target locator.Target, text, secretOrigin string) (reformatted string, err error) {
-	_, err = spelling.Dates(text)
-	args := inpage.TextArgs{Text: text, Replace: true, Origin: secretOrigin, IsDate: text != "" && !errors.Is(err, spelling.ErrUnknown)}
+	args := inpage.TextArgs{Text: text, Replace: true, Origin: secretOrigin, IsDate: mayBeDate(text)}
 	e, err := a.replaceText(ctx, target, args)
 	switch {
 	case err != nil:
@@ -34,9 +32,7 @@ func (a *Actor) Fill(ctx context.Context, target locator.Target, text, secretOri
 	case e.Kind == inpage.Boxes:
 		return "", a.fillBoxes(ctx, e.at, text)
 	case e.Kind == inpage.WrittenDate:
-		if e, args, err = a.writeDates(ctx, e.field, args); err != nil {
-			return "", err
-		}
+		return a.writeDates(ctx, e.field, text)
 	case e.Kind != "":
 		if args.Text, err = respell(e.Kind, text); err != nil {
 			return "", err
@@ -46,10 +42,15 @@ func (a *Actor) Fill(ctx context.Context, target locator.Target, text, secretOri
 			return "", err
 		}
 	}
+	return a.readBack(ctx, e, args.Text, text)
+}
+
+// readBack fails unless a field holds what was typed. It returns what it holds, if that reads otherwise than what was given.
+func (a *Actor) readBack(ctx context.Context, e entry, typed, text string) (reformatted string, err error) {
 	if e.gone {
 		return "", nil
 	}
-	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, args.Text) || !e.Password && means(held, args.Text) })
+	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, typed) || !e.Password && means(held, typed) })
 	a.Tab.KeepReport(e.held.Report)
 	if err == nil && !sameText(e.held.Text, text) {
 		reformatted = e.held.Text
@@ -64,26 +65,6 @@ func (a *Actor) replaceText(ctx context.Context, target locator.Target, args inp
 		}
 		return Delivered(a.Tab.Page.InsertText(ctx, args.Text))
 	})
-}
-
-// writeDates types a date as the field's placeholder has it, and the end of a range into the field beside it if there is one.
-// It returns what was typed last.
-func (a *Actor) writeDates(ctx context.Context, f field, args inpage.TextArgs) (e entry, _ inpage.TextArgs, err error) {
-	dates, _ := spelling.Dates(args.Text)
-	texts, fields := []string{args.Text}, []inFrame{f.at, pinnedIn(f.at.frame, inpage.Pinned{Key: f.Partner, Document: f.Document})}
-	if len(dates) == 2 && f.Partner != 0 {
-		texts = spelling.Ends(args.Text)
-	}
-	for i, text := range texts {
-		if layout := spelling.Layout(f.Pattern); layout != "" && len(dates) == len(texts) {
-			text = dates[i].Format(layout)
-		}
-		args.Text, args.Respelled = text, true
-		if e, err = a.replaceText(ctx, locator.Target{Element: new(fields[i].element())}, args); err != nil {
-			break
-		}
-	}
-	return e, args, err
 }
 
 // tap presses a key some times, without waiting for the page in between.

@@ -46,8 +46,11 @@ func (a *Actor) returnToField(ctx context.Context) {
 
 // RequireKept fails unless a field holds a text, in any spelling with the same meaning.
 func RequireKept(state *inpage.State, text string) error {
-	if state == nil || means(state.Text, text) && (!state.Concealed || state.Text == text) || state.Text == "[secret]" ||
-		slices.ContainsFunc(state.Tags, func(tag string) bool { return sameText(tag, text) }) {
+	// A secret is never read out, and a password has one spelling.
+	isIt := func(held string) bool {
+		return held == text || held == "[secret]" || !state.Concealed && means(held, text)
+	}
+	if state == nil || isIt(state.Text) || text != "" && slices.ContainsFunc(state.Pieces, isIt) {
 		return nil
 	}
 	failure := drivers.Errorf(codes.NoEffect, "the page changed the value once the field was left").Try("a value that the field allows")

@@ -289,10 +289,10 @@ type (
 		Missing        *int
 		Drawn          bool
 	}
-	// State is what any field holds, as text. Tags are what a field that is empty shows in its box.
+	// State is what any field holds, as text. Pieces are the tags that it shows or, of a field in parts, its own part.
 	State struct {
 		Text              string
-		Tags              []string
+		Pieces            []string
 		Hidden, Concealed bool
 	}
 	// ToggleArgs with After also reads an element that its own click has removed. Expanding asks whether it is open instead of

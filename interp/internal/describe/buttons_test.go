@@ -1,0 +1,30 @@
+package describe_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+)
+
+func TestOnlyAnEvidentButtonSends(t *testing.T) {
+	// ! marks a button that submits, and > one that does so to another address.
+	for names, want := range map[string]string{
+		"!Tallenna": "Tallenna", "Peruuta;!Tallenna": "Tallenna", "!Cancel;!Order": "Order", "!Delete;!Save": "Save", "!Go;!Go": "Go",
+		"Cancel;Create project": "Create project", "Delete;Save": "Save", "Send": "Send",
+		"!Delete;!Apply coupon;!Place order": "", "Save;!Delete": "", "Order;>Delete": "", ">Apply coupon;!Place order": "",
+		"!Apply;!Place order": "", "Delete account": "", "Close;Delete": "", "Delete;Cancel;Create": "", "!Cancel": "", "Add;Place order": "",
+	} {
+		var buttons []describe.Button
+		for name := range strings.SplitSeq(names, ";") {
+			buttons = append(buttons, describe.Button{Name: strings.TrimLeft(name, "!>"), Submits: name[0] < 'A', Diverts: name[0] == '>'})
+		}
+		got := ""
+		if index := describe.EvidentButton(buttons, "en"); index >= 0 {
+			got = buttons[index].Name
+		}
+		if got != want {
+			t.Errorf("among %s: got %q, want %q", names, got, want)
+		}
+	}
+}
