@@ -3,7 +3,7 @@
 import { chosenIn, optionLabel, selectBehind } from './choices.js';
 import { boxOf, contentBox, rowsSpanned } from './dom.js';
 import { guessPurpose } from './drawn.js';
-import { endsInArrow, listOpeners, opensCalendar } from './dropdowns.js';
+import { endsInArrow, isLabelledBox, listOpeners, opensCalendar } from './dropdowns.js';
 import { accessibleName } from './names.js';
 import {
   cellRoles, flagClickable, flagContentName, flagControl, flagEditable, flagFirstPart, flagFrame, flagPart, flagPopup, isField, isOperable,
@@ -127,6 +127,10 @@ export function describeList(node, popup) {
   const isTrigger = node.role !== 'combobox' && !node.is(flagEditable);
   const wrapsField = isTrigger && node.children?.some(child => child.role === 'combobox' || child.children?.some(isField));
   if (wrapsField && !popup?.isOpen) return;
+  if (node.role === 'generic' && !popup && isLabelledBox(element)) {
+    node.facts.mayBeList = true;
+    return node.mark(flagPopup);
+  }
   if (isTrigger && ((node.children?.length ?? 0) > 4 || (!popup && !element.matches(listOpeners) && !endsInArrow(element) &&
     !opensCalendar(element)))) return;
   const native = selectBehind(element);

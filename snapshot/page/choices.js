@@ -88,6 +88,8 @@ export const optionLabel = option => linesOf(option).join(' ');
 
 /** Many lists use aria-selected for the option under the pointer, so that counts only where it can be trusted. @param {Element} option */
 export function isChosen(option, trustSelected = false) {
+  // A box that is drawn for an option may hold its tick unseen.
+  if (option.hasAttribute('aria-checked')) return checkedState(option) === 'true';
   return checkedState(option) === 'true' || option.querySelector('input:checked') !== null || hasDrawnTick(option) ||
     (option.getAttribute('aria-selected') === 'true' && (trustSelected || option.closest('[aria-multiselectable=true]') !== null));
 }

@@ -59,6 +59,14 @@ function isDiagramNode(element) {
 /** The few elements that a rule for :hover or a listener around them may mark. */
 const otherwiseMarked = oncePerPass(() => new Set([...handOnHover(), ...delegates()]));
 
+/** A label that the markup ties to no control. @param {Element | null} element */
+export const isLooseLabel = element => element instanceof HTMLLabelElement && !element.control;
+
+const typedInto = 'select, textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=file], [type=hidden])';
+
+/** Such a label may have a hand or a listener, but is only the label of what follows it. @param {Element} label */
+const leadsToField = ({ nextElementSibling: next }) => Boolean(next?.matches(typedInto) || next?.querySelector(typedInto));
+
 /** @param {Element} element @param {string} cursor @param {Around} around @returns {Sign | undefined} */
 export function signOf(element, cursor, around) {
   const mayShowHand = !around.inControl && (cursor === 'pointer' || cursor !== around.cursor);
@@ -71,9 +79,7 @@ export function signOf(element, cursor, around) {
   if (!hasHand && !listens && !isDragged) return undefined;
   if (element === document.body || element === document.documentElement) return undefined;
   if (element instanceof HTMLLabelElement && element.control && surfaceOf(element.control)) return undefined;
-  // Some style sheets give every label a hand, also one that only stands before its field.
-  if (!listens && element.localName === 'label' && !element.querySelector('input') &&
-    element.nextElementSibling?.matches('select, textarea, input:not([type=checkbox], [type=radio], [type=file])')) return undefined;
+  if (isLooseLabel(element) && leadsToField(element)) return undefined;
   if (!controlRoles.has(roleOf(element)) && (styleOf(element).pointerEvents === 'none' || !isVisible(element))) return undefined;
   return hasHand ? 'hand' : 'listener';
 }

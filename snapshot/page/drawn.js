@@ -56,7 +56,7 @@ export function hasDrawnTick(option) {
       (part instanceof SVGElement || /icon|fa-|bi-/i.test(part.getAttribute('class') ?? '')));
   return /^[✓✔☑]|[✓✔]\ufe0f?$/.test(looseText(option)) || firstMatches(option, 'svg, i, span, img', 8).some(part =>
     isTick(part) && part.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
-      part.closest('[role]') === option.closest('[role]'));
+      !/^rgba\(.*, 0\)$/.test(getComputedStyle(part).color) && part.closest('[role]') === option.closest('[role]'));
 }
 
 /** The text of an aria-hidden element, if a person sees it and nothing near it says the same. @param {Element} element */

@@ -1,7 +1,7 @@
 // Recognises a list that has no role: by the popup that the page keeps beside it, or by the arrow at its end.
 
 import { chosenIn, downArrows, linkedLists, listOwners, optionLabel, optionSelector } from './choices.js';
-import { showsOwnHand } from './controls.js';
+import { isLooseLabel, showsOwnHand } from './controls.js';
 import { lineageOf, looseText, styleOf } from './dom.js';
 import { iconWord } from './icons.js';
 import { seenText } from './reading.js';
@@ -95,6 +95,13 @@ function drawsArrow(style) {
   const [top, right, bottom] = [style.borderTopWidth, style.borderRightWidth, style.borderBottomWidth].map(parseFloat);
   return downArrow.test(style.content.slice(1, -1).trim()) || (top > 2 && right > 2 && !bottom) ||
     (right > 0 && bottom > 0 && !top && new DOMMatrix(style.transform).b > 0);
+}
+
+/** Whether a box without a role takes the focus and follows a label. Having no field to type in, it can only be a list. */
+export function isLabelledBox(/** @type {Element} */ box) {
+  const holder = lineageOf(box, 4).find(outer => outer.parentElement?.firstElementChild !== outer);
+  return Boolean(holder && isLooseLabel(holder.previousElementSibling)) && !holder?.querySelector('input, textarea, button, a[href]') &&
+    holder?.querySelectorAll('[tabindex="0"]').length === 1 && box.querySelector('[tabindex="0"]') !== null;
 }
 
 /** Whether a button shows a date and opens something, which is then its calendar. @param {Element} control */

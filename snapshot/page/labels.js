@@ -118,7 +118,9 @@ function labelOpener(/** @type {PageNode} */ opener) {
 
 /** Labels the fields of a model that has been tallied. @param {PageNode} root */
 export function readLabels(root) {
-  const fields = nodesIn(root, node => isField(node) || node.facts.mayBeList || node.is(flagFrame));
+  const isOuterList = (/** @type {PageNode} */ node) =>
+    node.facts.mayBeList && !closestNode(node.facts.parent, outer => outer.facts.mayBeList);
+  const fields = nodesIn(root, node => isField(node) || isOuterList(node) || node.is(flagFrame));
   const filters = fields.filter(field => field.role === 'combobox' && elementNear(field).matches('input[role]'));
   if (filters.length) {
     filters.forEach(absorbDisplay);
