@@ -3,6 +3,7 @@ package playwright
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -141,7 +142,31 @@ func (p *page) Keys(ctx context.Context, events ...drivers.KeyEvent) error {
 }
 
 func (p *page) InsertText(ctx context.Context, text string) error {
-	return do(ctx, func() error { return p.page.Keyboard().InsertText(text) })
+	return do(ctx, func() error {
+		if p.session.options.Browser == "firefox" && insertByCommand(p.page.MainFrame(), text) {
+			return nil
+		}
+		return p.page.Keyboard().InsertText(text)
+	})
+}
+
+// insertByCommand edits the text field that has the focus, if there is one. In a stock Firefox, Playwright only sets its value,
+// after which no change event comes.
+func insertByCommand(frame pw.Frame, text string) bool {
+	outcome, _ := frame.Evaluate(`text => {
+		let field = document.activeElement;
+		while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+		if (field?.matches('iframe, frame')) return 'frame';
+		return Boolean(field?.matches('input, textarea')) && document.execCommand('insertText', false, text);
+	}`, text)
+	return outcome == true || outcome == "frame" && slices.ContainsFunc(frame.ChildFrames(), func(child pw.Frame) bool {
+		owner, err := child.FrameElement()
+		if err != nil {
+			return false
+		}
+		isFocused, _ := owner.Evaluate(`owner => owner.getRootNode().activeElement === owner`)
+		return isFocused == true && insertByCommand(child, text)
+	})
 }
 
 func (p *page) Screenshot(ctx context.Context, shot drivers.Shot) ([]byte, error) {

@@ -17,6 +17,9 @@ function announceChange() {
   if (field && field.value !== value) fire(field, Event, 'change', { cancelable: false, composed: false });
 }
 
+// The browser does send this one, at some of those moves.
+addEventListener('change', event => event.isTrusted && event.composedPath()[0] === edited?.field && (edited = undefined), true);
+
 function announceFocus() {
   const [before, active] = [announced, activeElement()];
   const now = active === document.body || active === document.documentElement ? null : active;
