@@ -56,8 +56,18 @@ func checkGalleryForm(t *testing.T, url string) {
 		"name": "Ada Stone", "quantity": 3.0, "shelf": 1033.0, "colours": []any{"blue", "red"}, "due": "2027-03-14",
 		"gift": true, "notes": "Boils in a minute",
 	}
-	var got map[string]any
-	if saved := run("eval", "window.saved"); json.Unmarshal([]byte(saved), &got) != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("the page saved %s\nwant %v\nform replied:\n%s", saved, want, reply)
+	checkSaved := func(after string) {
+		var got map[string]any
+		if saved := run("eval", "window.saved"); json.Unmarshal([]byte(saved), &got) != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("the page saved %s\nwant %v\nafter:\n%s", saved, want, after)
+		}
 	}
+	checkSaved(reply)
+
+	reply, err := user.Run("form", "Shelf=Shelf 77", "Colours=Green", "Colours=Mauve")
+	if err == nil || strings.Count(reply, "no such option") != 2 {
+		t.Fatalf("options that are not there were not refused:\n%s", reply)
+	}
+	run("eval window.saved=null && click ~save")
+	checkSaved(reply)
 }
