@@ -1,14 +1,8 @@
 // Fields that are made of parts: the sections of a date or a time, and the boxes of a code.
 
-import { exposeActions, Refusal } from './calls.js';
 import { isVisible, lineageOf, queryDeep, shareALine } from './dom.js';
-import { resolve } from './find.js';
-import { hasFocus, requireUnlocked } from './focus.js';
-import { nextFrame } from './handover.js';
-import { pinOf } from './keys.js';
-import { isConcealed, isTextField, roleOf, typedTypes } from './roles.js';
+import { isTextField, roleOf, typedTypes } from './roles.js';
 import { squeeze } from './text.js';
-/** @import { Target } from './find.js' */
 
 /** @param {Element} element */
 export const isSection = element => !isTextField(element) && roleOf(element) === 'spinbutton' && element.hasAttribute('contenteditable');
@@ -41,39 +35,14 @@ export function fieldParts(element) {
 }
 
 /** @param {Element} part @param {string} name */
-const numberOf = (part, name) => parseFloat(part.getAttribute('aria-value' + name) ?? '');
+export const ariaNumber = (part, name) => parseFloat(part.getAttribute('aria-value' + name) ?? '');
 
 /** What the parts hold together, as it is drawn. A section that shows only its placeholder has no value. @param {Element[]} parts */
 export function textOfParts(parts) {
   if (!isSection(parts[0])) return parts.map(box => /** @type {HTMLInputElement} */ (box).value).join('');
-  if (parts.every(part => Number.isNaN(numberOf(part, 'now')))) return '';
+  if (parts.every(part => Number.isNaN(ariaNumber(part, 'now')))) return '';
   const all = new Range();
   all.setStartBefore(parts[0]);
   all.setEndAfter(parts[parts.length - 1]);
   return squeeze(all.toString().replace(/\p{Cf}/gu, ''));
 }
-
-exposeActions({
-  /** @param {{target: Target}} request */
-  readParts({ target }) {
-    const parts = fieldParts(resolve(target));
-    if (!parts.length) throw new Refusal('gone');
-    return {
-      text: textOfParts(parts), concealed: parts.some(isConcealed),
-      parts: parts.map(part => ({
-        ...pinOf(part), now: numberOf(part, 'now'), max: numberOf(part, 'max'), text: squeeze(part.textContent?.replace(/\p{Cf}/gu, '')),
-        isNumber: part.getAttribute('inputmode') === 'numeric',
-      })),
-    };
-  },
-
-  /** @param {{target: Target}} request */
-  async focusPart({ target }) {
-    const part = resolve(target);
-    requireUnlocked(part);
-    if (part instanceof HTMLElement) part.focus();
-    await nextFrame();
-    if (!fieldParts(part).some(hasFocus)) throw new Refusal('unfocusable');
-    if (isTextField(part) && hasFocus(part)) part.select();
-  },
-});

@@ -78,7 +78,7 @@ type (
 	}
 )
 
-// Fields that are made of sections or boxes: parts.js.
+// Fields that are made of sections or boxes: spreading.js.
 var (
 	FieldParts = ElementFunction[None, Parts]{"readParts"}
 	FocusPart  = ElementFunction[None, None]{"focusPart"}
