@@ -139,6 +139,8 @@ func (p *parser) next() error {
 		return p.endStep("||", IfFailed)
 	case p.take(";"):
 		return p.endStep(";", Always)
+	case p.inWord && strings.HasPrefix(p.word.String(), "~") && !strings.HasPrefix(p.source[p.at:], "| ") && p.take("|"):
+		p.word.WriteByte('|') // a hedge, as in ~save|apply
 	case p.take("|"):
 		return errors.New("pipes are not supported, as no shell runs; put a word that holds | in quotes")
 	case p.take(">"), p.take("<"):
