@@ -78,7 +78,11 @@ export async function fill(all, text) {
 /** Chooses in a native list, or in one that a script draws. @param {Locator} all @param {string[]} labels */
 export async function select(all, labels) {
   const list = await one(all);
-  if (await list.evaluate(element => element.localName === 'select')) return void await list.selectOption(labels, { force: true });
+  if (await list.evaluate(element => element.localName === 'select')) {
+    // A label beats another option's value.
+    const offered = (await list.locator('option').allTextContents()).map(label => label.trim());
+    return void await list.selectOption(labels.map(label => (offered.includes(label) ? { label } : { value: label })), { force: true });
+  }
   const page = list.page();
   for (const label of labels) {
     if (await list.getAttribute('aria-expanded') !== 'true') await list.click();
