@@ -39,7 +39,8 @@ func withAndWithoutHold(drag func(hold time.Duration) (inpage.Dropped, error)) (
 	return dropped, err
 }
 
-func (a *Actor) dragTo(ctx context.Context, source, destination locator.Target, position *inpage.Spot, hold time.Duration) (inpage.Dropped, error) {
+func (a *Actor) dragTo(ctx context.Context, source, destination locator.Target, position *inpage.Spot,
+	hold time.Duration) (inpage.Dropped, error) {
 	from, to, err := a.pickUp(ctx, source, destination, position)
 	if err != nil {
 		return inpage.Dropped{}, err

@@ -203,7 +203,8 @@ func (c *chooser) hoverListsEnd(ctx context.Context) {
 }
 
 // pressOK confirms the choice in a popup that is still open and has a button for that. unconfirmed says that it has only others.
-func (a *Actor) pressOK(ctx context.Context, frame *session.Frame, buttons inpage.Function[inpage.None, inpage.Buttons]) (unconfirmed bool, err error) {
+func (a *Actor) pressOK(ctx context.Context, frame *session.Frame,
+	buttons inpage.Function[inpage.None, inpage.Buttons]) (unconfirmed bool, err error) {
 	found, err := buttons.Call(ctx, frame, nil)
 	ok := found.Pick(describe.ConfirmingButton)
 	if ok == nil {

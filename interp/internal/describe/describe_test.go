@@ -21,6 +21,7 @@ func spell(item snapshot.Item) string {
 
 // TestLabelledDescriptions is explained in testdata/README.md.
 func TestLabelledDescriptions(t *testing.T) {
+	pages := map[string][]snapshot.Item{}
 	for _, part := range []string{"tuning", "aside"} {
 		t.Run(part, func(t *testing.T) {
 			labels, err := os.ReadFile("testdata/" + part + ".txt")
@@ -30,7 +31,10 @@ func TestLabelledDescriptions(t *testing.T) {
 			found, meant, refusals := 0, 0, 0
 			for line := range strings.Lines(string(labels)) {
 				cells := strings.SplitN(strings.TrimSpace(line), " ; ", 4)
-				items, isMeant := storedPage(t, cells[0]).Items(), func(item snapshot.Item) bool { return regexp.MustCompile(cells[3]).MatchString(spell(item)) }
+				if pages[cells[0]] == nil {
+					pages[cells[0]] = storedPage(t, cells[0]).Items()
+				}
+				items, isMeant := pages[cells[0]], func(item snapshot.Item) bool { return regexp.MustCompile(cells[3]).MatchString(spell(item)) }
 				if cells[3] == "NONE" {
 					refusals++
 				} else if meant++; !slices.ContainsFunc(items, isMeant) {
@@ -77,16 +81,19 @@ func TestWhatActsWinsOnlyByItsWholeName(t *testing.T) {
 		{"issues", "New issue;Issues 45;Issue templates", "Issues 45"}, {"inbox", "Inbox (1,204)", "Inbox (1,204)"},
 		{"branches", "3 Branches", "3 Branches"}, {"issue 4", "Issue 45", ""}, {"page", "Page 1;Page 2", ""}, {"page", "Page 2;Page", "Page"},
 		{"save", "Save Ctrl+S;Save All", "Save Ctrl+S"}, {"sichern", "Sichern (Strg+S)", "Sichern (Strg+S)"}, {"copy", "Copy ⌘C", "Copy ⌘C"},
-		{"save as", "Save As… ⇧⌘S;Save", "Save As… ⇧⌘S"}, {"new", "+ New", "+ New"}, {"next", "Next →", "Next →"}, {"terms", "Terms *", "Terms *"},
+		{"save as", "Save As… ⇧⌘S;Save", "Save As… ⇧⌘S"}, {"new", "+ New", "+ New"}, {"next", "Next →", "Next →"},
+		{"terms", "Terms *", "Terms *"},
 		{"zoom +", "Zoom −", ""}, {"+1", "+1;-1", "+1"}, {"+1", "-1", ""}, {"…", "…;More", "…"},
 
 		// These are matched whole.
-		{"pay $1", "Pay $1,000", ""}, {"pay $50", "Pay €50", ""}, {"pay 50", "Pay €50", ""}, {"pay", "Pay € 50", ""}, {"version 1", "Version 1.2", ""},
+		{"pay $1", "Pay $1,000", ""}, {"pay $50", "Pay €50", ""}, {"pay 50", "Pay €50", ""}, {"pay", "Pay € 50", ""},
+		{"version 1", "Version 1.2", ""},
 		{"plan", "Plan A", ""}, {"c", "C++;C#", ""}, {"env", ".env", ""}, {"march 2026", "3 March 2026", ""}, {"10", "10:30", ""},
 		{"report.pdf", "re-port.pdf", ""},
 
 		// The caller hedges, or leaves the end open.
-		{"save|update|apply", "Apply;Update", "Update"}, {"save|apply", "Save;Save;Apply", ""}, {"export*", "Export as CSV;Import", "Export as CSV"},
+		{"save|update|apply", "Apply;Update", "Update"}, {"save|apply", "Save;Save;Apply", ""},
+		{"export*", "Export as CSV;Import", "Export as CSV"},
 		{"export*", "Export as CSV;Export", "Export"}, {"export*", "Export as CSV;Export as PDF", ""}, {"export*", "Cancel export", ""},
 		{"on|off", "Off;On|Off", "On|Off"}, {`a\|b`, "a;b", ""}, {`export\*`, "Export all", ""}, {"a | b", "a;b", ""},
 		{"Ask the owner of this reposi…", "Ask the owner of this repository", "Ask the owner of this repository"}, {"Save…", "Save all", ""},
@@ -138,7 +145,8 @@ func TestWordsOfARecordAreAPhraseInOneCell(t *testing.T) {
 func TestAFieldIsFoundByAPartOfItsLabelIfNoOtherFits(t *testing.T) {
 	for _, c := range []struct{ words, names, want string }{
 		{"email", "Username or email address *;Password", "Username or email address *"}, {"name", "First name;Last name", ""},
-		{"name", "Company name;Name", "Name"}, {"first name", "Last name;Company name", ""}, {"title", "Title (optional);Job title", "Title (optional)"},
+		{"name", "Company name;Name", "Name"}, {"first name", "Last name;Company name", ""},
+		{"title", "Title (optional);Job title", "Title (optional)"},
 		{"tag", "Tags", "Tags"}, {"title", "Search by title", ""}, {"search", "Search by title", "Search by title"}, {"name", "Surname", ""},
 		{"zip|city", "Town or city", "Town or city"},
 	} {

@@ -125,7 +125,8 @@ func TestRecordPages(t *testing.T) {
 	for line := range strings.Lines(os.ExpandEnv(string(steps))) {
 		name, commands, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		storing := cli.Table{{Name: "store", Command: &store{path: filepath.Join(*pagesFolder, name+pageSuffix)}}}
-		if browser.Run(host.With(t.Context(), host.Info{Commands: storing}), interp.Call{Command: commands + " && store", Stderr: os.Stderr}) != 0 {
+		ctx := host.With(t.Context(), host.Info{Commands: storing})
+		if browser.Run(ctx, interp.Call{Command: commands + " && store", Stderr: os.Stderr}) != 0 {
 			t.Errorf("%s failed", name)
 		}
 	}

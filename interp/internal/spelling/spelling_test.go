@@ -65,8 +65,8 @@ func TestCouldBe(t *testing.T) {
 
 func TestLayout(t *testing.T) {
 	for pattern, want := range map[string]string{
-		"mm/dd/yyyy": "01/02/2006", "TT.MM.JJJJ": "02.01.2006", "jj/mm/aaaa": "02/01/2006", "ДД.ММ.ГГГГ": "02.01.2006", "YYYY-MM-DD": "2006-01-02",
-		"dd/mm/yy": "", "Pick a date": "", "day-to-day": "", "": "",
+		"mm/dd/yyyy": "01/02/2006", "TT.MM.JJJJ": "02.01.2006", "jj/mm/aaaa": "02/01/2006", "ДД.ММ.ГГГГ": "02.01.2006",
+		"YYYY-MM-DD": "2006-01-02", "dd/mm/yy": "", "Pick a date": "", "day-to-day": "", "": "",
 	} {
 		if got := Layout(pattern); got != want {
 			t.Errorf("%q: got %q, want %q", pattern, got, want)
