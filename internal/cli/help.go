@@ -107,7 +107,7 @@ These do most jobs. With -B, a call ends by showing what changed.
   task GOAL             Find the form, fill it in and check the outcome
   js CODE               Loop, calculate, or call the site's API
 
-A TARGET is '~plain words', a @ref from snapshot, CSS, text=Sign in, role=button[name="Save"] or xpath=//a.
+A TARGET is '~its name' or '~a|b*', a @ref from snapshot, CSS, text=Sign in, role=button[name="Save"] or xpath=//a.
 `
 
 // Help returns the overview, the global flags, or the help of the commands that the words name.
