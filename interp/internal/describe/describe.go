@@ -136,12 +136,14 @@ func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
 		return nil
 	}
 	top := slices.MaxFunc(all, fit.compare)
-	if top.by.wording == "" && top.where == nothingLeft && p.hasNameThatStarts(readings[0].name, purpose) {
-		return nil // an icon is only our guess, and "Settings and privacy" is as likely to be meant as a cog
+	// An icon is only our guess, and so is the place where words are cut in two. A name that has them all is as likely to be meant.
+	if isGuess := top.by.wording == "" || top.where != nothingLeft; isGuess && p.hasNameWithAll(readings[0].name, top, purpose) {
+		return nil
 	}
-	// A field of the page itself is as likely to be meant as one with the very words in the site's header or footer.
+	// So is a field of the page itself beside one in the site's header or footer, and a real list beside what may only be its label.
+	isWeak := top.item.Furniture && !top.isSearchBox() || top.item.Role == "generic" && top.suited == possible && !top.item.HasPopup
 	rivals := func(other fit) bool {
-		return top.item.Furniture && purpose.givesValue() && !top.isSearchBox() && !other.item.Furniture && !other.item.Blocked
+		return isWeak && purpose.givesValue() && other.suited == meant && !other.item.Furniture && !other.item.Blocked
 	}
 	best := slices.DeleteFunc(all, func(other fit) bool { return other.compare(top) < 0 && !rivals(other) })
 	var whole []fit
@@ -153,9 +155,20 @@ func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
 	return slices.DeleteFunc(best, func(other fit) bool { return whole != nil && whole[0].outdoes(other) })
 }
 
-func (p Page) hasNameThatStarts(words phrase, purpose Purpose) bool {
+// hasNameWithAll reports whether another control than that of a fit has all of some words in its name, in any order.
+func (p Page) hasNameWithAll(words phrase, f fit, purpose Purpose) bool {
+	// Words that name a record in full are no guess.
+	if f.by.rest != "" || f.where == inRecord && f.cell == 0 && f.wholeCell {
+		return false
+	}
+	wanted := strings.Fields(string(words.wording))
 	return slices.ContainsFunc(p.entries, func(e *entry) bool {
-		return !e.item.Blocked && suits(e.item, purpose) == meant && strings.HasPrefix(string(wordingOf(e.item.Name)), string(words.wording)+" ")
+		if len(e.names) == 0 || e == f.entry || e.item.Blocked || suits(e.item, purpose) != meant {
+			return false
+		}
+		has := strings.Fields(string(e.names[0].wording))
+		return len(e.item.Cells) == 0 && !areOne(e.item, f.item) &&
+			!slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(has, word) })
 	})
 }
 

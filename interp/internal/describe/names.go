@@ -174,7 +174,7 @@ func (e *entry) addRecord(in record) {
 		if isRepeated = isRepeated && e.item.InRecord; isRepeated {
 			e.names = append(e.names, name{wording: wording(start), key: wording(start).key(), source: fromHint, rest: c.wording})
 		}
-		if selectsRecord && (e.item.Name == "" || isRepeated) || takesValue(e.item) && own == "" {
+		if selectsRecord && (e.item.Name == "" || isRepeated) || takesText(e.item) && own == "" && e.item.InRecord {
 			e.add(c.wording, fromCell, false, nil)
 		}
 	}

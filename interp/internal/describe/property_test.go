@@ -54,6 +54,24 @@ func namesakes(items []snapshot.Item) map[string][]*snapshot.Item {
 	return called
 }
 
+// afterRemoving also takes a name out of the records that had it. That is slow, so it only confirms a pick.
+func afterRemoving(items []snapshot.Item, isGone func(*snapshot.Item) bool, name string) (rest []snapshot.Item) {
+	rows := map[*string][]string{}
+	for _, item := range items {
+		if len(item.Row) > 0 {
+			first := &item.Row[0]
+			if rows[first] == nil {
+				rows[first] = slices.DeleteFunc(slices.Clone(item.Row), func(cell string) bool { return cell == name })
+			}
+			item.Row = rows[first]
+		}
+		if !isGone(&item) {
+			rest = append(rest, item)
+		}
+	}
+	return rest
+}
+
 // TestEachControlIsFoundByItsNameAndNothingInItsPlace needs no labels, so it runs on any stored pages; see testdata/README.md.
 func TestEachControlIsFoundByItsNameAndNothingInItsPlace(t *testing.T) {
 	files, err := os.ReadDir(*pagesFolder)
@@ -90,6 +108,9 @@ func TestEachControlIsFoundByItsNameAndNothingInItsPlace(t *testing.T) {
 				t.Errorf("%s: %q does not find %.100s, but %d others", name, words, spell(*control), len(found.Tied))
 			}
 			without := page.Where(func(item *snapshot.Item) bool { return !isSame(item) }).Find(words, purpose)
+			if without.Winner != nil {
+				without = describe.Find(afterRemoving(items, isSame, words), words, purpose)
+			}
 			switch other := without.Winner; {
 			case other == nil:
 			case describe.IsAllowedStandIn(other, words, purpose):
