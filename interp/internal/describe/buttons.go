@@ -36,7 +36,7 @@ func EvidentButton(buttons []Button, language string) int {
 	switch hasSubmitter := slices.ContainsFunc(buttons, submits); {
 	case saver >= 0 && buttons[saver].Submits == hasSubmitter:
 		return saver
-	case saver < 0 && submitter >= 0 && (!buttons[submitter].Diverts || len(buttons) == 1):
+	case submitter >= 0 && (!buttons[submitter].Diverts || len(buttons) == 1) && !isDoubtful(buttons, submitter):
 		return submitter
 	case hasSubmitter:
 		return -1
@@ -47,6 +47,22 @@ func EvidentButton(buttons []Button, language string) int {
 		return 0
 	}
 	return -1
+}
+
+// isDoubtful is true of a form's one submit button if, in any language that is known, it is called "Cancel", or it is not called
+// "Save" or the like while the button beside it is. A page may not say which language it is in.
+func isDoubtful(buttons []Button, submitter int) bool {
+	sends := make([]bool, len(buttons))
+	for _, v := range vocabularies() {
+		for i, b := range buttons {
+			key := withoutMarks(b.Name).key()
+			if i == submitter && slices.Contains(v.Cancel, key) {
+				return true
+			}
+			sends[i] = sends[i] || slices.Contains(v.Save, key) || b.Bar == buttons[submitter].Bar && slices.Contains(v.Send, key)
+		}
+	}
+	return !sends[submitter] && slices.Contains(sends, true)
 }
 
 // ConfirmingButton returns the index of the button that makes the choice of a list or a calendar count, or -1. "OK" is known on any page.

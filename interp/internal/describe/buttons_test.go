@@ -13,6 +13,7 @@ func TestOnlyAnEvidentButtonSends(t *testing.T) {
 		"!Tallenna": "Tallenna", "Peruuta;!Tallenna": "Tallenna", "!Cancel;!Order": "Order", "!Delete;!Save": "Save", "!Go;!Go": "Go",
 		"Cancel;Create project": "Create project", "Delete;Save": "Save", "Send": "Send",
 		"!Delete;!Apply coupon;!Place order": "", "Save;!Delete": "", "Order;>Delete": "", ">Apply coupon;!Place order": "",
+		"Guardar;!Eliminar": "", "Zapisz;!Anuluj": "", "Log in;!Forgot password?": "",
 		"!Apply;!Place order": "", "Delete account": "", "Close;Delete": "", "Delete;Cancel;Create": "", "!Cancel": "", "Add;Place order": "",
 	} {
 		var buttons []describe.Button
