@@ -216,7 +216,8 @@ exposeActions({
     const options = current.control.isConnected ? optionsNow(current) : [];
     // Without roles, every line was taken for an option. A few buttons among others are the list's own.
     const plain = options.filter(option => roleOf(option) !== 'button');
-    return popupButtons(options[0] && layerOf(options[0], current.control), plain.length > 1 ? plain : options);
+    const opened = options[0] && lineageOf(options[0], 6).findLast(outer => !current.before.has(outer) && !outer.contains(current.control));
+    return popupButtons(options[0] && (layerOf(options[0], current.control) ?? opened), plain.length > 1 ? plain : options);
   },
 
   /** @param {{outside: boolean}} request */
