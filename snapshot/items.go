@@ -222,7 +222,7 @@ func (n *node) surround(around Item) Item {
 	if called != "" {
 		around.Sections = append(slices.Clip(around.Sections), called)
 	}
-	if n.Name != "" && len(n.Children) > 0 && !isRow(n) && !n.is(contentName) {
+	if n.Name != "" && len(n.Children) > 0 && (!isRow(n) || n.Role == "group" || n.Role == "radiogroup") && !n.is(contentName) {
 		around.Sections = append(slices.Clip(around.Sections), n.Name)
 	}
 	return around

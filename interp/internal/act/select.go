@@ -58,7 +58,7 @@ func (a *Actor) Select(ctx context.Context, target locator.Target, wanted []stri
 	err := a.attempt(ctx, target, func(at inFrame) (err error) {
 		frame = at.frame
 		if selected, err = ask(ctx, at, inpage.Select, choosing); err == nil && selected.Missing != nil {
-			return NotYet(noSuchOption(selected.Labels, wanted[*selected.Missing]))
+			return NotYet(NoSuchOption(selected.Labels, wanted[*selected.Missing]))
 		}
 		a.hoverToReveal(ctx, at, err)
 		return err
@@ -147,7 +147,7 @@ func (c *chooser) find(ctx context.Context, words string) (inpage.Wanted, error)
 	if len(labels) == 0 && !c.list.Filters {
 		return inpage.Wanted{}, drivers.Errorf(codes.NoEffect, "it was clicked, but showed no options").Try("snapshot -i to see what it did")
 	}
-	return inpage.Wanted{}, noSuchOption(labels, words)
+	return inpage.Wanted{}, NoSuchOption(labels, words)
 }
 
 // reveal opens the list and, if it may, searches it for an option that is not in view.
@@ -169,7 +169,7 @@ func (c *chooser) choose(ctx context.Context, option inpage.Wanted, isOutOfView 
 		// Many lists leave out what is chosen already.
 		return inpage.Choice{Label: option.Text}, nil
 	case c.list.Option.Key == 0:
-		return choice, noSuchOption(c.offered, option.Text)
+		return choice, NoSuchOption(c.offered, option.Text)
 	}
 	choice = inpage.Choice{Label: c.list.Label, Typed: c.typed}
 	if c.list.Chosen {
@@ -182,7 +182,7 @@ func (c *chooser) choose(ctx context.Context, option inpage.Wanted, isOutOfView 
 			c.hoverListsEnd(ctx)
 		}
 		if err := c.look(ctx, option); err != nil || c.list.Option.Key == 0 {
-			return inFrame{}, cmp.Or(err, NotYet(noSuchOption(c.offered, option.Text)))
+			return inFrame{}, cmp.Or(err, NotYet(NoSuchOption(c.offered, option.Text)))
 		}
 		return pinnedIn(c.frame, c.list.Option), nil
 	}, Click{Count: 1})
@@ -224,8 +224,8 @@ func (c *chooser) giveUp(ctx context.Context) {
 	}
 }
 
-// noSuchOption lists a list's labels, the nearest to some words first.
-func noSuchOption(labels []string, words string) *drivers.Error {
+// NoSuchOption lists a list's labels, the nearest to some words first.
+func NoSuchOption(labels []string, words string) *drivers.Error {
 	var quoted []string
 	for _, label := range describe.NearestFirst(labels, words)[:min(len(labels), maxListed)] {
 		quoted = append(quoted, fmt.Sprintf("%.80q", label))

@@ -21,6 +21,8 @@ type Found struct {
 	Exact, Whole bool
 	// Tied are those that fit equally well, if there is no winner.
 	Tied []snapshot.Item
+	// cell is that of its record which had the other words.
+	cell wording
 }
 
 // IsThere reports whether anything fits.
@@ -39,10 +41,16 @@ func (f Found) Taken() string {
 	switch {
 	case f.Exact && (!f.LeavesRecordUnsaid() || len(record) == 0):
 		return ""
-	case len(record) == 0:
+	case len(record) == 0 || takesValue(item) && item.Name != "" && f.cell == "":
 		return fmt.Sprintf("%.60s", called)
 	}
-	return fmt.Sprintf("%.60s in %.60q", called, strings.Join(record, " | "))
+	shown := fmt.Sprintf("%.60s", strings.Join(record, " | "))
+	// The words may have been in a later cell, such as a note that names someone else.
+	at := slices.IndexFunc(record, func(cell string) bool { return wordingOf(cell) == f.cell })
+	if at > 0 && !strings.Contains(shown, record[at]) {
+		shown = fmt.Sprintf("%.30s | … | %.60s", record[0], record[at])
+	}
+	return fmt.Sprintf("%.60s in %q", called, shown)
 }
 
 // Page is some items, ready to be searched.
@@ -125,6 +133,17 @@ func (p Page) FindInGroup(label, option string) Found {
 	return Found{}
 }
 
+// BoxesOf returns the names of the boxes in a group that is called label.
+func (p Page) BoxesOf(label string) (names []string) {
+	for _, e := range p.entries {
+		isLabel := func(title wording) bool { return title.key() == phraseOf(label).key }
+		if IsToggle(e.item) && slices.ContainsFunc(e.sections, isLabel) {
+			names = append(names, cmp.Or(e.item.Name, e.item.Label))
+		}
+	}
+	return names
+}
+
 func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
 	var all []fit
 	for _, e := range p.entries {
@@ -175,8 +194,12 @@ func (p Page) hasNameWithAll(words phrase, f fit, purpose Purpose) bool {
 func choose(best []fit) (found Found) {
 	if len(best) > 0 && !slices.ContainsFunc(best[1:], func(other fit) bool { return !areOne(best[0].item, other.item) }) {
 		f := best[0]
-		return Found{Winner: f.item, Whole: f.likeness >= bySynonym,
+		found = Found{Winner: f.item, Whole: f.likeness >= bySynonym,
 			Exact: f.likeness == byWhole && f.where == nothingLeft && f.by.source >= fromLabel && !f.by.shortened}
+		if f.where == inRecord {
+			found.cell = f.cells[f.cell].wording
+		}
+		return found
 	}
 	for _, tied := range best {
 		found.Tied = append(found.Tied, *tied.item)

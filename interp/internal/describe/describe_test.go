@@ -89,7 +89,7 @@ func TestWhatActsWinsOnlyByItsWholeName(t *testing.T) {
 		{"pay $1", "Pay $1,000", ""}, {"pay $50", "Pay €50", ""}, {"pay 50", "Pay €50", ""}, {"pay", "Pay € 50", ""},
 		{"version 1", "Version 1.2", ""},
 		{"plan", "Plan A", ""}, {"c", "C++;C#", ""}, {"env", ".env", ""}, {"march 2026", "3 March 2026", ""}, {"10", "10:30", ""},
-		{"report.pdf", "re-port.pdf", ""},
+		{"report.pdf", "re-port.pdf", ""}, {"invoice", "Invoice 2041", ""}, {"report", "2026 Report", ""},
 
 		// The caller hedges, or leaves the end open.
 		{"save|update|apply", "Apply;Update", "Update"}, {"save|apply", "Save;Save;Apply", ""},
@@ -125,9 +125,10 @@ func TestWordsOfARecordAreAPhraseInOneCell(t *testing.T) {
 		{"delete ada@example.com", "ada.stone@example.com;x.ada@example.com", ""}, {"delete report", "report.pdf;notes", ""},
 		{"delete shop", "shop-old;notes", ""}, {"delete 1", "1 000;2", ""}, {"ada delete", "Ada;Bob", ""},
 		{"delete 17", "Order 17;Order 170", "Order 17"}, {"delete amlodipine", "Amlodipine 5 mg;Aspirin", "Amlodipine 5 mg"},
-		{"delete dune", "Dune Messiah;Dune", "Dune"}, {"delete bob", "Ada|Bob;Bob Stone|Cy", ""}, {"delete 田中", "田中太郎;山田", "田中太郎"},
+		{"delete dune", "Dune Messiah;Dune", "Dune"}, {"delete bob", "Ada|Bob;Bob Stone|Cy", ""}, {"delete 田中", "田中の表;山田", "田中の表"},
 		{"delete ada | open", "Ada|paid;Ada|open;Bob|open", "Ada"}, {"delete* bob", "Ada;Bob", "Bob"}, {"remove|delete bob", "Ada;Bob", "Bob"},
 		{"delete|remove bob", "Ada", ""}, {"delete|remove bob", "Bob", "Bob"},
+		{"delete 京都", "東京都;大阪", ""}, {"delete 张伟", "张伟东;李", ""}, {"delete bar", "Bär;Wolf", ""}, {"delete muller", "Müller;Muller", "Muller"},
 		{"second delete", "Ada;Bob", "Bob"}, {"last delete", "Ada;Bob", "Bob"}, {"delete second", "Ada;Bob", ""}, {"third delete", "Ada;Bob", ""},
 	} {
 		var items []snapshot.Item

@@ -121,9 +121,8 @@ func (p Page) isPartOf(e *entry, n name, words phrase) bool {
 		first, _, _ := strings.Cut(string(words.wording), " ")
 		return slices.Contains(e.vocabulary.Search, first) || slices.Contains(e.vocabulary.Search, string(lastWord(words.wording)))
 	}
-	mayBeOne := takesText(e.item) && !slices.Contains(e.item.Hints, "editor") && (e.item.Furniture ||
-		slices.Contains(e.item.Hints, e.item.Name) && !e.item.InPopup && !p.hasCompany(e))
-	return !mayBeOne || strings.HasPrefix(string(n.wording), string(words.wording))
+	return !takesText(e.item) || slices.Contains(e.item.Hints, "editor") ||
+		!e.item.Furniture && (!slices.Contains(e.item.Hints, e.item.Name) || e.item.InPopup || p.hasCompany(e))
 }
 
 func lastWord(w wording) wording { return w[strings.LastIndexByte(string(w), ' ')+1:] }

@@ -125,6 +125,9 @@ func (e *entry) add(text wording, from source, shortened bool, v *vocabulary) {
 	added := name{wording: text, key: text.key(), source: from, shortened: shortened}
 	if v != nil {
 		added.others = v.synonyms(text)
+		if plain := withoutAccents(added.key); plain != added.key {
+			added.others = append(slices.Clip(added.others), plain)
+		}
 	}
 	e.names = append(e.names, added)
 }
@@ -138,7 +141,8 @@ func (e *entry) addName(text string, from source) {
 	if start := strings.LastIndexByte(text, '('); start > 0 && slices.Contains(e.vocabulary.Marks, wordingOf(text[start:]).key()) {
 		text = text[:start]
 	}
-	if bare := withoutMarks(text); bare != whole {
+	// On a box, a number without brackets is no count: "TLS 1".
+	if bare := withoutMarks(text); bare != whole && (!IsToggle(e.item) || !unicode.IsDigit(lastRune(text))) {
 		e.add(bare, from, true, e.vocabulary)
 	}
 }

@@ -78,7 +78,7 @@ func NearestFirst(labels []string, words string) []string {
 
 // looseWords cuts at every mark, as anything in common is a reason to list a candidate.
 func looseWords(text string) []string {
-	return strings.FieldsFunc(fold(text), func(r rune) bool { return !isWordy(string(r)) })
+	return strings.FieldsFunc(withoutAccents(fold(text)), func(r rune) bool { return !isWordy(string(r)) })
 }
 
 // resemblance is 3 if a word is among some others, 2 if one is like it, and else 0.

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// wording is a text as it is compared: its words, a space apart, without case, accents or the punctuation around them.
+// wording is a text as it is compared: its words, a space apart, without case or the punctuation around them.
 // Only a space ends a word, so an address, a file name, a date, a time or an amount is one.
 type wording string
 
@@ -30,20 +31,29 @@ func fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(text)
 	}
-	var letter rune
-	return norm.NFC.String(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		switch {
-		// In other scripts, a mark makes another letter.
-		case unicode.Is(unicode.Mn, r) && unicode.In(letter, unicode.Latin, unicode.Greek), unicode.In(r, unicode.Cf, unicode.Variation_Selector):
+		case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 			return -1
 		case r == '’':
 			return '\''
 		case r == '−', r == '‐':
 			return '-'
 		}
+		return r
+	}, norm.NFKC.String(cases.Fold().String(text)))
+}
+
+// withoutAccents leaves other scripts alone, in which a mark makes another letter.
+func withoutAccents(text string) string {
+	var letter rune
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) && unicode.In(letter, unicode.Latin, unicode.Greek) {
+			return -1
+		}
 		letter = r
 		return r
-	}, norm.NFKD.String(cases.Fold().String(text))))
+	}, norm.NFD.String(text)))
 }
 
 // wordsIn takes the punctuation off a run of characters, and makes words of the pictures at its ends, as in "+New" or "Next→".
@@ -114,9 +124,13 @@ func (w wording) has(words wording, open bool) bool {
 	return false
 }
 
-// breaksBetween reports whether a word ends where two texts meet. In a script without spaces, any character may end one.
+// breaksBetween reports whether a word ends where two texts meet. In a text without spaces, only a change of script or a mark shows that.
 func breaksBetween(before, after string) bool {
-	isUnspaced := func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }
+	scriptOf := func(r rune) int {
+		return slices.IndexFunc([]*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana}, func(script *unicode.RangeTable) bool {
+			return unicode.Is(script, r) || r == 'ー' && script == unicode.Katakana
+		})
+	}
 	end, start := lastRune(strings.TrimSuffix(before, " ")), firstRune(strings.TrimPrefix(after, " "))
 	switch {
 	case before == "" || after == "":
@@ -124,18 +138,18 @@ func breaksBetween(before, after string) bool {
 	case strings.HasSuffix(before, " ") || strings.HasPrefix(after, " "):
 		return !unicode.IsDigit(end) || !unicode.IsDigit(start)
 	}
-	return (isUnspaced(end) || isUnspaced(start)) && !unicode.IsDigit(end) && start != '.' && start != '@'
+	return scriptOf(end) != scriptOf(start) && !unicode.IsDigit(end) && start != '.' && start != '@'
 }
 
 // marks are what a name may have at its ends that is no part of it, known by their form.
 var marks = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		count = `(\d{1,3}(,\d{3})+|\d{1,3}(\.\d)?k|\d{1,6}\+?)`
+		count = `(\d{1,3}(,\d{3})+|\d{1,3}(\.\d)?k|\d{1,3}\+?)`
 		keys  = `((?i:ctrl|strg|control|alt|option|shift|umschalt|maj|cmd|meta)( ?\+ ?|-))+[^\s)\]]+|([⌘⇧⌥⌃] ?\+? ?)+[^\s)\]]+|F(1[0-2]|[1-9])`
 	)
 	return []*regexp.Regexp{
 		regexp.MustCompile(`\s+[(\[]?(` + keys + `)[)\]]?$|\s*\([A-Z]\)$`),
-		regexp.MustCompile(`\s*[(\[（]` + count + `[)\]）]$|\s+` + count + `$`),
+		regexp.MustCompile(`\s*[(\[（](\d+|` + count + `)[)\]）]$|\s+` + count + `$`),
 		regexp.MustCompile(`^(\(?` + count + `\)?|(\d+\.)+)\s+`),
 	}
 })

@@ -167,6 +167,7 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 	var scopes []scope
 	var rival string
 	var isElsewhere bool
+	var boxes []string
 	inScope := func(item *snapshot.Item) bool {
 		return slices.ContainsFunc(scopes, func(s scope) bool { return s.has(item) })
 	}
@@ -178,18 +179,22 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 			rival = rivalOf(inside, found, e, f.entries, f.done)
 		} else {
 			anywhere, _ := findField(page, e, value)
-			isElsewhere = !found.IsThere() && anywhere.IsThere()
+			if !found.IsThere() {
+				isElsewhere, boxes = anywhere.IsThere(), inside.BoxesOf(e.label)
+			}
 		}
 		found.Exact = found.Exact || inGroup && found.Whole
 		return found
 	}
 	err = f.inPage(ctx, target, func(ctx context.Context, env *command.Env) error {
 		return env.Actor().Await(ctx, func() (err error) {
-			rival, isElsewhere = "", false
+			rival, isElsewhere, boxes = "", false, nil
 			switch item, err = env.FindBy(ctx, target, search); {
+			case err != nil && len(boxes) > 0:
+				return act.NotYet(act.NoSuchOption(boxes, value))
 			case isElsewhere || err == nil && !inScope(&item):
-				return act.NotYet(drivers.Errorf(codes.NotFound, "the form that has the other fields has none of that label").
-					Try("one of its labels; for another form, or one behind a dialog, use another command"))
+				return act.NotYet(drivers.Errorf(codes.NotFound, "it is not in the form that has the other labels, or is behind a dialog").
+					Try("a command for each form; close a dialog first"))
 			case rival != "":
 				return act.NotYet(drivers.Errorf(codes.NotFound, "it fits only the field that %q is for", rival).Try("each field's whole label"))
 			}

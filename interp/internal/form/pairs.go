@@ -17,8 +17,7 @@ type Pair struct {
 
 // ReadPair reads LABEL=VALUE, or LABEL=NAME for a secret.
 func ReadPair(text string, isSecret bool) (pair Pair, ok bool) {
-	pair = Pair{text: strings.TrimPrefix(strings.TrimSpace(text[:strings.IndexByte(text+"=", '=')]), "~"), isSecret: isSecret}
-	pair.text += text[strings.IndexByte(text+"=", '='):]
+	pair = Pair{text: strings.TrimPrefix(strings.TrimLeft(text, " "), "~"), isSecret: isSecret}
 	var inBrackets []int
 	for i, depth := 0, 0; i < len(pair.text) && len(pair.cuts)+len(inBrackets) < maxCuts; i++ {
 		switch pair.text[i] {
