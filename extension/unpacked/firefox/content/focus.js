@@ -17,7 +17,7 @@ function announceChange() {
   if (field && field.value !== value) fire(field, Event, 'change', { cancelable: false, composed: false });
 }
 
-// The browser does send this one, at some of those moves.
+// Firefox sends this one itself at a blur event, even at ours.
 addEventListener('change', event => event.isTrusted && event.composedPath()[0] === edited?.field && (edited = undefined), true);
 
 function announceFocus() {
@@ -28,11 +28,11 @@ function announceFocus() {
   if (isInFront()) return void (edited = undefined);
   markState('focus', now ? [now] : []);
   markState('focus-within', lineageOf(now));
-  announceChange();
   /** @param {Element | null} target @param {string[]} types @param {Element | null} relatedTarget */
   const tell = (target, types, relatedTarget) => types.forEach((type, i) =>
     target?.isConnected && fire(target, FocusEvent, type, { relatedTarget, bubbles: i > 0, cancelable: false }));
   tell(before, ['blur', 'focusout'], now);
+  announceChange();
   if (announced === now) tell(now, ['focus', 'focusin'], before);
 }
 
