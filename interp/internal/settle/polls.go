@@ -15,6 +15,8 @@ type poll struct {
 	repeats int
 	last    *request
 	exact   uint64
+	// pauses says that it has once waited after an answer, as a long poll does not.
+	pauses bool
 	// The rest is of the times that it came by itself: when it last did, and how long after the one before; which code sent it;
 	// and whether the last to be answered failed.
 	cameAlone  time.Time
@@ -56,8 +58,10 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 	}
 	p, source := t.polls[loose], fmt.Sprint(sent.Initiator)
 	last, wasAlone := p.last, p.last != nil && p.last.by == nil
-	// A long poll, which the action's effect on the server has ended, is renewed at once.
-	isRenewal := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst && source == p.source
+	// A long poll, which the action's effect on the server has ended, is renewed at once. So may a save be, by chance, after a slow autosave.
+	isRenewal := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst && source == p.source &&
+		!(r.writes() && p.pauses)
+	p.pauses = p.pauses || wasAlone && r.by == nil && !last.ended.IsZero() && r.began.Sub(last.ended) >= Burst
 	isExplained := r.by != nil || !r.loadsSince.IsZero()
 	switch {
 	case isRenewal && r.by != nil && last.ended.After(r.by.began):

@@ -371,6 +371,21 @@ func TestAPollIsToldFromAnActionsWrite(t *testing.T) {
 	}
 }
 
+func TestASaveIsNotTakenForTheRenewalOfASlowAutosave(t *testing.T) {
+	play(t, "it is answered as the click lands", func(t *testing.T, p *tab) {
+		p.every(300*ms, p.sends(exchange{takes: 100 * ms}))
+		time.Sleep(5*300*ms + 95*ms)
+		p.act(Input{}, func() {
+			time.Sleep(10 * ms)
+			p.send(exchange{status: 500})
+		})
+		p.Await(t.Context(), p, AfterInput)
+		if got := outcome(p.Take(Taking{})); got != "request_failed maybe" {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
 func TestAJobInSlicesIsAwaitedOrSaidToGoOn(t *testing.T) {
 	for takes, want := range map[time.Duration]string{50 * ms: "request_failed", 2900 * ms: "request_failed", never: "done"} {
 		play(t, takes.String(), func(t *testing.T, p *tab) {
