@@ -2,6 +2,8 @@
 
 import { squeeze, wordSet } from './text.js';
 
+export const isFirefox = CSS.supports('-moz-appearance', 'none');
+
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 

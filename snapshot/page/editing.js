@@ -1,13 +1,12 @@
 // Reads and writes code editors. Text goes in as a paste, to which an editor adds no brackets or indents.
 
 import { exposeActions, Refusal } from './calls.js';
+import { isFirefox } from './dom.js';
 import { drawnLines, editorOf, inputOf, needBridge } from './editors.js';
 import { resolve } from './find.js';
 import { takeFocus } from './focus.js';
 import { nextFrame, noteInput } from './handover.js';
 /** @import { Target } from './find.js' */
-
-const isFirefox = CSS.supports('-moz-appearance', 'none');
 
 /** Sends an editor a clipboard event, and returns the text that it then has. @param {Element} input @param {string} type */
 function sendClipboardEvent(input, type, text = '') {

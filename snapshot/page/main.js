@@ -11,6 +11,7 @@ import { elementOf, keyOf } from './keys.js';
 import './calendar.js';
 import './calm.js';
 import './drag.js';
+import './dropping.js';
 import './durable.js';
 import './editing.js';
 import './extract.js';

@@ -49,7 +49,7 @@ func (a *Actor) dragTo(ctx context.Context, source, destination locator.Target, 
 	if err = a.carry(ctx, from, to); err != nil {
 		// Letting go anywhere else would be a drop that nobody asked for.
 		_ = a.glide(ctx, from, from.X, from.Y)
-		_ = a.release(ctx)
+		_ = a.letGo(ctx, from)
 		return inpage.Dropped{}, err
 	}
 	return a.drop(ctx, from, to)
@@ -78,7 +78,7 @@ func (a *Actor) dragBy(ctx context.Context, source locator.Target, by inpage.Spo
 }
 
 func (a *Actor) drop(ctx context.Context, from, to aim) (inpage.Dropped, error) {
-	if err := a.release(ctx); err != nil {
+	if err := a.letGo(ctx, from); err != nil {
 		return inpage.Dropped{}, err
 	}
 	dropped, err := a.awaitDrop(ctx, from, to)
@@ -184,6 +184,13 @@ func (a *Actor) moveAndSettle(ctx context.Context, in aim, x, y float64) error {
 	if err == nil {
 		_, err = inpage.AwaitRest.Call(ctx, in.frame, nil)
 	}
+	return err
+}
+
+// letGo ends a drag, also in a browser that would leave its own one unfinished.
+func (a *Actor) letGo(ctx context.Context, from aim) error {
+	err := a.release(ctx)
+	_, _ = inpage.EndDrag.Call(ctx, from.frame, nil)
 	return err
 }
 

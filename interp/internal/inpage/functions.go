@@ -172,12 +172,13 @@ type (
 	}
 )
 
-// Dragging: drag.js.
+// Dragging: drag.js and dropping.js.
 var (
 	MarkDestination = ElementFunction[DropArgs, None]{"markDestination"}
 	MarkSource      = Function[DragSource, None]{"markSource"}
 	DropPoint       = Function[None, Point]{"dropPoint"}
 	AwaitRest       = Function[None, None]{"awaitRest"}
+	EndDrag         = Function[None, None]{"endDrag"}
 	DragState       = Function[None, Dropped]{"dragState"}
 )
 
