@@ -60,7 +60,7 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 	last, wasAlone := p.last, p.last != nil && p.last.by == nil
 	// A long poll, which the action's effect on the server has ended, is renewed at once. So may a save be, by chance, after a slow autosave.
 	isRenewal := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst && source == p.source &&
-		!(r.writes() && p.pauses)
+		(!r.writes() || !p.pauses)
 	p.pauses = p.pauses || wasAlone && r.by == nil && !last.ended.IsZero() && r.began.Sub(last.ended) >= Burst
 	isExplained := r.by != nil || !r.loadsSince.IsZero()
 	switch {
