@@ -92,15 +92,23 @@ function buttonsFor(first, last) {
   return near.filter(button => containsFlat(holder ?? bounds, button));
 }
 
-/** @param {Element[]} buttons */
-function describeButtons(buttons) {
+/** The controls that come before the last field of a form. @param {Element | null | undefined} form */
+function controlsAmongFields(form) {
+  const { controls } = pageModel();
+  const end = controls.findLastIndex(({ facts }) => facts.fields > 0 && facts.element && form && containsFlat(form, facts.element));
+  return new Set(controls.slice(0, end + 1).map(node => node.facts.element));
+}
+
+/** @param {Element[]} buttons @param {Element | null} [form] */
+function describeButtons(buttons, form) {
+  const amongFields = controlsAmongFields(form);
   const barOf = (/** @type {Element} */ button) =>
     closestFlat(button, outer => buttons.some(other => other !== button && containsFlat(outer, other))) ?? button;
   return {
     language: document.documentElement.lang,
     buttons: buttons.map(button => ({
       ...pinOf(button), name: nameOf(button) || wordsOn(button), submits: submits(button), bar: keyOf(barOf(button)),
-      diverts: button.matches('[formaction], [formmethod], [formnovalidate]'),
+      diverts: button.matches('[formaction], [formmethod], [formnovalidate]'), amongFields: amongFields.has(button),
     })),
   };
 }
@@ -115,7 +123,8 @@ exposeActions({
   formButtons({ target, first }) {
     const last = resolve(target);
     const buttons = buttonsFor(elementOf(first)?.isConnected ? /** @type {Element} */ (elementOf(first)) : last, last);
-    return { ...describeButtons(buttons), inForm: Boolean(formElementOf(last)) };
+    const form = formElementOf(last);
+    return { ...describeButtons(buttons, form), inForm: Boolean(form) };
   },
 
   /** The fields that the page marks as wrong. */

@@ -7,6 +7,8 @@ type Button struct {
 	Name string
 	// Submits says that the markup has it send its form, and Diverts that it then sends it to another place, or unchecked.
 	Submits, Diverts bool
+	// AmongFields says that a field of its form comes after it, as one does after "Add a line" or "Apply coupon".
+	AmongFields bool
 	// Bar is the same for buttons that stand together.
 	Bar int
 }
@@ -36,7 +38,7 @@ func EvidentButton(buttons []Button, language string) int {
 	switch hasSubmitter := slices.ContainsFunc(buttons, submits); {
 	case saver >= 0 && buttons[saver].Submits == hasSubmitter:
 		return saver
-	case submitter >= 0 && (!buttons[submitter].Diverts || len(buttons) == 1) && !isDoubtful(buttons, submitter):
+	case submitter >= 0 && (!buttons[submitter].Diverts || len(buttons) == 1) && !isDoubtful(buttons, buttons[submitter]):
 		return submitter
 	case hasSubmitter:
 		return -1
@@ -49,20 +51,30 @@ func EvidentButton(buttons []Button, language string) int {
 	return -1
 }
 
-// isDoubtful is true of a form's one submit button if, in any language that is known, it is called "Cancel", or it is not called
-// "Save" or the like while the button beside it is. A page may not say which language it is in.
-func isDoubtful(buttons []Button, submitter int) bool {
-	sends := make([]bool, len(buttons))
-	for _, v := range vocabularies() {
-		for i, b := range buttons {
-			key := withoutMarks(b.Name).key()
-			if i == submitter && slices.Contains(v.Cancel, key) {
-				return true
-			}
-			sends[i] = sends[i] || slices.Contains(v.Save, key) || b.Bar == buttons[submitter].Bar && slices.Contains(v.Send, key)
-		}
+// isDoubtful is true of a form's one submit button if it is called "Cancel", or a plain one looks more like the one that sends, as a
+// script can send a form from any. That one ends the form while this stands among the fields, or is called "Save" or the like.
+func isDoubtful(buttons []Button, submitter Button) bool {
+	saves, sends, cancels := purposeOf(submitter)
+	if saves || cancels {
+		return cancels
 	}
-	return !sends[submitter] && slices.Contains(sends, true)
+	return slices.ContainsFunc(buttons, func(other Button) bool {
+		otherSaves, otherSends, otherCancels := purposeOf(other)
+		betterPlaced := submitter.AmongFields && !other.AmongFields && !otherCancels
+		betterNamed := otherSaves || otherSends && !sends && other.Bar == submitter.Bar
+		return !other.Submits && (betterPlaced || betterNamed)
+	})
+}
+
+// purposeOf says which lists have a button's name. All vocabularies count, as a page may not say which language it is in.
+func purposeOf(b Button) (saves, sends, cancels bool) {
+	key := withoutMarks(b.Name).key()
+	for _, v := range vocabularies() {
+		saves = saves || slices.Contains(v.Save, key)
+		sends = sends || slices.Contains(v.Send, key)
+		cancels = cancels || slices.Contains(v.Cancel, key)
+	}
+	return saves, sends, cancels
 }
 
 // ConfirmingButton returns the index of the button that makes the choice of a list or a calendar count, or -1. "OK" is known on any page.
