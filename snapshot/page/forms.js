@@ -94,8 +94,9 @@ function buttonsFor(first, last) {
 
 /** The controls that come before the last field of a form. @param {Element | null | undefined} form */
 function controlsAmongFields(form) {
+  if (!form) return new Set();
   const { controls } = pageModel();
-  const end = controls.findLastIndex(({ facts }) => facts.fields > 0 && facts.element && form && containsFlat(form, facts.element));
+  const end = controls.findLastIndex(({ facts }) => facts.fields > 0 && facts.element && containsFlat(form, facts.element));
   return new Set(controls.slice(0, end + 1).map(node => node.facts.element));
 }
 
