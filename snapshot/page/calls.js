@@ -22,7 +22,7 @@ export class Refusal {
   }
 }
 
-/** Like expose, for the functions that functions.go declares, which may refuse. @param {typeof functions} added */
+/** Like expose, for the functions that package inpage declares, which may refuse. @param {typeof functions} added */
 export function exposeActions(added) {
   for (const [name, action] of Object.entries(added)) {
     functions[name] = async ({ target, args }) => {

@@ -43,7 +43,8 @@ func exposed(t *testing.T) map[string][]string {
 // declared is like exposed, for the Go side.
 func declared(t *testing.T) map[string][]string {
 	var nodes []ast.Node
-	for _, name := range []string{"functions.go", "widgets.go", "tasks.go", "inspection.go", "activity.go"} {
+	names, _ := filepath.Glob("*.go")
+	for _, name := range names {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
 		if err != nil {
 			t.Fatal(err)
@@ -55,7 +56,9 @@ func declared(t *testing.T) map[string][]string {
 		if spec, ok := node.(*ast.TypeSpec); ok {
 			structs[spec.Name.Name], _ = spec.Type.(*ast.StructType)
 		} else if literal, ok := node.(*ast.CompositeLit); ok {
-			generics[strings.Trim(types.ExprString(literal.Elts[0]), `"`)] = literal.Type.(*ast.IndexListExpr)
+			if generic, ok := literal.Type.(*ast.IndexListExpr); ok {
+				generics[strings.Trim(types.ExprString(literal.Elts[0]), `"`)] = generic
+			}
 		}
 	}
 	functions := map[string][]string{}
