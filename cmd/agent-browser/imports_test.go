@@ -35,8 +35,9 @@ var layers = [][]string{
 	{"session"},
 	{"settle"},
 	{"inpage", "session/logs"},
-	{"chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
-		"senses", "sourcemap", "spelling", "video"},
+	{"amounts", "chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
+		"senses", "sourcemap", "video"},
+	{"spelling"},
 	{"quick"},
 }
 
