@@ -2,9 +2,9 @@ package flow
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
 
@@ -22,7 +22,12 @@ func (s *Sheet) readNumbers(params []Param, decimal string) error {
 			mark = shown
 		}
 		for _, row := range s.Rows {
-			cell := row.cells[column]
+			written := row.cells[column]
+			cell := written
+			if param.Type.IsNumeric() {
+				cell = amounts.WithMinus(written)
+				row.Values[param.Name] = cell
+			}
 			plain, isNumber := spelling.NumberWith(cell, mark)
 			_, mayHaveComma := spelling.NumberWith(cell, ',')
 			switch {
@@ -30,11 +35,11 @@ func (s *Sheet) readNumbers(params []Param, decimal string) error {
 			case mark != 0 && isNumber:
 				row.Values[param.Name] = plain
 			case mark != 0:
-				return fmt.Errorf("line %d: %.40q is not a number with %q as its decimal mark", row.Line, cell, mark)
+				return fmt.Errorf("line %d: %.40q is not a number with %q as its decimal mark", row.Line, written, mark)
 			case s.separator == ';' && mayHaveComma:
 				comma, _ := spelling.NumberWith(cell, ',')
 				return fmt.Errorf("line %d: %.40q may be misread, as the file has semicolons and may have decimal commas; "+
-					"add --decimal comma to send %s, --decimal point, or --decimal keep to send numbers as they are written", row.Line, cell, comma)
+					"add --decimal comma to send %s, --decimal point, or --decimal keep to send numbers as they are written", row.Line, written, comma)
 			}
 		}
 	}
@@ -45,7 +50,7 @@ func (s *Sheet) readNumbers(params []Param, decimal string) error {
 func (s *Sheet) isNumeric(column int) bool {
 	balance := 0
 	for _, row := range s.Rows {
-		if cell := row.cells[column]; isAmount(cell) {
+		if cell := row.cells[column]; amounts.IsNumber(cell) {
 			balance++
 		} else if cell != "" {
 			balance--
@@ -56,21 +61,14 @@ func (s *Sheet) isNumeric(column int) bool {
 
 // decimalMark returns the mark that the file's numbers show, or 0 if they show neither or both.
 func (s *Sheet) decimalMark() rune {
-	var seen []rune
+	var cells []string
 	for column := range s.header {
 		if !s.isNumeric(column) {
 			continue
 		}
 		for _, row := range s.Rows {
-			_, withPoint := spelling.NumberWith(row.cells[column], '.')
-			_, withComma := spelling.NumberWith(row.cells[column], ',')
-			if mark := map[bool]rune{true: '.', false: ','}[withPoint]; withPoint != withComma && !slices.Contains(seen, mark) {
-				seen = append(seen, mark)
-			}
+			cells = append(cells, row.cells[column])
 		}
 	}
-	if len(seen) != 1 {
-		return 0
-	}
-	return seen[0]
+	return amounts.Mark(cells)
 }

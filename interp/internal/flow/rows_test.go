@@ -87,6 +87,11 @@ func TestNumbersAreNotMisread(t *testing.T) {
 		{"a;1.300\nb;12,5", "", "keep", "[a=1.300 b=12,5]"},
 		{"a;1.300\nb;12,5", Text, "", "[a=1.300 b=12,5]"},
 		{"a;12,5", "", "point", `line 2: "12,5" is not a number`},
+		{"a;(1.300)\nb;12,5-\nc;(7)", Number, "", "[a=-1300 b=-12.5 c=-7]"},
+		{"a;(1.300)\nb;12", Number, "", `line 2: "(1.300)" may be misread`},
+		{"a;50.00\nb;(40.00)\nTotal;10.00", Number, "", "[a=50.00 b=-40.00] [Line 4 is a total"},
+		{"a;(40)\nb;40-", "", "", "[a=(40) b=40-]"},
+		{"a;1.5 kg\nb;2,5 kg", "", "comma", "[a=1.5 kg b=2,5 kg]"},
 		{"a;007\nb;12.5", "", "", "[a=007 b=12.5]"},
 		{"a;1.300\nb;12,5\nSumme;1.312,5", Number, "", "[a=1300 b=12.5] [Line 4 is a total"},
 	} {
