@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -33,6 +34,8 @@ type Site struct {
 
 	mu   sync.Mutex
 	hits []string
+	// busyRequests counts those for the stand-in decider's model "busy".
+	busyRequests atomic.Int64
 }
 
 // Hits lists the requests so far, each as "METHOD host/path?query body [cookies]".

@@ -6,14 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
-
-	// Version 1 adds far less to the binary than version 3.
-	"github.com/openai/openai-go"
-	"github.com/openai/openai-go/option"
 
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/secret"
@@ -23,11 +19,17 @@ const (
 	// maxState keeps a request, in characters, well inside the 4,096 tokens that a small local server starts with.
 	maxState = 6000
 	maxLabel = 160
+	maxError = 400
 	// Patience is the longest that a decision may take, as a local model may have to load.
 	Patience = 2 * time.Minute
 	// noneOfThese is offered with every choice, as a model that must choose will.
 	noneOfThese = "none of these"
 )
+
+var errNoChoice = errors.New("its answer was none of those offered")
+
+// object is a JSON object.
+type object = map[string]any
 
 // Remote returns the decider that the operator has set, or nil if that is the built-in one.
 func Remote(settings *config.Settings, redactor *secret.Redactor) (Decider, error) {
@@ -46,17 +48,10 @@ func Remote(settings *config.Settings, redactor *secret.Redactor) (Decider, erro
 	if err != nil {
 		return nil, err
 	}
-	// The SDK retries as TypeSafe's own does: twice, on 408, 429 and 5xx, after Retry-After. Made so, it reads no OPENAI_ variable.
-	options := []option.RequestOption{option.WithBaseURL(address), option.WithHTTPClient(&http.Client{
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	})}
-	if key != "" {
-		options = append(options, option.WithHeader("Authorization", "Bearer "+key))
-	}
 	if settings.Decider == "chat" {
-		return remote{chat{openai.NewChatCompletionService(options...), model}, redactor, Patience}, nil
+		return remote{chat{newServer(settings, base, key, Patience/2), model}, redactor, Patience}, nil
 	}
-	return remote{systemOne{append(options, option.WithRequestTimeout(10*time.Second)), model}, redactor, 30 * time.Second}, nil
+	return remote{systemOne{newServer(settings, base, key, 10*time.Second), model}, redactor, 35 * time.Second}, nil
 }
 
 func keyFor(settings *config.Settings, origin string) (string, error) {
@@ -79,6 +74,7 @@ type remote struct {
 }
 
 func (r remote) Decide(ctx context.Context, question Question) (Answer, error) {
+	// Cutting first could leave part of a secret, which would not be recognised.
 	hide := func(text string, limit int) string { return fmt.Sprintf("%.*s", limit, r.redactor.Redact(text)) }
 	offered := len(question.Options)
 	question.Text, question.State = hide(question.Text, maxState), hide(question.State, maxState)
@@ -89,21 +85,26 @@ func (r remote) Decide(ctx context.Context, question Question) (Answer, error) {
 	if question.Kind == Choice {
 		question.Options = append(question.Options, Option{Label: noneOfThese})
 	}
-	ctx, cancel := context.WithTimeout(ctx, r.patience)
+	limited, cancel := context.WithTimeout(ctx, r.patience)
 	defer cancel()
-	answer, err := r.Decider.Decide(ctx, question)
-	if refusal, answered := errors.AsType[*openai.Error](err); answered {
-		return answer, fmt.Errorf("it answered %d %s", refusal.StatusCode, http.StatusText(refusal.StatusCode))
-	} else if err != nil {
-		return answer, errors.New(hide(err.Error(), 200))
+	answer, err := r.Decider.Decide(limited, question)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return answer, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return answer, errors.New("it did not answer in time")
+	case err != nil:
+		return answer, errors.New(hide(oneLine(err.Error()), maxError))
 	}
 	total := 0.0
 	for _, probability := range answer.Probabilities {
 		total += math.Abs(probability)
 	}
 	if !(total > 0 && total < 1.05) || slices.Min(answer.Probabilities) < 0 {
-		return answer, errors.New("its answer was none of those offered")
+		return answer, errNoChoice
 	}
 	answer.Probabilities = answer.Probabilities[:offered]
 	return answer, nil
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

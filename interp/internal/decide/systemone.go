@@ -3,20 +3,16 @@ package decide
 import (
 	"context"
 	"strconv"
-
-	"github.com/openai/openai-go"
-	"github.com/openai/openai-go/option"
 )
 
 // systemOne speaks TypeSafe's System One API.
 type systemOne struct {
-	// Holding an openai.Client instead would link in every service that it has.
-	options []option.RequestOption
-	model   string
+	server server
+	model  string
 }
 
 func (s systemOne) Decide(ctx context.Context, question Question) (Answer, error) {
-	asked := map[string]any{"type": "noul", "instructions": question.Text}
+	asked := object{"type": "noul", "instructions": question.Text}
 	// An option is named by its number, as labels may repeat. The levels of a score are answered for by theirs.
 	names, levels := map[string]string{}, []string{}
 	for i, one := range question.Options {
@@ -38,9 +34,8 @@ func (s systemOne) Decide(ctx context.Context, question Question) (Answer, error
 			OutputTokens int `json:"output_tokens"`
 		}
 	}
-	request := map[string]any{"model": s.model, "state": question.State, "questions": map[string]any{"decision": asked}}
-	client := openai.Client{Options: s.options}
-	if err := client.Post(ctx, "v1/systemone", request, &reply); err != nil {
+	request := object{"model": s.model, "state": question.State, "questions": object{"decision": asked}}
+	if err := s.server.post(ctx, "v1/systemone", request, &reply); err != nil {
 		return Answer{}, err
 	}
 	given := reply.Answers["decision"]
