@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -162,19 +163,30 @@ func (c *doctor) checkBrowser(ctx context.Context, a *app) {
 	}
 }
 
-// checkDecider asks a remote decider about a blank page. That it answers is enough, whatever it says.
+// checkDecider runs ask on a blank page, and fails if that does. Which answer the decider gives does not matter.
 func (c *doctor) checkDecider(ctx context.Context, a *app, session string) {
-	name := a.settings.Decider
 	if !a.settings.HasRemoteDecider() || c.Offline {
 		return
 	}
-	_, err := a.capture(ctx, session, "--restore=false", "--session-name=", "ask", "Is the page blank?")
-	if err == nil || strings.Contains(err.Error(), "cannot tell") {
-		c.note("decider", "pass", "%s answers; page text is sent to it", name)
+	printed, err := a.capture(ctx, session, "--restore=false", "--session-name=", "--json", "ask", "Is the page blank?")
+	if err == nil {
+		c.note("decider", "pass", "%s answers; page text is sent to it", a.settings.Decider)
 		return
 	}
-	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "ask 'Is the page blank?': "), "\nTry: ")
-	c.problem("decider", "fail", message, "check deciderUrl, deciderModel and deciderSecret in the config", nil)
+	var reply struct {
+		Error string
+		Data  struct{ Confidence *float64 }
+	}
+	// Warnings may stand around the line of JSON.
+	for line := range strings.Lines(printed) {
+		_ = json.Unmarshal([]byte(line), &reply)
+	}
+	remedy := "check deciderUrl, deciderModel and deciderSecret in the config"
+	if reply.Data.Confidence != nil {
+		remedy = "another deciderModel, or a lower level for ask in deciderConfidence"
+	}
+	message, _, _ := strings.Cut(strings.TrimPrefix(cmp.Or(reply.Error, err.Error()), "ask 'Is the page blank?': "), ". Try: ")
+	c.problem("decider", "fail", message, remedy, nil)
 }
 
 func (c *doctor) checkExtension(ctx context.Context, a *app) {
