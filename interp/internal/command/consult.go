@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -23,7 +24,8 @@ func (e *Env) State(ctx context.Context) (string, error) {
 
 // Consult asks the operator's decider, if there is one, which item some words mean. It returns nil unless that is confident.
 func (e *Env) Consult(ctx context.Context, items []snapshot.Item, words string, purpose describe.Purpose) *snapshot.Item {
-	decider, _ := decide.Remote(e.Settings, e.Redactor)
+	decider, err := decide.Remote(e.Settings, e.Redactor)
+	e.search.deciderFailure = err
 	thresholds, err := decide.ThresholdsFor(e.Tab.URL(), e.Settings.DeciderConfidence)
 	if decider == nil || err != nil {
 		return nil
@@ -43,12 +45,21 @@ func (e *Env) Consult(ctx context.Context, items []snapshot.Item, words string, 
 	}
 	answer, err := decider.Decide(ctx, question)
 	if err != nil {
+		e.search.deciderFailure = err
 		return nil
 	}
 	if index, confidence := answer.Best(); confidence >= thresholds[decide.Target] {
 		return &offered[index]
 	}
 	return nil
+}
+
+// WithDeciderFailure tells why the decider gave no answer, if it was consulted and failed.
+func (e *Env) WithDeciderFailure(result output.Result) output.Result {
+	if e.search.deciderFailure == nil {
+		return result
+	}
+	return result.Tell("the decider failed", e.search.deciderFailure.Error())
 }
 
 // consultOnce is Consult for a step that acts, once the page has had time to bring what the words plainly name.

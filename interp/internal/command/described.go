@@ -42,6 +42,8 @@ type search struct {
 	picked map[string]string
 	// consulted has the decider's answer for each description that it was asked about.
 	consulted map[string]*snapshot.Item
+	// deciderFailure is why the decider gave no answer when it was last asked.
+	deciderFailure error
 }
 
 func (e *Env) itemsOfPage(ctx context.Context, shown bool) (*snapshot.Tree, []snapshot.Item, error) {

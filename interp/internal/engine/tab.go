@@ -56,7 +56,7 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 	default:
 		result, err = step.Command.Run(page, env)
 	}
-	if result = earlier.Then(result); err == nil {
+	if result = env.WithDeciderFailure(earlier.Then(result)); err == nil {
 		result = env.WithPicks(result)
 	}
 	outcome := command.Outcome{Result: result}
