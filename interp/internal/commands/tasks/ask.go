@@ -1,11 +1,11 @@
 package tasks
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -15,16 +15,16 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/senses"
 	"github.com/agentbrowser/agent-browser/interp/internal/task"
 )
 
 func askCommands() cli.Table {
 	return cli.Table{{
-		Name: "ask", Command: &ask{}, Effects: cli.Effects(cli.Read), Summary: "Judge the page: yes or no, one of some options, or a level",
-		Details: "The built-in decider only matches words, so it can say what the page shows and little more. When unsure it fails with the " +
-			"code question.",
-		Examples: []string{`ask "Does the page show a password?"`},
+		Name: "ask", Command: &ask{}, Effects: cli.Effects(cli.Read), Summary: "Have the decider judge the page; without one, look for words",
+		Details: "A decider answers yes or no, one of some options, or a level. Without one, nothing is judged: ask quotes the sentences " +
+			"that have each option or level, or else the question's quoted part, or else all of it. It ignores case and punctuation, and " +
+			"reads the first 30,000 characters. It fails with the code question if the decider is unsure, or none of the words are found.",
+		Examples: []string{`ask 'Does it say "Remember me"?'`},
 	}}
 }
 
@@ -52,15 +52,30 @@ func (c *ask) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 	if err != nil {
 		return output.Result{}, err
 	}
-	question := decide.Whether(c.Question, state, senses.Affirms(state, c.Question))
-	if labels := slices.Concat(c.Option, c.Level); len(labels) > 0 {
-		if question.Kind, question.Options = decide.Choice, nil; len(c.Level) > 0 {
-			question.Kind = decide.Score
-		}
-		for _, label := range labels {
-			question.Options = append(question.Options, decide.Option{Label: label, Fit: senses.Mentions(state, label)})
-		}
+	if !env.Settings.HasRemoteDecider() {
+		// Redacting comes first, as a secret that was divided into sentences would not be recognised.
+		return c.lookForWords(env.Redactor.Redact(state))
 	}
+	return c.judge(ctx, env, state)
+}
+
+func (c *ask) question(state string) decide.Question {
+	labels := slices.Concat(c.Option, c.Level)
+	if len(labels) == 0 {
+		return decide.Whether(c.Question, state, 0)
+	}
+	question := decide.Question{Kind: decide.Choice, Text: c.Question, State: state}
+	if len(c.Level) > 0 {
+		question.Kind = decide.Score
+	}
+	for _, label := range labels {
+		question.Options = append(question.Options, decide.Option{Label: label})
+	}
+	return question
+}
+
+func (c *ask) judge(ctx context.Context, env *command.Env, state string) (output.Result, error) {
+	question := c.question(state)
 	thresholds, err := decide.ThresholdsFor(env.Tab.URL(), env.Settings.DeciderConfidence)
 	if err != nil {
 		return output.Result{}, command.UsageFailure(err)
@@ -68,15 +83,15 @@ func (c *ask) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 	decider, err := decide.Remote(env.Settings, env.Redactor)
 	var answer decide.Answer
 	if err == nil {
-		answer, err = cmp.Or[decide.Decider](decider, decide.Builtin{}).Decide(ctx, question)
+		answer, err = decider.Decide(ctx, question)
 	}
 	if err != nil {
-		return output.Result{}, drivers.Errorf(codes.Question, "the decider failed: %v", err).
+		// A server's error may repeat the page's text.
+		return output.Result{}, drivers.Errorf(codes.Question, "the decider failed").Quoting(err.Error()).
 			Try("read the page yourself; doctor checks the decider")
 	}
 	index, confidence := answer.Best()
-	judged := askResult{Answer: question.Options[index].Label, Confidence: rounded(confidence),
-		Decider: cmp.Or(env.Settings.Decider, "builtin")}
+	judged := askResult{Answer: question.Options[index].Label, Confidence: rounded(confidence), Decider: env.Settings.Decider}
 	score := 0.0
 	for i, probability := range answer.Probabilities {
 		judged.Options = append(judged.Options, task.Choice{Label: question.Options[i].Label, Probability: rounded(probability)})
@@ -92,6 +107,71 @@ func (c *ask) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 		result = result.With(scoreField{rounded(score)})
 	}
 	return result, nil
+}
+
+// maxSentences is how many are quoted for each phrase.
+const maxSentences = 5
+
+type phrasesField struct {
+	Phrases []phrase `json:"phrases"`
+}
+
+// phrase is some words that were looked for. Count is how many different sentences have them.
+type phrase struct {
+	Words     string   `json:"words"`
+	Count     int      `json:"count"`
+	Sentences []string `json:"sentences"`
+}
+
+// lookForWords leaves the answer empty and every number 0, as "Not paid" has the word "paid" too.
+func (c *ask) lookForWords(state string) (output.Result, error) {
+	unjudged := askResult{Decider: "builtin"}
+	for _, option := range c.question(state).Options {
+		unjudged.Options = append(unjudged.Options, task.Choice{Label: option.Label})
+	}
+	result := output.Done(unjudged)
+	if len(c.Level) > 0 {
+		result = result.With(scoreField{})
+	}
+	phrases := c.phrasesIn(proseOf(withoutAddress(state)))
+	result = result.With(phrasesField{phrases})
+	if !slices.ContainsFunc(phrases, func(one phrase) bool { return one.Count > 0 }) {
+		return result, drivers.Errorf(codes.Question, "without a decider, ask only looks for words, and it did not find these on the page").
+			Try(`ask "WORDS THAT THE PAGE WOULD USE"; or snapshot --grep WORD or read, and judge for yourself`)
+	}
+	result = result.Say("Without a decider, ask only looks for words. Judge for yourself what they mean.")
+	for _, one := range phrases {
+		switch {
+		case one.Count == 0:
+			result = result.Say("%q was not found", one.Words)
+			continue
+		case one.Count > len(one.Sentences):
+			result = result.Say("%q is in %d sentences, first in:", one.Words, one.Count)
+		default:
+			result = result.Say("%q is in:", one.Words)
+		}
+		result = result.Quote(strings.Join(one.Sentences, "\n"))
+	}
+	return result, nil
+}
+
+func (c *ask) phrasesIn(page prose) (phrases []phrase) {
+	wanted := slices.Concat(c.Option, c.Level)
+	if len(wanted) == 0 {
+		wanted = quotedParts(c.Question)
+	}
+	for _, words := range wanted {
+		sentences := page.sentencesWith(words)
+		phrases = append(phrases, phrase{Words: words, Count: len(sentences), Sentences: sentences[:min(len(sentences), maxSentences)]})
+	}
+	return phrases
+}
+
+// withoutAddress drops the second line of a decider's state, as the words of an address are not on the page.
+func withoutAddress(state string) string {
+	title, rest, _ := strings.Cut(state, "\n")
+	_, text, _ := strings.Cut(rest, "\n")
+	return title + "\n" + text
 }
 
 func rounded(number float64) float64 { return math.Round(number*100) / 100 }
