@@ -26,6 +26,8 @@ type vocabulary struct {
 	Save, Send, Cancel []string
 	// Confirm has the names of a button that makes the choice in a list or a calendar count.
 	Confirm []string
+	// Goals has the few words that a task must know.
+	Goals map[Meaning][]string
 
 	// others has, for a name's key, the keys of those that mean the same.
 	others map[string][]string

@@ -1,0 +1,128 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/snapshot"
+)
+
+// Meaning is a set of words that a task knows, in any of the vocabularies.
+type Meaning string
+
+// The meanings.
+const (
+	// Show has the verbs of a goal that only wants to see something.
+	Show    Meaning = "show"
+	SignIn  Meaning = "signIn"
+	SignOut Meaning = "signOut"
+	// Next and More name the way to a later page or step, and to more of a list.
+	Next    Meaning = "next"
+	More    Meaning = "more"
+	fillers Meaning = "fillers"
+)
+
+// Words lists those of a meaning. A goal and its page need not be in one language, so all count.
+func (m Meaning) Words() (words []string) {
+	for _, v := range vocabularies() {
+		words = append(words, v.Goals[m]...)
+	}
+	return words
+}
+
+// Names reports whether a name is one of a meaning's words.
+func (m Meaning) Names(name string) bool {
+	key := withoutMarks(name).key()
+	return slices.ContainsFunc(m.Words(), func(word string) bool { return wordingOf(word).key() == key })
+}
+
+// Same reports whether two texts differ only by case, spacing and the punctuation around their words.
+func Same(a, b string) bool { return a != "" && wordingOf(a) == wordingOf(b) }
+
+// Alike is Same for names, which may also differ by a count or a shortcut.
+func Alike(a, b string) bool { return withoutMarks(a) != "" && withoutMarks(a) == withoutMarks(b) }
+
+// Holds reports whether some words stand together in a text, exactly.
+func Holds(text, words string) bool {
+	has, wanted := wordingOf(text), wordingOf(words)
+	return has.has(wanted, false)
+}
+
+// Sentence is a text in which names stand among other words, as they do in a goal. It has no fillers, such as "the".
+type Sentence struct{ text string }
+
+// ReadSentence readies a text.
+func ReadSentence(text string) Sentence { return Sentence{withoutFillers(wordingOf(text))} }
+
+func withoutFillers(text wording) string {
+	idle, words := fillers.Words(), strings.Fields(string(text))
+	var kept []string
+	for i, word := range words {
+		// The letter of "Plan A" is no article.
+		if isLetter := i == len(words)-1 && len(word) == 1; isLetter || !slices.Contains(idle, word) {
+			kept = append(kept, word)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+// spellings are those in which a name may stand in a sentence: whole, without its count, or as the singular of a plural.
+func spellings(name string) []string {
+	bare := withoutFillers(withoutMarks(name))
+	all := []string{withoutFillers(wordingOf(name)), bare}
+	if singular, isPlural := strings.CutSuffix(bare, "s"); isPlural && len(singular) > 2 {
+		all = append(all, singular)
+	}
+	if stem, isPlural := strings.CutSuffix(bare, "ies"); isPlural {
+		all = append(all, stem+"y")
+	}
+	return all
+}
+
+// Has reports whether all of a name stands in the sentence.
+func (s Sentence) Has(name string) bool {
+	return slices.ContainsFunc(spellings(name), func(spelled string) bool { return wording(s.text).has(wording(spelled), false) })
+}
+
+// Starts reports whether the sentence begins with one of some names.
+func (s Sentence) Starts(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return strings.HasPrefix(s.text+" ", withoutFillers(withoutMarks(name))+" ")
+	})
+}
+
+// First is its first word.
+func (s Sentence) First() string {
+	first, _, _ := strings.Cut(s.text, " ")
+	return first
+}
+
+// Without returns the words that none of some names accounts for.
+func (s Sentence) Without(names ...string) (left []string) {
+	words := strings.Fields(s.text)
+	taken := make([]bool, len(words))
+	for _, name := range names {
+		for _, spelled := range spellings(name) {
+			run := strings.Fields(spelled)
+			for at := 0; at+len(run) <= len(words); at++ {
+				if slices.Equal(words[at:at+len(run)], run) {
+					copy(taken[at:], slices.Repeat([]bool{true}, len(run)))
+				}
+			}
+		}
+	}
+	for i, word := range words {
+		if !taken[i] {
+			left = append(left, word)
+		}
+	}
+	return left
+}
+
+// IsSearchBox is true of a field that says that it is one.
+func IsSearchBox(item *snapshot.Item) bool {
+	return (&entry{item: item, vocabulary: vocabularyOf(item.Language)}).isSearchBox()
+}
+
+// TakesText is true of a field in which one types.
+func TakesText(item *snapshot.Item) bool { return takesText(item) }
