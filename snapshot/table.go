@@ -43,9 +43,10 @@ func (a *alignment) add(nodes []*node) {
 }
 
 func (a *alignment) addRow(row *node) {
-	a.inBody = a.inBody || slices.ContainsFunc(row.Children, func(cell *node) bool {
-		return cell.Role != "columnheader" && len(cell.Children) > 0
-	})
+	isData := func(cell *node) bool { return cell.Role != "columnheader" && len(cell.Children) > 0 }
+	// The corner before the headers may be a plain cell, with a box that selects all rows.
+	hasCorner := len(row.Children) > 2 && !slices.ContainsFunc(row.Children[1:], func(cell *node) bool { return cell.Role != "columnheader" })
+	a.inBody = a.inBody || !hasCorner && slices.ContainsFunc(row.Children, isData)
 	if !a.inBody {
 		row.Flags |= headerRow
 	}
