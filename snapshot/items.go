@@ -24,6 +24,12 @@ type Item struct {
 	// FirstPart is set for each section of a date and each box of a code, which together are one field.
 	FirstPart     Element
 	URL, Language string
+	// Value is what a field shows, and Checked says that a box is.
+	Value   string
+	Checked bool
+	// Record is the one that it is or is in, if the capture had Details. The entries of a site's menu have none.
+	Record *Record
+	Details
 
 	// Usable is false for a heading or text.
 	Usable, Editable, HasPopup, TakesFiles bool
@@ -36,6 +42,27 @@ type Item struct {
 	inMain  bool
 	// group is the name of the nearest group around it.
 	group string
+}
+
+// Details are the facts of a control that a capture with Details adds.
+type Details struct {
+	// Origin is that of a field's document.
+	Origin string
+	// Loads marks a link that only loads its URL, TurnsPage one to a list's next page, and Opens a tab or what unfolds a section.
+	Loads, TurnsPage, Opens bool
+	// Submits marks a form's submit button, and Posts any control of a form that is sent by POST.
+	Submits, Posts                 bool
+	Password, Disabled, LacksValue bool
+}
+
+// Called is the first of its names that an item has.
+func (i *Item) Called() string {
+	return strings.TrimSpace(cmp.Or(i.Name, i.Label, i.Guess, strings.Join(i.Hints[:min(1, len(i.Hints))], "")))
+}
+
+// IsWith reports whether two items are in one form or dialog, or both in none.
+func (i *Item) IsWith(other *Item) bool {
+	return slices.Equal(i.Forms[:min(1, len(i.Forms))], other.Forms[:min(1, len(other.Forms))]) && i.Furniture == other.Furniture
 }
 
 const (
@@ -72,7 +99,7 @@ func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
 		} else if n.isLandmark() {
 			l.heading = ""
 		}
-		isWords := n.Name != "" && len(n.Name) <= maxItemText && len(n.Children) == 0 && n.Role != "option"
+		isWords := n.Name != "" && (len(n.Name) <= maxItemText || n.record != nil) && len(n.Children) == 0 && n.Role != "option"
 		if n.actionable() && !n.onlyHearsItsControls() || isWords || n.Role == "radiogroup" {
 			l.add(n, around, row)
 		}
@@ -101,6 +128,9 @@ func (l *itemLister) add(n *node, around Item, row *node) {
 		item.Row = l.rowTexts[row]
 	} else if n.row != "" {
 		item.Row = []string{n.row}
+	}
+	if !item.Furniture {
+		item.Record = n.record
 	}
 	if n.column != "" {
 		item.Sections = append(item.Sections, n.column)
@@ -183,7 +213,10 @@ func (n *node) item(around Item) Item {
 	}
 	item.Usable, item.Editable, item.HasPopup = n.actionable(), n.is(editable), n.is(hasPopup)
 	item.TakesFiles, item.Element, item.node = slices.Contains(n.Attrs, "type=file"), n.element(), n
-	item.Language = n.in.language
+	item.Language, item.Value, item.Checked = n.in.language, n.Value, slices.Contains(n.Attrs, "checked=true")
+	if n.Details != nil {
+		item.Details = *n.Details
+	}
 	return item
 }
 

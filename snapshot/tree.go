@@ -80,12 +80,15 @@ type node struct {
 	Box                                               []float64
 	Span                                              []int
 	Children                                          []*node
+	Details                                           *Details
 
 	in *document
 	// row is the nearby text that tells a control from its namesakes.
 	row string
 	// column is the header above a cell.
 	column string
+	// record is set only in a capture with Details.
+	record *Record
 	// pieces are the texts that a name was made of.
 	pieces []string
 	// group is the plain container that pruning took the node out of.
@@ -128,6 +131,8 @@ type Scan struct {
 	URLs bool `json:"urls"`
 	// Hints records what else could describe a control, for Items.
 	Hints bool `json:"hints"`
+	// Details records what a task must know of each control, for Items.
+	Details bool `json:"details"`
 	// Shown says that the agent will see this capture, so that refs now stand for these rows.
 	Shown bool `json:"shown"`
 	// Within limits the capture to one element.
@@ -188,6 +193,9 @@ func (t *Tree) refine() {
 	}
 	nameClickables(t.root)
 	alignTables(t.root)
+	if t.scan.Details {
+		markRecords(t.root)
+	}
 	findRows(t.root)
 	t.root.Children = prune(t.root)
 }

@@ -35,8 +35,9 @@ var layers = [][]string{
 	{"session"},
 	{"settle"},
 	{"inpage", "session/logs"},
-	{"amounts", "chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
-		"senses", "sourcemap", "video"},
+	{"chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
+		"sourcemap", "tally", "video"},
+	{"amounts"},
 	{"spelling"},
 	{"quick"},
 }

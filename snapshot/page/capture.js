@@ -1,6 +1,7 @@
 // Describes one element as a node of the model.
 
 import { chosenIn, optionLabel, selectBehind } from './choices.js';
+import { detailsOf } from './details.js';
 import { boxOf, contentBox, rowsSpanned } from './dom.js';
 import { guessPurpose } from './drawn.js';
 import { endsInArrow, isLabelledBox, listOpeners, opensCalendar } from './dropdowns.js';
@@ -53,6 +54,7 @@ function addControlDetails(node, element, drawnAs, options) {
   const states = controlStates(element, role);
   if (states.length) node.attrs = states;
   if (options.hints) node.hints = hintsOf(element);
+  if (options.details) node.details = detailsOf(element);
   const parts = options.hints && /^(spinbutton|textbox)$/.test(role) ? fieldParts(element) : [];
   if (parts.length) node.mark(parts[0] === element ? flagPart | flagFirstPart : flagPart);
   if (!node.name && (node.is(flagClickable) ? !node.children?.some(child => child.name || child.children) : guessedRoles.has(role))) {

@@ -1,8 +1,8 @@
 // Finds how a form is sent, and what the page has against it.
 
 import { exposeActions } from './calls.js';
-import { surfaceOf } from './controls.js';
-import { closestFlat, containsFlat, isClipped, isVisible, queryDeep } from './dom.js';
+import { formElementOf, shadowHostOf, submits } from './details.js';
+import { closestFlat, containsFlat, isClipped, isVisible } from './dom.js';
 import { resolve } from './find.js';
 import { elementOf, keyOf, pinOf } from './keys.js';
 import { pageModel } from './model.js';
@@ -15,36 +15,8 @@ import { squeeze } from './text.js';
 /** @import { Target } from './find.js' */
 /** @import { PageNode } from './nodes.js' */
 
-/** The form that a field is in or, where there is none, the nearest thing around it that has a button. @param {Element} field */
-export function formAround(field) {
-  return formElementOf(field) ??
-    closestFlat(field, outer => outer.matches(dialogSelector) || sendButtons(outer).some(isCalledSend)) ?? document.body;
-}
-
-/** The form element that a control belongs to, or lies in. @param {Element} control */
-export function formElementOf(control) {
-  return ('form' in control && control.form instanceof HTMLFormElement && control.form) ||
-    closestFlat(control, outer => outer.localName === 'form');
-}
-
-/** @param {Element} button */
-export const isCalledSend = button =>
-  /^(submit|save|send|create|add|update|apply|post|comment|publish|commit|continue|next|ok|done|search|sign|log|register|confirm)\b/i
-    .test(nameOf(button));
-
-/** @param {Element} form */
-export const sendButtons = form => (form instanceof HTMLFormElement
-  ? [...form.elements].filter(control => control.matches('button, input') && /^(submit|image)$/.test(Reflect.get(control, 'type')))
-  : queryDeep(form, 'button, input[type=submit], input[type=button], [role=button]'))
-    .filter(button => isVisible(button) && !isClipped(button));
-
-/** The buttons that may send a form. A dialog often keeps them outside it. @param {Element} form */
-export function buttonsOf(form) {
-  const own = sendButtons(form);
-  if (own.length || !(form instanceof HTMLFormElement)) return own;
-  const around = closestFlat(form, outer => outer.matches(`${dialogSelector}, .modal`)) ?? form;
-  return queryDeep(around, 'button, input[type=button], [role=button]').filter(isVisible);
-}
+/** @param {HTMLFormElement} form */
+export const sendButtons = form => [...form.elements].filter(control => submits(control) && isVisible(control) && !isClipped(control));
 
 /** @param {Element} field */
 export function complaintAbout(field) {
@@ -54,13 +26,6 @@ export function complaintAbout(field) {
   const own = 'validationMessage' in field ? String(field.validationMessage) : '';
   return `${nameOf(field) || field.getAttribute('name') || field.localName}: ${own || told || 'invalid'}`.slice(0, 200);
 }
-
-/** @param {Element} button */
-const submits = button => (button.matches('button, input') && formElementOf(button)
-  ? /^(submit|image)$/.test(Reflect.get(button, 'type')) : shadowHostOf(button)?.getAttribute('type') === 'submit');
-
-/** @param {Element} element */
-const shadowHostOf = element => /** @type {ShadowRoot} */ (element.getRootNode()).host;
 
 /** The words that a person sees on a button. @param {Element} button */
 const wordsOn = button => squeeze(button instanceof HTMLInputElement ? nameOf(button) : seenText(shadowHostOf(button) ?? button));
@@ -127,7 +92,4 @@ exposeActions({
     const form = formElementOf(last);
     return { ...describeButtons(buttons, form), inForm: Boolean(form) };
   },
-
-  /** The fields that the page marks as wrong. */
-  invalidFields: () => queryDeep(document, '[aria-invalid=true]').filter(surfaceOf).map(complaintAbout),
 });

@@ -1,62 +1,56 @@
-// Finds the lists of records on a page, and takes each record apart, for a task that was told only the names of its fields.
+// Tells a task, which knows only the names of the fields that it wants, how extract can read them from the page's main list.
 
 import { exposeActions } from './calls.js';
-import { isVisible, lineageOf, looseText } from './dom.js';
+import { lineageOf, looseText } from './dom.js';
+import { keyOf } from './keys.js';
 import { pageModel } from './model.js';
 import { seenText } from './reading.js';
 import { listsIn } from './recordlists.js';
-import { tableSelector } from './records.js';
-import { addressOf, marksOf } from './situation.js';
 import { squeeze } from './text.js';
 
-/** @typedef {{column: string, label: string, text: string, address: string}} Piece */
+/** @typedef {{path: string, selector: string, marks: string, text: string, names: boolean}} Part See inpage.RecordPart. */
 
-/** Whether a row of a table is a record, and no header, note or total. @param {Element} row */
-const isDataRow = row => row.querySelector('td, [role=cell], [role=gridcell]') && !row.querySelector('td[colspan]:only-child') &&
-  !/^((grand|sub) ?)?(totals?|sum):?$/i.test(squeeze(row.children[0]?.textContent));
+const maxSampledRecords = 5;
 
-/** @param {Element} row @returns {Piece[]} */
-function cellsOfRow(row) {
-  const table = row.closest(tableSelector);
-  const head = table?.querySelector('tr:has(th):not(:has(td:not(:first-child))), [role=row]:has([role=columnheader])');
-  const headers = [...head?.children ?? []];
-  return [...row.children].map((cell, index) => {
-    const link = [...cell.querySelectorAll('a[href]')].find(isVisible);
-    // A cell often has its record's actions on a line below its text.
-    const [text = ''] = seenText(cell).split('\n').map(squeeze).filter(Boolean);
-    const header = headers[index] ? seenText(headers[index]).split('\n').map(squeeze).find(Boolean) : '';
-    return { column: String(index), label: header || marksOf(cell), text, address: link ? addressOf(link) : '' };
-  });
-}
+/** @param {Element} element */
+const marksOf = element => ['class', 'itemprop'].map(name => element.getAttribute(name) ?? '').join(' ')
+  .replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ');
 
-/** @param {Element} record @returns {Piece[]} */
-function piecesOfRecord(record) {
-  /** @type {Map<string, Piece>} */
-  const pieces = new Map();
-  /** @param {Element} element @param {string} path */
-  const visit = (element, path) => {
-    const isLeaf = element.matches('a, time, h1, h2, h3, h4, h5') || element.hasAttribute('datetime') || !element.children.length;
-    const text = element.getAttribute('datetime') ?? (isLeaf ? squeeze(seenText(element)) : looseText(element));
-    const link = element.closest('a') ?? element.querySelector('a');
-    const near = lineageOf(element, 2).filter(outer => outer !== record && record.contains(outer));
-    const label = [...near.map(marksOf), element.getAttribute('itemprop'), /^h\d$/.test(element.localName) && 'title',
-      element.hasAttribute('datetime') && 'date'].filter(Boolean).join(' ');
-    if (text && !pieces.has(path)) pieces.set(path, { column: path, label, text, address: isLeaf && link ? addressOf(link) : '' });
+/** @param {Element} record */
+function partsOfRecord(record) {
+  /** @type {Part[]} */
+  const parts = [];
+  const title = record.querySelector('h1, h2, h3, h4, h5') ?? [...record.querySelectorAll('a')].find(link => /\p{L}/u.test(seenText(link)));
+  /** @param {Element} element @param {string} path @param {string} selector */
+  const visit = (element, path, selector) => {
+    const moment = element.getAttribute('datetime');
+    const isLeaf = moment !== null || element === title || element.localName === 'a' || !element.children.length;
+    const text = moment ?? (isLeaf ? squeeze(seenText(element)) : looseText(element));
+    // A wrapper's marks tell of the one thing in it.
+    const marked = lineageOf(element, 2).filter(outer => outer === element || (outer !== record && outer.childElementCount === 1));
+    if (text && element !== record) {
+      parts.push({ path, selector: selector + (moment ? '@datetime' : ''), marks: marked.map(marksOf).join(' '), text, names: element === title });
+    }
     const children = isLeaf ? [] : [...element.children].filter(child => child.checkVisibility() && !child.matches('button, svg, select'));
-    const kindOf = (/** @type {Element} */ child) => `${child.localName}.${child.classList[0] ?? ''}`;
-    for (const [kind, alike] of Map.groupBy(children, kindOf)) alike.forEach((child, index) => visit(child, `${path}/${kind}:${index}`));
+    for (const [kind, alike] of Map.groupBy(children, child => `${child.localName}.${child.classList[0] ?? ''}`)) {
+      const [{ localName, classList: [mark] }] = alike;
+      const own = CSS.escape(localName) + (mark ? `.${CSS.escape(mark)}` : ':not([class])');
+      alike.forEach((child, index) => visit(child, `${path}/${kind}:${index}`, `${selector} > :nth-child(${index + 1} of ${own})`));
+    }
   };
-  visit(record, '');
-  return [...pieces.values()];
+  visit(record, '', ':scope');
+  return parts;
 }
 
 exposeActions({
-  /** The few lists that hold most of the page's own text, the fullest first. */
-  listings() {
-    const isRow = (/** @type {Element} */ record) => record.matches('tr, [role=row]');
-    const lists = listsIn(pageModel().root)
-      .map(records => records.flatMap(({ facts }) => facts.outer ?? []).filter(record => !isRow(record) || isDataRow(record)));
-    return lists.filter(records => records.length).slice(0, 4)
-      .map(records => records.map(record => (isRow(record) ? cellsOfRow(record) : piecesOfRecord(record))));
+  listing() {
+    const { root, controls } = pageModel();
+    const records = (listsIn(root)[0] ?? []).flatMap(({ facts }) => facts.outer ?? []);
+    const parts = records.slice(0, maxSampledRecords).filter(record => !record.matches('tr, [role=row]')).flatMap(partsOfRecord);
+    const last = records.at(-1);
+    const after = controls.flatMap(({ facts }) => facts.element ?? [])
+      .filter(control => last?.compareDocumentPosition(control) === Node.DOCUMENT_POSITION_FOLLOWING)
+      .filter(control => !control.closest('th, body > footer, [role=contentinfo], aside, [role=complementary]'));
+    return { parts: [...Map.groupBy(parts, part => part.path).values()].map(([first]) => first), after: after.map(keyOf) };
   },
 });

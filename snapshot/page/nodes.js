@@ -58,6 +58,8 @@ export class PageNode {
   guess;
   /** @type {string[] | undefined} */
   hints;
+  /** @type {object | undefined} */
+  details;
   /** @type {string | undefined} */
   url;
   /** @type {string[] | undefined} */

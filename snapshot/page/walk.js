@@ -20,7 +20,7 @@ import { squeeze, wordSet } from './text.js';
 /** @import { Sign } from './controls.js' */
 
 /**
- * @typedef {{boxes?: boolean, urls?: boolean, hints?: boolean}} WalkOptions What else the nodes are to have.
+ * @typedef {{boxes?: boolean, urls?: boolean, hints?: boolean, details?: boolean}} WalkOptions What else the nodes are to have.
  * @typedef {{nodes: PageNode[], text: string, first?: Node, last?: Node, preformatted?: boolean}} Sink Takes a block's content.
  * @typedef {{cursor: string, inControl: boolean, inCode?: boolean}} Around What an element is in.
  */

@@ -3,11 +3,12 @@
 import { exposeActions } from './calls.js';
 import { changeCounts, changeListeners, lastMutation, observeChanges } from './calm.js';
 import { surfaceOf } from './controls.js';
+import { formElementOf } from './details.js';
 import { activeElement, closestFlat, containsFlat, flatParent, isVisible, lineageOf, queryRoots, shadowRootsIn } from './dom.js';
 import { askPage } from './editors.js';
 import { sketch } from './find.js';
 import { heldText } from './focus.js';
-import { complaintAbout, formElementOf, sendButtons } from './forms.js';
+import { complaintAbout, sendButtons } from './forms.js';
 import { awaitHandOvers, later } from './handover.js';
 import { editedFields, fieldSelector, maxMessages, messagesShown } from './messages.js';
 import { beginMotion, motions, scriptAnimates } from './motion.js';

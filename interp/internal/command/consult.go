@@ -18,7 +18,7 @@ import (
 
 // State is the current page as a decider is given it.
 func (e *Env) State(ctx context.Context) (string, error) {
-	seen, err := inpage.Situate.Call(ctx, e.Tab.Top(), inpage.ControlKeys{Fields: []int{}, Others: []int{}})
+	seen, err := inpage.Situate.Call(ctx, e.Tab.Top(), nil)
 	return decide.StateOf(seen.Title, WithoutUser(e.Tab.URL()), seen.Text), err
 }
 

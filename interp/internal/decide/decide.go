@@ -4,7 +4,6 @@ package decide
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 )
@@ -24,11 +23,8 @@ const (
 // MaxOptions is as many as a chat server gives probabilities for, less one for "none of these".
 const MaxOptions = 19
 
-// Option is one possible answer. Fit, from 0 to 1, is how well its words match, which is all that the built-in decider knows.
-type Option struct {
-	Label string
-	Fit   float64
-}
+// Option is one possible answer.
+type Option struct{ Label string }
 
 // Question is what is to be decided. State is the page.
 type Question struct {
@@ -44,8 +40,8 @@ func StateOf(title, address, text string) string {
 }
 
 // Whether makes a question of the kind YesNo.
-func Whether(text, state string, fit float64) Question {
-	return Question{Kind: YesNo, Text: text, State: state, Options: []Option{{"yes", fit}, {"no", 1 - fit}}}
+func Whether(text, state string) Question {
+	return Question{Kind: YesNo, Text: text, State: state, Options: []Option{{"yes"}, {"no"}}}
 }
 
 // Answer has a probability for each option. What they leave of 1 is that of "none of these".
@@ -72,30 +68,4 @@ func (a Answer) None() float64 {
 // Decider answers a question that has from 1 to MaxOptions options.
 type Decider interface {
 	Decide(ctx context.Context, question Question) (Answer, error)
-}
-
-// Builtin decides by the options' fits alone, with no key and no network.
-type Builtin struct{}
-
-// rivalry is the lead in fit that makes one option e times as likely as another.
-const rivalry = 0.06
-
-// Decide shares the best fit out among the options that come near it, so that a tie is never confident.
-func (Builtin) Decide(_ context.Context, question Question) (Answer, error) {
-	probabilities := make([]float64, len(question.Options))
-	for i, option := range question.Options {
-		probabilities[i] = option.Fit
-	}
-	if question.Kind == YesNo {
-		return Answer{Probabilities: probabilities}, nil
-	}
-	best, total := slices.Max(probabilities), 0.0
-	for i, fit := range probabilities {
-		probabilities[i] = math.Exp((fit - best) / rivalry)
-		total += probabilities[i]
-	}
-	for i := range probabilities {
-		probabilities[i] *= min(max(best, 0), 1) / total
-	}
-	return Answer{Probabilities: probabilities}, nil
 }

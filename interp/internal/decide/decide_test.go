@@ -1,28 +1,8 @@
 package decide
 
 import (
-	"math"
 	"testing"
 )
-
-func TestBuiltinIsNeverSureOfATie(t *testing.T) {
-	for _, test := range []struct {
-		fits      []float64
-		low, high float64
-	}{
-		{[]float64{0.95}, 0.95, 0.95}, {[]float64{0.95, 0.95}, 0.4, 0.5}, {[]float64{0.2, 0.95}, 0.9, 0.95}, {[]float64{0.1, 0}, 0, 0.1},
-		{[]float64{1.2, 0.5}, 0.99, 1},
-	} {
-		question := Question{Kind: Choice}
-		for _, fit := range test.fits {
-			question.Options = append(question.Options, Option{Fit: fit})
-		}
-		answer, _ := Builtin{}.Decide(t.Context(), question)
-		if _, confidence := answer.Best(); confidence < test.low || confidence > test.high || math.IsNaN(answer.None()) {
-			t.Errorf("%v gives %v", test.fits, answer)
-		}
-	}
-}
 
 func TestThresholdsBySiteAndKind(t *testing.T) {
 	rules := []string{"bold", "Bank.example careful", "bank.example field=0.99", "done=1"}

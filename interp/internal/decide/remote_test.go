@@ -25,7 +25,7 @@ import (
 
 const testKey = "sk-0123456789-of-the-test"
 
-var isItPaid = Whether("Is it paid?", "Paid", 0)
+var isItPaid = Whether("Is it paid?", "Paid")
 
 // fake is a server that gives its replies in turn, and repeats the last.
 type fake struct {

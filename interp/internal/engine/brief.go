@@ -74,6 +74,8 @@ func (b *briefCall) note(step *command.Step, outcome command.Outcome) {
 		b.Retract(dialogAdvice)
 	}
 	switch traits, failure := step.Traits(), outcome.Failure; {
+	case failure != nil && failure.Code == codes.Question && failure.Quote != "":
+		b.unseen = nil // the question has what its answer needs
 	case failure != nil:
 		// Candidates or options tell the caller how to go on. Without them it needs to see the page.
 		isMissing := failure.Quote == "" && slices.Contains([]drivers.Code{codes.NotFound, codes.StaleRef}, failure.Code)

@@ -30,6 +30,13 @@ type Table struct {
 	Refs []map[string]string
 }
 
+// Body is in the result of extract, for a command that runs it as a step. It has the rows less the footer, and is not printed.
+type Body struct {
+	Rows  [][]string `json:"-"`
+	Pages int        `json:"-"`
+	More  bool       `json:"-"`
+}
+
 // screen is one reading of a list.
 type screen struct {
 	Table

@@ -32,6 +32,12 @@ func (s scope) has(item *snapshot.Item) bool {
 	return !item.Blocked && (slices.Contains(item.Forms, snapshot.Element(s)) || s == scope{} && len(item.Forms) == 0)
 }
 
+func anyOf(scopes []scope) func(*snapshot.Item) bool {
+	return func(item *snapshot.Item) bool {
+		return slices.ContainsFunc(scopes, func(s scope) bool { return s.has(item) })
+	}
+}
+
 // scopesOf lists those that an item is in, from the outermost.
 func scopesOf(item *snapshot.Item) (scopes []scope) {
 	for _, form := range item.Forms {

@@ -45,18 +45,22 @@ func (f *Filler) Set(ctx context.Context, pairs []Pair) (labels int, err error) 
 	if f.entries = entriesOf(pairs, page); err != nil {
 		return len(f.entries), err
 	}
+	return len(f.entries), f.setAll(ctx)
+}
+
+func (f *Filler) setAll(ctx context.Context) error {
 	var failures failures
 	for _, e := range f.entries {
 		if err := failures.add(e.label, f.set(ctx, e)); err != nil {
-			return len(f.entries), err
+			return err
 		}
 	}
 	if failures.first == nil {
 		if err := f.readAgain(ctx, &failures); err != nil {
-			return len(f.entries), err
+			return err
 		}
 	}
-	return len(f.entries), failures.joined()
+	return failures.joined()
 }
 
 // failures are those of single fields, after which the others are still worth trying.
@@ -125,7 +129,7 @@ func (f *Filler) wordsFor(item *snapshot.Item, target string, values []string) (
 	if _, isSwitch := spelling.Switch(values[0]); describe.IsToggle(item) && (!isSwitch && values[0] != "" || len(values) > 1) {
 		return nil, drivers.Errorf(codes.BadValue, "it is a box to tick").Try("yes or no")
 	}
-	words, err := Setting(item, target, values)
+	words, err := commandFor(item, target, values)
 	switch {
 	case err != nil:
 	case words[0] == "fill":
@@ -138,8 +142,8 @@ func (f *Filler) wordsFor(item *snapshot.Item, target string, values []string) (
 	return words, err
 }
 
-// Setting returns the command that gives values to a field of any kind. A box is checked unless its value is empty or says no.
-func Setting(item *snapshot.Item, target string, values []string) ([]string, error) {
+// commandFor returns the command that gives values to a field of any kind. A box is checked unless its value is empty or says no.
+func commandFor(item *snapshot.Item, target string, values []string) ([]string, error) {
 	checked, isSwitch := spelling.Switch(values[0])
 	_, notDate := spelling.Dates(values[0])
 	switch {
@@ -160,6 +164,9 @@ func Setting(item *snapshot.Item, target string, values []string) ([]string, err
 
 // find waits for the field that takes one of an entry's values, as an earlier field may reveal it.
 func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot.Item, inGroup bool, err error) {
+	if e.item != nil {
+		return *e.item, namesBox(e.item, value), nil
+	}
 	target := locator.Of(locator.Part{Kind: "words", Value: e.label})
 	if target.Purpose = string(describe.Field); f.Literal {
 		value = describe.Escape(value)
@@ -168,13 +175,10 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 	var rival string
 	var isElsewhere bool
 	var boxes []string
-	inScope := func(item *snapshot.Item) bool {
-		return slices.ContainsFunc(scopes, func(s scope) bool { return s.has(item) })
-	}
 	search := func(items []snapshot.Item) (found describe.Found) {
 		page := describe.Read(items)
 		scopes = likeliestScopes(items, page, f.entries, f.done)
-		inside := page.Where(inScope)
+		inside := page.Where(anyOf(scopes))
 		if found, inGroup = findField(inside, e, value); found.Winner != nil {
 			rival = rivalOf(inside, found, e, f.entries, f.done)
 		} else {
@@ -192,7 +196,7 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 			switch item, err = env.FindBy(ctx, target, search); {
 			case err != nil && len(boxes) > 0:
 				return act.NotYet(act.NoSuchOption(boxes, value))
-			case isElsewhere || err == nil && !inScope(&item):
+			case isElsewhere || err == nil && !anyOf(scopes)(&item):
 				return act.NotYet(drivers.Errorf(codes.NotFound, "it is not in the form that has the other labels, or is behind a dialog").
 					Try("a command for each form; close a dialog first"))
 			case rival != "":

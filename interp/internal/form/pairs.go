@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
 // Pair is one LABEL=VALUE. Either may hold an equals sign, so the page has a say in where it is cut.
@@ -44,6 +45,8 @@ const maxCuts = 12
 type entry struct {
 	label, secret string
 	values        []string
+	// item is set if the field has been chosen already.
+	item *snapshot.Item
 }
 
 // entriesOf cuts each pair after the longest label that the page has whole, or else at the likeliest place. A label that is

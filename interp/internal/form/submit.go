@@ -65,13 +65,19 @@ func (f *Filler) sendByOwnButton(ctx context.Context) error {
 	return f.step(ctx, &element, "click", fmt.Sprintf("~%.60s button", describe.Escape(button.Name)))
 }
 
-// endFields are the first and last that were set, in the outermost document. An editor may have a frame of its own.
+// OuterElement is a field's element or, for an editor that has a frame of its own, that of the form around the frame.
+func OuterElement(field *snapshot.Item) snapshot.Element {
+	if forms := field.Forms; len(forms) > 0 && forms[len(forms)-1].Document != field.Element.Document {
+		return forms[len(forms)-1]
+	}
+	return field.Element
+}
+
+// endFields are the first and last that were set, in the outermost document.
 func (f *Filler) endFields() (first snapshot.Element, last snapshot.Item) {
 	for _, s := range f.done {
 		item := s.item
-		if len(item.Forms) > 0 && item.Forms[len(item.Forms)-1].Document != item.Element.Document {
-			item.Element = item.Forms[len(item.Forms)-1]
-		}
+		item.Element = OuterElement(&item)
 		if last.Element.Key == 0 {
 			first = item.Element
 		}

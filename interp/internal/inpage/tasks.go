@@ -2,45 +2,38 @@ package inpage
 
 // What a task reads: situation.js and listings.js.
 var (
-	Situate  = Function[ControlKeys, Situation]{"situation"}
-	Listings = Function[None, [][][]Piece]{"listings"}
+	Situate     = Function[None, Situation]{"situation"}
+	ReadPayload = Function[PayloadArgs, Payload]{"payload"}
+	ReadListing = Function[None, Listing]{"listing"}
 )
 
 type (
-	// ControlKeys are a frame's controls.
-	ControlKeys struct {
-		Fields []int `json:"fields"`
-		Others []int `json:"others"`
-	}
-	// Situation is one frame as a task needs it.
+	// Situation is what a document says of itself.
 	Situation struct {
-		Origin, Title, Heading, Text string
-		Captcha                      bool
-		Messages                     []Notice
-		Forms                        []Form
-		Controls                     []Control
+		Title, Heading, Text string
+		Captcha              bool
 		// HiddenLinks are those that a snapshot does not show, such as the entries of a closed menu.
-		HiddenLinks []struct{ Name, Address, Menu string }
+		HiddenLinks []struct{ Name, URL string }
 	}
-	// Notice is what the page says in a box for that. Good and Bad go by the box's marks.
-	Notice struct {
-		Text      string
-		Good, Bad bool
+	// PayloadArgs are the keys of what sends a form, and of the fields that show.
+	PayloadArgs struct {
+		Control int   `json:"control"`
+		Fields  []int `json:"fields"`
 	}
-	// Form is a form element, or whatever holds some fields and their button.
-	Form struct {
-		Key              int
-		Posts, Searches  bool
-		Buttons, Primary []int
+	// Payload is the text around a control, and what its form sends besides the fields that show.
+	Payload struct {
+		Around string
+		Unseen []struct{ Name, Value string }
 	}
-	// Control adds to a snapshot's item. Form is a key, and Expanded is "true", "false" or "".
-	Control struct {
-		Key, Form                                                          int
-		Address, Menu, Value, Expanded                                     string
-		Empty, Password, Disabled, LacksValue, Multiline, Submits, Consent bool
-		// TurnsPage marks a link to a list's next page, and Posts a control of a form that is sent by POST.
-		TurnsPage, Posts bool
+	// Listing is the page's main list: the parts of its records, unless it is a table, and the keys of the controls that follow it.
+	Listing struct {
+		Parts []RecordPart
+		After []int
 	}
-	// Piece is a part of a record. Column is the same for that part of each record, and Label is its header or its class names.
-	Piece struct{ Column, Label, Text, Address string }
+	// RecordPart is one text of a record. Path is the same in each record, and Selector is a field for extract. Marks are the words of its
+	// classes, and Names says that it is the record's title.
+	RecordPart struct {
+		Path, Selector, Marks, Text string
+		Names                       bool
+	}
 )

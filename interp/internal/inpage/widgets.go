@@ -156,11 +156,8 @@ type (
 	}
 )
 
-// Forms: forms.js.
-var (
-	FormButtons   = ElementFunction[FieldSpan, Buttons]{"formButtons"}
-	InvalidFields = Function[None, []string]{"invalidFields"}
-)
+// FormButtons is in forms.js.
+var FormButtons = ElementFunction[FieldSpan, Buttons]{"formButtons"}
 
 type (
 	// FieldSpan has the key of the first of the fields that end with the target.

@@ -12,77 +12,105 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 )
 
-const (
-	// certain is the confidence at which the matcher's word is taken without paying a model for another.
-	certain    = 0.9
-	maxChoices = 5
-)
-
-// option is something that can be chosen. Its key names it across observations.
+// option is something that can be chosen, which is mostly a control. Its key names it across observations.
 type option struct {
+	*control
 	key, label string
-	fit        float64
 }
 
-// decision is a choice to be made. text is in our words and the caller's.
-type decision struct {
-	topic         decide.Topic
-	subject, text string
-	options       []option
+// labelOf tells a control from its namesakes: a field by its section, and any other by its record.
+func labelOf(c *control) string {
+	label := fmt.Sprintf("%s %.60q", c.Role, c.Called())
+	switch {
+	case isField(c) && len(c.Sections) > 0 && c.Sections[len(c.Sections)-1] != "":
+		return fmt.Sprintf("%s under %.40q", label, c.Sections[len(c.Sections)-1])
+	case !isField(c) && len(c.Cells) == 0 && c.Record != nil && c.Record.String() != c.Called():
+		return fmt.Sprintf("%s in %.80q", label, c.Record)
+	}
+	return label
 }
 
-// picked returns the option that the caller has chosen, now or for this site, or -1.
-func (r *run) picked(d decision) int {
-	for _, answer := range slices.Backward(slices.Concat(r.store.remembered(r.Site), r.Picks)) {
-		index := slices.IndexFunc(d.options, func(o option) bool { return o.key == answer.Key })
-		if answer.Topic == string(d.topic) && answer.Subject == d.subject && index >= 0 {
-			return index
+func addressOf(c *control) string {
+	if c.Loads {
+		return c.URL
+	}
+	return ""
+}
+
+func optionsOf(controls []*control) (options []option) {
+	seen := map[string]int{}
+	for _, c := range controls {
+		label := labelOf(c)
+		if seen[label]++; seen[label] > 1 && !c.Loads {
+			label += strings.TrimSuffix(fmt.Sprint(" (a later one) ", seen[label]), " 2")
+		}
+		options = append(options, option{c, cmp.Or(addressOf(c), label), label})
+	}
+	return options
+}
+
+// picked returns the option that the latest of some answers has chosen, or the zero one.
+func picked(answers []pick, topic, subject string, options []option) option {
+	for _, answer := range slices.Backward(answers) {
+		index := slices.IndexFunc(options, func(o option) bool { return strings.EqualFold(o.key, answer.Key) })
+		if answer.Topic == topic && answer.Subject == subject && index >= 0 {
+			return options[index]
 		}
 	}
-	return -1
+	return option{}
 }
 
-// choose returns the index of an option, or a Question if none is likely enough.
-func (r *run) choose(ctx context.Context, p *page, d decision) (int, error) {
-	if index := r.picked(d); index >= 0 {
-		r.noteDecision(Entry{Kind: string(d.topic), Text: d.text, By: "the caller",
-			Options: []Choice{{Label: d.options[index].label, Probability: 1}}})
-		return index, nil
+// choose returns the option that the caller has chosen or the decider is sure of. Otherwise it returns the question, with them all.
+func (r *run) choose(ctx context.Context, p *page, q *Question, options []option) (option, error) {
+	if one := picked(slices.Concat(r.kept, r.Picks), q.Kind, q.Subject, options); one.key != "" && q.Ways == 0 {
+		return one, nil
 	}
-	asked := &Question{Kind: string(d.topic), Subject: d.subject, Text: d.text}
-	if len(d.options) == 0 {
-		return 0, asked
+	for _, one := range options {
+		q.Choices = append(q.Choices, Choice{Label: one.label, Key: one.key})
 	}
-	best := slices.SortedStableFunc(slices.Values(d.options), func(a, b option) int { return cmp.Compare(b.fit, a.fit) })
-	best = best[:min(len(best), decide.MaxOptions)]
-	question := decide.Question{Kind: decide.Choice, Text: r.briefing() + d.text, State: p.state()}
-	for _, one := range best {
-		question.Options = append(question.Options, decide.Option{Label: one.label, Fit: one.fit})
+	for from := 0; from < len(options); from += decide.MaxOptions {
+		answer, answered := r.consult(ctx, p, decide.Choice, q, q.Choices[from:min(from+decide.MaxOptions, len(options))])
+		if !answered {
+			break
+		}
+		if index, confidence := answer.Best(); confidence > answer.None() && confidence >= r.threshold(r.pickOf(q, from+index).Topic) {
+			return options[from+index], nil
+		}
 	}
-	answer, by, err := r.decide(ctx, question)
-	for i, one := range best {
-		asked.Choices = append(asked.Choices, Choice{one.label, math.Round(answer.Probabilities[i]*100) / 100, one.key})
-	}
-	slices.SortStableFunc(asked.Choices, func(a, b Choice) int { return cmp.Compare(b.Probability, a.Probability) })
-	asked.Choices = asked.Choices[:min(len(best), maxChoices)]
-	r.noteDecision(Entry{Kind: string(d.topic), Text: d.text, By: by, Options: asked.Choices})
-	index, confidence := answer.Best()
-	if err != nil {
-		asked.Text += fmt.Sprintf(" (the decider failed: %v)", err)
-	}
-	if err != nil || confidence < r.threshold(d.topic) || by != builtin && confidence < answer.None() {
-		return 0, asked
-	}
-	return slices.Index(d.options, best[index]), nil
+	return option{}, q
 }
 
-// believes is choose for a question of yes or no. fit is the matcher's own belief.
-func (r *run) believes(ctx context.Context, p *page, text string, fit float64) bool {
-	answer, by, err := r.decide(ctx, decide.Whether(r.briefing()+text, p.state(), fit))
-	yes := answer.Probabilities[0]
-	r.noteDecision(Entry{Kind: string(decide.Done), Text: text, By: by,
-		Options: []Choice{{Label: "yes", Probability: math.Round(yes*100) / 100}}})
-	return err == nil && yes >= r.threshold(decide.Done)
+// believes reports whether the operator has a decider, and that says yes.
+func (r *run) believes(ctx context.Context, p *page, text string) bool {
+	answer, answered := r.consult(ctx, p, decide.YesNo, &Question{Kind: askDone, Text: text}, []Choice{{Label: "yes"}, {Label: "no"}})
+	return answered && answer.Probabilities[0] >= r.threshold(askDone)
+}
+
+// consult asks the decider, if there is one, and gives the choices their probabilities. It is told the values' names, and not the values.
+func (r *run) consult(ctx context.Context, p *page, kind decide.Kind, q *Question, choices []Choice) (answer decide.Answer, answered bool) {
+	decider, err := decide.Remote(r.settings, r.env.Runner.Renderer(r.settings).Redactor)
+	if limit := min(r.settings.DeciderMaxTokens, cmp.Or(r.MaxTokens, math.MaxInt)); decider != nil && r.Tokens >= limit {
+		err = fmt.Errorf("the task has spent its %d tokens", limit)
+	}
+	if r.deciderFailure = cmp.Or(r.deciderFailure, err); decider == nil || r.deciderFailure != nil {
+		return answer, false
+	}
+	question := decide.Question{Kind: kind, State: decide.StateOf(p.Title, p.address, p.Text),
+		Text: fmt.Sprintf("The goal is: %s. %s", slices.Concat(r.Stages, []string{r.Goal})[0], q.Text)}
+	for _, choice := range choices {
+		question.Options = append(question.Options, decide.Option{Label: choice.Label})
+	}
+	answer, r.deciderFailure = decider.Decide(ctx, question)
+	// A server that does not count is charged by length.
+	if r.Tokens += cmp.Or(answer.Tokens, min(len(question.State), 6000)/4); r.deciderFailure != nil {
+		return answer, false
+	}
+	for i := range choices {
+		choices[i].Probability = math.Round(answer.Probabilities[i]*100) / 100
+	}
+	likeliest := slices.SortedStableFunc(slices.Values(choices), func(a, b Choice) int { return cmp.Compare(b.Probability, a.Probability) })
+	r.noteDecision(Entry{Kind: q.Kind, Text: q.Text, By: r.settings.Decider, Options: likeliest[:min(len(likeliest), 5)]})
+	return answer, true
 }
 
 // noteDecision keeps a decision in the trace, and shows it to whoever watches.
@@ -95,49 +123,10 @@ func (r *run) noteDecision(entry Entry) {
 	r.env.Dashboard.NoteDecision(r.env, shown)
 }
 
-const builtin = "builtin"
-
-// decide asks the matcher and, unless that is certain, the operator's decider. With an error, the answer is the matcher's.
-func (r *run) decide(ctx context.Context, question decide.Question) (answer decide.Answer, by string, err error) {
-	answer, _ = decide.Builtin{}.Decide(ctx, question)
-	if _, confidence := answer.Best(); confidence >= certain {
-		return answer, builtin, nil
-	}
-	remote, err := decide.Remote(r.settings, r.runner.Renderer(r.settings).Redactor)
-	if remote == nil {
-		return answer, builtin, err
-	}
-	if limit := min(r.settings.DeciderMaxTokens, cmp.Or(r.MaxTokens, math.MaxInt)); r.Tokens >= limit {
-		return answer, builtin, fmt.Errorf("the task has spent its %d tokens", limit)
-	}
-	better, err := remote.Decide(ctx, question)
-	// A server that does not count is charged by length.
-	if r.Tokens += cmp.Or(better.Tokens, min(len(question.State), 6000)/4); err != nil {
-		return answer, builtin, err
-	}
-	return better, r.settings.Decider, nil
-}
-
-// briefing tells a decider what the task is for. It has the parameters' names, not their values.
-func (r *run) briefing() string {
-	text := "The goal is: " + r.goal.text + ". "
-	var names []string
-	for _, value := range r.pending() {
-		names = append(names, value.Name)
-	}
-	if len(names) > 0 {
-		text += "Values to enter: " + strings.Join(names, ", ") + ". "
-	}
-	if len(r.Hints) > 0 {
-		text += "Advice: " + strings.Join(r.Hints, "; ") + ". "
-	}
-	return text
-}
-
-func (r *run) threshold(topic decide.Topic) float64 {
+func (r *run) threshold(topic string) float64 {
 	thresholds, err := decide.ThresholdsFor(r.Search.Address, slices.Concat(r.settings.DeciderConfidence, r.Confidence))
 	if err != nil {
 		return 1
 	}
-	return thresholds[topic]
+	return thresholds[decide.Topic(topic)]
 }

@@ -1,165 +1,117 @@
 package task
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
-	"unicode"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/senses"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/form"
+	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// words are senses, as package senses has them.
-type words []string
+// goal is the words of the stage that the task is at. It knows no more of them than which names stand in them.
+func (t *Task) goal() describe.Sentence { return describe.ReadSentence(t.Stages[0]) }
 
-func wordsOf(texts ...string) words {
-	return senses.Of(camelHumps().ReplaceAllString(strings.Join(texts, " . "), "$1 $2"))
-}
+func (t *Task) isLastStage() bool { return len(t.Stages) == 1 }
 
-var camelHumps = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([a-z]{2,})([A-Z][a-z])`) })
+// onlyLooks is true of a goal that begins with "show" or the like. Nothing is sent for it unasked.
+func (t *Task) onlyLooks() bool { return t.goal().Starts(describe.Show.Words()...) }
 
-func list(spelled string) words { return strings.Fields(spelled) }
-
-func (w words) has(sense string) bool { return slices.Contains(w, sense) }
-
-func (w words) hasAny(others words) bool { return slices.ContainsFunc(w, others.has) }
-
-func (w words) without(others ...words) words {
-	return slices.DeleteFunc(slices.Clone(w), slices.Concat(others...).has)
-}
-
-// shareIn is the part of the words that some others have. Of no words, that is all.
-func (w words) shareIn(others ...words) float64 {
-	if len(w) == 0 {
-		return 1
+// unmet returns the goal's words that nothing accounts for: not the page's title, the way here, a value, or some more names.
+// While there are any, the goal may be about something else.
+func (t *Task) unmet(p *page, more ...string) []string {
+	names := slices.Concat(p.titles(), t.Search.Names, more, only(describe.Show.Words(), func(verb string) bool { return t.goal().Starts(verb) }))
+	for _, value := range t.Values {
+		names = append(names, value.Name, value.Text)
 	}
-	return 1 - float64(len(w.without(others...)))/float64(len(w))
+	return t.goal().Without(names...)
 }
 
-func (w words) within(others ...words) bool { return w.shareIn(others...) == 1 }
-
-func (w words) verbs() words {
-	return slices.DeleteFunc(slices.Clone(w), func(sense string) bool { return !senses.IsVerb(sense) && !commits.has(sense) })
+// isAbout is true if only the goal's verb, which is its first word, may be unaccounted for.
+func (t *Task) isAbout(p *page, more ...string) bool {
+	return len(t.unmet(p, append(more, t.goal().First())...)) == 0
 }
 
-// uncounted drops numbers, as in "Issues 39".
-func (w words) uncounted() words {
-	return slices.DeleteFunc(slices.Clone(w), func(sense string) bool { return strings.Trim(sense, "0123456789.") == "" })
-}
-
-// sameText reports whether a name is a value, but for case, punctuation, and a mark such as "#12" or "(3)".
-func sameText(name, value string) bool {
-	plain := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+// pending are the values that have yet to be sent or to name a record. A login waits for a page that asks for one.
+func (t *Task) pending(p *page) []Value {
+	login := t.login()
+	if p.has(func(c *control) bool { return c.Password }) || t.wantsSignIn() {
+		login = nil
 	}
-	wanted := plain(value)
-	return len(wanted) > 0 && (slices.Equal(plain(name), wanted) || slices.Equal(plain(numberMarks().ReplaceAllString(name, "")), wanted))
-}
-
-var numberMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\d+|\(\d+\)`) })
-
-var (
-	// commits are the verbs, besides describe's, of a control that pays, sends or deletes.
-	commits = list("purchase checkout donate book reserve invite destroy erase wipe purge spam unspam vote finish")
-	// vague words of a goal name nothing on a page.
-	vague = list("site all me our it there that which what how many much total number are be one form fill some given")
-)
-
-// intent is what kind of thing a goal wants.
-type intent int
-
-const (
-	// other is done by a control that has its verb.
-	other intent = iota
-	// reach is a page, perhaps searched or filtered. It changes nothing.
-	reach
-	signIn
-	create
-	change
-)
-
-// goal is a stage's words, taken apart.
-type goal struct {
-	text string
-	intent
-	// verbs are those that its control may have.
-	verbs words
-	// nouns are all its other words, and head those before the first preposition, which say what it is about.
-	nouns, head words
-	// names are the things that it quotes.
-	names    []string
-	searches bool
-}
-
-var (
-	quoted       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["“]([^"”]+)["”]`) })
-	prepositions = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i) (in|on|for|to|of|with|from|at|by|as|called|named|titled|about|under) .*`)
+	return only(t.Values, func(value Value) bool {
+		namesPage := !value.Set && t.goal().Has(value.Name) && hasText(p.titles(), value.Text) && p.place(value).isEmpty()
+		return !value.Spent && !namesPage && !slices.Contains(t.Search.Used, value.Name) && !slices.Contains(login, value)
 	})
-)
+}
 
-// parseGoal reads a stage. passing says that it is enough to get there, unless it has a verb that says otherwise.
-func parseGoal(text string, values []Value, passing bool) goal {
-	g := goal{text: text}
-	for _, match := range quoted().FindAllStringSubmatch(text, -1) {
-		g.names = append(g.names, match[1])
-	}
-	text = quoted().ReplaceAllString(text, "")
-	for _, value := range values {
-		if value.Text != "" && len(wordsOf(value.Text).verbs()) == 0 && !wordsOf(value.Text).within(wordsOf(value.Name)) {
-			text = regexp.MustCompile(`(?i) `+regexp.QuoteMeta(strings.ToValidUTF8(value.Text, ""))+`($|[ ,.])`).ReplaceAllString(text, " ")
+func hasText(texts []string, wanted string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return describe.Same(text, wanted) })
+}
+
+// names reports whether a value is all of a record's text in the column of its name. Without such a column, it must be the record's
+// own name, and the goal must speak of such a thing.
+func (t *Task) names(value Value, record *snapshot.Record) bool {
+	for header, texts := range record.Columns {
+		if describe.Same(header, value.Name) {
+			return hasText(texts, value.Text)
 		}
 	}
-	all := wordsOf(text)
-	if len(all) == 0 {
-		return g
-	}
-	verb, opening := all[0], strings.Join(strings.Fields(strings.ToLower(text)), " ")
-	g.verbs, g.searches = words{verb}, verb == "search" || verb == "look"
-	opensOne := slices.ContainsFunc([]string{"open a ", "open an "}, func(start string) bool { return strings.HasPrefix(opening, start) })
-	switch {
-	case verb == "signin":
-		g.intent = signIn
-	case opensOne || list("new file write draft start compose").has(verb) || strings.HasPrefix(opening, "make a"):
-		g.intent, g.verbs = create, words{verb, "new"}
-	case list("open show go view see display visit browse list look read get count search filter sort navigate how what which").has(verb):
-		g.intent = reach
-	case list("edit save set rename turn switch make configure enable disable assign").has(verb):
-		g.intent, g.verbs = change, words{verb, "edit", "save"}
-	case passing && len(all.verbs()) == 0:
-		g.intent, g.verbs = reach, nil
-	}
-	// "Open" may be both the verb and a state, as in "open the open issues".
-	if _, text, _ = strings.Cut(opening+" ", " "); g.verbs == nil {
-		text = opening
-	}
-	// "The settings page" is the settings, but "the pages" are pages.
-	idle := vague
-	if places := list("page screen tab list up only"); g.intent == reach && !wordsOf(text).within(vague, places) {
-		idle = slices.Concat(vague, places.without(wordsOf(regexp.MustCompile(`\w+s\b`).FindAllString(text, -1)...)))
-	}
-	g.nouns = wordsOf(text).without(idle)
-	g.head = wordsOf(prepositions().ReplaceAllString(" "+text+" ", "")).without(idle)
-	if g.intent == signIn {
-		g.nouns, g.head = nil, nil
-	}
-	return g
+	return describe.Same(record.Name(), value.Text) && t.goal().Has(value.Name)
 }
 
-// identifies reports whether a value may name the thing that the goal is about, instead of going into a field.
-func (g goal) identifies(value Value, pending int) bool {
-	name := wordsOf(value.Name)
-	switch {
-	case value.Secret != "" || !name.hasAny(g.nouns) && value.Name != quotedName:
+// namedRecords returns those that some values or else the goal name, and those values. More than one record is a tie.
+func (t *Task) namedRecords(p *page) (named []*snapshot.Record, by []Value) {
+	named = p.records
+	for i, value := range t.pending(p) {
+		// A later value may be a new one for a field, so it only settles a tie.
+		mayName := by == nil && (i == 0 || t.goal().Has(value.Name)) || by != nil && len(named) > 1
+		if fitting := only(named, func(record *snapshot.Record) bool { return mayName && t.names(value, record) }); len(fitting) > 0 {
+			named, by = fitting, append(by, value)
+		}
+	}
+	if by != nil {
+		return named, by
+	}
+	named = only(named, func(record *snapshot.Record) bool { return describe.Holds(t.Stages[0], record.Name()) })
+	return withoutParts(named, (*snapshot.Record).Name), nil
+}
+
+// withoutParts drops each thing whose name is only a part of another's: "Acme" beside "Acme Ltd".
+func withoutParts[T any](things []T, nameOf func(T) string) []T {
+	return only(things, func(one T) bool {
+		return !slices.ContainsFunc(things, func(other T) bool {
+			return describe.Holds(nameOf(other), nameOf(one)) && !describe.Same(nameOf(one), nameOf(other))
+		})
+	})
+}
+
+// recordValues returns the values that name the record in which a move is made.
+func (t *Task) recordValues(p *page, m move) []Value {
+	_, by := t.namedRecords(p)
+	return only(t.pending(p), func(value Value) bool {
+		mayName := slices.Contains(by, value) || m.wasSeen() && t.goal().Has(value.Name)
+		return m.Record != nil && mayName && (t.names(value, m.Record) || m.wasSeen() && hasText(m.Record.Texts, value.Text))
+	})
+}
+
+// leftOut returns the names of the goal's values that a move has no use for.
+func (t *Task) leftOut(p *page, w *work, m move) []string {
+	used := t.recordValues(p, m)
+	return namesOf(only(t.pending(p), func(value Value) bool {
+		isPlaced := slices.ContainsFunc(w.placed, func(field form.Field) bool { return field.Label == value.Name })
+		return t.isLastStage() && !isPlaced && !slices.Contains(used, value)
+	}))
+}
+
+// isInUnnamedRecord is true of a move in a record that merely has the control, and that nobody has named or chosen.
+func (t *Task) isInUnnamedRecord(p *page, m move) bool {
+	if !actsOnRecord(m.control) || m.wasSeen() || m.by == byHint && describe.Holds(t.Hints[0], m.Record.Name()) {
 		return false
-	case value.Name == quotedName:
-		return true
-	case g.intent == create:
-		return !name.hasAny(g.head)
 	}
-	return g.intent != change || pending > 1
+	named, _ := t.namedRecords(p)
+	return !slices.Equal(named, []*snapshot.Record{m.Record})
 }
 
-// quotedName is the name of a value that the goal quotes. Such a value is never typed.
-const quotedName = "(quoted)"
+// actsOnRecord is true of a control that belongs to a record, and is neither its name nor the record itself.
+func actsOnRecord(c *control) bool {
+	return c.Record != nil && !hasText(shownNames(c), c.Record.Name()) && len(c.Cells) == 0
+}

@@ -1,234 +1,138 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// page is one observation.
+// control is an item that can be used now. One without an element is a link in a closed menu.
+type control = snapshot.Item
+
+// page is one observation. It leaves out what lies behind a dialog.
 type page struct {
+	inpage.Situation
 	address, document string
-	title, heading    string
-	text              string
-	captcha           bool
-	messages          []inpage.Notice
-	invalid           []string
-	controls          []*control
-	forms             []*pageForm
+	hasDialog         bool
 	// accepted counts the writes that the site has accepted from this tab.
-	accepted int
-	status   int
+	accepted, status int
+	items            []snapshot.Item
+	controls         []*control
+	records          []*snapshot.Record
+	// answers may say which field a value goes into.
+	answers []pick
 }
-
-// control is an item with what the page adds. A hidden link has no element.
-type control struct {
-	snapshot.Item
-	inpage.Control
-	hidden bool
-	name   words
-}
-
-type pageForm struct {
-	inpage.Form
-	origin                   string
-	fields, buttons, primary []*control
-}
-
-func (c *control) called() string {
-	return strings.TrimSpace(cmp.Or(c.Name, c.Label, c.Guess, strings.Join(c.Hints[:min(1, len(c.Hints))], "")))
-}
-
-func (c *control) String() string { return fmt.Sprintf("%s %.60q", c.Role, c.called()) }
-
-func (c *control) isField() bool { return describe.IsField(&c.Item) }
-
-func (c *control) isFree() bool { return !c.Blocked && !c.Disabled }
-
-func (c *control) isSearchBox() bool {
-	return c.Role == "searchbox" || (c.Role == "textbox" || c.Editable) && c.words().has("search")
-}
-
-// words are those of its name and its hints.
-func (c *control) words() words { return slices.Concat(c.name, wordsOf(c.Hints...)) }
 
 // observe reads the page, as a step of its own.
 func (r *run) observe(ctx context.Context) (p *page, err error) {
 	err = r.inPage(ctx, func(ctx context.Context, env *command.Env) error {
 		env.AwaitCalm(ctx)
-		return env.Retry(ctx, func() (err error) {
-			p, err = readPage(ctx, env)
+		return env.Retry(ctx, func() error {
+			tree, err := env.Capture(ctx, snapshot.Scan{Hints: true, URLs: true, Details: true})
+			if err != nil {
+				return err
+			}
+			tab := env.Tab
+			seen, err := inpage.Situate.Call(ctx, tab.Top(), nil)
+			seen.Title, seen.Heading, seen.Text = r.hide(seen.Title), r.hide(seen.Heading), r.hide(seen.Text)
+			p = newPage(r.hide(command.WithoutUser(tab.URL())), seen, tree.Items())
+			p.document, p.accepted, p.status = fmt.Sprint(tab.ID, " ", tab.Documents()), tab.Tracker.Accepted(), tab.Status()
+			p.answers = slices.Concat(r.kept, r.Picks)
 			return err
 		})
 	})
 	return p, err
 }
 
-func readPage(ctx context.Context, env *command.Env) (*page, error) {
-	tree, err := env.Capture(ctx, snapshot.Scan{Hints: true})
-	if err != nil {
-		return nil, err
-	}
-	top := env.Tab.Top()
-	frames, controls := []*session.Frame{top}, map[*session.Frame][]*control{}
-	for _, item := range tree.Items() {
-		if !item.Usable || item.Element.Key == 0 {
-			continue
+func newPage(address string, seen inpage.Situation, items []snapshot.Item) *page {
+	isBlocked := func(item snapshot.Item) bool { return item.Blocked }
+	p := &page{Situation: seen, address: address, hasDialog: slices.ContainsFunc(items, isBlocked), items: slices.DeleteFunc(items, isBlocked)}
+	for i := range p.items {
+		item := &p.items[i]
+		if item.Usable && item.Element.Key != 0 && !item.Disabled {
+			p.controls = append(p.controls, item)
 		}
-		frame, one := item.Element.Frame.(*session.Frame), &control{Item: item}
-		if frame.Parent == nil {
-			frame = top
-		} else if !slices.Contains(frames, frame) {
-			frames = append(frames, frame)
-		}
-		one.name, controls[frame] = wordsOf(one.called()), append(controls[frame], one)
-	}
-	p := &page{address: command.WithoutUser(env.Tab.URL()), accepted: env.Tab.Tracker.Accepted(), status: env.Tab.Status()}
-	p.document = fmt.Sprintf("%s %d", env.Tab.ID, env.Tab.Documents())
-	for _, frame := range frames {
-		if err := p.addFrame(ctx, frame, controls[frame]); err != nil && frame == top {
-			return nil, err
-		}
-	}
-	return p, nil
-}
-
-func (p *page) addFrame(ctx context.Context, frame *session.Frame, controls []*control) error {
-	keys, byKey := inpage.ControlKeys{Fields: []int{}, Others: []int{}}, map[int]*control{}
-	for _, one := range controls {
-		if byKey[one.Element.Key] = one; one.isField() {
-			keys.Fields = append(keys.Fields, one.Element.Key)
-		} else {
-			keys.Others = append(keys.Others, one.Element.Key)
-		}
-	}
-	seen, err := inpage.Situate.Call(ctx, frame, keys)
-	if err != nil {
-		return err
-	}
-	for _, more := range seen.Controls {
-		byKey[more.Key].Control = more
-	}
-	free := func(keys []int) (found []*control) {
-		for _, key := range keys {
-			if one := byKey[key]; one != nil && !one.Blocked {
-				found = append(found, one)
-			}
-		}
-		return found
-	}
-	for _, found := range seen.Forms {
-		fields := slices.DeleteFunc(slices.Clone(controls), func(one *control) bool { return one.Form != found.Key || !one.isFree() })
-		if len(fields) > 0 {
-			p.forms = append(p.forms, &pageForm{found, seen.Origin, fields, free(found.Buttons), free(found.Primary)})
+		if item.Record != nil && !slices.Contains(p.records[max(len(p.records)-maxNesting, 0):], item.Record) {
+			p.records = append(p.records, item.Record)
 		}
 	}
 	for _, link := range seen.HiddenLinks {
-		controls = append(controls, &control{Item: snapshot.Item{Role: "link", Name: link.Name}, name: wordsOf(link.Name), hidden: true,
-			Control: inpage.Control{Address: link.Address, Menu: link.Menu}})
+		if link.Name != "" && !p.hasDialog {
+			p.controls = append(p.controls, &control{Role: "link", Name: link.Name, URL: link.URL, Usable: true, Furniture: true,
+				Details: snapshot.Details{Loads: true}})
+		}
 	}
-	invalid, err := inpage.InvalidFields.Call(ctx, frame, nil)
-	p.title, p.heading, p.captcha = cmp.Or(p.title, seen.Title), cmp.Or(p.heading, seen.Heading), p.captcha || seen.Captcha
-	p.text, p.messages = p.text+seen.Text+"\n", append(p.messages, seen.Messages...)
-	p.invalid, p.controls = append(p.invalid, invalid...), append(p.controls, controls...)
-	return err
+	return p
 }
 
-// state is the page as a remote decider is given it.
-func (p *page) state() string { return decide.StateOf(p.title, p.address, p.text) }
+// maxNesting is how many records may come between the items of one.
+const maxNesting = 20
 
-// titles are the heading and the parts of the title, the most particular first.
+func isField(c *control) bool { return describe.IsField(c) }
+
+// shownNames are a control's name, its tooltip, and the words on it where those differ.
+func shownNames(c *control) []string { return append([]string{c.Called()}, c.Hints...) }
+
+func isHidden(c *control) bool { return c.Element.Key == 0 }
+
+// identity tells this page from another, also where the address does not.
+func (p *page) identity() string { return digest(p.address, p.Heading) }
+
+func (p *page) String() string { return fmt.Sprintf("%.70q, %.120s", p.Title, p.address) }
+
+// titles are what the page calls itself: its heading, and the parts of its title. A record's number is no part of its name.
 func (p *page) titles() []string {
-	return append(titleMarks().Split(p.title, -1), p.heading)
+	return regexp.MustCompile(` [-–—|·‹›»:] |\s+#\d+\b`).Split(p.Heading+" | "+p.Title, -1)
 }
 
-var titleMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` [-–—|·‹›»:] `) })
+func (p *page) all(wanted func(*control) bool) []*control { return only(p.controls, wanted) }
 
-// about is the words that say what the page is.
-func (p *page) about() words {
-	return slices.Concat(wordsOf(p.title, p.heading), addressWords(p.address))
+func (p *page) has(wanted func(*control) bool) bool { return slices.ContainsFunc(p.controls, wanted) }
+
+// only returns the things that pass a test.
+func only[T any](things []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(things), func(one T) bool { return !wanted(one) })
 }
 
-func addressWords(address string) words {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return nil
+// controlsOf returns the page's own controls for some copies of them.
+func (p *page) controlsOf(items ...snapshot.Item) (found []*control) {
+	for _, item := range items {
+		same := p.all(func(c *control) bool { return c.Element == item.Element && c.URL == item.URL })
+		found = append(found, same[:min(len(same), 1)]...)
 	}
-	texts := []string{parsed.Path, parsed.Fragment}
-	for _, values := range parsed.Query() {
-		// An address in a query is where to go next, not where this is.
-		texts = append(texts, slices.DeleteFunc(values, func(value string) bool { return strings.Contains(value, "/") })...)
-	}
-	return wordsOf(texts...)
+	return found
 }
 
-// pathOf is an address without its query, and without a fragment unless that is a path too.
+func itemsOf(controls []*control) (items []snapshot.Item) {
+	for _, c := range controls {
+		items = append(items, *c)
+	}
+	return items
+}
+
+// pathOf is an address without its query.
 func pathOf(address string) string {
-	address, fragment, _ := strings.Cut(address, "#")
-	if address, _, _ = strings.Cut(address, "?"); strings.Contains(fragment, "/") {
-		fragment, _, _ = strings.Cut(fragment, "?")
-		return address + "#" + fragment
+	return regexp.MustCompile(`/?(\?[^#]*|$)`).ReplaceAllString(address, "")
+}
+
+func hostOf(address string) string {
+	parsed, err := url.Parse(command.CompleteURL(address))
+	if err != nil {
+		return ""
 	}
-	return strings.TrimSuffix(address, "/")
+	return strings.TrimPrefix(strings.ToLower(parsed.Host), "www.")
 }
 
-func (p *page) find(wanted func(*control) bool) *control {
-	if index := slices.IndexFunc(p.controls, wanted); index >= 0 {
-		return p.controls[index]
-	}
-	return nil
-}
-
-// isWalled reports whether a modal dialog keeps the rest of the page from being used.
-func (p *page) isWalled() bool { return p.find(func(c *control) bool { return c.Blocked }) != nil }
-
-// mark names a control across observations. Within is a text of its row.
-type mark struct {
-	Role, Name, Within string
-	Nth                int
-}
-
-func (m mark) fits(c *control) bool {
-	return !c.hidden && c.Role == m.Role && (c.called() == m.Name || len(c.name.uncounted()) > 0 && m.isCounted(c)) &&
-		(m.Within == "" || c.isInRowOf(m.Within))
-}
-
-// isCounted is true of a control whose name differs only by a count, as "Issues 40" does from "Issues 39". A link's number is no count.
-func (m mark) isCounted(c *control) bool {
-	return c.Address == "" && slices.Equal(c.name.uncounted(), wordsOf(m.Name).uncounted())
-}
-
-func (c *control) isInRowOf(text string) bool {
-	return slices.ContainsFunc(c.Row, func(piece string) bool { return sameText(piece, text) })
-}
-
-func (p *page) markOf(c *control, within string) mark {
-	m := mark{Role: c.Role, Name: c.called(), Within: within}
-	for _, earlier := range p.controls[:slices.Index(p.controls, c)] {
-		if m.fits(earlier) {
-			m.Nth++
-		}
-	}
-	return m
-}
-
-func (p *page) marked(m mark) *control {
-	return p.find(func(c *control) bool {
-		if m.fits(c) {
-			m.Nth--
-		}
-		return m.Nth < 0
-	})
+// isAtHome reports whether an address is on the task's site, or below it.
+func (t *Task) isAtHome(address string) bool {
+	host := hostOf(address)
+	return slices.ContainsFunc(t.Hosts, func(own string) bool { return own != "" && (host == own || strings.HasSuffix(host, "."+own)) })
 }

@@ -17,23 +17,28 @@ type Question struct {
 	Text    string   `json:"text"`
 	Quote   string   `json:"quote,omitempty"`
 	Choices []Choice `json:"choices,omitempty"`
-	// Tried are the last steps.
-	Tried []string `json:"tried,omitempty"`
+	// Ways is how many of the last choices are ways on, whatever the kind.
+	Ways int `json:"ways,omitempty"`
 	// Subject is what an answer is kept under.
 	Subject string `json:"subject,omitempty"`
 }
 
 func (q *Question) Error() string { return q.Text }
 
-// Choice is an option with its probability. Key names it across observations.
+// Choice is an option, with a decider's probability if one was asked. Key names it across observations.
 type Choice struct {
 	Label       string  `json:"label"`
 	Probability float64 `json:"probability"`
 	Key         string  `json:"key,omitempty"`
 }
 
-// The kinds of question, besides the topics of a decision.
+// The kinds of question.
 const (
+	askRoute    = string(decide.Route)
+	askForm     = string(decide.Form)
+	askField    = string(decide.Field)
+	askButton   = string(decide.Button)
+	askDone     = string(decide.Done)
 	askConfirm  = "confirm"
 	askValue    = "value"
 	askLogin    = "login"
@@ -47,21 +52,18 @@ const (
 
 // Answers says how a question is answered, after "task answer ID".
 func (q *Question) Answers() string {
-	usual := map[string]string{
+	const onward = `--hint "NAME; NAME"`
+	return cmp.Or(map[string]string{
+		askRoute: "NUMBER and then " + onward + " for the rest of the way, or either; --param LABEL=VALUE to relabel a value; " +
+			"yes if the goal is reached; or abort",
+		askField:   "NUMBER, --param LABEL=VALUE to relabel a value, skip to leave it out, " + onward + " to go on, or abort",
+		askDone:    "yes if it is done, no or " + onward + " to go on, or abort",
 		askConfirm: "continue to send it, or abort", askValue: "--value TEXT, --secret LABEL=NAME, or skip",
 		askLogin:   "--param username=NAME --secret password=NAME; or sign in yourself, and continue",
 		askCaptcha: "continue, after a handoff to the person", askSite: "continue to allow that, or abort",
 		askRejected: "--param NAME=VALUE to correct it, or abort", askOperator: "continue, once that is done", askLimit: "continue or abort",
-		askStuck:            "--param NAME=VALUE, skip or abort; or act yourself, and continue",
-		string(decide.Done): "yes if it is done, no to go on, or abort",
-	}[q.Kind]
-	if usual != "" {
-		return usual
-	}
-	if len(q.Choices) == 0 {
-		return "--hint WORDS, skip or abort; or act yourself, and continue"
-	}
-	return "NUMBER, --hint WORDS, skip or abort; or act yourself, and continue"
+		askStuck: "--param NAME=VALUE, skip or abort; or act yourself, and continue",
+	}[q.Kind], "NUMBER or abort; or act yourself, and continue")
 }
 
 // Replies lists those of the answers, besides a choice's number, that are one word or one flag with a text.
@@ -69,14 +71,14 @@ func (q *Question) Replies() []string {
 	switch q.Kind {
 	case askValue:
 		return []string{"--value", "skip", "abort"}
-	case string(decide.Done):
+	case askDone:
 		return []string{"yes", "no", "abort"}
-	case askStuck:
-		return []string{"continue", "skip", "abort"}
-	case askConfirm, askLogin, askCaptcha, askSite, askRejected, askOperator, askLimit:
-		return []string{"continue", "abort"}
+	case askRoute:
+		return []string{"--hint", "yes", "continue", "abort"}
+	case askField, askStuck:
+		return []string{"--hint", "continue", "skip", "abort"}
 	}
-	return []string{"--hint", "continue", "skip", "abort"}
+	return []string{"continue", "abort"}
 }
 
 // pick is an answer that stands: of the options for some subject, the one with this key.
@@ -84,66 +86,99 @@ type pick struct{ Topic, Subject, Key string }
 
 // Reply is the caller's answer. Word is a number, continue, yes, no, skip, abort or "".
 type Reply struct {
-	Word     string
-	Value    *string
-	Values   []Value
-	Hints    []string
-	Remember bool
+	Word              string
+	Value             *string
+	Values            []Value
+	Hints             []string
+	Remember, Allowed bool
 }
 
 // Answer takes a reply in. The task is then ready to run, unless it has ended.
 func (t *Task) Answer(store Store, reply Reply) error {
-	q := t.Question
 	if t.Status != Asking {
 		return drivers.Errorf(codes.WrongState, "the task has no question; it is %s", t.Status).Try("task status %s", t.ID)
 	}
-	misuse := drivers.Errorf(codes.Usage, "that does not answer its question").Try("task answer %s %s", t.ID, q.Answers())
-	number, notNumber := strconv.Atoi(reply.Word)
-	var lasting *pick
-	switch isDone := q.Kind == string(decide.Done); {
-	case reply.Value != nil && q.Kind == askValue && reply.Word == "":
-		reply.Values, lasting = append(reply.Values, Value{Name: q.Subject, Text: *reply.Value}), &pick{askValue, q.Subject, *reply.Value}
-	case reply.Value != nil, notNumber == nil && (number < 1 || number > len(q.Choices)), reply.Word == "no" && !isDone:
-		return misuse
-	case notNumber == nil:
-		lasting = &pick{q.Kind, q.Subject, q.Choices[number-1].Key}
-		t.Picks = append(t.Picks, *lasting)
-	case reply.Word == "abort":
-		t.Status = Aborted
-	case reply.Word == "skip":
-		t.skip(q)
-	case reply.Word == "no":
-		t.Sending = nil
-		if t.Search.Doubtful {
-			t.Search.Seen = append(t.Search.Seen, "not "+t.Search.Form)
-			t.Search.Anchored, t.Search.Lost, t.Search.Document, t.Search.Here = false, true, "", route{Address: t.Search.Address, Depth: 1}
-		}
-	case reply.Word == "yes" || reply.Word == "continue" && !isDone:
-		// With new values, what was shown for approval is no longer what would be sent.
-		if q.Kind != askConfirm || len(reply.Values) == 0 {
-			t.Picks = append(t.Picks, pick{q.Kind, q.Subject, "yes"})
-		}
-	case reply.Word != "continue" && (reply.Word != "" || len(reply.Values)+len(reply.Hints) == 0):
-		return misuse
-	}
-	if reply.Remember && lasting == nil {
+	lasting, fits := t.takeWord(&reply)
+	switch {
+	case !fits:
+		return drivers.Errorf(codes.Usage, "that does not answer its question").Try("task answer %s %s", t.ID, t.Question.Answers())
+	case reply.Remember && lasting == nil:
 		return drivers.Errorf(codes.Usage, "only a number or a --value can be remembered").Try("leave --remember out")
 	}
+	t.dropRelabelled(reply.Values)
 	for _, value := range reply.Values {
 		if err := t.Give(value); err != nil {
 			return command.UsageFailure(err)
 		}
 	}
-	if t.Hints = append(t.Hints, reply.Hints...); len(reply.Hints) > 0 || q.Kind == string(decide.Route) {
-		t.Search.Blind = 0
+	// An answer about the way is all of the way that is left.
+	if len(reply.Hints) > 0 || lasting != nil && lasting.Topic == askRoute {
+		t.Hints = splitHints(reply.Hints)
 	}
 	if t.note(Entry{Kind: "answer", Text: cmp.Or(reply.Word, "values or hints")}); t.Status == Asking {
 		t.Status = Paused
 	}
-	if t.Question = nil; reply.Remember {
+	if t.Question, t.Allowed = nil, t.Allowed || reply.Allowed; reply.Remember {
 		return store.remember(t.Site, *lasting)
 	}
 	return nil
+}
+
+// takeWord acts on a reply's word, and returns the answer if it is one that can be remembered.
+func (t *Task) takeWord(reply *Reply) (lasting *pick, fits bool) {
+	q, word := t.Question, reply.Word
+	number, notNumber := strconv.Atoi(word)
+	switch {
+	case reply.Value != nil:
+		reply.Values = append(reply.Values, Value{Name: q.Subject, Text: *reply.Value})
+		return &pick{askValue, q.Subject, *reply.Value}, q.Kind == askValue && word == ""
+	case notNumber == nil && number >= 1 && number <= len(q.Choices):
+		chosen := t.pickOf(q, number-1)
+		t.Picks = append(t.Picks, chosen)
+		return &chosen, true
+	case word == "abort":
+		t.Status = Aborted
+	case word == "skip":
+		t.skip(q)
+	case q.Kind == askDone && (word == "no" || word == "" && len(reply.Hints) > 0):
+		t.Sending, t.Search.Pressed = nil, len(reply.Hints) > 0
+	case q.Kind == askDone || q.Kind == askRoute:
+		if word == "yes" {
+			t.Picks = append(t.Picks, pick{askDone, "", "yes"})
+		}
+		return nil, word == "yes" || word == "continue" || word == "" && len(reply.Values)+len(reply.Hints) > 0
+	case word == "yes" || word == "continue":
+		t.Picks = append(t.Picks, pick{q.Kind, q.Subject, "yes"})
+	default:
+		return nil, word == "" && (len(reply.Values)+len(reply.Hints) > 0 || reply.Allowed)
+	}
+	return nil, true
+}
+
+func (t *Task) pickOf(q *Question, index int) pick {
+	switch key := q.Choices[index].Key; {
+	case index >= len(q.Choices)-q.Ways && len(t.Stages) > 0:
+		return pick{askRoute, t.Stages[0], key}
+	case q.Kind == askRoute:
+		return pick{askField, q.Subject, key}
+	default:
+		return pick{q.Kind, q.Subject, key}
+	}
+}
+
+// dropRelabelled forgets each value that has found no field, if it is now given under another name.
+func (t *Task) dropRelabelled(given []Value) {
+	if t.Question.Kind != askRoute && t.Question.Kind != askField {
+		return
+	}
+	for _, value := range given {
+		isOld := func(old Value) bool {
+			return !old.Set && !old.Spent && old.Text == value.Text && old.Secret == value.Secret
+		}
+		if old := only(t.Values, isOld); len(old) == 1 && !slices.Contains(t.Search.Used, old[0].Name) {
+			t.Values = slices.DeleteFunc(t.Values, isOld)
+		}
+	}
 }
 
 // skip leaves out the value or field that a question is about, or else the milestone. The goal itself is then not reached.
@@ -153,9 +188,9 @@ func (t *Task) skip(q *Question) {
 	case q.Kind == askValue:
 		t.Picks = append(t.Picks, pick{"skip", q.Subject, "yes"})
 	case named >= 0:
-		t.Values[named].Spent = true
+		t.Values[named].Spent, t.Values[named].Set = true, false
 	case len(t.Stages) > 1:
-		t.Stages, t.Sending, t.Search = t.Stages[1:], nil, search{Start: t.Search.Address, Address: t.Search.Address, Here: t.Search.Here}
+		t.endStage(Evidence{Reason: "you have skipped it"})
 	default:
 		t.Status = Aborted
 	}
@@ -163,11 +198,16 @@ func (t *Task) skip(q *Question) {
 
 // takeYes uses up the caller's yes to a question.
 func (t *Task) takeYes(kind, subject string) bool {
-	before := len(t.Picks)
+	had := t.hasYes(kind, subject)
 	t.Picks = slices.DeleteFunc(t.Picks, func(p pick) bool { return p == pick{kind, subject, "yes"} })
-	return len(t.Picks) < before
+	return had
 }
 
 func (t *Task) hasYes(kind, subject string) bool {
 	return slices.Contains(t.Picks, pick{kind, subject, "yes"})
+}
+
+// forget drops the answers of some topics.
+func (t *Task) forget(topics ...string) {
+	t.Picks = slices.DeleteFunc(t.Picks, func(p pick) bool { return slices.Contains(topics, p.Topic) })
 }

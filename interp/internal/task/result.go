@@ -4,175 +4,171 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/extract"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/tally"
 )
 
 const usualPages = 10
 
 // Found is the list that a task has read.
 type Found struct {
-	Rows  []map[string]any `json:"rows"`
-	Pages int              `json:"pages"`
-	// More says that it stopped before the last page.
-	More bool `json:"more"`
-	// Columns says which piece of a record each field is. Last are the texts of the page before, which "show more" keeps.
-	Columns map[string]string `json:"columns,omitempty"`
-	Last    []string          `json:"last,omitempty"`
-	// Seen stands for each page that has been read, and Turns counts the attempts at another.
-	Seen  []string `json:"seen,omitempty"`
-	Turns int      `json:"turns,omitempty"`
-	Whole bool     `json:"whole,omitempty"`
+	Rows  []tally.Row `json:"rows"`
+	Pages int         `json:"pages"`
+	// More says that it stopped before the last page, and Whole that the rows are ready.
+	More  bool `json:"more"`
+	Whole bool `json:"whole,omitempty"`
+	// Until then, Cells are the rows as extract gave them, and Places the column of each field.
+	Cells  [][]string     `json:"cells,omitempty"`
+	Places map[string]int `json:"places,omitempty"`
 }
 
-func (f *Found) isWhole() bool { return f != nil && f.Whole }
-
-// collect reads one page of the list, and turns to the next.
+// collect has extract read the list with all its pages, once it is settled where the fields are and what brings more.
 func (r *run) collect(ctx context.Context, p *page) error {
-	fields, _ := parseResult(r.Result)
-	var lists [][][]inpage.Piece
-	var gaps []inpage.Gap
+	fields, _ := tally.Parse(r.Result)
+	if r.Found != nil {
+		return r.finishList(ctx, p, fields)
+	}
+	ctx = unrecorded(ctx)
+	var list extract.Outline
 	if err := r.inPage(ctx, func(ctx context.Context, env *command.Env) (err error) {
-		gaps = act.Gaps(ctx, env.Tab.Top())
-		lists, err = inpage.Listings.Call(ctx, env.Tab.Top(), nil)
+		list, err = extract.OutlineOf(ctx, env)
 		return err
 	}); err != nil {
 		return err
 	}
-	found := cmp.Or(r.Found, &Found{Rows: []map[string]any{}})
-	records, err := r.chooseList(ctx, p, lists, fields, found)
+	places, flags, err := r.chooseParts(ctx, p, list, fields)
 	if err != nil {
 		return err
 	}
-	var next *control
-	// A "next" that does nothing, or leads back to the start, ends the list.
-	if signature := digest(records)[:12]; !slices.Contains(found.Seen, signature) {
-		if err := found.add(records, fields); err != nil {
-			return err
-		}
-		found.Seen = append(found.Seen, signature)
+	next, err := r.choosePager(ctx, p, list)
+	if err != nil {
+		return err
 	}
-	if r.Found = found; len(found.Seen) > found.Turns {
-		next = r.nextPage(p, found.Pages)
+	reach := []string{"--all"}
+	if next != "" {
+		reach = []string{"--next", next, "--pages", strconv.Itoa(cmp.Or(r.Pages, usualPages))}
 	}
-	found.More = next != nil || slices.ContainsFunc(gaps, func(gap inpage.Gap) bool { return gap.Kind == "rows" })
-	summarises := slices.ContainsFunc(fields, func(field wanted) bool { return field.summary != "" })
-	if next == nil || found.Pages >= cmp.Or(r.Pages, usualPages) {
-		// A least or a sum of some pages would pass for that of all.
-		if !found.More || !summarises || r.Pages > 0 && next != nil {
-			found.Whole = true
-			return nil
-		}
-		if next == nil || !r.takeYes(askLimit, fmt.Sprint(found.Pages/usualPages)) && found.Pages%usualPages == 0 {
-			return &Question{Kind: askLimit, Subject: fmt.Sprint(found.Pages / usualPages),
-				Text: fmt.Sprintf("the list goes on after %d rows, so its summary is not known yet", len(found.Rows))}
-		}
+	// If this is cut off, the list is read from its start again.
+	r.Search.Start, r.Search.Address = p.address, ""
+	result, err := r.step(ctx, nil, slices.Concat([]string{"extract"}, reach, flags)...)
+	body, _ := output.Find[extract.Body](result)
+	last, unseen := r.observe(ctx)
+	if err = cmp.Or(err, unseen); err != nil {
+		return err
 	}
-	ctx, found.Turns = flow.Into(ctx, &flow.Recording{}), found.Turns+1
-	if next.Address != "" {
-		_, err = r.step(ctx, nil, "open", "--", next.Address)
-	} else if wantedToWrite, err := r.try(ctx, next, "click", next.target()); wantedToWrite || err != nil {
-		return cmp.Or[error](err, &Question{Kind: askStuck, Text: "the way to more rows sends something to the site", Quote: next.String()})
+	more := body.More || next != "" && last.has(func(c *control) bool { return c.Called() == strconv.Itoa(body.Pages+1) && c.Loads })
+	if more && (r.Pages == 0 || body.Pages < r.Pages) && slices.ContainsFunc(fields, func(f tally.Field) bool { return f.Summary != "" }) {
+		r.Pages = 10 * cmp.Or(r.Pages, usualPages) // for continue
+		return &Question{Kind: askLimit, Text: fmt.Sprintf("the list goes on after %d pages, so its summary is not known", body.Pages)}
 	}
-	return err
-}
-
-// nextPage returns the way to more rows: by its mark, its words, its arrow or its number.
-func (r *run) nextPage(p *page, read int) *control {
-	for _, isIt := range []func(c *control, name words) bool{
-		func(c *control, _ words) bool { return c.TurnsPage },
-		func(c *control, name words) bool {
-			return len(c.Row) == 0 && name.within(moreWords, r.goal.nouns) && name.hasAny(list("next more older")) && !name.has("option")
-		},
-		func(c *control, _ words) bool {
-			return c.Name == strconv.Itoa(read+1) && (c.Address == "" && len(c.Row) == 0 || strings.HasPrefix(c.Address, pathOf(p.address)) &&
-				slices.Concat(changedKeys(p.address, c.Address), addressWords(c.Address)).hasAny(list("page p paged offset start")))
-		},
-		func(c *control, _ words) bool {
-			return len(c.Row) == 0 && slices.Contains([]string{"›", ">", "→", "»"}, c.Name)
-		},
-	} {
-		if next := p.find(func(c *control) bool {
-			return c.isFree() && !c.hidden && !c.isField() && !c.HasPopup && c.Expanded == "" && c.Address != p.address &&
-				isIt(c, c.name.uncounted())
-		}); next != nil {
-			return next
-		}
-	}
+	r.Search.Address, r.Found = last.address, &Found{Pages: body.Pages, More: more, Cells: body.Rows, Places: places}
 	return nil
 }
 
-// chooseList returns the records of the first list that has every field, and settles which piece each field is.
-func (r *run) chooseList(ctx context.Context, p *page, lists [][][]inpage.Piece, fields []wanted, found *Found) ([][]inpage.Piece, error) {
-	isEmpty := regexp.MustCompile(`(?im)^\W*(no (results|matches|\w+ (were )?found)|nothing (was )?found|0 results)`).MatchString(p.text)
-	fits := func(records [][]inpage.Piece) bool {
-		return !slices.ContainsFunc(fields, func(field wanted) bool {
-			return field.name != "" && !slices.ContainsFunc(columnsFor(records, field), func(o option) bool {
-				return o.key == found.Columns[field.name] || found.Columns == nil && o.fit > 0.5
-			})
-		})
+// chooseParts returns the column that each field will have, and the flags of extract that make it so.
+func (r *run) chooseParts(ctx context.Context, p *page, list extract.Outline, fields []tally.Field) (map[string]int, []string, error) {
+	var options []option
+	for _, part := range list.Parts {
+		options = append(options, option{key: part.Path, label: fmt.Sprintf("%.40q (%.30s)", r.hide(part.Text), strings.TrimSpace(part.Marks))})
 	}
-	index := slices.IndexFunc(lists, fits)
-	switch hasFields := slices.ContainsFunc(fields, func(field wanted) bool { return field.name != "" }); {
-	case isEmpty && index < 0:
-		return nil, nil
-	case isEmpty && !hasFields:
-		return nil, &Question{Kind: askStuck, Text: "the page says that something is empty; name a field in --result, to tell the list"}
-	case len(lists) == 0, found.Columns != nil && index < 0:
-		return nil, &Question{Kind: askStuck, Text: "this page does not have the list", Quote: p.address}
-	}
-	records, columns := lists[max(index, 0)], map[string]string{}
+	places, parts := map[string]int{}, list.Parts
 	for _, field := range fields {
-		if field.name == "" || found.Columns != nil || columns[field.name] != "" {
-			continue
+		q := &Question{Kind: askField, Subject: field.Name, Text: fmt.Sprintf("which part of a record is its %s?", field.Name), Quote: p.String()}
+		switch places[field.Name] = partFor(field.Name, list.Parts); {
+		case field.Kind == "url":
+			places[field.Name], parts = len(parts), append(slices.Clip(parts), inpage.RecordPart{Selector: "a@href"})
+		case field.Name == "" && !list.IsTable && len(fields) == 1:
+			q.Subject, q.Text = r.Goal, "if these are the parts of a record that is to be counted, which is its name?"
+			fallthrough
+		case field.Name != "" && places[field.Name] < 0:
+			chosen, err := r.choose(ctx, p, q, options)
+			if places[field.Name] = slices.Index(options, chosen); err != nil {
+				return nil, nil, err
+			}
 		}
-		d := decision{decide.Field, field.name, fmt.Sprintf("which part of a record is its %s?", field.name), columnsFor(records, field)}
-		chosen, err := r.choose(ctx, p, d)
-		if err != nil {
-			return nil, err
-		}
-		columns[field.name] = d.options[chosen].key
 	}
-	if found.Columns == nil {
-		found.Columns = columns
+	var flags []string
+	for i := 0; i < len(parts) && (!list.IsTable || len(parts) > len(list.Parts)); i++ {
+		flags = append(flags, "--field", "part="+parts[i].Selector)
 	}
-	return records, nil
+	return places, flags, nil
 }
 
-// add takes a page's records in.
-func (f *Found) add(records [][]inpage.Piece, fields []wanted) error {
-	var texts []string
-	var rows []map[string]any
-	for _, record := range records {
-		row := map[string]any{}
-		for _, field := range fields {
-			index := slices.IndexFunc(record, func(piece inpage.Piece) bool { return piece.Column == f.Columns[field.name] && piece.Text != "" })
-			if field.name == "" {
-				continue
-			}
-			if row[field.name] = nil; index >= 0 {
-				value, err := field.read(record[index])
-				if err != nil {
-					return &Question{Kind: askStuck, Text: fmt.Sprintf("a record's %s is not a %s", field.name, field.kind), Quote: record[index].Text}
-				}
-				row[field.name] = value
-			}
-		}
-		texts, rows = append(texts, digest(record)[:12]), append(rows, row)
-	}
-	if kept := len(f.Last); len(texts) >= kept && slices.Equal(texts[:kept], f.Last) {
-		if rows = rows[kept:]; len(rows) == 0 && f.Pages > 0 {
-			return nil
+// partFor returns the index of the one part whose header or class has a field's name, or -1. A record's title is its name.
+func partFor(name string, parts []inpage.RecordPart) int {
+	for _, fits := range []func(inpage.RecordPart) bool{
+		func(part inpage.RecordPart) bool { return describe.Same(part.Marks, name) },
+		func(part inpage.RecordPart) bool { return describe.Holds(part.Marks, name) },
+		func(part inpage.RecordPart) bool { return part.Names && (name == "name" || name == "title") },
+	} {
+		if count := len(only(parts, fits)); count == 1 {
+			return slices.IndexFunc(parts, fits)
+		} else if count > 1 {
+			break
 		}
 	}
-	f.Rows, f.Last, f.Pages = append(f.Rows, rows...), texts, f.Pages+1
+	return -1
+}
+
+// choosePager returns a target for what brings more rows, or "" if the list is whole. Any control after the list may be that.
+func (r *run) choosePager(ctx context.Context, p *page, list extract.Outline) (string, error) {
+	mayTurn := withoutRepeats(p.all(func(c *control) bool {
+		isAfter := slices.Contains(list.After, c.Element.Key) && !slices.Contains(c.Sections, "footer") && !c.HasPopup && !isField(c)
+		return !isHidden(c) && addressOf(c) != p.address && (isAfter || c.TurnsPage || c.Called() == "2" || describe.Next.Names(c.Called()))
+	}))
+	known := p.all(func(c *control) bool {
+		return !isHidden(c) && (c.TurnsPage || describe.Next.Names(c.Called())) || slices.Contains(mayTurn, c) && describe.More.Names(c.Called())
+	})
+	if len(known) == 0 && len(mayTurn) > 0 {
+		options := append([]option{{key: "none", label: "none: the list is whole"}}, optionsOf(mayTurn[:min(len(mayTurn), decide.MaxOptions-1)])...)
+		q := &Question{Kind: askButton, Subject: "more of " + r.Goal, Text: "the list may go on; which of these turns its pages?", Quote: p.String()}
+		chosen, err := r.choose(ctx, p, q, options)
+		if known = []*control{chosen.control}; chosen.control == nil {
+			return "", err
+		}
+	}
+	switch {
+	case len(known) == 0:
+		return "", nil
+	case known[0].TurnsPage:
+		return "css=a[rel~=next] >> nth=0", nil
+	}
+	return fmt.Sprintf("role=%s[name=%q] >> nth=0", known[0].Role, known[0].Called()), nil
+}
+
+// finishList leaves out the rows that are no records, and gives each field its type.
+func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) error {
+	var rows [][]string
+	totals := amounts.Totals(r.Found.Cells)
+	for i, row := range r.Found.Cells {
+		isNote := len(row) > 2 && row[0] != "" && strings.Join(row[1:], "") == ""
+		isRecord := !slices.Contains(totals, amounts.Total{Row: i, Sure: true}) && strings.Join(row, "") != ""
+		if isNote || slices.Contains(totals, amounts.Total{Row: i}) {
+			q := &Question{Kind: askForm, Subject: digest(row), Text: "this row may be a total or a note; is it a record?", Quote: strings.Join(row, " | ")}
+			chosen, err := r.choose(ctx, p, q, []option{{key: "no", label: "no: leave out " + q.Quote}, {key: "yes", label: "yes: it counts"}})
+			if isRecord = chosen.key == "yes"; err != nil {
+				return err
+			}
+		}
+		if isRecord {
+			rows = append(rows, row)
+		}
+	}
+	typed, unreadable := tally.Typed(rows, fields, r.Found.Places)
+	if unreadable != nil {
+		r.Found = nil
+		return &Question{Kind: askStuck, Text: unreadable.Error(), Quote: unreadable.Cell}
+	}
+	r.Found = &Found{Rows: typed, Pages: r.Found.Pages, More: r.Found.More, Whole: true}
 	return nil
 }

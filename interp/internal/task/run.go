@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -27,56 +25,69 @@ const (
 type run struct {
 	*Task
 	store    Store
-	runner   command.Runner
 	settings *config.Settings
 	env      *command.Env
-	goal     goal
-	// lastStep is the count of steps at which this run stops to ask.
-	lastStep int
-	// refusals counts the steps in a row that the page did not take.
-	refusals int
+	// kept are the answers that were remembered for the site.
+	kept []pick
+	// before is the page on which it last sent something, if that was in this run.
+	before *page
+	// deciderFailure is why the decider is no longer asked in this run.
+	deciderFailure error
+	// redraws counts the steps in a row whose element the page had replaced.
+	redraws int
 }
 
 // Run works on a task until it is done, has a question or is paused. The caller holds its lock.
 // An error is a failure that no answer could mend; the task is then paused.
 func Run(ctx context.Context, env *command.Env, t *Task) error {
 	settings := *env.Settings
-	settings.Diff, settings.Response = false, ""
-	r := &run{Task: t, store: StoreOf(&settings), runner: env.Runner, settings: &settings, env: env,
-		lastStep: t.Steps + cmp.Or(t.MaxSteps, usualSteps)}
+	settings.Diff, settings.Response, settings.AllowErrors = false, "", false
+	r := &run{Task: t, store: StoreOf(&settings), settings: &settings, env: env}
 	t.Status, t.Question, t.Fault = Running, nil, ""
-	err := r.work(flow.Into(ctx, &t.Recording), time.Now().Add(cmp.Or(t.TimeLimit, usualTime)))
+	err := r.work(flow.Into(ctx, &t.Recording))
 	if question, asks := errors.AsType[*Question](err); asks {
-		t.Status, t.Question, err = Asking, question, nil
-		t.note(Entry{Kind: "question", Text: question.Text})
+		if t.Question, err = question, nil; r.deciderFailure != nil {
+			// A server's error may repeat the page's text.
+			question.Quote += "\nthe decider failed: " + r.deciderFailure.Error()
+		}
+	}
+	if t.Question != nil {
+		t.Status = Asking
+		t.note(Entry{Kind: "question", Text: t.Question.Text})
 	} else if t.Status == Running {
 		t.Status = Paused
 	}
 	if err != nil {
 		t.Fault = command.UsageFailure(err).Message
 	}
-	return cmp.Or(err, r.store.Save(t))
+	return cmp.Or(err, r.save())
 }
 
-func (r *run) work(ctx context.Context, deadline time.Time) error {
-	if err := r.store.Save(r.Task); err != nil {
+func (r *run) save() error {
+	r.Recording.URL = r.hide(r.Recording.URL)
+	return r.store.Save(r.Task)
+}
+
+// hide takes the secrets out of a text of the page's, which may end up in the task's file.
+func (r *run) hide(text string) string {
+	return r.env.Runner.Renderer(r.settings).Redactor.Redact(text)
+}
+
+func (r *run) work(ctx context.Context) error {
+	lastStep, deadline := r.Steps+cmp.Or(r.MaxSteps, usualSteps), time.Now().Add(cmp.Or(r.TimeLimit, usualTime))
+	if err := r.tolerate(r.catchUp(ctx)); err != nil {
 		return err
 	}
-	if err := r.catchUp(ctx); err != nil {
-		return err
-	}
-	for len(r.Stages) > 0 || r.Result != nil && !r.Found.isWhole() {
-		switch {
-		case r.store.isAskedToPause(r.ID):
-			return nil
+	r.kept = r.store.remembered(r.Site)
+	for len(r.Stages) > 0 || r.Result != nil && (r.Found == nil || !r.Found.Whole) {
+		switch err := r.save(); {
+		case err != nil || r.store.isAskedToPause(r.ID):
+			return err
 		case r.Sending != nil: // an outcome is always looked at
-		case r.Steps >= r.lastStep || time.Now().After(deadline):
+		case r.Steps >= lastStep || time.Now().After(deadline):
 			return &Question{Kind: askLimit, Text: "it has reached its limit of steps or time", Quote: r.Search.Address}
 		}
 		if err := r.tolerate(r.advance(ctx)); err != nil {
-			return err
-		}
-		if err := r.store.Save(r.Task); err != nil {
 			return err
 		}
 	}
@@ -84,28 +95,24 @@ func (r *run) work(ctx context.Context, deadline time.Time) error {
 	return nil
 }
 
-// catchUp allows for what has happened since the task last ran: the caller may have acted, and the browser may be a new one.
+// catchUp opens the page to start from, and opens it again if the browser is a new one.
 func (r *run) catchUp(ctx context.Context) error {
 	var address string
-	if s := r.env.Sessions.Get(r.Session); s != nil && s.Lost() == nil && s.Active() != nil {
-		address = command.WithoutUser(s.Active().URL())
+	if tab := r.tab(); tab != nil {
+		address = r.hide(command.WithoutUser(tab.URL()))
 	}
-	hasPage := state.OriginOf(address) != ""
-	switch {
+	switch hasPage := state.OriginOf(address) != ""; {
 	case r.Search.Start == "" && !hasPage:
 		return drivers.Errorf(codes.WrongState, "the session has no page to start from").Try("task GOAL --site URL")
 	case r.Search.Start == "":
-		r.Site, r.Search.Start, r.Search.Here = address, address, route{Address: address}
+		r.Site, r.Search.Start, r.Search.Opened = address, address, address
 	case r.Search.Address == "":
-		return r.arrive(ctx, r.Search.Start)
-	case !hasPage && r.Sending != nil:
-		r.Sending.Unseen = true
-		fallthrough
+		return r.open(ctx, r.Search.Start)
 	case !hasPage:
-		r.Search.Document = ""
-		return r.arrive(ctx, r.Search.Address)
-	case address != r.Search.Address && r.Sending == nil:
-		r.Search.Here, r.Search.Seen, r.Search.Frontier = route{Address: address, Fit: 1}, nil, nil
+		if r.Search.Document = ""; r.Sending != nil {
+			r.Sending.Unseen = true
+		}
+		return r.open(ctx, r.Search.Address)
 	}
 	return nil
 }
@@ -122,107 +129,58 @@ func (r *run) advance(ctx context.Context) error {
 		r.Hosts = []string{hostOf(r.Site), hostOf(p.address)}
 	}
 	r.Search.Address = p.address
-	if len(r.Stages) == 0 {
+	switch {
+	case len(r.Stages) == 0:
 		return r.collect(ctx, p)
-	}
-	r.readGoal()
-	if r.Sending != nil {
+	case r.takeYes(askDone, ""):
+		r.endStage(Evidence{Reason: "you have said that it is done"})
+		return nil
+	case r.Sending != nil:
 		return r.judge(ctx, p)
 	}
-	if p.document != r.Search.Document {
-		r.Search.Document = p.document
-		r.eachValue(func(value *Value) { value.Set = false })
-	}
-	if acted, err := r.clearWay(ctx, p); acted || err != nil {
+	r.arriveAt(p)
+	if err := r.refusePasswords(p); err != nil {
 		return err
 	}
-	if evidence, reached := r.reached(ctx, p); reached {
-		r.endStage(evidence)
-		return nil
+	if r.isChecked() && !r.Search.Unmet {
+		r.Search.Unmet = !r.checkHolds(ctx)
 	}
-	works := r.worksOn(p)
-	if chosen, err := r.chooseWork(ctx, p, works); err != nil {
-		return err
-	} else if chosen != nil {
-		return r.do(ctx, p, chosen)
-	}
-	return r.explore(ctx, p, works)
+	return r.goOn(ctx, p)
 }
 
-func (r *run) isLastStage() bool { return len(r.Stages) == 1 }
-
-func (r *run) readGoal() {
-	r.goal = parseGoal(r.Stages[0], r.Values, !r.isLastStage() || r.Result != nil)
-	if r.isLastStage() && r.Result != nil {
-		// What is to be read, as in "the cheapest tea", is not written on the way there.
-		idle := slices.Concat(wordsOf(r.Result...), list("most least average sum"))
-		for _, noun := range r.goal.nouns {
-			if len(noun) > 5 && strings.HasSuffix(noun, "est") && noun != "request" {
-				idle = append(idle, noun)
-			}
-		}
-		r.goal.nouns, r.goal.head = r.goal.nouns.without(idle), r.goal.head.without(idle)
+// arriveAt allows for what has become of the page: by the task's last press, by a reload, or by the caller's own steps.
+func (r *run) arriveAt(p *page) {
+	s := &r.Search
+	switch {
+	case s.Pressed:
+		r.eachValue(func(value *Value) { value.Spent = value.Spent || value.Set && p.place(*value).isEmpty() })
+	case s.Identity != "" && s.Identity != p.identity():
+		// What was chosen was of another page.
+		*s = progress{Start: s.Start, Opened: p.address, Address: p.address, Document: s.Document, Lacked: s.Lacked}
+		r.forget(askRoute, askButton)
 	}
+	if p.document != s.Document {
+		r.eachValue(func(value *Value) { value.Set = value.Set && value.Spent })
+	}
+	s.Document, s.Identity, s.Pressed = p.document, p.identity(), false
+	r.noteLacking(p)
 }
 
-func (r *run) eachValue(change func(*Value)) {
-	for i := range r.Values {
-		change(&r.Values[i])
-	}
-}
-
-// endStage moves on to the next stage, which starts from this page.
-func (r *run) endStage(evidence Evidence) {
-	evidence.Address = cmp.Or(evidence.Address, r.Search.Address)
-	r.note(Entry{Kind: "reached", Text: r.Stages[0] + ": " + evidence.Reason})
-	r.eachValue(func(value *Value) {
-		value.Spent = value.Spent || value.Set || slices.Contains(r.Search.Here.Used, value.Name)
-		value.Set = false
-	})
-	returnTo := r.Search.ReturnTo
-	r.Evidence, r.Sending, r.Stages, r.Base = evidence, nil, r.Stages[1:], r.Recording.Clone()
-	r.Search = search{Start: r.Search.Address, Address: r.Search.Address, Here: route{Address: r.Search.Address, Name: r.Search.Here.Name}}
-	if returnTo != "" {
-		r.Search.Start, r.Search.Lost = returnTo, true
-	}
-	// A plan's last milestone may be the goal in other words.
-	if last := r.goal; len(r.Plan) > 0 && r.isLastStage() && evidence.Sent && r.DoneWhen == "" {
-		if r.readGoal(); len(r.pending()) == 0 && r.goal.verbs.hasAny(last.verbs) && r.goal.head.within(last.nouns) {
-			r.Stages = nil
-		}
-	}
-}
-
-// tolerate lets the task look again after a step that the page did not take, as it may have been redrawn.
-// The third in a row is asked about.
+// tolerate lets the task look again after a step whose element was redrawn. What else the page does not take is asked about.
 func (r *run) tolerate(err error) error {
-	failure, failed := errors.AsType[*drivers.Error](err)
-	if !failed || !slices.Contains(ofThePage, failure.Code) {
-		r.refusals = 0
-		return err
-	}
-	if r.refusals++; r.refusals < 3 && slices.Contains([]drivers.Code{codes.StaleRef, codes.DocumentGone}, failure.Code) {
+	code := drivers.CodeOf(err)
+	if r.redraws++; r.redraws < 3 && (code == codes.StaleRef || code == codes.DocumentGone) {
 		return nil
 	}
-	return &Question{Kind: askStuck, Text: "a step failed: " + failure.Message, Quote: failure.Quote}
+	if r.redraws = 0; !slices.Contains(ofThePage, code) {
+		return err
+	}
+	failure := command.UsageFailure(err)
+	return &Question{Kind: askStuck, Text: "a step failed: " + failure.Message, Quote: r.hide(failure.Quote)}
 }
 
 // ofThePage are the failures that are the page's doing, and that the caller may be able to get past.
 var ofThePage = []drivers.Code{
 	codes.StaleRef, codes.DocumentGone, codes.NotFound, codes.Ambiguous, codes.WrongElement, codes.NotVisible, codes.NotActionable,
 	codes.Covered, codes.BadValue, codes.NoEffect, codes.RequestFailed, codes.ScriptError, codes.UnsavedChanges,
-}
-
-func hostOf(address string) string {
-	parsed, err := url.Parse(command.CompleteURL(address))
-	if err != nil {
-		return ""
-	}
-	return strings.TrimPrefix(strings.ToLower(parsed.Host), "www.")
-}
-
-// isAtHome reports whether an address is on the task's site, or below it.
-func (t *Task) isAtHome(address string) bool {
-	host := hostOf(address)
-	return slices.ContainsFunc(t.Hosts, func(own string) bool { return own != "" && (host == own || strings.HasSuffix(host, "."+own)) })
 }

@@ -5,181 +5,110 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 )
 
-// sending is a submit, with the page as it was before.
+// sending is a press whose outcome has not been seen yet, with the page as it was before.
 type sending struct {
 	Signature, Address, Document string
-	Button                       mark
-	// Fields are the names of the form's fields, and Values what was put in them.
-	Fields []string
-	Values []Value
-	// Shown counts how often the page showed each value.
-	Shown                                map[string]int
-	Messages, Invalid, Buttons, Troubles []string
-	Accepted                             int
-	// GoesOn says that it is not the form's last step, and Posts that a page which follows came by a write.
-	GoesOn, Posts bool
-	// Affirmed says that the page's "Are you sure?" has been answered, and Reloaded that the page has been loaded anew.
-	Affirmed, Reloaded bool
-	// Failed is what the site refused. Unseen says that the browser was lost before the outcome could be seen.
-	Failed string
-	Unseen bool
+	Accepted                     int
+	// Names are those of the page's controls.
+	Names []string
+	// Loads says that the press may load a page, which is a request too, and Posts that it does so by POST.
+	Loads, Posts      bool
+	Searches, SignsIn bool
+	// Went says that a request has been seen to go, and Unseen that the browser was lost before the outcome could be seen.
+	Went, Unseen bool
+	// Failed is the verdict's failure, and Complaint the page's words for it.
+	Failed, Complaint string
 }
 
-func (r *run) setValues() []Value {
-	return slices.DeleteFunc(slices.Clone(r.Values), func(value Value) bool { return !value.Set })
-}
-
-func (r *run) sendingOf(p *page, w *work) *sending {
-	s := &sending{Address: p.address, Document: p.document, Values: r.setValues(), Shown: map[string]int{}, Invalid: p.invalid,
-		Accepted: p.accepted, Troubles: troublesOn(p, nil)}
-	for _, value := range r.Values {
-		s.Shown[value.Name] = mentions(p, value.Text)
-	}
-	for _, message := range p.messages {
-		s.Messages = append(s.Messages, message.Text)
-	}
+func sendingOn(p *page) *sending {
+	s := &sending{Address: p.address, Document: p.document, Accepted: p.accepted}
 	for _, c := range p.controls {
-		if c.Role == "button" && !c.Blocked {
-			s.Buttons = append(s.Buttons, c.called())
-		}
-	}
-	if w.button != nil {
-		s.Button, s.Posts = p.markOf(w.button, w.within), w.button.Posts
-	}
-	if w.form != nil {
-		for _, field := range w.form.fields {
-			s.Fields = append(s.Fields, field.called())
-		}
+		s.Names = append(s.Names, c.Called())
 	}
 	return s
 }
 
-// describeSend is what the caller is asked to approve: the button, its page, and what the fields hold.
-func (r *run) describeSend(p *page, w *work) string {
-	what := "Enter"
-	if w.button != nil {
-		what = (&work{button: w.button}).String()
-	}
-	lines := []string{fmt.Sprintf("%s on %.70q, %.100s", what, p.title, p.address)}
-	for _, value := range r.setValues() {
-		field, text := value.Name, cmp.Or(value.Text, "[secret]")
-		if found := w.fields[value.Name]; len(found) == 1 {
-			field = found[0].called()
-		}
-		lines = append(lines, fmt.Sprintf("%.40s: %.60s", field, text))
-	}
-	return strings.Join(lines, "\n")
-}
+// digest stands for some values in a task's file.
+func digest(values ...any) string { return fmt.Sprintf("%.12x", sha256.Sum256(output.Marshal(values))) }
 
-// send submits a work, once. It asks first, unless that is only a login, a search or a form's next step.
-func (r *run) send(ctx context.Context, p *page, w *work, goesOn bool) error {
-	s, shown := r.sendingOf(p, w), r.describeSend(p, w)
-	// The signature leaves out what a page may vary, so that a form which comes back is known.
-	s.GoesOn, s.Signature = goesOn, digest([]any{pathOf(p.address), s.Button, s.Fields, s.Values})
-	on, words := w.button, []string{"click", ""}
-	if on == nil {
-		if on = p.marked(r.Search.Last); on == nil || r.Search.SavedItself != nil || !on.isSearchBox() && on.Role != "textbox" {
-			// Nothing is left to press.
-			r.Sending = cmp.Or(r.Search.SavedItself, s)
-			return nil
-		}
-		words = []string{"press", "Enter"}
+func (t *Task) checkCaptcha(p *page) error {
+	if p.Captcha && !t.hasYes(askCaptcha, p.address) {
+		return &Question{Kind: askCaptcha, Subject: p.address, Text: "the page has a CAPTCHA, which a person must solve", Quote: p.String()}
 	}
-	if p.captcha && !r.hasYes(askCaptcha, p.address) {
-		return &Question{Kind: askCaptcha, Subject: p.address, Text: "the page has a CAPTCHA, which a person must solve", Quote: p.address}
-	}
-	if words[0] == "press" {
-		if _, err := r.step(ctx, on, "focus", on.target()); err != nil {
-			return err
-		}
-		on = nil
-	} else {
-		words[1] = on.target()
-	}
-	if r.onlyShows(w) && !slices.Contains(r.Search.Seen, s.Signature) {
-		r.Search.Seen = append(r.Search.Seen, s.Signature)
-		wantedToWrite, err := r.try(ctx, on, words...)
-		if s.GoesOn = goesOn || w.button != nil && w.button.isNext(); err == nil && !wantedToWrite || isHeld(err) {
-			r.Sending = s
-		}
-		return err
-	}
-	repeats := slices.Contains(r.Sent, s.Signature)
-	unasked := r.goal.intent == signIn && w.fit >= sure || r.Search.Anchored && r.goal.intent == signIn && !r.Search.Doubtful ||
-		goesOn && r.isEarlyStep(p, w) || r.mayGoUnasked() && !r.Search.Doubtful
-	if approved := r.takeYes(askConfirm, s.Signature); !approved && (repeats || !unasked) {
-		text := "it is ready to send this, which cannot be undone"
-		if repeats {
-			text = "this was sent before; sending it again may do it twice"
-		}
-		return &Question{Kind: askConfirm, Subject: s.Signature, Text: text, Quote: shown}
-	}
-	return r.commit(ctx, s, on, words...)
-}
-
-// digest stands for a value in a task's file.
-func digest(value any) string { return fmt.Sprintf("%x", sha256.Sum256(output.Marshal(value))) }
-
-// commit notes on disk that a submit is under way, and then makes it.
-func (r *run) commit(ctx context.Context, s *sending, on *control, words ...string) error {
-	sent, before := r.Sent, r.Sending
-	r.Sending, r.Sent = s, append(slices.Clip(sent), s.Signature)
-	if err := r.store.Save(r.Task); err != nil {
-		r.Sending, r.Sent = before, sent
-		return err
-	}
-	result, err := r.step(ctx, on, words...)
-	// These say that the click was not made.
-	if slices.Contains([]drivers.Code{codes.NotVisible, codes.NotActionable, codes.Covered, codes.PolicyDenied}, drivers.CodeOf(err)) {
-		r.Sending, r.Sent = before, sent
-	}
-	return s.noteRefusal(result, err)
-}
-
-// noteRefusal keeps the verdict of a submit that landed and failed, for the task to ask about.
-func (s *sending) noteRefusal(result output.Result, err error) error {
-	if _, landed := command.LandedIn(result); !landed || err == nil || drivers.CodeOf(err) == codes.GuardRefused {
-		return err
-	}
-	failure := command.UsageFailure(err)
-	s.Failed = cmp.Or(failure.Quote, failure.Message)
 	return nil
 }
 
-// onlyShows reports whether a work looks like a search, or a step that the page takes by itself. It is then sent with writes refused.
-func (r *run) onlyShows(w *work) bool {
-	if w.button != nil && len(w.button.name.verbs().without(list("apply submit view"))) > 0 {
-		return false
+// send presses a control that may change something, once. It needs an approval of just what it would send, or leave to go without.
+func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
+	lines, err := r.describeSend(ctx, p, m)
+	if err = cmp.Or(err, r.checkCaptcha(p)); err != nil {
+		return err
 	}
-	return r.goal.intent == reach && w.form != nil && !w.form.Posts || w.button != nil && w.button.isNext() && !w.button.Submits
+	// The signature leaves out what a page may vary, so that a form which comes back is known.
+	s, approval := sendingOn(p), digest(p.identity(), m.Row, m.URL, lines)
+	s.Signature = digest(pathOf(p.address), labelOf(m.control), p.hasDialog, only(r.Values, func(value Value) bool { return value.Set }))
+	repeats := slices.Contains(r.Sent, s.Signature)
+	if r.takeYes(askConfirm, approval) || !repeats && r.mayGoUnasked(p, w, m) {
+		return r.commit(ctx, p, s, m)
+	}
+	text := "it is ready to send this, which cannot be undone"
+	switch left := r.leftOut(p, w, m); {
+	case repeats:
+		text = "this was sent before; sending it again may do it twice"
+	case len(left) > 0:
+		text += "; it would go without " + strings.Join(left, ", ")
+	case slices.ContainsFunc(r.Picks, func(answer pick) bool { return answer.Topic == askConfirm }):
+		text = "this is not what was approved; " + text
+	case r.Allowed:
+		text = "it is not certain that the goal means this; " + text
+	}
+	for i := range lines {
+		lines[i] = fmt.Sprintf("%.400s", lines[i])
+	}
+	r.forget(askConfirm)
+	return &Question{Kind: askConfirm, Subject: approval, Text: text, Quote: strings.Join(lines, "\n")}
 }
 
-// isEarlyStep reports whether a form's "Next" surely is not its last. "Continue" often is, and money is never risked.
-func (r *run) isEarlyStep(p *page, w *work) bool {
-	money := list("card cc cvc cvv iban amount")
-	if r.goal.verbs.hasAny(list("pay send transfer donate delete")) || w.button == nil ||
-		w.form != nil && slices.ContainsFunc(w.form.fields, func(c *control) bool { return c.words().hasAny(money) }) {
-		return false
-	}
-	if counted := regexp.MustCompile(`(?i)\b(?:step|part) (\d) ?(?:of|/) ?(\d)\b`).FindStringSubmatch(p.text); counted != nil {
-		return counted[1] < counted[2]
-	}
-	return w.button.name.has("next")
+// mayGoUnasked checks the leave each time, as a task may be resumed under another policy.
+func (r *run) mayGoUnasked(p *page, w *work, m move) bool {
+	return r.Allowed && r.isSurelyMeant(p, w, m) && CheckAllowed(r.env) == nil
 }
 
-// mayGoUnasked is checked at each submit, as a task may be resumed under another policy.
-func (r *run) mayGoUnasked() bool { return r.Allowed && CheckAllowed(r.env) == nil }
+// isSurelyMeant is true if the caller or the decider chose a submit on this page, or if every word and value of the goal fits it.
+func (t *Task) isSurelyMeant(p *page, w *work, m move) bool {
+	isLost := func(field form.Field) bool {
+		return !isField(m.control) && field.Secret == "" && field.Item.Role == "textbox" && field.Item.Value == "" && field.Value != ""
+	}
+	switch {
+	case slices.ContainsFunc(w.placed, isLost):
+		return false
+	case m.wasSeen():
+		return true
+	case len(t.leftOut(p, w, m)) > 0 || t.onlyLooks() || t.Search.Doubt || w.isEmpty() && t.isInUnnamedRecord(p, m):
+		return false
+	}
+	names := slices.Concat(m.Sections, strings.Fields(m.Called()))
+	if m.Record != nil {
+		names = append(names, m.Record.Name())
+	}
+	// The verb is not understood. So the page or a hint must have it, or the goal must name each field.
+	namesFields := w.isWhole() && !w.byPart && !slices.ContainsFunc(w.placed, func(field form.Field) bool { return !t.goal().Has(field.Label) })
+	if namesFields || m.by == byHint {
+		return t.isAbout(p, names...)
+	}
+	return len(t.unmet(p, names...)) == 0
+}
 
 // CheckAllowed refuses --irreversible allow where the operator wants to be asked.
 func CheckAllowed(env *command.Env) error {
@@ -190,27 +119,69 @@ func CheckAllowed(env *command.Env) error {
 	return err
 }
 
-// asksIfSure reports whether a page's question is only about what has been approved, and offers nothing more.
-func (r *run) asksIfSure(text string) bool {
-	for line := range strings.Lines(text) {
-		asked := wordsOf(line)
-		if strings.Contains(line, "?") && (asked.hasAny(list("sure really confirm proceed")) || asked.hasAny(r.goal.verbs) ||
-			asked.within(list("continue ok"))) || asked.has("undone") {
-			return true
-		}
+// describeSend spells a submit: its control, page and record, and every field that goes with it.
+func (r *run) describeSend(ctx context.Context, p *page, m move) (lines []string, err error) {
+	lines = []string{labelOf(m.control) + " on " + p.String()}
+	if len(r.Search.Record) > 0 {
+		lines = append(lines, "record: "+strings.Join(r.Search.Record, " | "))
 	}
-	return false
+	for _, value := range only(r.Values, func(value Value) bool { return value.Set && value.Spent }) {
+		lines = append(lines, value.Name+" (earlier): "+cmp.Or(value.Text, "[secret]"))
+	}
+	fields := p.all(func(c *control) bool {
+		return isField(c) && c.IsWith(m.control) && !m.Loads && (len(m.Forms) > 0 || !actsOnRecord(m.control) || c.Record == m.Record)
+	})
+	err = r.inPage(ctx, func(ctx context.Context, _ *command.Env) error {
+		sent, err := form.Describe(ctx, m.control, fields)
+		for _, line := range sent {
+			lines = append(lines, r.hide(line))
+		}
+		return err
+	})
+	return lines, err
 }
 
-// answerDialog accepts the "Are you sure?" of an approved submit, and dismisses one that comes after it.
-func (r *run) answerDialog(ctx context.Context, text string) error {
-	if s := r.Sending; s != nil && !s.Affirmed && slices.Contains(r.Sent, s.Signature) && !goodNews().MatchString(text) {
-		if r.readGoal(); !r.asksIfSure(text) {
-			return &Question{Kind: askStuck, Text: "the page asks something in a dialog", Quote: text}
-		}
-		s.Affirmed = true
-		return r.commit(ctx, s, nil, "dialog", "accept")
+// commit notes on disk that a submit is under way, and then makes it.
+func (r *run) commit(ctx context.Context, p *page, s *sending, m move) error {
+	before := *r.Task
+	before.Picks, s.Loads, s.Posts = slices.Clone(r.Picks), len(m.Forms) > 0 || m.Loads, m.Posts
+	r.noteMove(p, m)
+	r.Sending, r.Sent, r.before = s, append(slices.Clip(r.Sent), s.Signature), p
+	var result output.Result
+	err := r.save()
+	if err == nil {
+		result, err = r.press(ctx, m.control)
 	}
-	_, err := r.step(ctx, nil, "dialog", "dismiss")
-	return err
+	unmade := append(slices.Clip(outOfReach), codes.FileError, codes.PolicyDenied)
+	if _, landed := command.LandedIn(result); !landed && slices.Contains(unmade, drivers.CodeOf(err)) {
+		before.Steps, before.Trace, r.before = r.Steps, r.Trace, nil
+		*r.Task = before
+		return err
+	}
+	return r.noteRefusal(result, err)
+}
+
+// noteRefusal keeps the verdict of a submit that landed and failed, for the task to ask about.
+func (r *run) noteRefusal(result output.Result, err error) error {
+	outcome, landed := command.LandedIn(result)
+	if r.Sending == nil || !landed || err == nil || drivers.CodeOf(err) == codes.GuardRefused {
+		return err
+	}
+	failure := command.UsageFailure(err)
+	if r.Sending.Failed, r.Sending.Complaint = failure.Message, r.hide(failure.Quote); !outcome.MayHaveSaved {
+		r.Sent = only(r.Sent, func(sent string) bool { return sent != r.Sending.Signature })
+	}
+	return nil
+}
+
+// answerDialog leaves a page's own question to the caller, as only its words say what accepting it does.
+func (r *run) answerDialog(ctx context.Context, text string) error {
+	approval, tab := digest(r.Search.Address, text), r.tab()
+	if !r.takeYes(askConfirm, approval) || tab == nil {
+		return &Question{Kind: askConfirm, Subject: approval, Text: "the page asks this in a dialog, which continue accepts", Quote: r.hide(text)}
+	}
+	if r.Sending == nil && len(r.Stages) > 0 {
+		r.Sending = &sending{Address: r.Search.Address, Document: r.Search.Document, Accepted: tab.Tracker.Accepted()}
+	}
+	return r.noteRefusal(r.step(ctx, nil, "dialog", "accept"))
 }

@@ -5,39 +5,45 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
 // step runs a command under every guard of the call. If it has a target, that means the control.
 func (r *run) step(ctx context.Context, on *control, words ...string) (result output.Result, err error) {
-	steps, err := r.runner.Plan([]chain.Link{{Words: words}}, r.settings)
+	steps, err := r.env.Runner.Plan([]chain.Link{{Words: words}}, r.settings)
 	if err != nil {
 		return result, err
 	}
 	if on != nil {
 		steps[0].Targets()[0].Element = &on.Element
 	}
-	r.Steps++
-	entry := Entry{Kind: "step", Text: steps[0].Describe()}
-	failure := r.runner.Run(ctx, steps, func(_ *command.Step, outcome command.Outcome) { result = outcome.Result })
-	if failure == nil {
-		r.note(entry)
-		return result, nil
+	if failure := r.env.Runner.Run(ctx, steps, func(_ *command.Step, outcome command.Outcome) { result = outcome.Result }); failure != nil {
+		err = failure
 	}
-	entry.Text += " [" + string(failure.Code) + "]"
-	if r.note(entry); failure.Code == codes.ConfirmationRequired {
-		return result, &Question{Kind: askOperator, Text: "the policy holds this step: " + failure.Hint, Quote: steps[0].Describe()}
+	return result, r.noteStep(steps[0].Describe(), err)
+}
+
+// noteStep counts and traces a step. One that the policy holds becomes a question.
+func (r *run) noteStep(step string, err error) error {
+	entry := Entry{Kind: "step", Text: r.hide(step)}
+	if r.Steps++; err != nil {
+		entry.Text += fmt.Sprintf(" [%s]", drivers.CodeOf(err))
 	}
-	return result, failure
+	if r.note(entry); drivers.CodeOf(err) == codes.ConfirmationRequired {
+		return &Question{Kind: askOperator, Text: "the policy holds this step: " + command.UsageFailure(err).Hint, Quote: r.hide(step)}
+	}
+	return err
 }
 
 // isHeld reports whether a step waits for the operator. It runs when they confirm it, so the task goes on as though it had.
@@ -46,30 +52,41 @@ func isHeld(err error) bool {
 	return asks && question.Kind == askOperator
 }
 
-func (c *control) target() string {
-	return "~" + cmp.Or(strings.Trim(fmt.Sprintf("%.60s", c.called()), ` "/`), c.Role)
+// outOfReach are the failures of a press that was not made.
+var outOfReach = []drivers.Code{codes.StaleRef, codes.NotVisible, codes.NotActionable, codes.Covered}
+
+// press clicks a control, or presses Enter in a field.
+func (r *run) press(ctx context.Context, c *control) (output.Result, error) {
+	target := fmt.Sprintf("~%.60s", describe.Escape(cmp.Or(c.Called(), c.Role)))
+	if !describe.TakesText(c) {
+		return r.step(ctx, c, r.forcing("click", target)...)
+	}
+	if result, err := r.step(ctx, c, "focus", target); err != nil {
+		return result, err
+	}
+	return r.step(ctx, nil, "press", "Enter")
 }
 
-func (r *run) click(ctx context.Context, c *control) (output.Result, error) {
-	return r.step(ctx, c, "click", c.target())
-}
-
-// arrive opens an address.
-func (r *run) arrive(ctx context.Context, address string) error {
-	// Whatever is unsaved on a page that the task has come to is its own trying.
-	_, err := r.step(ctx, nil, "open", "--force="+strconv.FormatBool(r.Steps > 0), "--", address)
+func (r *run) open(ctx context.Context, address string) error {
+	_, err := r.step(ctx, nil, r.forcing("open", address)...)
 	if err == nil || isHeld(err) {
-		r.Search.Here, r.Search.Lost = route{Address: address}, false
-		r.Search.Address = cmp.Or(r.Search.Address, address)
+		r.Search.Opened, r.Search.Address = address, cmp.Or(r.Search.Address, address)
 	}
 	return err
 }
 
-// try runs a step while the browser refuses every request that writes, and says whether the page wanted to send one.
-func (r *run) try(ctx context.Context, on *control, words ...string) (wantedToWrite bool, err error) {
+// forcing lets a step leave unsaved changes behind, if they are the task's own.
+func (r *run) forcing(words ...string) []string {
+	if slices.ContainsFunc(r.Values, func(value Value) bool { return value.Set && !value.Spent }) {
+		return append(words, "--force")
+	}
+	return words
+}
+
+// try does something while the browser refuses every request that writes, and says whether the page wanted to send one.
+func (r *run) try(ctx context.Context, do func(context.Context) error) (wantedToWrite bool, err error) {
 	ctx = command.ScopeOf(ctx).Within(command.Limits{ReadOnly: true}, r.settings).Impose(ctx)
-	result, err := r.step(ctx, on, words...)
-	if _, navigated := result.Object()["navigated"]; err == nil && !navigated {
+	if err = do(ctx); err == nil {
 		// A write that the page puts off must be refused too.
 		err = r.inPage(ctx, func(ctx context.Context, env *command.Env) error {
 			env.Tab.Await(ctx, settle.BeforeLeaving)
@@ -78,21 +95,52 @@ func (r *run) try(ctx context.Context, on *control, words ...string) (wantedToWr
 		})
 	}
 	if code := drivers.CodeOf(err); code == codes.GuardRefused || code == codes.DialogOpen {
-		return true, nil
+		return code == codes.GuardRefused, nil
 	}
 	return false, err
+}
+
+func (r *run) tryPress(ctx context.Context, c *control) (wantedToWrite bool, err error) {
+	return r.try(ctx, func(ctx context.Context) error {
+		_, err := r.press(ctx, c)
+		return err
+	})
 }
 
 // inPage reads the page as a step. A late refusal of what was sent is noted, and the page is read all the same.
 func (r *run) inPage(ctx context.Context, read func(context.Context, *command.Env) error) error {
 	var result output.Result
 	step := command.PageStep(r.settings, "task", locator.Target{}, read)
-	failure := r.runner.Run(ctx, []*command.Step{step}, func(_ *command.Step, outcome command.Outcome) { result = outcome.Result })
+	failure := r.env.Runner.Run(ctx, []*command.Step{step}, func(_ *command.Step, outcome command.Outcome) { result = outcome.Result })
 	switch {
 	case failure == nil:
 		return nil
-	case r.Sending == nil || r.Sending.noteRefusal(result, failure) != nil:
+	case r.noteRefusal(result, failure) != nil:
 		return failure
 	}
-	return command.WithPage(ctx, r.runner, r.settings, "task", read)
+	return command.WithPage(ctx, r.env.Runner, r.settings, "task", read)
+}
+
+// peek loads an address in a tab of its own, which leaves the page and its messages as they are. It returns nil if it cannot.
+func (r *run) peek(ctx context.Context, address string) *page {
+	own, ctx := r.tab(), unrecorded(ctx)
+	_, err := r.step(ctx, nil, "tab", "new", address)
+	other := r.tab()
+	if err != nil || own == nil || other == nil || other == own {
+		return nil
+	}
+	p, _ := r.observe(ctx)
+	_, _ = r.step(ctx, nil, "tab", own.ID)
+	_, _ = r.step(ctx, nil, "tab", "close", other.ID)
+	return p
+}
+
+// unrecorded is for steps that a flow made of the task would not need.
+func unrecorded(ctx context.Context) context.Context { return flow.Into(ctx, &flow.Recording{}) }
+
+func (r *run) tab() *session.Tab {
+	if s := r.env.Sessions.Get(r.Session); s != nil && s.Lost() == nil {
+		return s.Active()
+	}
+	return nil
 }

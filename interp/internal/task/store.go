@@ -67,8 +67,11 @@ func (s Store) read(id string) (*Task, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &t)
 	}
-	if err != nil || t.Format != 1 {
+	if err != nil || t.Format != 1 && t.Format != format {
 		return nil, drivers.Errorf(codes.FileError, "%s is damaged, or from a later release", s.path(id, ".json")).Try("start the task anew")
+	}
+	if t.Format == 1 {
+		t.upgrade()
 	}
 	return &t, nil
 }
@@ -166,6 +169,9 @@ func (s Store) memoryPath(site string) string {
 func (s Store) remembered(site string) (picks []pick) {
 	data, _ := files.Read(s.memoryPath(site), maxFile)
 	_ = json.Unmarshal(data, &picks)
+	for i := range picks {
+		picks[i].Key = upgradeKey(picks[i].Topic, picks[i].Key)
+	}
 	return picks
 }
 

@@ -107,6 +107,10 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 	if found.Pages == 0 {
 		return result, err
 	}
+	body := len(found.Rows)
+	if !c.Next.Given() {
+		found.Rows, found.Footer = append(found.Rows, found.Footer...), nil
+	}
 	found.Tidy(env.Redactor)
 
 	// The rows that were read are given even if the rest could not be.
@@ -114,7 +118,8 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 	if unwritten != nil {
 		return result, unwritten
 	}
-	result = c.withFieldWarnings(result, found.Table).With(pagesField{found.Pages})
+	result = c.withFieldWarnings(result, found.Table).With(pagesField{found.Pages}).
+		With(extract.Body{Rows: found.Rows[:body], Pages: found.Pages, More: found.More})
 	if c.Next.Given() || found.More {
 		result = result.With(moreField{found.More})
 	}
@@ -143,7 +148,6 @@ func (c *extractRows) collect(ctx context.Context, reader extract.Reader) (found
 			found.Pages = 1
 		}
 	}
-	found.Rows, found.Footer = append(found.Rows, found.Footer...), nil
 	return found, err
 }
 

@@ -62,7 +62,7 @@ func (c *ask) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 func (c *ask) question(state string) decide.Question {
 	labels := slices.Concat(c.Option, c.Level)
 	if len(labels) == 0 {
-		return decide.Whether(c.Question, state, 0)
+		return decide.Whether(c.Question, state)
 	}
 	question := decide.Question{Kind: decide.Choice, Text: c.Question, State: state}
 	if len(c.Level) > 0 {

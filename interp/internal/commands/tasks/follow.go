@@ -12,9 +12,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/tally"
 	"github.com/agentbrowser/agent-browser/interp/internal/task"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -83,7 +83,8 @@ func ended(env *command.Env, t *task.Task, err error) (output.Result, error) {
 		return result.Say("✓ Task %s is done: %s", t.ID, evidence.Reason).
 			Quote(strings.TrimSpace(evidence.Quote + "\n" + evidence.Address)), nil
 	}
-	found, summaries := t.Found, t.Summaries()
+	fields, _ := tally.Parse(t.Result)
+	found, summaries := t.Found, tally.Summaries(t.Found.Rows, fields)
 	result = result.With(foundResult{Rows: found.Rows, Pages: found.Pages, More: found.More, Summary: summaries}).
 		Say("✓ Task %s is done: %d rows from %d pages", t.ID, len(found.Rows), found.Pages)
 	if found.More {
@@ -100,8 +101,6 @@ func ended(env *command.Env, t *task.Task, err error) (output.Result, error) {
 	return result.Quote(strings.Join(lines, "\n")), nil
 }
 
-const maxTried = 4
-
 func asked(result output.Result, t *task.Task) (output.Result, error) {
 	q := t.Question
 	shown := questionResult{Kind: q.Kind, Text: q.Text, Quote: q.Quote, Choices: []task.Choice{}, Tried: []string{}}
@@ -112,11 +111,8 @@ func asked(result output.Result, t *task.Task) (output.Result, error) {
 	}
 	for _, entry := range t.Trace {
 		if entry.Kind == "step" {
-			shown.Tried = append(shown.Tried, strings.Replace(entry.Text, "-- "+state.OriginOf(t.Site), "", 1))
+			shown.Tried = append(shown.Tried, strings.Replace(entry.Text, state.OriginOf(t.Site), "", 1))
 		}
-	}
-	if tried := shown.Tried; q.Kind == string(decide.Route) && len(tried) > 0 {
-		lines = append(lines, "tried: "+strings.Join(tried[max(0, len(tried)-maxTried):], "; "))
 	}
 	result.Origin = t.Search.Address
 	return result.With(questionField{shown}), drivers.Errorf(codes.Question, "%s", q.Text).

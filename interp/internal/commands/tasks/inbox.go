@@ -33,7 +33,10 @@ func offerQuestion(env *command.Env, t *task.Task) {
 		},
 	}
 	for i, choice := range t.Question.Choices {
-		label := fmt.Sprintf("%.80s (%.0f%%)", env.Redactor.Redact(choice.Label), 100*choice.Probability)
+		label := fmt.Sprintf("%.80s", env.Redactor.Redact(choice.Label))
+		if choice.Probability > 0 {
+			label += fmt.Sprintf(" (%.0f%%)", 100*choice.Probability)
+		}
 		item.Choices = append(item.Choices, inbox.Choice{ID: strconv.Itoa(i + 1), Label: label})
 	}
 	labels := map[string]string{"--value": "Use this value", "--hint": "Give this hint", "abort": "End the task"}

@@ -16,6 +16,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/tally"
 	"github.com/agentbrowser/agent-browser/interp/internal/task"
 )
 
@@ -46,7 +47,9 @@ func (patient) Waits(*config.Settings) time.Duration { return 0 }
 type given struct {
 	Param  []string `sep:"none" placeholder:"NAME=VALUE" typed:"" help:"A value for a field, a filter or the thing that is meant (repeatable)"`
 	Secret []string `sep:"none" placeholder:"LABEL=NAME" help:"A stored secret for a field (repeatable)"`
-	Hint   []string `sep:"none" placeholder:"WORDS" help:"Advice, such as the names of links on the way (repeatable)"`
+	Hint   []string `sep:"none" placeholder:"WORDS" help:"The name of a link, tab or button on the way, as after ~ (repeatable, or with ; between)"`
+	// Irreversible may come with an answer too, which saves the turn for the approval.
+	Irreversible string `enum:"ask,allow" default:"ask" placeholder:"ask|allow" help:"Whether it may send, pay or delete without asking"`
 	inBackground
 }
 
@@ -78,15 +81,14 @@ type start struct {
 	Goal string `arg:""`
 	Site string `placeholder:"URL" help:"Where to start, if not on the current page"`
 	given
-	Plan         []string `sep:";" placeholder:"MILESTONE" help:"What to reach or do first, in order (repeatable, or with ; between)"`
-	DoneWhen     string   `placeholder:"CHECK" help:"What shows that it is done: a text, url=PATTERN, or a target such as css=.paid"`
-	Result       []string `placeholder:"FIELDS" help:"End on a list, and read it: NAME, NAME:number, NAME:date, url, count, or min, max, sum or avg(NAME)"`
-	Pages        uint16   `placeholder:"N" help:"With --result: read at most this many pages (default 10)"`
-	Irreversible string   `enum:"ask,allow" default:"ask" placeholder:"ask|allow" help:"Whether it may send, pay or delete without asking"`
-	Confidence   []string `placeholder:"[KIND=]LEVEL" help:"How sure it must be: careful, normal, bold, or 0 to 1"`
-	MaxSteps     uint16   `placeholder:"N" help:"Ask after this many steps (default 40)"`
-	TimeLimit    uint16   `placeholder:"SECONDS" help:"Ask after this long (default 120)"`
-	MaxTokens    uint32   `placeholder:"N" help:"Spend at most this on a remote decider"`
+	Plan       []string `sep:";" placeholder:"MILESTONE" help:"What to reach or do first, in order (repeatable, or with ; between)"`
+	DoneWhen   string   `placeholder:"CHECK" help:"What shows that it is done: a text, url=PATTERN, or a target such as css=.paid"`
+	Result     []string `placeholder:"FIELDS" help:"End on a list, and read it: NAME, NAME:number, NAME:date, url, count, or min, max, sum or avg(NAME)"`
+	Pages      uint16   `placeholder:"N" help:"With --result: read at most this many pages (default 10)"`
+	Confidence []string `placeholder:"[KIND=]LEVEL" help:"How sure it must be: careful, normal, bold, or 0 to 1"`
+	MaxSteps   uint16   `placeholder:"N" help:"Ask after this many steps (default 40)"`
+	TimeLimit  uint16   `placeholder:"SECONDS" help:"Ask after this long (default 120)"`
+	MaxTokens  uint32   `placeholder:"N" help:"Spend at most this on a remote decider"`
 }
 
 func (c *start) Validate() error {
@@ -95,7 +97,8 @@ func (c *start) Validate() error {
 	}
 	_, err := c.values()
 	_, badRule := decide.ThresholdsFor("", c.Confidence)
-	return cmp.Or(err, badRule, task.CheckResult(c.Result))
+	_, badResult := tally.Parse(c.Result)
+	return cmp.Or(err, badRule, badResult)
 }
 
 func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err error) {
@@ -186,6 +189,11 @@ func (c *answer) Validate() error {
 
 func (c *answer) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	reply := task.Reply{Word: strings.ToLower(c.Answer), Value: c.Value, Hints: c.Hint, Remember: c.Remember}
+	if reply.Allowed = c.Irreversible == "allow"; reply.Allowed {
+		if err := task.CheckAllowed(env); err != nil {
+			return output.Result{}, err
+		}
+	}
 	reply.Values, _ = c.values()
 	result, err := c.proceed(ctx, env, c.ID, func(t *task.Task) error { return t.Answer(task.StoreOf(env.Settings), reply) })
 	if reply.Word == "abort" && drivers.CodeOf(err) == codes.Cancelled {

@@ -1,0 +1,211 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/snapshot"
+)
+
+// judge looks at what came of a press. The stage ends on evidence, goes on if there is more to do, and is otherwise asked about.
+func (r *run) judge(ctx context.Context, p *page) error {
+	s := r.Sending
+	s.Went = s.Went || r.Search.SavedItself || !s.Unseen && (p.accepted > s.Accepted || s.Loads && p.document != s.Document)
+	asksBack := !s.Went && p.hasDialog && p.has(func(c *control) bool { return c.Role == "button" && !slices.Contains(s.Names, c.Called()) })
+	valuesLeft := r.isLastStage() && slices.ContainsFunc(r.pending(p), func(value Value) bool { return !value.Set })
+	switch {
+	case s.Failed != "":
+		r.Sending = nil
+		return &Question{Kind: askRejected, Text: "it was not accepted: " + s.Failed, Quote: s.Complaint}
+	case s.Unseen:
+		return r.askIfDone(p, "the browser was lost as it was being sent, so it may or may not have arrived")
+	case s.SignsIn:
+		return r.judgeSignIn(ctx, p)
+	case s.Searches || r.onlyLooks():
+		return r.judgeSearch(p)
+	case len(r.Hints) > 0 && len(r.hinted(p)) > 0, valuesLeft, asksBack:
+		if asksBack && !valuesLeft && len(r.Hints) == 0 {
+			r.Hints, r.Search.Doubt = p.evidentAnswer(), true
+		}
+		if r.Sending = nil; s.Went {
+			r.before = nil
+		}
+		return nil
+	}
+	if evidence := r.findEvidence(ctx, p); evidence.Reason != "" {
+		r.endStage(evidence)
+		return nil
+	}
+	if s.Went {
+		return r.askIfDone(p, "it was sent, and nothing shows for certain that it worked")
+	}
+	return r.askIfDone(p, "it has acted in the page, and no request was seen to go to the site")
+}
+
+// evidentAnswer returns a hint for the button that agrees to a dialog, if one evidently does.
+func (p *page) evidentAnswer() []string {
+	var buttons []describe.Button
+	for _, c := range p.all(func(c *control) bool { return c.Role == "button" && c.Name != "" && !describe.Same(c.Name, "close") }) {
+		buttons = append(buttons, describe.Button{Name: c.Name, Submits: c.Submits})
+	}
+	if index := describe.EvidentButton(buttons, p.controls[0].Language); index >= 0 {
+		return []string{describe.Escape(buttons[index].Name)}
+	}
+	return nil
+}
+
+func (r *run) askIfDone(p *page, text string) error {
+	if !r.isLastStage() {
+		text = fmt.Sprintf("on the way, at %.60q: %s", r.Stages[0], text)
+	}
+	return &Question{Kind: askDone, Text: text + ". Is it done?", Quote: strings.TrimSpace(p.String() + "\n" + r.news(p))}
+}
+
+// judgeSearch goes on if a search has changed the page, and its values are in their fields or the address.
+func (r *run) judgeSearch(p *page) error {
+	address, _ := url.QueryUnescape(p.address)
+	isLost := func(value Value) bool { return !p.holds(value) && !strings.Contains(address, value.Text) }
+	if slices.ContainsFunc(r.entered(), isLost) || p.address == r.Sending.Address && digest(p.Text) == r.Search.Unfilled {
+		return r.askIfDone(p, "the page does not show that it has searched")
+	}
+	r.eachValue(func(value *Value) { value.Spent, value.Set = value.Spent || value.Set, false })
+	r.Sending, r.before = nil, nil
+	return nil
+}
+
+// entered are the values that this stage has put in fields, less the secrets.
+func (t *Task) entered() []Value {
+	return only(t.Values, func(value Value) bool { return value.Set && value.Secret == "" })
+}
+
+func (r *run) findEvidence(ctx context.Context, p *page) Evidence {
+	s := r.Sending
+	if r.isChecked() {
+		if (r.Search.Unmet || s.Went) && r.checkHolds(ctx) {
+			return Evidence{Reason: "--done-when holds"}
+		}
+		return Evidence{}
+	}
+	addresses := []string{s.Address}
+	// To load what a GET has led to would send it again.
+	if isSafe := s.Posts || p.document == s.Document; isSafe && p.address != s.Address && r.showing(p) != "" {
+		addresses = []string{p.address, s.Address}
+	}
+	for i := 0; i < len(addresses) && len(r.entered()) > 0 && !p.asksForMore(s); i++ {
+		if anew := r.peek(ctx, addresses[i]); anew != nil && r.showing(anew) != "" {
+			return Evidence{"a reload shows the values", r.showing(anew), anew.address}
+		}
+	}
+	if s.Went && r.believes(ctx, p, "It has been sent. Does the page show that the goal has been reached?") {
+		return Evidence{Reason: "the decider takes the page to say so", Quote: p.Title}
+	}
+	return Evidence{}
+}
+
+// asksForMore is true of a page that has a new form with nothing to type in, as one that reviews an order does.
+func (p *page) asksForMore(s *sending) bool {
+	return p.has(func(c *control) bool {
+		isNew := c.Submits && !c.Furniture && !actsOnRecord(c) && !slices.Contains(s.Names, c.Called())
+		return isNew && !p.has(func(field *control) bool { return isField(field) && !describe.IsToggle(field) && field.IsWith(c) })
+	})
+}
+
+// showing quotes where a page has all the values that were entered: in its fields, or in the record that they or the task name.
+// One of them must be new there. It returns "" if that is not so.
+func (t *Task) showing(p *page) string {
+	entered := t.entered()
+	if !slices.ContainsFunc(entered, func(value Value) bool { return slices.Contains(t.Search.Lacked, lackOf(p, value)) }) {
+		return ""
+	}
+	if len(only(entered, p.holds)) == len(entered) {
+		return p.Title + ": " + strings.Join(namesOf(entered), ", ")
+	}
+	for _, record := range p.records {
+		held := only(entered, func(value Value) bool { return value.in(nil).IsAmong(record.Texts) })
+		isNamed := slices.ContainsFunc(held, func(value Value) bool { return describe.Same(value.Text, record.Name()) })
+		if len(held) == len(entered) && (isNamed || slices.Index(t.Search.Record, record.Name()) == 0) {
+			return record.String()
+		}
+	}
+	return ""
+}
+
+func (p *page) holds(value Value) bool {
+	w := p.place(value)
+	return !w.isEmpty() && w.placed[0].IsHeld()
+}
+
+func lackOf(p *page, value Value) string { return digest(pathOf(p.address), value.Text) }
+
+// noteLacking keeps which values a page does not show yet. Only there can a value be new, and so be evidence.
+func (t *Task) noteLacking(p *page) {
+	for _, value := range only(t.Values, func(value Value) bool { return !value.Set && !value.Spent && value.Secret == "" }) {
+		inRecord := slices.ContainsFunc(p.records, func(record *snapshot.Record) bool { return value.in(nil).IsAmong(record.Texts) })
+		if lack := lackOf(p, value); !inRecord && !p.holds(value) && !slices.Contains(t.Search.Lacked, lack) {
+			t.Search.Lacked = append(t.Search.Lacked, lack)
+		}
+	}
+}
+
+// news is the lines that a page has gained since the last submit or, if that was in an earlier run, its first lines.
+func (r *run) news(p *page) string {
+	linesOf := func(p *page) []string { return strings.FieldsFunc(p.Text, func(r rune) bool { return r == '\n' }) }
+	lines := linesOf(p)
+	if r.before != nil {
+		old := linesOf(r.before)
+		lines = only(lines, func(line string) bool { return strings.TrimSpace(line) != "" && !slices.Contains(old, line) })
+	}
+	return fmt.Sprintf("%.700s", strings.Join(lines, "\n"))
+}
+
+// endIfReached ends a stage that needs no more than to be on this page. isAtEnd says that the goal names no way on from here.
+func (r *run) endIfReached(ctx context.Context, p *page, isAtEnd bool) bool {
+	evidence := Evidence{Quote: p.Title}
+	isNamed := len(r.unmet(p)) == 0 && p.status < 400
+	switch {
+	case r.isLastStage() && len(r.pending(p)) > 0:
+	case r.isChecked():
+		// A check that has held all along proves nothing of a goal that acts.
+		if (r.onlyLooks() || isAtEnd && r.Search.Unmet) && r.checkHolds(ctx) {
+			evidence.Reason = "--done-when holds"
+		}
+	case r.onlyLooks() && isNamed && slices.ContainsFunc(p.titles(), r.goal().Has):
+		evidence.Reason = "the page has the name that the goal gives"
+	case !r.isLastStage() && isNamed && isAtEnd && len(r.Search.Taken) > 0 && r.Search.Opened != r.Search.Start:
+		evidence.Reason = "it has followed the links that the milestone names"
+	case r.onlyLooks() && isAtEnd && len(r.Search.Taken) > 0 && r.believes(ctx, p, "Is this the page that the goal asks for?"):
+		evidence.Reason = "the decider takes it for the page that was asked for"
+	}
+	if evidence.Reason != "" {
+		r.endStage(evidence)
+	}
+	return evidence.Reason != ""
+}
+
+func (t *Task) isChecked() bool { return t.isLastStage() && t.DoneWhen != "" }
+
+// checkHolds runs the check of --done-when, without waiting.
+func (r *run) checkHolds(ctx context.Context) (holds bool) {
+	_ = r.inPage(ctx, func(ctx context.Context, env *command.Env) error {
+		kind, rest, _ := strings.Cut(r.DoneWhen, "=")
+		target, err := locator.Parse(r.DoneWhen)
+		switch {
+		case kind == "url":
+			holds = glob.Compile(rest).MatchString(env.Tab.URL())
+		case err == nil && (slices.Contains(locator.Kinds, kind) || target.Description() != ""):
+			count, _ := env.Actor().Count(ctx, target)
+			holds = count.Visible > 0
+		default:
+			holds = env.Actor().ShowsText(ctx, r.DoneWhen)
+		}
+		return nil
+	})
+	return holds
+}
