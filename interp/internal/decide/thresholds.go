@@ -27,12 +27,12 @@ const (
 // Thresholds are the least confidence at which each kind of decision is taken unasked.
 type Thresholds map[Topic]float64
 
-// A route is only tried, and can be gone back on, so it needs little.
+// A route may be a button that sends, so it needs as much.
 func presets() map[string]Thresholds {
 	return map[string]Thresholds{
-		"careful": {Route: 0.4, Form: 0.9, Field: 0.9, Button: 0.8, Done: 0.9, Target: 0.95, Ask: 0.9},
-		"normal":  {Route: 0, Form: 0.5, Field: 0.6, Button: 0.6, Done: 0.8, Target: 0.8, Ask: 0.75},
-		"bold":    {Route: 0, Form: 0.3, Field: 0.4, Button: 0.4, Done: 0.75, Target: 0.6, Ask: 0.55},
+		"careful": {Route: 0.8, Form: 0.9, Field: 0.9, Button: 0.8, Done: 0.9, Target: 0.95, Ask: 0.9},
+		"normal":  {Route: 0.6, Form: 0.5, Field: 0.6, Button: 0.6, Done: 0.8, Target: 0.8, Ask: 0.75},
+		"bold":    {Route: 0.4, Form: 0.3, Field: 0.4, Button: 0.4, Done: 0.75, Target: 0.6, Ask: 0.55},
 	}
 }
 
