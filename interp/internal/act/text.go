@@ -123,5 +123,5 @@ func splitAmount(text string) (whole, fraction string) {
 	if _, err := strconv.ParseUint(decimals, 10, 8); err != nil || len(decimals) > 2 {
 		return text, ""
 	}
-	return text[:mark], strings.TrimRight(decimals, "0")
+	return text[:mark] + text[mark+1+len(decimals):], strings.TrimRight(decimals, "0")
 }
