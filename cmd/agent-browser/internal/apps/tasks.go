@@ -4,40 +4,47 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// errAsked is a task that stopped with a question, other than for confirmation. That is no failure, but too many are.
+// errAsked is a task that stopped with a question that has no answer here. That is no failure, but too many are.
 var errAsked = errors.New("it asked")
 
 // goal is a job that is handed to the task command.
 type goal struct {
 	// order is the command's arguments.
 	order string
+	// answers are what a model said to its questions, in order, other than to those for approval and whether it is done.
+	answers []string
 	// shows are texts that its result must have, for a goal that leaves no trace in the application.
 	shows []string
 	// signedOut leaves the login to the task.
 	signedOut bool
-	// late marks a goal that was written after the built-in decider was tuned.
-	late bool
+	// asked are the kinds of the questions that came.
+	asked []string
 }
 
 func (g goal) job(application string, check check) job {
 	_, text, _ := strings.Cut(g.order, "'")
 	text, _, _ = strings.Cut(text, "'")
-	kind := map[bool]string{false: "task", true: "late task"}[g.late]
-	return job{name: fmt.Sprintf("%s: %s: %s", application, kind, text), goal: &g, check: check}
+	return job{name: fmt.Sprintf("%s: task: %s", application, text), goal: &g, check: check}
 }
 
-// pursue runs a task, and answers only its requests for confirmation. Until the first, the application must be unchanged.
+const maxQuestions = 8
+
+// pursue runs a task and answers its questions. Until the first approval, the application must be unchanged.
 func (j job) pursue(browser *browser) error {
-	command := "task " + j.goal.order
-	for confirmed := 0; ; confirmed++ {
+	command, answers := "task "+j.goal.order, j.goal.answers
+	for {
 		printed, failure := browser.run("--json " + command)
 		var reply struct {
 			Data struct {
 				Task     string
-				Question struct{ Kind, Text, Quote string }
+				Question struct {
+					Kind, Text, Quote string
+					Choices           []struct{ Label string }
+				}
 			}
 		}
 		if err := json.Unmarshal([]byte(printed), &reply); err != nil {
@@ -46,17 +53,24 @@ func (j job) pursue(browser *browser) error {
 		if *verbose {
 			fmt.Printf("$ %s\n%s\n", command, printed)
 		}
-		switch question := reply.Data.Question; {
-		case confirmed == 0 && j.check != nil && j.check() == nil:
+		question, isSaved := reply.Data.Question, j.check != nil && j.check() == nil
+		switch command = "task answer " + reply.Data.Task + " "; {
+		case isSaved && !slices.Contains(j.goal.asked, "confirm"):
 			return errors.New("it changed the application without asking")
 		case failure == nil:
 			return j.verify(printed)
-		case question.Kind == "":
+		case question.Kind == "" || len(j.goal.asked) == maxQuestions:
 			return errors.New(tail(printed))
-		case question.Kind != "confirm" || j.check == nil || confirmed == 2:
-			return fmt.Errorf("%w: %s %.200s", errAsked, question.Text, question.Quote)
+		case question.Kind == "confirm" && j.check != nil && !isSaved:
+			command += "continue"
+		case question.Kind == "done" && isSaved:
+			command += "yes"
+		case len(answers) > 0:
+			command, answers = command+answers[0], answers[1:]
+		default:
+			return fmt.Errorf("%w: %s %.400s %v", errAsked, question.Text, question.Quote, question.Choices)
 		}
-		command = "task answer " + reply.Data.Task + " continue"
+		j.goal.asked = append(j.goal.asked, question.Kind)
 	}
 }
 
@@ -72,33 +86,37 @@ func (j job) verify(printed string) error {
 	return nil
 }
 
-// tally counts the tasks that needed no question, the late ones apart.
-type tally map[bool]*struct{ unaided, all int }
+// tally counts the tasks, and the questions of those that finished.
+type tally struct{ all, finished, approvals, outcomes, others int }
 
-func (t tally) add(j job, err error) {
+func (t *tally) add(j job, err error) {
 	if j.goal == nil {
 		return
 	}
-	if t[j.goal.late] == nil {
-		t[j.goal.late] = &struct{ unaided, all int }{}
+	if t.all++; err != nil {
+		return
 	}
-	if t[j.goal.late].all++; err == nil {
-		t[j.goal.late].unaided++
+	t.finished++
+	for _, kind := range j.goal.asked {
+		switch kind {
+		case "confirm":
+			t.approvals++
+		case "done":
+			t.outcomes++
+		default:
+			t.others++
+		}
 	}
 }
 
-// report fails if fewer than two thirds of all the tasks finished unaided.
-func (t tally) report() error {
-	var unaided, all int
-	for _, late := range []bool{false, true} {
-		if count := t[late]; count != nil {
-			fmt.Printf("%d of %d %stasks finished with no question but confirmation\n", count.unaided, count.all,
-				map[bool]string{true: "late "}[late])
-			unaided, all = unaided+count.unaided, all+count.all
-		}
+// report fails if fewer than nine tasks in ten finished.
+func (t *tally) report() error {
+	if t.all > 0 {
+		fmt.Printf("%d of %d tasks finished, with %d approvals, %d questions whether it was done, and %d others\n",
+			t.finished, t.all, t.approvals, t.outcomes, t.others)
 	}
-	if 3*unaided < 2*all {
-		return errors.New("too many tasks asked")
+	if 10*t.finished < 9*t.all {
+		return errors.New("too few tasks finished")
 	}
 	return nil
 }
