@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,13 +19,16 @@ func Describe(ctx context.Context, sender *snapshot.Item, fields []*snapshot.Ite
 	var empty []string
 	args := inpage.PayloadArgs{Control: sender.Element.Key}
 	for _, field := range fields {
+		name := cmp.Or(strings.TrimRight(field.Called(), " :"), field.Role)
 		switch args.Fields = append(args.Fields, field.Element.Key); {
+		case field.Checked && field.Record != nil && field.Record.String() != field.Called():
+			lines = append(lines, fmt.Sprintf("%s in %.120q: yes", name, field.Record))
 		case field.Checked:
-			lines = append(lines, field.Called()+": yes")
+			lines = append(lines, name+": yes")
 		case field.Value != "" && field.Value != field.Called() && !describe.IsToggle(field):
-			lines = append(lines, field.Called()+": "+strings.Join(strings.Fields(field.Value), " "))
+			lines = append(lines, name+": "+strings.ReplaceAll(field.Value, "\n", `\n`))
 		case field.Role != "radio":
-			empty = append(empty, fmt.Sprintf("%.30s", field.Called()))
+			empty = append(empty, fmt.Sprintf("%.30s", name))
 		}
 	}
 	payload, err := inpage.ReadPayload.Call(ctx, sender.Element.Frame.(*session.Frame), args)

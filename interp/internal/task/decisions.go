@@ -18,14 +18,14 @@ type option struct {
 	key, label string
 }
 
-// labelOf tells a control from its namesakes: a field by its section, and any other by its record.
+// labelOf tells a control from its namesakes: by its record, or a field by its section.
 func labelOf(c *control) string {
 	label := fmt.Sprintf("%s %.60q", c.Role, c.Called())
 	switch {
+	case isWay(c) && len(c.Cells) == 0 && c.Record != nil && c.Record.String() != c.Called():
+		return fmt.Sprintf("%s in %.80q", label, c.Record)
 	case isField(c) && len(c.Sections) > 0 && c.Sections[len(c.Sections)-1] != "":
 		return fmt.Sprintf("%s under %.40q", label, c.Sections[len(c.Sections)-1])
-	case !isField(c) && len(c.Cells) == 0 && c.Record != nil && c.Record.String() != c.Called():
-		return fmt.Sprintf("%s in %.80q", label, c.Record)
 	}
 	return label
 }

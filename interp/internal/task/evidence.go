@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -124,7 +125,7 @@ func (t *Task) showing(p *page) string {
 	if !slices.ContainsFunc(entered, func(value Value) bool { return slices.Contains(t.Search.Lacked, lackOf(p, value)) }) {
 		return ""
 	}
-	if len(only(entered, p.holds)) == len(entered) {
+	if w := p.place(entered...); w.isWhole() && len(only(w.placed, form.Field.IsHeld)) == len(entered) {
 		return p.Title + ": " + strings.Join(namesOf(entered), ", ")
 	}
 	for _, record := range p.records {

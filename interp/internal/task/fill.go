@@ -23,15 +23,23 @@ type work struct {
 	tied []*control
 	// byPart says that a value's name is only a part of its field's label.
 	byPart bool
+	// isChosenSearch says that the caller has put its one value into a search box.
+	isChosenSearch bool
 }
 
 func (v Value) in(field *control) form.Field {
 	return form.Field{Label: v.Name, Value: v.Text, Secret: v.Secret, Item: field}
 }
 
+func (v Value) isQuery() bool {
+	return strings.EqualFold(v.Name, "query") || describe.Show.Names(v.Name)
+}
+
 func (w *work) isEmpty() bool { return len(w.placed) == 0 }
 
 func (w *work) isWhole() bool { return !w.isEmpty() && len(w.missing) == 0 }
+
+func (w *work) searches() bool { return len(w.placed) == 1 && describe.IsSearchBox(w.placed[0].Item) }
 
 func (w *work) isSentBy(c *control) bool {
 	return !w.isEmpty() && !c.Loads && (isField(c) || !c.Opens && !c.HasPopup) && c.IsWith(w.placed[0].Item) &&
@@ -74,7 +82,7 @@ func (p *page) place(values ...Value) *work {
 			fitting, found.Whole = []*control{chosen.control}, true
 		case found.Winner != nil:
 			fitting = p.controlsOf(*found.Winner)
-		case strings.EqualFold(value.Name, "query") || describe.Show.Names(value.Name):
+		case value.isQuery():
 			fitting = ownFirst(p.all(describe.IsSearchBox))
 		}
 		if len(fitting) == 1 {
@@ -92,7 +100,14 @@ func (t *Task) workOn(p *page) *work {
 	named := only(by, func(value Value) bool { return t.goal().Has(value.Name) && !value.Set })
 	rest := only(t.pending(p), func(value Value) bool { return !slices.Contains(named, value) })
 	w := p.place(rest...)
-	// A value that is to be saved does not belong in a search box.
+	// A search comes before a form, but a value that is to be saved does not belong in a search box.
+	for _, value := range rest {
+		alone := p.place(value)
+		alone.isChosenSearch = picked(p.answers, askField, value.Name, optionsOf(p.all(isField))).control != nil
+		if alone.searches() && (alone.isChosenSearch || !t.onlyLooks() && (value.isQuery() || describe.Same(value.Name, alone.placed[0].Item.Called()))) {
+			return alone
+		}
+	}
 	if !t.onlyLooks() && slices.ContainsFunc(w.placed, func(field form.Field) bool { return describe.IsSearchBox(field.Item) }) {
 		w = &work{missing: rest}
 	}
@@ -148,7 +163,8 @@ func (r *run) complete(ctx context.Context, p *page, w *work) error {
 		r.Sending = sendingOn(p)
 		return nil
 	}
-	chosen, err := r.choose(ctx, p, &Question{Kind: askButton, Subject: r.Stages[0], Text: "which button sends the form?"}, optionsOf(buttons))
+	q := &Question{Kind: askButton, Subject: r.Stages[0], Text: "which button sends the form?", Quote: p.String()}
+	chosen, err := r.choose(ctx, p, q, optionsOf(buttons))
 	if err != nil {
 		return err
 	}
@@ -161,13 +177,14 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 	var names []string
 	shown := p.String()
 	unset := only(w.placed, func(field form.Field) bool {
-		return !field.IsHeld() && !slices.ContainsFunc(r.Values, func(value Value) bool { return value.Name == field.Label && value.Set })
+		isThere := field.IsHeld() && (describe.IsToggle(field.Item) || field.Item.Value == field.Value)
+		return !isThere && !slices.ContainsFunc(r.Values, func(value Value) bool { return value.Name == field.Label && value.Set })
 	})
 	for _, field := range w.placed {
 		if host := hostOf(field.Item.Origin); !r.isAtHome(host) && !r.hasYes(askSite, host) {
 			return false, &Question{Kind: askSite, Subject: host, Text: "the form is on another site, which would get the values", Quote: host}
 		}
-		if shown += "\n" + field.Item.Called() + ": " + cmp.Or(field.Value, "[secret]"); slices.Contains(unset, field) {
+		if shown += "\n" + strings.TrimRight(field.Item.Called(), " :") + ": " + cmp.Or(field.Value, "[secret]"); slices.Contains(unset, field) {
 			names = append(names, field.Label)
 		} else {
 			r.markSet(field.Label)
@@ -182,17 +199,16 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		return r.noteStep("form "+strings.Join(names, ", "), (&form.Filler{Env: &env}).SetChosen(ctx, unset))
 	}
 	wantedToWrite, approval := false, digest(p.identity(), shown)
-	if r.takeYes(askConfirm, approval) {
-		r.Search.SavedItself, err = true, set(ctx)
+	if r.takeYes(askConfirm, approval) || r.mayGoUnasked(p, w, move{unset[0].Item, byForm}) {
+		err = set(ctx)
+		r.Search.SavedItself = r.tab() != nil && r.tab().Tracker.Accepted() > p.accepted
 	} else {
 		wantedToWrite, err = r.try(ctx, set)
 	}
 	switch {
 	case wantedToWrite:
 		// The page shows a value that it could not save.
-		if _, err = r.step(unrecorded(ctx), nil, "reload", "--force"); err == nil && r.mayGoUnasked(p, w, move{unset[0].Item, byForm}) {
-			r.Picks = append(r.Picks, pick{askConfirm, approval, "yes"})
-		} else if err == nil {
+		if _, err = r.step(unrecorded(ctx), nil, "reload", "--force"); err == nil {
 			err = &Question{Kind: askConfirm, Subject: approval, Text: "setting these fields sends something at once", Quote: shown}
 		}
 	case isHeld(err):

@@ -21,12 +21,16 @@ func TestTasksOfFormat1OpenWhole(t *testing.T) {
 		read func(*Task) []any
 		want string
 	}{
-		"twfky2": {func(t *Task) []any { return []any{t.Values[0].Text, t.Evidence.Quote, len(t.Recording.Steps), len(t.Trace) > 3} },
+		"twfky2": {func(t *Task) []any {
+			return []any{t.Values[0].Text, t.Evidence.Quote, len(t.Recording.Steps), len(t.Trace) > 3}
+		},
 			"done Subscribe [ada@example.com Thank you! 3 true]"},
 		"tc6jxy": {func(t *Task) []any { return []any{t.Result, t.Found.Whole, t.Found.Rows} },
 			"done Show the teas [[name sum(price)] true [map[name:Assam price:4.5] map[name:Sencha price:6]]]"},
 		"tixy2t": {func(t *Task) []any { return []any{t.Question.Kind, t.Values[0].Text} }, "question Subscribe [confirm bob@example.com]"},
-		"th7xqp": {func(t *Task) []any { return []any{len(t.Hints), t.Confidence, t.Question.Ways, t.Question.Choices[1].Key} },
+		"th7xqp": {func(t *Task) []any {
+			return []any{len(t.Hints), t.Confidence, t.Question.Ways, t.Question.Choices[1].Key}
+		},
 			"question Show the moon [2 [route=1] 3 http://127.0.0.1:18750/teas.html]"},
 		"tpnpyf": {func(t *Task) []any { return []any{t.Question.Choices[1].Key} }, `question Show the stars [tab "fleet"]`},
 		// It was cut off as it sent, and must not send again unasked.

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -39,8 +40,13 @@ func (t *Task) pending(p *page) []Value {
 	}
 	return only(t.Values, func(value Value) bool {
 		namesPage := !value.Set && t.goal().Has(value.Name) && hasText(p.titles(), value.Text) && p.place(value).isEmpty()
-		return !value.Spent && !namesPage && !slices.Contains(t.Search.Used, value.Name) && !slices.Contains(login, value)
+		filtersList := t.Result != nil && p.hasColumn(value.Name) && p.place(value).isEmpty()
+		return !value.Spent && !namesPage && !filtersList && !slices.Contains(t.Search.Used, value.Name) && !slices.Contains(login, value)
 	})
+}
+
+func (p *page) hasColumn(name string) bool {
+	return slices.ContainsFunc(p.records, func(record *snapshot.Record) bool { return hasText(slices.Collect(maps.Keys(record.Columns)), name) })
 }
 
 func hasText(texts []string, wanted string) bool {

@@ -78,6 +78,9 @@ const maxNesting = 20
 
 func isField(c *control) bool { return describe.IsField(c) }
 
+// isWay is true of what can be pressed to go on, as the box that selects a row can.
+func isWay(c *control) bool { return !isField(c) || describe.IsToggle(c) && c.Record != nil }
+
 // shownNames are a control's name, its tooltip, and the words on it where those differ.
 func shownNames(c *control) []string { return append([]string{c.Called()}, c.Hints...) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
@@ -110,6 +111,8 @@ func (t *Task) Answer(store Store, reply Reply) error {
 		if err := t.Give(value); err != nil {
 			return command.UsageFailure(err)
 		}
+		// It may have been taken for a record's name.
+		t.Search.Used = only(t.Search.Used, func(name string) bool { return name != value.Name })
 	}
 	// An answer about the way is all of the way that is left.
 	if len(reply.Hints) > 0 || lasting != nil && lasting.Topic == askRoute {
@@ -183,7 +186,7 @@ func (t *Task) dropRelabelled(given []Value) {
 
 // skip leaves out the value or field that a question is about, or else the milestone. The goal itself is then not reached.
 func (t *Task) skip(q *Question) {
-	named := slices.IndexFunc(t.Values, func(value Value) bool { return value.Name == q.Subject })
+	named := slices.IndexFunc(t.Values, func(value Value) bool { return strings.EqualFold(value.Name, q.Subject) })
 	switch {
 	case q.Kind == askValue:
 		t.Picks = append(t.Picks, pick{"skip", q.Subject, "yes"})

@@ -38,6 +38,9 @@ func (r *run) collect(ctx context.Context, p *page) error {
 	if r.Found != nil {
 		return r.finishList(ctx, p, fields)
 	}
+	if p.address != r.Search.Start {
+		return &Question{Kind: askStuck, Text: "the browser has left the list's page; open that again", Quote: r.Search.Start}
+	}
 	ctx = unrecorded(ctx)
 	var list extract.Outline
 	if err := r.inPage(ctx, func(ctx context.Context, env *command.Env) (err error) {
@@ -46,7 +49,11 @@ func (r *run) collect(ctx context.Context, p *page) error {
 	}); err != nil {
 		return err
 	}
-	places, flags, err := r.chooseParts(ctx, p, list, fields)
+	needed := slices.Clone(fields)
+	for _, value := range r.filters() {
+		needed = append(needed, tally.Field{Name: strings.ToLower(value.Name)})
+	}
+	places, flags, err := r.chooseParts(ctx, p, list, needed)
 	if err != nil {
 		return err
 	}
@@ -73,6 +80,13 @@ func (r *run) collect(ctx context.Context, p *page) error {
 	}
 	r.Search.Address, r.Found = last.address, &Found{Pages: body.Pages, More: more, Cells: body.Rows, Places: places}
 	return nil
+}
+
+// filters are the values that had no use on the way to the list. A row counts only if it has each, whole, in the column of its name.
+func (t *Task) filters() []Value {
+	return only(t.Values, func(value Value) bool {
+		return !value.Spent && value.Secret == "" && !slices.Contains(t.login(), value)
+	})
 }
 
 // chooseParts returns the column that each field will have, and the flags of extract that make it so.
@@ -160,13 +174,21 @@ func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) err
 				return err
 			}
 		}
-		if isRecord {
+		differs := func(value Value) bool {
+			column := r.Found.Places[strings.ToLower(value.Name)]
+			return column >= len(row) || !describe.Same(row[column], value.Text)
+		}
+		if isRecord && !slices.ContainsFunc(r.filters(), differs) {
 			rows = append(rows, row)
 		}
 	}
+	if filters := r.filters(); len(filters) > 0 && len(rows) == 0 {
+		r.Found, r.Search.Address = nil, ""
+		return &Question{Kind: askStuck, Subject: filters[0].Name, Text: "no row has the whole value of " + strings.Join(namesOf(filters), ", ")}
+	}
 	typed, unreadable := tally.Typed(rows, fields, r.Found.Places)
 	if unreadable != nil {
-		r.Found = nil
+		r.Found, r.Search.Address = nil, ""
 		return &Question{Kind: askStuck, Text: unreadable.Error(), Quote: unreadable.Cell}
 	}
 	r.Found = &Found{Rows: typed, Pages: r.Found.Pages, More: r.Found.More, Whole: true}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -133,7 +134,11 @@ func (r *run) advance(ctx context.Context) error {
 	case len(r.Stages) == 0:
 		return r.collect(ctx, p)
 	case r.takeYes(askDone, ""):
-		r.endStage(Evidence{Reason: "you have said that it is done"})
+		evidence := Evidence{Reason: "you have said that it is done"}
+		if unused := only(r.pending(p), func(value Value) bool { return !value.Set }); r.isLastStage() && r.Result == nil && len(unused) > 0 {
+			evidence.Reason += ", though it has not used " + strings.Join(namesOf(unused), ", ")
+		}
+		r.endStage(evidence)
 		return nil
 	case r.Sending != nil:
 		return r.judge(ctx, p)
@@ -153,7 +158,8 @@ func (r *run) arriveAt(p *page) {
 	s := &r.Search
 	switch {
 	case s.Pressed:
-		r.eachValue(func(value *Value) { value.Spent = value.Spent || value.Set && p.place(*value).isEmpty() })
+		gone := p.place(only(r.Values, func(value Value) bool { return value.Set && !value.Spent })...).missing
+		r.eachValue(func(value *Value) { value.Spent = value.Spent || slices.Contains(gone, *value) })
 	case s.Identity != "" && s.Identity != p.identity():
 		// What was chosen was of another page.
 		*s = progress{Start: s.Start, Opened: p.address, Address: p.address, Document: s.Document, Lacked: s.Lacked}

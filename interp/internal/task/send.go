@@ -97,8 +97,13 @@ func (t *Task) isSurelyMeant(p *page, w *work, m move) bool {
 		return true
 	case len(t.leftOut(p, w, m)) > 0 || t.onlyLooks() || t.Search.Doubt || w.isEmpty() && t.isInUnnamedRecord(p, m):
 		return false
+	case len(t.Hints) > 0 && m.by != byHint:
+		return false
 	}
 	names := slices.Concat(m.Sections, strings.Fields(m.Called()))
+	if isField(m.control) && !w.isEmpty() {
+		names = append(names, w.names(p)...)
+	}
 	if m.Record != nil {
 		names = append(names, m.Record.Name())
 	}

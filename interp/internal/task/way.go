@@ -50,7 +50,7 @@ func (r *run) goOn(ctx context.Context, p *page) error {
 		return r.take(ctx, p, w, told)
 	case login != nil:
 		return r.signIn(ctx, p, login)
-	case w.isWhole() && r.isAbout(p, w.names(p)...):
+	case w.isWhole() && (r.isAbout(p, w.names(p)...) || w.isChosenSearch):
 		return r.complete(ctx, p, w)
 	case r.endIfReached(ctx, p, len(named) == 0):
 		return nil
@@ -64,7 +64,7 @@ func (r *run) goOn(ctx context.Context, p *page) error {
 
 // callersMove returns the control that an answer, the next hint or a remembered answer names, if any.
 func (r *run) callersMove(p *page) move {
-	ways := optionsOf(p.all(func(c *control) bool { return !isField(c) }))
+	ways := optionsOf(p.all(isWay))
 	if one := picked(r.Picks, askRoute, r.Stages[0], ways); one.control != nil {
 		return move{one.control, byCaller}
 	}
@@ -87,7 +87,7 @@ func (t *Task) hinted(p *page) []*control {
 		func(c *control) bool { return !isHidden(c) && (by == nil || !actsOnRecord(c)) },
 		isHidden,
 	} {
-		if found := describe.Find(itemsOf(p.all(isAmong)), t.Hints[0], describe.Click); found.Winner != nil {
+		if found := describe.Find(itemsOf(only(p.all(isWay), isAmong)), t.Hints[0], describe.Click); found.Winner != nil {
 			return p.controlsOf(*found.Winner)
 		} else if found.IsThere() {
 			return p.controlsOf(found.Tied...)
@@ -97,8 +97,11 @@ func (t *Task) hinted(p *page) []*control {
 }
 
 // goalsControls returns the controls whose whole name stands in the goal: those of a record that is named, else what opens such a
-// record, else the page's own. More than one is a tie.
+// record, else the page's own. More than one is a tie. While hints are left, they alone are the way.
 func (t *Task) goalsControls(p *page) []*control {
+	if len(t.Hints) > 0 {
+		return nil
+	}
 	goal := t.goal()
 	records, by := t.namedRecords(p)
 	fresh := withoutRepeats(p.all(func(c *control) bool {
@@ -155,11 +158,11 @@ func (t *Task) hasTaken(p *page, c *control) bool {
 func (t *Task) sends(p *page, w *work, m move) bool {
 	hintsLeft := len(t.Hints) > 1 || len(t.Hints) == 1 && m.by != byHint
 	switch {
-	case t.onlyLooks() || describe.SignIn.Names(m.Called()):
+	case t.onlyLooks() || w.searches() || describe.SignIn.Names(m.Called()):
 		return m.Submits && m.Posts
 	case m.Submits || w.isWhole():
 		return true
-	case len(t.leftOut(p, w, m)) > 0 || hintsLeft || m.HasPopup || m.Opens || len(m.Cells) > 0:
+	case len(t.leftOut(p, w, m)) > 0 || hintsLeft || m.HasPopup || m.Opens || len(m.Cells) > 0 || isField(m.control):
 		return false
 	case actsOnRecord(m.control):
 		return true
@@ -205,7 +208,7 @@ func (r *run) take(ctx context.Context, p *page, w *work, m move) (err error) {
 func (r *run) noteMove(p *page, m move) {
 	s, used := &r.Search, r.recordValues(p, m)
 	s.Doubt = s.Doubt && !m.wasSeen() || r.isInUnnamedRecord(p, m)
-	if len(used) > 0 || actsOnRecord(m.control) {
+	if len(used) > 0 || actsOnRecord(m.control) || m.Record != nil && s.Record != nil {
 		s.Record, s.Names, s.Used = m.Record.Texts, append(s.Names, m.Record.Name()), append(s.Used, namesOf(used)...)
 	}
 	if m.by == byHint {
@@ -229,11 +232,14 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	if len(r.Hints) > 0 {
 		tied = r.hinted(p)
 		q.Text = fmt.Sprintf("%d controls here are called %.60q; %s", len(tied), r.Hints[0], q.Text)
+		tied = append(tied, p.controlsOf(describe.Nearest(itemsOf(p.all(isWay)), r.Hints[0], describe.Click, 3)...)...)
 	} else if len(tied) > 1 {
 		q.Text = fmt.Sprintf("the goal fits the first %d ways alike; which is meant?", len(tied))
 	}
 	if r.before != nil {
 		q.Text, q.Quote = "it has sent nothing yet; "+q.Text, q.Quote+"\n"+r.news(p)
+	} else if r.onlyLooks() && len(r.Hints) == 0 && len(r.Search.Taken) > 0 {
+		q.Quote += "\n" + r.news(p) // this may be the goal
 	}
 	fields, ways := w.freeFields(p), r.waysOn(p, tied)
 	if q.Ways = len(ways); len(w.missing) > 0 {
@@ -245,7 +251,7 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	chosen, err := r.choose(ctx, p, q, append(fields, ways...))
 	if err != nil {
 		return err
-	} else if isField(chosen.control) {
+	} else if slices.Contains(fields, chosen) {
 		r.Picks = append(r.Picks, pick{askField, q.Subject, chosen.key})
 		return nil
 	}
@@ -258,8 +264,8 @@ func (t *Task) waysOn(p *page, first []*control) (listed []option) {
 	for _, value := range t.pending(p) {
 		words += " " + value.Text
 	}
-	all := p.all(func(c *control) bool { return !isField(c) })
-	ways := only(all, func(c *control) bool { return addressOf(c) != p.address && c.Called() != "" })
+	all := p.all(isWay)
+	ways := only(all, func(c *control) bool { return addressOf(c) != p.address && (c.Called() != "" || isField(c)) })
 	isInList := func(c *control) bool { return c.Record != nil && len(c.Record.Texts) > 1 || actsOnRecord(c) }
 	own := withoutRepeats(only(ways, func(c *control) bool { return !isInList(c) }))
 	nearest := p.controlsOf(describe.Likeliest(itemsOf(only(ways, isInList)), words, describe.Click, max(maxRecordWays, maxWays/2-len(own)))...)

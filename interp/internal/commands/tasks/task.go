@@ -24,12 +24,12 @@ import (
 func Commands() cli.Table {
 	reads := cli.Effects(cli.Read)
 	return cli.Group("Tasks", slices.Concat(cli.Table{
-		{Name: "task", Command: &start{}, Effects: reads, Summary: "Work towards a goal: find the page, fill in the values, send, and verify",
-			Details: "Start the goal with a verb, and name each --param as the page is likely to. It exits 0 only when it has seen the goal " +
-				"reached. When unsure, and before it sends anything but a login or a search, it stops with the code question.",
+		{Name: "task", Command: &start{}, Effects: reads, Summary: "Work towards a goal: follow the way, fill in the values, send, and verify",
+			Details: "It takes only links and buttons whose names stand in the goal or a --hint, so write both in the page's words. It exits 0 " +
+				"only on evidence. When unsure, and before it sends anything but a login or a search, it stops with the code question.",
 			Examples: []string{`task "Sign in" --site example.com --param email=ada@example.com --secret password=shop`}},
 		{Name: "task answer", Command: &answer{}, Effects: reads, Summary: "Answer a task's question, and let it go on",
-			Examples: []string{"task answer t4k2xq continue", "task answer t4k2xq 2 --remember"}},
+			Examples: []string{"task answer t4k2xq continue", `task answer t4k2xq 2 --hint "Profile; Edit"`}},
 		{Name: "task resume", Command: &resume{}, Effects: reads, Summary: "Go on with a task that was paused or cut off",
 			Examples: []string{"task resume t4k2xq"}},
 	}, followCommands(), askCommands())...)
