@@ -58,7 +58,7 @@ function countHeaderRows(rows) {
   const isHeader = (/** @type {Element} */ row, /** @type {number} */ y) => {
     const cells = cellsOf(row);
     return cells.length > (y ? 1 : 0) &&
-      cells.every((cell, x) => roleOf(cell) === 'columnheader' || (!x && cells.length > 1 && !dataText(cell)));
+      cells.every((cell, x) => roleOf(cell) === 'columnheader' || (!x && cells.length > 1 && !dataText(cell, true)));
   };
   const body = rows.findIndex(rows.length && inHead(rows[0]) ? row => !inHead(row) : (row, y) => !isHeader(row, y));
   return body < 0 ? rows.length : body;
@@ -191,13 +191,16 @@ function inDrawnOrder(items) {
   return items.map(item => ({ item, box: boxOf(item) })).sort((a, b) => a.box[1] - b.box[1]).map(({ item }) => item);
 }
 
+/** Some tables give each row a tbody of its own. @param {Element} record */
+const isOfTable = record => roleOf(record) === 'row' || record.localName === 'tbody';
+
 exposeActions({
   /** A locator for the page's main list, which holds for its other pages too. For a table, CSS is quicker. */
   mainList() {
     const [list] = listsIn(pageModel().root);
     if (!list) throw new Refusal('missing');
     const records = list.flatMap(record => record.facts.outer ?? []);
-    const tables = new Set(records.map(record => (roleOf(record) === 'row' ? record.closest(tableSelector) : null)));
+    const tables = new Set(records.map(record => (isOfTable(record) ? record.closest(tableSelector) : null)));
     const [table] = tables;
     const selector = table && tables.size === 1 ? placeOf(table) : '';
     const found = selector ? queryCSS(document, selector).filter(isVisible) : [];
@@ -217,7 +220,7 @@ exposeActions({
     const lines = [...grids].flatMap(linesOfGrid);
     const whole = areRecords && matched[0].closest(tableSelector);
     let items = matched.length === 1 && !areRecords && !lines.length ? contentsOf(matched[0], fields) : matched;
-    if (whole && matched.every(row => roleOf(row) === 'row' && row.closest(tableSelector) === whole)) items = [whole];
+    if (whole && matched.every(row => isOfTable(row) && row.closest(tableSelector) === whole)) items = [whole];
     const table = items.length === 1 && isTable(items[0]) && items[0];
     if (table && fields) {
       const rows = rowsOf(table);
