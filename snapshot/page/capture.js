@@ -55,6 +55,8 @@ function addControlDetails(node, element, drawnAs, options) {
   if (states.length) node.attrs = states;
   if (options.hints) node.hints = hintsOf(element);
   if (options.details) node.details = detailsOf(element);
+  // A tab or a menu's entry may be a link too.
+  if (options.details && element instanceof HTMLAnchorElement) node.url = element.href;
   const parts = options.hints && /^(spinbutton|textbox)$/.test(role) ? fieldParts(element) : [];
   if (parts.length) node.mark(parts[0] === element ? flagPart | flagFirstPart : flagPart);
   if (!node.name && (node.is(flagClickable) ? !node.children?.some(child => child.name || child.children) : guessedRoles.has(role))) {

@@ -18,7 +18,8 @@ export const submits = button => (button.matches('button, input') && formElement
 
 /** Whether an element is a link that only loads its address, and neither runs a script nor saves a file. @param {Element} link */
 export const loads = link => link instanceof HTMLAnchorElement && /^https?:/.test(link.href) &&
-  !/^(#!?)?$/.test(link.getAttribute('href') ?? '') && !link.matches('[download], [data-method], [data-turbo-method], [hx-post], [hx-delete]');
+  !/^(#!?)?$/.test(link.getAttribute('href') ?? '') &&
+  !link.matches('[download], [data-method], [data-turbo-method], [hx-post], [hx-delete]');
 
 /** @param {Element} control */
 export const detailsOf = control => ({

@@ -29,7 +29,8 @@ function partsOfRecord(record) {
     // A wrapper's marks tell of the one thing in it.
     const marked = lineageOf(element, 2).filter(outer => outer === element || (outer !== record && outer.childElementCount === 1));
     if (text && element !== record) {
-      parts.push({ path, selector: selector + (moment ? '@datetime' : ''), marks: marked.map(marksOf).join(' '), text, names: element === title });
+      const marks = marked.map(marksOf).join(' ');
+      parts.push({ path, selector: selector + (moment ? '@datetime' : ''), marks, text, names: element === title });
     }
     const children = isLeaf ? [] : [...element.children].filter(child => child.checkVisibility() && !child.matches('button, svg, select'));
     for (const [kind, alike] of Map.groupBy(children, child => `${child.localName}.${child.classList[0] ?? ''}`)) {

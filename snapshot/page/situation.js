@@ -24,12 +24,16 @@ function showsCaptcha() {
 /** The text of a control's dialog, or else of the least that holds it and more than controls. @param {Element} control */
 function textAround(control) {
   const size = (/** @type {Element} */ part) => squeeze(seenText(part)).length;
-  const saysMore = (/** @type {Element} */ outer) => size(outer) > queryDeep(outer, 'a, button').reduce((sum, part) => sum + size(part) + 1, 0);
+  const saysMore = (/** @type {Element} */ outer) =>
+    size(outer) > queryDeep(outer, 'a, button').reduce((sum, part) => sum + size(part) + 1, 0);
   const holder = closestFlat(control, outer => outer.matches(dialogSelector) || outer === findBlocker()) ?? closestFlat(control, saysMore);
   return holder ? squeeze(seenText(holder)).slice(0, maxSituationText) : '';
 }
 
-/** What a form sends that does not show: hidden fields, and those of a closed section. @param {Element | null} form @param {number[]} shown */
+/**
+ * What a form sends that does not show: hidden fields, and those of a closed section.
+ * @param {Element | null} form @param {number[]} shown
+ */
 function unseenFields(form, shown) {
   if (!(form instanceof HTMLFormElement)) return [];
   const seen = new Set(shown.map(key => elementOf(key)?.getAttribute('name')));
@@ -48,13 +52,15 @@ exposeActions({
       title: document.title, captcha: showsCaptcha(),
       heading: squeeze((headings.find(heading => heading.localName === 'h1') ?? headings[0])?.textContent).slice(0, 200),
       text: document.body ? renderedText(document.body).slice(0, maxSituationText) : '',
-      hiddenLinks: hidden.slice(0, maxHiddenLinks).map(link => ({ name: squeeze(link.textContent).slice(0, 120), url: Reflect.get(link, 'href') })),
+      hiddenLinks: hidden.slice(0, maxHiddenLinks)
+        .map(link => ({ name: squeeze(link.textContent).slice(0, 120), url: Reflect.get(link, 'href') })),
     };
   },
 
   /** @param {{control: number, fields: number[] | null}} request */
   payload({ control, fields }) {
     const element = elementOf(control);
-    return element ? { around: textAround(element), unseen: unseenFields(loads(element) ? null : formElementOf(element), fields ?? []) } : {};
+    if (!element) return {};
+    return { around: textAround(element), unseen: unseenFields(loads(element) ? null : formElementOf(element), fields ?? []) };
   },
 });

@@ -18,6 +18,7 @@ func TestWhichRecordIsNamed(t *testing.T) {
 		"Delete the invoice; customer=Acme":             "INV-3 INV-4",
 		"Delete the invoice; customer=Acme; agent=Eve":  "INV-4",
 		"Change the invoice; invoice=INV-2; agent=Eve":  "INV-2",
+		"Change the agent of INV-2; agent=Eve":          "INV-2",
 		"Delete the invoice; customer=Ada":              "",
 		"Delete the invoice; invoice=INV":               "",
 		"Delete the invoice; invoice=Bob":               "",
@@ -189,7 +190,9 @@ func TestAPasswordIsKnownByItsField(t *testing.T) {
 }
 
 func TestWhichPartAFieldIs(t *testing.T) {
-	parts := []inpage.RecordPart{{Marks: "Item", Names: true}, {Marks: "Net price"}, {Marks: "Gross price"}, {Marks: "Due date"}, {Marks: "Date"}}
+	parts := []inpage.RecordPart{
+		{Marks: "Item", Names: true}, {Marks: "Net price"}, {Marks: "Gross price"}, {Marks: "Due date"}, {Marks: "Date"},
+	}
 	for name, want := range map[string]int{"item": 0, "name": 0, "gross price": 2, "due": 3, "date": 4, "price": -1, "amount": -1} {
 		if got := partFor(name, parts); got != want {
 			t.Errorf("%q is part %d, want %d", name, got, want)

@@ -103,8 +103,12 @@ func (t *Task) workOn(p *page) *work {
 	// A search comes before a form, but a value that is to be saved does not belong in a search box.
 	for _, value := range rest {
 		alone := p.place(value)
+		if !alone.searches() {
+			continue
+		}
 		alone.isChosenSearch = picked(p.answers, askField, value.Name, optionsOf(p.all(isField))).control != nil
-		if alone.searches() && (alone.isChosenSearch || !t.onlyLooks() && (value.isQuery() || describe.Same(value.Name, alone.placed[0].Item.Called()))) {
+		isNamed := value.isQuery() || describe.Same(value.Name, alone.placed[0].Item.Called())
+		if alone.isChosenSearch || isNamed && !t.onlyLooks() {
 			return alone
 		}
 	}

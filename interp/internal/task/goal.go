@@ -20,7 +20,8 @@ func (t *Task) onlyLooks() bool { return t.goal().Starts(describe.Show.Words()..
 // unmet returns the goal's words that nothing accounts for: not the page's title, the way here, a value, or some more names.
 // While there are any, the goal may be about something else.
 func (t *Task) unmet(p *page, more ...string) []string {
-	names := slices.Concat(p.titles(), t.Search.Names, more, only(describe.Show.Words(), func(verb string) bool { return t.goal().Starts(verb) }))
+	showVerb := only(describe.Show.Words(), func(verb string) bool { return t.goal().Starts(verb) })
+	names := slices.Concat(p.titles(), t.Search.Names, more, showVerb)
 	for _, value := range t.Values {
 		names = append(names, value.Name, value.Text)
 	}
@@ -46,7 +47,9 @@ func (t *Task) pending(p *page) []Value {
 }
 
 func (p *page) hasColumn(name string) bool {
-	return slices.ContainsFunc(p.records, func(record *snapshot.Record) bool { return hasText(slices.Collect(maps.Keys(record.Columns)), name) })
+	return slices.ContainsFunc(p.records, func(record *snapshot.Record) bool {
+		return hasText(slices.Collect(maps.Keys(record.Columns)), name)
+	})
 }
 
 func hasText(texts []string, wanted string) bool {
@@ -64,21 +67,23 @@ func (t *Task) names(value Value, record *snapshot.Record) bool {
 	return describe.Same(record.Name(), value.Text) && t.goal().Has(value.Name)
 }
 
-// namedRecords returns those that some values or else the goal name, and those values. More than one record is a tie.
+// namedRecords returns those that the goal or else a value names, and the values that took part. More than one record is a tie.
 func (t *Task) namedRecords(p *page) (named []*snapshot.Record, by []Value) {
-	named = p.records
+	named = only(p.records, func(record *snapshot.Record) bool { return describe.Holds(t.Stages[0], record.Name()) })
+	named = withoutParts(named, (*snapshot.Record).Name)
 	for i, value := range t.pending(p) {
-		// A later value may be a new one for a field, so it only settles a tie.
-		mayName := by == nil && (i == 0 || t.goal().Has(value.Name)) || by != nil && len(named) > 1
-		if fitting := only(named, func(record *snapshot.Record) bool { return mayName && t.names(value, record) }); len(fitting) > 0 {
+		// A value may be a new one for a field. So once a record is named, it only settles a tie.
+		among := named
+		if len(named) == 0 && (i == 0 || t.goal().Has(value.Name)) {
+			among = p.records
+		} else if len(named) == 1 {
+			break
+		}
+		if fitting := only(among, func(record *snapshot.Record) bool { return t.names(value, record) }); len(fitting) > 0 {
 			named, by = fitting, append(by, value)
 		}
 	}
-	if by != nil {
-		return named, by
-	}
-	named = only(named, func(record *snapshot.Record) bool { return describe.Holds(t.Stages[0], record.Name()) })
-	return withoutParts(named, (*snapshot.Record).Name), nil
+	return named, by
 }
 
 // withoutParts drops each thing whose name is only a part of another's: "Acme" beside "Acme Ltd".

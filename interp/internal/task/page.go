@@ -100,6 +100,11 @@ func (p *page) all(wanted func(*control) bool) []*control { return only(p.contro
 
 func (p *page) has(wanted func(*control) bool) bool { return slices.ContainsFunc(p.controls, wanted) }
 
+// fieldsWith returns the fields of the form that a control is in.
+func (p *page) fieldsWith(sender *control) []*control {
+	return p.all(func(c *control) bool { return isField(c) && c.IsWith(sender) })
+}
+
 // only returns the things that pass a test.
 func only[T any](things []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(things), func(one T) bool { return !wanted(one) })

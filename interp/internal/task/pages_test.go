@@ -35,7 +35,8 @@ func formOf(button string, fields ...string) (all items) {
 	for _, field := range fields {
 		label, value, _ := strings.Cut(field, "=")
 		label, isPassword := strings.CutPrefix(label, "*")
-		all = append(all, snapshot.Item{Role: "textbox", Name: label, Value: value, Forms: forms, Details: snapshot.Details{Password: isPassword}})
+		all = append(all, snapshot.Item{Role: "textbox", Name: label, Value: value, Forms: forms})
+		all[len(all)-1].Password = isPassword
 	}
 	return append(all, snapshot.Item{Role: "button", Name: button, Forms: forms, Details: snapshot.Details{Submits: true, Posts: true}})
 }
@@ -53,7 +54,8 @@ func tableOf(headers string, rows ...string) (all items) {
 }
 
 func invoices() items {
-	return tableOf("No,Customer,Agent", "INV-1,Bob,Ada Stone", "INV-2,Ada Stone,Bob", "INV-3,Acme,Bob", "INV-4,Acme,Eve", "INV-11,Acme Ltd,Bob")
+	return tableOf("No,Customer,Agent",
+		"INV-1,Bob,Ada Stone", "INV-2,Ada Stone,Bob", "INV-3,Acme,Bob", "INV-4,Acme,Eve", "INV-11,Acme Ltd,Bob")
 }
 
 // taskOf takes a goal with its values and hints, as in "Add a note; title=Milk; ~Notes".

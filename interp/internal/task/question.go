@@ -171,7 +171,7 @@ func (t *Task) pickOf(q *Question, index int) pick {
 
 // dropRelabelled forgets each value that has found no field, if it is now given under another name.
 func (t *Task) dropRelabelled(given []Value) {
-	if t.Question.Kind != askRoute && t.Question.Kind != askField {
+	if !slices.Contains([]string{askRoute, askField, askConfirm}, t.Question.Kind) {
 		return
 	}
 	for _, value := range given {

@@ -144,9 +144,9 @@ func (r *run) choosePager(ctx context.Context, p *page, list extract.Outline) (s
 		return !isHidden(c) && (c.TurnsPage || describe.Next.Names(c.Called())) || slices.Contains(mayTurn, c) && describe.More.Names(c.Called())
 	})
 	if len(known) == 0 && len(mayTurn) > 0 {
-		options := append([]option{{key: "none", label: "none: the list is whole"}}, optionsOf(mayTurn[:min(len(mayTurn), decide.MaxOptions-1)])...)
-		q := &Question{Kind: askButton, Subject: "more of " + r.Goal, Text: "the list may go on; which of these turns its pages?", Quote: p.String()}
-		chosen, err := r.choose(ctx, p, q, options)
+		options := append([]option{{key: "none", label: "none: the list is whole"}}, optionsOf(mayTurn)...)
+		q := &Question{Kind: askButton, Subject: "more of " + r.Goal, Text: "the list may go on; which turns its pages?", Quote: p.String()}
+		chosen, err := r.choose(ctx, p, q, options[:min(len(options), decide.MaxOptions)])
 		if known = []*control{chosen.control}; chosen.control == nil {
 			return "", err
 		}
@@ -168,7 +168,8 @@ func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) err
 		isNote := len(row) > 2 && row[0] != "" && strings.Join(row[1:], "") == ""
 		isRecord := !slices.Contains(totals, amounts.Total{Row: i, Sure: true}) && strings.Join(row, "") != ""
 		if isNote || slices.Contains(totals, amounts.Total{Row: i}) {
-			q := &Question{Kind: askForm, Subject: digest(row), Text: "this row may be a total or a note; is it a record?", Quote: strings.Join(row, " | ")}
+			q := &Question{Kind: askForm, Subject: digest(row), Text: "this row may be a total or a note; is it a record?"}
+			q.Quote = strings.Join(row, " | ")
 			chosen, err := r.choose(ctx, p, q, []option{{key: "no", label: "no: leave out " + q.Quote}, {key: "yes", label: "yes: it counts"}})
 			if isRecord = chosen.key == "yes"; err != nil {
 				return err

@@ -108,8 +108,8 @@ func (t *Task) isSurelyMeant(p *page, w *work, m move) bool {
 		names = append(names, m.Record.Name())
 	}
 	// The verb is not understood. So the page or a hint must have it, or the goal must name each field.
-	namesFields := w.isWhole() && !w.byPart && !slices.ContainsFunc(w.placed, func(field form.Field) bool { return !t.goal().Has(field.Label) })
-	if namesFields || m.by == byHint {
+	unnamed := only(w.placed, func(field form.Field) bool { return !t.goal().Has(field.Label) })
+	if w.isWhole() && !w.byPart && len(unnamed) == 0 || m.by == byHint {
 		return t.isAbout(p, names...)
 	}
 	return len(t.unmet(p, names...)) == 0
@@ -133,8 +133,8 @@ func (r *run) describeSend(ctx context.Context, p *page, m move) (lines []string
 	for _, value := range only(r.Values, func(value Value) bool { return value.Set && value.Spent }) {
 		lines = append(lines, value.Name+" (earlier): "+cmp.Or(value.Text, "[secret]"))
 	}
-	fields := p.all(func(c *control) bool {
-		return isField(c) && c.IsWith(m.control) && !m.Loads && (len(m.Forms) > 0 || !actsOnRecord(m.control) || c.Record == m.Record)
+	fields := only(p.fieldsWith(m.control), func(c *control) bool {
+		return !m.Loads && (len(m.Forms) > 0 || !actsOnRecord(m.control) || c.Record == m.Record)
 	})
 	err = r.inPage(ctx, func(ctx context.Context, _ *command.Env) error {
 		sent, err := form.Describe(ctx, m.control, fields)
@@ -181,6 +181,9 @@ func (r *run) noteRefusal(result output.Result, err error) error {
 
 // answerDialog leaves a page's own question to the caller, as only its words say what accepting it does.
 func (r *run) answerDialog(ctx context.Context, text string) error {
+	if len(r.Search.Record) > 0 {
+		text += "\nrecord: " + strings.Join(r.Search.Record, " | ")
+	}
 	approval, tab := digest(r.Search.Address, text), r.tab()
 	if !r.takeYes(askConfirm, approval) || tab == nil {
 		return &Question{Kind: askConfirm, Subject: approval, Text: "the page asks this in a dialog, which continue accepts", Quote: r.hide(text)}

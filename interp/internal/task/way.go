@@ -46,6 +46,8 @@ func (r *run) goOn(ctx context.Context, p *page) error {
 	switch link := r.linkToLogin(p); {
 	case login == nil && link != nil && told.by != byCaller:
 		return r.take(ctx, p, &work{}, move{link, byGoal})
+	case told.by == byHint && told.Submits && w.isEmpty() && len(r.leftOut(p, w, told)) > 0 && len(p.fieldsWith(told.control)) > 0:
+		return r.askWay(ctx, p, w, nil) // the values are for that form
 	case told.control != nil && (login == nil || !login.isSentBy(told.control)):
 		return r.take(ctx, p, w, told)
 	case login != nil:
@@ -136,11 +138,12 @@ func ownFirst(controls []*control) []*control {
 	return controls
 }
 
-// withoutRepeats keeps the first of a control that is there twice, and of the links to one place.
+// withoutRepeats keeps the first of a control that is there twice, and of the links to one place. The actions of two records may
+// have one address, and still differ.
 func withoutRepeats(controls []*control) []*control {
 	seen := map[any]bool{}
 	return only(controls, func(c *control) bool {
-		isNew := !seen[c] && (!c.Loads || !seen[c.URL])
+		isNew := !seen[c] && (!c.Loads || !seen[c.URL] || actsOnRecord(c))
 		seen[c], seen[c.URL] = true, true
 		return isNew
 	})
@@ -231,7 +234,9 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	q := &Question{Kind: askRoute, Text: "which way leads to the goal?", Quote: p.String()}
 	if len(r.Hints) > 0 {
 		tied = r.hinted(p)
-		q.Text = fmt.Sprintf("%d controls here are called %.60q; %s", len(tied), r.Hints[0], q.Text)
+		if len(tied) != 1 {
+			q.Text = fmt.Sprintf("%d controls here are called %.60q; %s", len(tied), r.Hints[0], q.Text)
+		}
 		tied = append(tied, p.controlsOf(describe.Nearest(itemsOf(p.all(isWay)), r.Hints[0], describe.Click, 3)...)...)
 	} else if len(tied) > 1 {
 		q.Text = fmt.Sprintf("the goal fits the first %d ways alike; which is meant?", len(tied))
@@ -241,11 +246,13 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	} else if r.onlyLooks() && len(r.Hints) == 0 && len(r.Search.Taken) > 0 {
 		q.Quote += "\n" + r.news(p) // this may be the goal
 	}
-	fields, ways := w.freeFields(p), r.waysOn(p, tied)
+	fields := w.freeFields(p)
+	ways := only(r.waysOn(p, tied), func(way option) bool { return !slices.Contains(fields, way) })
 	if q.Ways = len(ways); len(w.missing) > 0 {
-		q.Subject, q.Text = w.missing[0].Name, q.Text+" It has no place yet for: "+strings.Join(namesOf(w.missing), ", ")
+		q.Subject = w.missing[0].Name
+		q.Text += " Or which field takes the first of these, which have no place yet: " + strings.Join(namesOf(w.missing), ", ")
 		if len(w.placed)+len(w.tied) > 0 {
-			q.Kind, q.Text = askField, "which field takes the first of these, or which way leads to it: "+strings.Join(namesOf(w.missing), ", ")
+			q.Kind = askField
 		}
 	}
 	chosen, err := r.choose(ctx, p, q, append(fields, ways...))
@@ -268,7 +275,8 @@ func (t *Task) waysOn(p *page, first []*control) (listed []option) {
 	ways := only(all, func(c *control) bool { return addressOf(c) != p.address && (c.Called() != "" || isField(c)) })
 	isInList := func(c *control) bool { return c.Record != nil && len(c.Record.Texts) > 1 || actsOnRecord(c) }
 	own := withoutRepeats(only(ways, func(c *control) bool { return !isInList(c) }))
-	nearest := p.controlsOf(describe.Likeliest(itemsOf(only(ways, isInList)), words, describe.Click, max(maxRecordWays, maxWays/2-len(own)))...)
+	room := max(maxRecordWays, maxWays/2-len(own))
+	nearest := p.controlsOf(describe.Likeliest(itemsOf(only(ways, isInList)), words, describe.Click, room)...)
 	options, chosen := optionsOf(all), withoutRepeats(slices.Concat(first, own[:min(len(own), maxWays)], nearest))
 	for _, c := range chosen {
 		one := options[slices.Index(all, c)]
