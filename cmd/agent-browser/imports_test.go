@@ -28,6 +28,7 @@ var layers = [][]string{
 	{"commands"},
 	{"commands/*", "engine"},
 	{"dashboard", "export", "task"},
+	{"task/stored"},
 	{"debugger", "flow"},
 	{"audit", "credentials", "extract", "form", "report", "requests", "scripting", "tracing", "watch", "webfetch"},
 	{"command"},

@@ -10,7 +10,10 @@ import (
 
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
+
+func question(kind, text string) *stored.Question { return &stored.Question{Kind: kind, Text: text} }
 
 // option is something that can be chosen, which is mostly a control. Its key names it across observations.
 type option struct {
@@ -50,7 +53,7 @@ func optionsOf(controls []*control) (options []option) {
 }
 
 // picked returns the option that the latest of some answers has chosen, or the zero one.
-func picked(answers []pick, topic, subject string, options []option) option {
+func picked(answers []stored.Pick, topic, subject string, options []option) option {
 	for _, answer := range slices.Backward(answers) {
 		index := slices.IndexFunc(options, func(o option) bool { return strings.EqualFold(o.key, answer.Key) })
 		if answer.Topic == topic && answer.Subject == subject && index >= 0 {
@@ -61,19 +64,19 @@ func picked(answers []pick, topic, subject string, options []option) option {
 }
 
 // choose returns the option that the caller has chosen or the decider is sure of. Otherwise it returns the question, with them all.
-func (r *run) choose(ctx context.Context, p *page, q *Question, options []option) (option, error) {
+func (r *run) choose(ctx context.Context, p *page, q *stored.Question, options []option) (option, error) {
 	if one := picked(slices.Concat(r.kept, r.Picks), q.Kind, q.Subject, options); one.key != "" && q.Ways == 0 {
 		return one, nil
 	}
 	for _, one := range options {
-		q.Choices = append(q.Choices, Choice{Label: one.label, Key: one.key})
+		q.Choices = append(q.Choices, stored.Choice{Label: one.label, Key: one.key})
 	}
 	for from := 0; from < len(options); from += decide.MaxOptions {
 		answer, answered := r.consult(ctx, p, decide.Choice, q, q.Choices[from:min(from+decide.MaxOptions, len(options))])
 		if !answered {
 			break
 		}
-		if index, confidence := answer.Best(); confidence > answer.None() && confidence >= r.threshold(r.pickOf(q, from+index).Topic) {
+		if index, confidence := answer.Best(); confidence > answer.None() && confidence >= r.threshold(r.PickOf(q, from+index).Topic) {
 			return options[from+index], nil
 		}
 	}
@@ -82,12 +85,13 @@ func (r *run) choose(ctx context.Context, p *page, q *Question, options []option
 
 // believes reports whether the operator has a decider, and that says yes.
 func (r *run) believes(ctx context.Context, p *page, text string) bool {
-	answer, answered := r.consult(ctx, p, decide.YesNo, &Question{Kind: askDone, Text: text}, []Choice{{Label: "yes"}, {Label: "no"}})
-	return answered && answer.Probabilities[0] >= r.threshold(askDone)
+	answer, answered := r.consult(ctx, p, decide.YesNo, question(stored.AskDone, text), []stored.Choice{{Label: "yes"}, {Label: "no"}})
+	return answered && answer.Probabilities[0] >= r.threshold(stored.AskDone)
 }
 
 // consult asks the decider, if there is one, and gives the choices their probabilities. It is told the values' names, and not the values.
-func (r *run) consult(ctx context.Context, p *page, kind decide.Kind, q *Question, choices []Choice) (answer decide.Answer, answered bool) {
+func (r *run) consult(ctx context.Context, p *page, kind decide.Kind, q *stored.Question, choices []stored.Choice) (decide.Answer, bool) {
+	var answer decide.Answer
 	decider, err := decide.Remote(r.settings, r.env.Runner.Renderer(r.settings).Redactor)
 	if limit := min(r.settings.DeciderMaxTokens, cmp.Or(r.MaxTokens, math.MaxInt)); decider != nil && r.Tokens >= limit {
 		err = fmt.Errorf("the task has spent its %d tokens", limit)
@@ -95,27 +99,28 @@ func (r *run) consult(ctx context.Context, p *page, kind decide.Kind, q *Questio
 	if r.deciderFailure = cmp.Or(r.deciderFailure, err); decider == nil || r.deciderFailure != nil {
 		return answer, false
 	}
-	question := decide.Question{Kind: kind, State: decide.StateOf(p.Title, p.address, p.Text),
+	asked := decide.Question{Kind: kind, State: decide.StateOf(p.Title, p.address, p.Text),
 		Text: fmt.Sprintf("The goal is: %s. %s", slices.Concat(r.Stages, []string{r.Goal})[0], q.Text)}
 	for _, choice := range choices {
-		question.Options = append(question.Options, decide.Option{Label: choice.Label})
+		asked.Options = append(asked.Options, decide.Option{Label: choice.Label})
 	}
-	answer, r.deciderFailure = decider.Decide(ctx, question)
+	answer, r.deciderFailure = decider.Decide(ctx, asked)
 	// A server that does not count is charged by length.
-	if r.Tokens += cmp.Or(answer.Tokens, min(len(question.State), 6000)/4); r.deciderFailure != nil {
+	if r.Tokens += cmp.Or(answer.Tokens, min(len(asked.State), 6000)/4); r.deciderFailure != nil {
 		return answer, false
 	}
 	for i := range choices {
 		choices[i].Probability = math.Round(answer.Probabilities[i]*100) / 100
 	}
-	likeliest := slices.SortedStableFunc(slices.Values(choices), func(a, b Choice) int { return cmp.Compare(b.Probability, a.Probability) })
-	r.noteDecision(Entry{Kind: q.Kind, Text: q.Text, By: r.settings.Decider, Options: likeliest[:min(len(likeliest), 5)]})
+	likeliest := slices.Clone(choices)
+	slices.SortStableFunc(likeliest, func(a, b stored.Choice) int { return cmp.Compare(b.Probability, a.Probability) })
+	r.noteDecision(stored.Entry{Kind: q.Kind, Text: q.Text, By: r.settings.Decider, Options: likeliest[:min(len(likeliest), 5)]})
 	return answer, true
 }
 
 // noteDecision keeps a decision in the trace, and shows it to whoever watches.
-func (r *run) noteDecision(entry Entry) {
-	r.note(entry)
+func (r *run) noteDecision(entry stored.Entry) {
+	r.Note(entry)
 	shown := command.Decision{Text: entry.Text, By: entry.By}
 	for _, choice := range entry.Options {
 		shown.Options = append(shown.Options, command.Option{Label: choice.Label, Probability: choice.Probability})

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -196,6 +197,22 @@ func TestWhichPartAFieldIs(t *testing.T) {
 	for name, want := range map[string]int{"item": 0, "name": 0, "gross price": 2, "due": 3, "date": 4, "price": -1, "amount": -1} {
 		if got := partFor(name, parts); got != want {
 			t.Errorf("%q is part %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestAnswersOfFormat1StillChooseTheWay(t *testing.T) {
+	const address = "http://127.0.0.1:18750/"
+	link := links("Teas", "Workshop")
+	link[1].URL = address + "workshop.html"
+	r := taskOf("Show the machines")
+	r.kept = stored.At("stored/testdata/format1").Remembered(address)
+	for want, p := range map[string]*page{
+		"Workshop": pageOf("Home", link),
+		"Fleet":    pageOf("Workshop", items{{Role: "tab", Name: "Billing"}, {Role: "tab", Name: "Fleet"}}),
+	} {
+		if chosen := r.callersMove(p); chosen.control != p.called(want) {
+			t.Errorf("it chose %v, want %s", chosen.control, want)
 		}
 	}
 }

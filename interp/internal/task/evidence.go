@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -20,11 +21,11 @@ func (r *run) judge(ctx context.Context, p *page) error {
 	s := r.Sending
 	s.Went = s.Went || r.Search.SavedItself || !s.Unseen && (p.accepted > s.Accepted || s.Loads && p.document != s.Document)
 	asksBack := !s.Went && p.hasDialog && p.has(func(c *control) bool { return c.Role == "button" && !slices.Contains(s.Names, c.Called()) })
-	valuesLeft := r.isLastStage() && slices.ContainsFunc(r.pending(p), func(value Value) bool { return !value.Set })
+	valuesLeft := r.isLastStage() && slices.ContainsFunc(r.pending(p), func(value stored.Value) bool { return !value.Set })
 	switch {
 	case s.Failed != "":
 		r.Sending = nil
-		return &Question{Kind: askRejected, Text: "it was not accepted: " + s.Failed, Quote: s.Complaint}
+		return question(stored.AskRejected, "it was not accepted: "+s.Failed).Quoting(s.Complaint)
 	case s.Unseen:
 		return r.askIfDone(p, "the browser was lost as it was being sent, so it may or may not have arrived")
 	case s.SignsIn:
@@ -41,7 +42,7 @@ func (r *run) judge(ctx context.Context, p *page) error {
 		return nil
 	}
 	if evidence := r.findEvidence(ctx, p); evidence.Reason != "" {
-		r.endStage(evidence)
+		r.EndStage(evidence)
 		return nil
 	}
 	if s.Went {
@@ -66,33 +67,33 @@ func (r *run) askIfDone(p *page, text string) error {
 	if !r.isLastStage() {
 		text = fmt.Sprintf("on the way, at %.60q: %s", r.Stages[0], text)
 	}
-	return &Question{Kind: askDone, Text: text + ". Is it done?", Quote: strings.TrimSpace(p.String() + "\n" + r.news(p))}
+	return question(stored.AskDone, text+". Is it done?").Quoting(strings.TrimSpace(p.String() + "\n" + r.news(p)))
 }
 
 // judgeSearch goes on if a search has changed the page, and its values are in their fields or the address.
 func (r *run) judgeSearch(p *page) error {
 	address, _ := url.QueryUnescape(p.address)
-	isLost := func(value Value) bool { return !p.holds(value) && !strings.Contains(address, value.Text) }
+	isLost := func(value stored.Value) bool { return !p.holds(value) && !strings.Contains(address, value.Text) }
 	if slices.ContainsFunc(r.entered(), isLost) || p.address == r.Sending.Address && digest(p.Text) == r.Search.Unfilled {
 		return r.askIfDone(p, "the page does not show that it has searched")
 	}
-	r.eachValue(func(value *Value) { value.Spent, value.Set = value.Spent || value.Set, false })
+	r.EachValue(func(value *stored.Value) { value.Spent, value.Set = value.Spent || value.Set, false })
 	r.Sending, r.before = nil, nil
 	return nil
 }
 
 // entered are the values that this stage has put in fields, less the secrets.
-func (t *Task) entered() []Value {
-	return only(t.Values, func(value Value) bool { return value.Set && value.Secret == "" })
+func (r *run) entered() []stored.Value {
+	return only(r.Values, func(value stored.Value) bool { return value.Set && value.Secret == "" })
 }
 
-func (r *run) findEvidence(ctx context.Context, p *page) Evidence {
+func (r *run) findEvidence(ctx context.Context, p *page) stored.Evidence {
 	s := r.Sending
 	if r.isChecked() {
 		if (r.Search.Unmet || s.Went) && r.checkHolds(ctx) {
-			return Evidence{Reason: "--done-when holds"}
+			return stored.Evidence{Reason: "--done-when holds"}
 		}
-		return Evidence{}
+		return stored.Evidence{}
 	}
 	addresses := []string{s.Address}
 	// To load what a GET has led to would send it again.
@@ -101,17 +102,17 @@ func (r *run) findEvidence(ctx context.Context, p *page) Evidence {
 	}
 	for i := 0; i < len(addresses) && len(r.entered()) > 0 && !p.asksForMore(s); i++ {
 		if anew := r.peek(ctx, addresses[i]); anew != nil && r.showing(anew) != "" {
-			return Evidence{"a reload shows the values", r.showing(anew), anew.address}
+			return stored.Evidence{Reason: "a reload shows the values", Quote: r.showing(anew), Address: anew.address}
 		}
 	}
 	if s.Went && r.believes(ctx, p, "It has been sent. Does the page show that the goal has been reached?") {
-		return Evidence{Reason: "the decider takes the page to say so", Quote: p.Title}
+		return stored.Evidence{Reason: "the decider takes the page to say so", Quote: p.Title}
 	}
-	return Evidence{}
+	return stored.Evidence{}
 }
 
 // asksForMore is true of a page that has a new form with nothing to type in, as one that reviews an order does.
-func (p *page) asksForMore(s *sending) bool {
+func (p *page) asksForMore(s *stored.Sending) bool {
 	return p.has(func(c *control) bool {
 		isNew := c.Submits && !c.Furniture && !actsOnRecord(c) && !slices.Contains(s.Names, c.Called())
 		return isNew && !p.has(func(field *control) bool { return isField(field) && !describe.IsToggle(field) && field.IsWith(c) })
@@ -120,37 +121,37 @@ func (p *page) asksForMore(s *sending) bool {
 
 // showing quotes where a page has all the values that were entered: in its fields, or in the record that they or the task name.
 // One of them must be new there. It returns "" if that is not so.
-func (t *Task) showing(p *page) string {
-	entered := t.entered()
-	if !slices.ContainsFunc(entered, func(value Value) bool { return slices.Contains(t.Search.Lacked, lackOf(p, value)) }) {
+func (r *run) showing(p *page) string {
+	entered := r.entered()
+	if !slices.ContainsFunc(entered, func(value stored.Value) bool { return slices.Contains(r.Search.Lacked, lackOf(p, value)) }) {
 		return ""
 	}
 	if w := p.place(entered...); w.isWhole() && len(only(w.placed, form.Field.IsHeld)) == len(entered) {
-		return p.Title + ": " + strings.Join(namesOf(entered), ", ")
+		return p.Title + ": " + strings.Join(stored.NamesOf(entered), ", ")
 	}
 	for _, record := range p.records {
-		held := only(entered, func(value Value) bool { return value.in(nil).IsAmong(record.Texts) })
-		isNamed := slices.ContainsFunc(held, func(value Value) bool { return describe.Same(value.Text, record.Name()) })
-		if len(held) == len(entered) && (isNamed || slices.Index(t.Search.Record, record.Name()) == 0) {
+		held := only(entered, func(value stored.Value) bool { return valueIn(value, nil).IsAmong(record.Texts) })
+		isNamed := slices.ContainsFunc(held, func(value stored.Value) bool { return describe.Same(value.Text, record.Name()) })
+		if len(held) == len(entered) && (isNamed || slices.Index(r.Search.Record, record.Name()) == 0) {
 			return record.String()
 		}
 	}
 	return ""
 }
 
-func (p *page) holds(value Value) bool {
+func (p *page) holds(value stored.Value) bool {
 	w := p.place(value)
 	return !w.isEmpty() && w.placed[0].IsHeld()
 }
 
-func lackOf(p *page, value Value) string { return digest(pathOf(p.address), value.Text) }
+func lackOf(p *page, value stored.Value) string { return digest(pathOf(p.address), value.Text) }
 
 // noteLacking keeps which values a page does not show yet. Only there can a value be new, and so be evidence.
-func (t *Task) noteLacking(p *page) {
-	for _, value := range only(t.Values, func(value Value) bool { return !value.Set && !value.Spent && value.Secret == "" }) {
-		inRecord := slices.ContainsFunc(p.records, func(record *snapshot.Record) bool { return value.in(nil).IsAmong(record.Texts) })
-		if lack := lackOf(p, value); !inRecord && !p.holds(value) && !slices.Contains(t.Search.Lacked, lack) {
-			t.Search.Lacked = append(t.Search.Lacked, lack)
+func (r *run) noteLacking(p *page) {
+	for _, value := range only(r.Values, func(value stored.Value) bool { return !value.Set && !value.Spent && value.Secret == "" }) {
+		inRecord := slices.ContainsFunc(p.records, func(record *snapshot.Record) bool { return valueIn(value, nil).IsAmong(record.Texts) })
+		if lack := lackOf(p, value); !inRecord && !p.holds(value) && !slices.Contains(r.Search.Lacked, lack) {
+			r.Search.Lacked = append(r.Search.Lacked, lack)
 		}
 	}
 }
@@ -168,7 +169,7 @@ func (r *run) news(p *page) string {
 
 // endIfReached ends a stage that needs no more than to be on this page. isAtEnd says that the goal names no way on from here.
 func (r *run) endIfReached(ctx context.Context, p *page, isAtEnd bool) bool {
-	evidence := Evidence{Quote: p.Title}
+	evidence := stored.Evidence{Quote: p.Title}
 	isNamed := len(r.unmet(p)) == 0 && p.status < 400
 	switch {
 	case r.isLastStage() && len(r.pending(p)) > 0:
@@ -185,12 +186,12 @@ func (r *run) endIfReached(ctx context.Context, p *page, isAtEnd bool) bool {
 		evidence.Reason = "the decider takes it for the page that was asked for"
 	}
 	if evidence.Reason != "" {
-		r.endStage(evidence)
+		r.EndStage(evidence)
 	}
 	return evidence.Reason != ""
 }
 
-func (t *Task) isChecked() bool { return t.isLastStage() && t.DoneWhen != "" }
+func (r *run) isChecked() bool { return r.isLastStage() && r.DoneWhen != "" }
 
 // checkHolds runs the check of --done-when, without waiting.
 func (r *run) checkHolds(ctx context.Context) (holds bool) {

@@ -13,12 +13,13 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 // work is where some values would go on a page.
 type work struct {
 	placed  []form.Field
-	missing []Value
+	missing []stored.Value
 	// tied are the fields that fit the first missing value equally well.
 	tied []*control
 	// byPart says that a value's name is only a part of its field's label.
@@ -27,11 +28,11 @@ type work struct {
 	isChosenSearch bool
 }
 
-func (v Value) in(field *control) form.Field {
+func valueIn(v stored.Value, field *control) form.Field {
 	return form.Field{Label: v.Name, Value: v.Text, Secret: v.Secret, Item: field}
 }
 
-func (v Value) isQuery() bool {
+func isQuery(v stored.Value) bool {
 	return strings.EqualFold(v.Name, "query") || describe.Show.Names(v.Name)
 }
 
@@ -69,24 +70,24 @@ func (w *work) freeFields(p *page) []option {
 }
 
 // place finds the field of each value: where an answer has said, or else as form would. A query goes into the search box.
-func (p *page) place(values ...Value) *work {
+func (p *page) place(values ...stored.Value) *work {
 	var fields []form.Field
 	for _, value := range values {
-		fields = append(fields, value.in(nil))
+		fields = append(fields, valueIn(value, nil))
 	}
 	w, options := &work{}, optionsOf(p.all(isField))
 	for i, found := range form.Find(p.items, fields) {
 		value, fitting := values[i], p.controlsOf(found.Tied...)
-		switch chosen := picked(p.answers, askField, value.Name, options); {
+		switch chosen := picked(p.answers, stored.AskField, value.Name, options); {
 		case chosen.control != nil:
 			fitting, found.Whole = []*control{chosen.control}, true
 		case found.Winner != nil:
 			fitting = p.controlsOf(*found.Winner)
-		case value.isQuery():
+		case isQuery(value):
 			fitting = ownFirst(p.all(describe.IsSearchBox))
 		}
 		if len(fitting) == 1 {
-			w.placed, w.byPart = append(w.placed, value.in(fitting[0])), w.byPart || !found.Whole
+			w.placed, w.byPart = append(w.placed, valueIn(value, fitting[0])), w.byPart || !found.Whole
 		} else if w.missing = append(w.missing, value); len(w.missing) == 1 {
 			w.tied = fitting
 		}
@@ -95,10 +96,10 @@ func (p *page) place(values ...Value) *work {
 }
 
 // workOn places the pending values, less those that name a record.
-func (t *Task) workOn(p *page) *work {
-	_, by := t.namedRecords(p)
-	named := only(by, func(value Value) bool { return t.goal().Has(value.Name) && !value.Set })
-	rest := only(t.pending(p), func(value Value) bool { return !slices.Contains(named, value) })
+func (r *run) workOn(p *page) *work {
+	_, by := r.namedRecords(p)
+	named := only(by, func(value stored.Value) bool { return r.goal().Has(value.Name) && !value.Set })
+	rest := only(r.pending(p), func(value stored.Value) bool { return !slices.Contains(named, value) })
 	w := p.place(rest...)
 	// A search comes before a form, but a value that is to be saved does not belong in a search box.
 	for _, value := range rest {
@@ -106,13 +107,13 @@ func (t *Task) workOn(p *page) *work {
 		if !alone.searches() {
 			continue
 		}
-		alone.isChosenSearch = picked(p.answers, askField, value.Name, optionsOf(p.all(isField))).control != nil
-		isNamed := value.isQuery() || describe.Same(value.Name, alone.placed[0].Item.Called())
-		if alone.isChosenSearch || isNamed && !t.onlyLooks() {
+		alone.isChosenSearch = picked(p.answers, stored.AskField, value.Name, optionsOf(p.all(isField))).control != nil
+		isNamed := isQuery(value) || describe.Same(value.Name, alone.placed[0].Item.Called())
+		if alone.isChosenSearch || isNamed && !r.onlyLooks() {
 			return alone
 		}
 	}
-	if !t.onlyLooks() && slices.ContainsFunc(w.placed, func(field form.Field) bool { return describe.IsSearchBox(field.Item) }) {
+	if !r.onlyLooks() && slices.ContainsFunc(w.placed, func(field form.Field) bool { return describe.IsSearchBox(field.Item) }) {
 		w = &work{missing: rest}
 	}
 	w.missing = append(w.missing, named...)
@@ -120,14 +121,14 @@ func (t *Task) workOn(p *page) *work {
 }
 
 // refusePasswords takes a parameter out of the task's file if its field is for a password.
-func (t *Task) refusePasswords(p *page) error {
+func (r *run) refusePasswords(p *page) error {
 	isPassword := func(c *control) bool { return c.Password }
-	for _, value := range only(t.Values, func(value Value) bool { return value.Secret == "" && p.has(isPassword) }) {
+	for _, value := range only(r.Values, func(value stored.Value) bool { return value.Secret == "" && p.has(isPassword) }) {
 		if w := p.place(value); slices.ContainsFunc(w.tied, isPassword) || !w.isEmpty() && w.placed[0].Item.Password {
-			t.Values = slices.DeleteFunc(t.Values, func(other Value) bool { return other == value })
-			t.Question = &Question{Kind: askValue, Subject: value.Name, Text: "a password field needs a secret", Quote: p.String()}
+			r.Values = slices.DeleteFunc(r.Values, func(other stored.Value) bool { return other == value })
+			r.Question = question(stored.AskValue, "a password field needs a secret").About(value.Name).Quoting(p.String())
 			return drivers.Errorf(codes.Usage, "%s is a password field, and a task keeps its parameters in a file", value.Name).
-				Try("store it with secret set NAME --origin HOST, then task answer %s --secret '%s=NAME'", t.ID, value.Name)
+				Try("store it with secret set NAME --origin HOST, then task answer %s --secret '%s=NAME'", r.ID, value.Name)
 		}
 	}
 	return nil
@@ -167,7 +168,7 @@ func (r *run) complete(ctx context.Context, p *page, w *work) error {
 		r.Sending = sendingOn(p)
 		return nil
 	}
-	q := &Question{Kind: askButton, Subject: r.Stages[0], Text: "which button sends the form?", Quote: p.String()}
+	q := question(stored.AskButton, "which button sends the form?").About(r.Stages[0]).Quoting(p.String())
 	chosen, err := r.choose(ctx, p, q, optionsOf(buttons))
 	if err != nil {
 		return err
@@ -182,11 +183,11 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 	shown := p.String()
 	unset := only(w.placed, func(field form.Field) bool {
 		isThere := field.IsHeld() && (describe.IsToggle(field.Item) || field.Item.Value == field.Value)
-		return !isThere && !slices.ContainsFunc(r.Values, func(value Value) bool { return value.Name == field.Label && value.Set })
+		return !isThere && !slices.ContainsFunc(r.Values, func(value stored.Value) bool { return value.Name == field.Label && value.Set })
 	})
 	for _, field := range w.placed {
-		if host := hostOf(field.Item.Origin); !r.isAtHome(host) && !r.hasYes(askSite, host) {
-			return false, &Question{Kind: askSite, Subject: host, Text: "the form is on another site, which would get the values", Quote: host}
+		if host := hostOf(field.Item.Origin); !r.isAtHome(host) && !r.HasYes(stored.AskSite, host) {
+			return false, question(stored.AskSite, "the form is on another site, which would get the values").About(host).Quoting(host)
 		}
 		if shown += "\n" + strings.TrimRight(field.Item.Called(), " :") + ": " + cmp.Or(field.Value, "[secret]"); slices.Contains(unset, field) {
 			names = append(names, field.Label)
@@ -203,7 +204,7 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		return r.noteStep("form "+strings.Join(names, ", "), (&form.Filler{Env: &env}).SetChosen(ctx, unset))
 	}
 	wantedToWrite, approval := false, digest(p.identity(), shown)
-	if r.takeYes(askConfirm, approval) || r.mayGoUnasked(p, w, move{unset[0].Item, byForm}) {
+	if r.TakeYes(stored.AskConfirm, approval) || r.mayGoUnasked(p, w, move{unset[0].Item, byForm}) {
 		err = set(ctx)
 		r.Search.SavedItself = r.tab() != nil && r.tab().Tracker.Accepted() > p.accepted
 	} else {
@@ -213,7 +214,7 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 	case wantedToWrite:
 		// The page shows a value that it could not save.
 		if _, err = r.step(unrecorded(ctx), nil, "reload", "--force"); err == nil {
-			err = &Question{Kind: askConfirm, Subject: approval, Text: "setting these fields sends something at once", Quote: shown}
+			err = question(stored.AskConfirm, "setting these fields sends something at once").About(approval).Quoting(shown)
 		}
 	case isHeld(err):
 		r.markSet(names[0])
@@ -224,14 +225,14 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		failure := command.UsageFailure(err)
 		named := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(failure.Message, `"`+name+`"`) })
 		name := names[max(named, 0)]
-		r.Picks = only(r.Picks, func(answer pick) bool { return answer.Topic != askField || answer.Subject != name })
-		err = &Question{Kind: askStuck, Subject: name, Text: failure.Message, Quote: r.hide(failure.Quote)}
+		r.Picks = only(r.Picks, func(answer stored.Pick) bool { return answer.Topic != stored.AskField || answer.Subject != name })
+		err = question(stored.AskStuck, failure.Message).About(name).Quoting(r.hide(failure.Quote))
 	}
 	return true, err
 }
 
-func (t *Task) markSet(names ...string) {
-	t.eachValue(func(value *Value) { value.Set = value.Set || slices.Contains(names, value.Name) })
+func (r *run) markSet(names ...string) {
+	r.EachValue(func(value *stored.Value) { value.Set = value.Set || slices.Contains(names, value.Name) })
 }
 
 // supplyRequired asks for the value of a field without which the browser will not send a form, unless one is remembered.
@@ -241,13 +242,13 @@ func (r *run) supplyRequired(p *page, w *work) (supplied bool, err error) {
 		if field.Role == "radio" {
 			name = cmp.Or(field.Lead, field.Sections[max(0, len(field.Sections)-2)], name)
 		}
-		kept := only(r.kept, func(answer pick) bool { return answer.Topic == askValue && answer.Subject == name })
+		kept := only(r.kept, func(answer stored.Pick) bool { return answer.Topic == stored.AskValue && answer.Subject == name })
 		switch {
-		case slices.Contains(namesOf(r.Values), name) || r.hasYes("skip", name):
+		case slices.Contains(stored.NamesOf(r.Values), name) || r.HasYes("skip", name):
 		case len(kept) > 0:
-			return true, r.Give(Value{Name: name, Text: kept[0].Key})
+			return true, r.Give(stored.Value{Name: name, Text: kept[0].Key})
 		default:
-			return false, &Question{Kind: askValue, Subject: name, Text: "the form needs a value for this field", Quote: name}
+			return false, question(stored.AskValue, "the form needs a value for this field").About(name).Quoting(name)
 		}
 	}
 	return false, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -28,7 +29,7 @@ type page struct {
 	controls         []*control
 	records          []*snapshot.Record
 	// answers may say which field a value goes into.
-	answers []pick
+	answers []stored.Pick
 }
 
 // observe reads the page, as a step of its own.
@@ -140,7 +141,7 @@ func hostOf(address string) string {
 }
 
 // isAtHome reports whether an address is on the task's site, or below it.
-func (t *Task) isAtHome(address string) bool {
+func (r *run) isAtHome(address string) bool {
 	host := hostOf(address)
-	return slices.ContainsFunc(t.Hosts, func(own string) bool { return own != "" && (host == own || strings.HasSuffix(host, "."+own)) })
+	return slices.ContainsFunc(r.Hosts, func(own string) bool { return own != "" && (host == own || strings.HasSuffix(host, "."+own)) })
 }

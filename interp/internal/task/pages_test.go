@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -59,19 +60,19 @@ func invoices() items {
 }
 
 // taskOf takes a goal with its values and hints, as in "Add a note; title=Milk; ~Notes".
-func taskOf(text string) *Task {
+func taskOf(text string) *run {
 	parts := strings.Split(text, "; ")
-	order := Order{Goal: parts[0], Site: site}
+	order := stored.Order{Goal: parts[0], Site: site}
 	for _, part := range parts[1:] {
 		if name, value, isValue := strings.Cut(part, "="); isValue {
-			order.Values = append(order.Values, Value{Name: name, Text: value})
+			order.Values = append(order.Values, stored.Value{Name: name, Text: value})
 		} else {
 			order.Hints = append(order.Hints, part)
 		}
 	}
-	t := New(order, "default")
+	t := stored.New(order, "default")
 	t.Hosts = []string{hostOf(site)}
-	return t
+	return &run{Task: t}
 }
 
 func (p *page) called(name string) *control {

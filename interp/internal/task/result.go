@@ -16,21 +16,10 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/tally"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 const usualPages = 10
-
-// Found is the list that a task has read.
-type Found struct {
-	Rows  []tally.Row `json:"rows"`
-	Pages int         `json:"pages"`
-	// More says that it stopped before the last page, and Whole that the rows are ready.
-	More  bool `json:"more"`
-	Whole bool `json:"whole,omitempty"`
-	// Until then, Cells are the rows as extract gave them, and Places the column of each field.
-	Cells  [][]string     `json:"cells,omitempty"`
-	Places map[string]int `json:"places,omitempty"`
-}
 
 // collect has extract read the list with all its pages, once it is settled where the fields are and what brings more.
 func (r *run) collect(ctx context.Context, p *page) error {
@@ -39,7 +28,7 @@ func (r *run) collect(ctx context.Context, p *page) error {
 		return r.finishList(ctx, p, fields)
 	}
 	if p.address != r.Search.Start {
-		return &Question{Kind: askStuck, Text: "the browser has left the list's page; open that again", Quote: r.Search.Start}
+		return question(stored.AskStuck, "the browser has left the list's page; open that again").Quoting(r.Search.Start)
 	}
 	ctx = unrecorded(ctx)
 	var list extract.Outline
@@ -76,16 +65,16 @@ func (r *run) collect(ctx context.Context, p *page) error {
 	more := body.More || next != "" && last.has(func(c *control) bool { return c.Called() == strconv.Itoa(body.Pages+1) && c.Loads })
 	if more && (r.Pages == 0 || body.Pages < r.Pages) && slices.ContainsFunc(fields, func(f tally.Field) bool { return f.Summary != "" }) {
 		r.Pages = 10 * cmp.Or(r.Pages, usualPages) // for continue
-		return &Question{Kind: askLimit, Text: fmt.Sprintf("the list goes on after %d pages, so its summary is not known", body.Pages)}
+		return question(stored.AskLimit, fmt.Sprintf("the list goes on after %d pages, so its summary is not known", body.Pages))
 	}
-	r.Search.Address, r.Found = last.address, &Found{Pages: body.Pages, More: more, Cells: body.Rows, Places: places}
+	r.Search.Address, r.Found = last.address, &stored.Found{Pages: body.Pages, More: more, Cells: body.Rows, Places: places}
 	return nil
 }
 
 // filters are the values that had no use on the way to the list. A row counts only if it has each, whole, in the column of its name.
-func (t *Task) filters() []Value {
-	return only(t.Values, func(value Value) bool {
-		return !value.Spent && value.Secret == "" && !slices.Contains(t.login(), value)
+func (r *run) filters() []stored.Value {
+	return only(r.Values, func(value stored.Value) bool {
+		return !value.Spent && value.Secret == "" && !slices.Contains(r.login(), value)
 	})
 }
 
@@ -97,7 +86,7 @@ func (r *run) chooseParts(ctx context.Context, p *page, list extract.Outline, fi
 	}
 	places, parts := map[string]int{}, list.Parts
 	for _, field := range fields {
-		q := &Question{Kind: askField, Subject: field.Name, Text: fmt.Sprintf("which part of a record is its %s?", field.Name), Quote: p.String()}
+		q := question(stored.AskField, fmt.Sprintf("which part of a record is its %s?", field.Name)).About(field.Name).Quoting(p.String())
 		switch places[field.Name] = partFor(field.Name, list.Parts); {
 		case field.Kind == "url":
 			places[field.Name], parts = len(parts), append(slices.Clip(parts), inpage.RecordPart{Selector: "a@href"})
@@ -145,7 +134,7 @@ func (r *run) choosePager(ctx context.Context, p *page, list extract.Outline) (s
 	})
 	if len(known) == 0 && len(mayTurn) > 0 {
 		options := append([]option{{key: "none", label: "none: the list is whole"}}, optionsOf(mayTurn)...)
-		q := &Question{Kind: askButton, Subject: "more of " + r.Goal, Text: "the list may go on; which turns its pages?", Quote: p.String()}
+		q := question(stored.AskButton, "the list may go on; which turns its pages?").About("more of " + r.Goal).Quoting(p.String())
 		chosen, err := r.choose(ctx, p, q, options[:min(len(options), decide.MaxOptions)])
 		if known = []*control{chosen.control}; chosen.control == nil {
 			return "", err
@@ -168,14 +157,14 @@ func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) err
 		isNote := len(row) > 2 && row[0] != "" && strings.Join(row[1:], "") == ""
 		isRecord := !slices.Contains(totals, amounts.Total{Row: i, Sure: true}) && strings.Join(row, "") != ""
 		if isNote || slices.Contains(totals, amounts.Total{Row: i}) {
-			q := &Question{Kind: askForm, Subject: digest(row), Text: "this row may be a total or a note; is it a record?"}
+			q := question(stored.AskForm, "this row may be a total or a note; is it a record?").About(digest(row))
 			q.Quote = strings.Join(row, " | ")
 			chosen, err := r.choose(ctx, p, q, []option{{key: "no", label: "no: leave out " + q.Quote}, {key: "yes", label: "yes: it counts"}})
 			if isRecord = chosen.key == "yes"; err != nil {
 				return err
 			}
 		}
-		differs := func(value Value) bool {
+		differs := func(value stored.Value) bool {
 			column := r.Found.Places[strings.ToLower(value.Name)]
 			return column >= len(row) || !describe.Same(row[column], value.Text)
 		}
@@ -185,13 +174,14 @@ func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) err
 	}
 	if filters := r.filters(); len(filters) > 0 && len(rows) == 0 {
 		r.Found, r.Search.Address = nil, ""
-		return &Question{Kind: askStuck, Subject: filters[0].Name, Text: "no row has the whole value of " + strings.Join(namesOf(filters), ", ")}
+		names := strings.Join(stored.NamesOf(filters), ", ")
+		return question(stored.AskStuck, "no row has the whole value of "+names).About(filters[0].Name)
 	}
 	typed, unreadable := tally.Typed(rows, fields, r.Found.Places)
 	if unreadable != nil {
 		r.Found, r.Search.Address = nil, ""
-		return &Question{Kind: askStuck, Text: unreadable.Error(), Quote: unreadable.Cell}
+		return question(stored.AskStuck, unreadable.Error()).Quoting(unreadable.Cell)
 	}
-	r.Found = &Found{Rows: typed, Pages: r.Found.Pages, More: r.Found.More, Whole: true}
+	r.Found = &stored.Found{Rows: typed, Pages: r.Found.Pages, More: r.Found.More, Whole: true}
 	return nil
 }

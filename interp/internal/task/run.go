@@ -1,3 +1,8 @@
+// Package task works towards a goal in a loop: it looks at the page, takes one step that is certain, and looks again.
+//
+// The goal and the caller's hints choose the way (way.go) and the record (goal.go). It fills in the form (fill.go), sends it once
+// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go). It judges nothing: what is not certain goes
+// to the operator's decider, or becomes a question. The whole of its progress is a stored.Task, saved at each step.
 package task
 
 import (
@@ -13,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -24,12 +30,12 @@ const (
 
 // run is a task while it runs.
 type run struct {
-	*Task
-	store    Store
+	*stored.Task
+	store    stored.Store
 	settings *config.Settings
 	env      *command.Env
 	// kept are the answers that were remembered for the site.
-	kept []pick
+	kept []stored.Pick
 	// before is the page on which it last sent something, if that was in this run.
 	before *page
 	// deciderFailure is why the decider is no longer asked in this run.
@@ -40,26 +46,26 @@ type run struct {
 
 // Run works on a task until it is done, has a question or is paused. The caller holds its lock.
 // An error is a failure that no answer could mend; the task is then paused.
-func Run(ctx context.Context, env *command.Env, t *Task) error {
+func Run(ctx context.Context, env *command.Env, t *stored.Task) error {
 	settings := *env.Settings
 	settings.Diff, settings.Response, settings.AllowErrors = false, "", false
-	r := &run{Task: t, store: StoreOf(&settings), settings: &settings, env: env}
-	t.Status, t.Question, t.Fault = Running, nil, ""
-	err := r.work(flow.Into(ctx, &t.Recording))
-	if question, asks := errors.AsType[*Question](err); asks {
-		if t.Question, err = question, nil; r.deciderFailure != nil {
+	r := &run{Task: t, store: stored.StoreOf(&settings), settings: &settings, env: env}
+	r.Status, r.Question, r.Fault = stored.Running, nil, ""
+	err := r.work(flow.Into(ctx, &r.Recording))
+	if question, asks := errors.AsType[*stored.Question](err); asks {
+		if r.Question, err = question, nil; r.deciderFailure != nil {
 			// A server's error may repeat the page's text.
 			question.Quote += "\nthe decider failed: " + r.deciderFailure.Error()
 		}
 	}
-	if t.Question != nil {
-		t.Status = Asking
-		t.note(Entry{Kind: "question", Text: t.Question.Text})
-	} else if t.Status == Running {
-		t.Status = Paused
+	if r.Question != nil {
+		r.Status = stored.Asking
+		r.Note(stored.Entry{Kind: "question", Text: r.Question.Text})
+	} else if r.Status == stored.Running {
+		r.Status = stored.Paused
 	}
 	if err != nil {
-		t.Fault = command.UsageFailure(err).Message
+		r.Fault = command.UsageFailure(err).Message
 	}
 	return cmp.Or(err, r.save())
 }
@@ -79,20 +85,20 @@ func (r *run) work(ctx context.Context) error {
 	if err := r.tolerate(r.catchUp(ctx)); err != nil {
 		return err
 	}
-	r.kept = r.store.remembered(r.Site)
+	r.kept = r.store.Remembered(r.Site)
 	for len(r.Stages) > 0 || r.Result != nil && (r.Found == nil || !r.Found.Whole) {
 		switch err := r.save(); {
-		case err != nil || r.store.isAskedToPause(r.ID):
+		case err != nil || r.store.IsAskedToPause(r.ID):
 			return err
 		case r.Sending != nil: // an outcome is always looked at
 		case r.Steps >= lastStep || time.Now().After(deadline):
-			return &Question{Kind: askLimit, Text: "it has reached its limit of steps or time", Quote: r.Search.Address}
+			return question(stored.AskLimit, "it has reached its limit of steps or time").Quoting(r.Search.Address)
 		}
 		if err := r.tolerate(r.advance(ctx)); err != nil {
 			return err
 		}
 	}
-	r.Status = Done
+	r.Status = stored.Done
 	return nil
 }
 
@@ -133,12 +139,13 @@ func (r *run) advance(ctx context.Context) error {
 	switch {
 	case len(r.Stages) == 0:
 		return r.collect(ctx, p)
-	case r.takeYes(askDone, ""):
-		evidence := Evidence{Reason: "you have said that it is done"}
-		if unused := only(r.pending(p), func(value Value) bool { return !value.Set }); r.isLastStage() && r.Result == nil && len(unused) > 0 {
-			evidence.Reason += ", though it has not used " + strings.Join(namesOf(unused), ", ")
+	case r.TakeYes(stored.AskDone, ""):
+		evidence := stored.Evidence{Reason: "you have said that it is done"}
+		unused := only(r.pending(p), func(value stored.Value) bool { return !value.Set })
+		if r.isLastStage() && r.Result == nil && len(unused) > 0 {
+			evidence.Reason += ", though it has not used " + strings.Join(stored.NamesOf(unused), ", ")
 		}
-		r.endStage(evidence)
+		r.EndStage(evidence)
 		return nil
 	case r.Sending != nil:
 		return r.judge(ctx, p)
@@ -158,15 +165,15 @@ func (r *run) arriveAt(p *page) {
 	s := &r.Search
 	switch {
 	case s.Pressed:
-		gone := p.place(only(r.Values, func(value Value) bool { return value.Set && !value.Spent })...).missing
-		r.eachValue(func(value *Value) { value.Spent = value.Spent || slices.Contains(gone, *value) })
+		gone := p.place(only(r.Values, func(value stored.Value) bool { return value.Set && !value.Spent })...).missing
+		r.EachValue(func(value *stored.Value) { value.Spent = value.Spent || slices.Contains(gone, *value) })
 	case s.Identity != "" && s.Identity != p.identity():
 		// What was chosen was of another page.
-		*s = progress{Start: s.Start, Opened: p.address, Address: p.address, Document: s.Document, Lacked: s.Lacked}
-		r.forget(askRoute, askButton)
+		*s = stored.Progress{Start: s.Start, Opened: p.address, Address: p.address, Document: s.Document, Lacked: s.Lacked}
+		r.Forget(stored.AskRoute, stored.AskButton)
 	}
 	if p.document != s.Document {
-		r.eachValue(func(value *Value) { value.Set = value.Set && value.Spent })
+		r.EachValue(func(value *stored.Value) { value.Set = value.Set && value.Spent })
 	}
 	s.Document, s.Identity, s.Pressed = p.document, p.identity(), false
 	r.noteLacking(p)
@@ -182,7 +189,7 @@ func (r *run) tolerate(err error) error {
 		return err
 	}
 	failure := command.UsageFailure(err)
-	return &Question{Kind: askStuck, Text: "a step failed: " + failure.Message, Quote: r.hide(failure.Quote)}
+	return question(stored.AskStuck, "a step failed: "+failure.Message).Quoting(r.hide(failure.Quote))
 }
 
 // ofThePage are the failures that are the page's doing, and that the caller may be able to get past.

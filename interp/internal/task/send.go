@@ -14,25 +14,11 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
-// sending is a press whose outcome has not been seen yet, with the page as it was before.
-type sending struct {
-	Signature, Address, Document string
-	Accepted                     int
-	// Names are those of the page's controls.
-	Names []string
-	// Loads says that the press may load a page, which is a request too, and Posts that it does so by POST.
-	Loads, Posts      bool
-	Searches, SignsIn bool
-	// Went says that a request has been seen to go, and Unseen that the browser was lost before the outcome could be seen.
-	Went, Unseen bool
-	// Failed is the verdict's failure, and Complaint the page's words for it.
-	Failed, Complaint string
-}
-
-func sendingOn(p *page) *sending {
-	s := &sending{Address: p.address, Document: p.document, Accepted: p.accepted}
+func sendingOn(p *page) *stored.Sending {
+	s := &stored.Sending{Address: p.address, Document: p.document, Accepted: p.accepted}
 	for _, c := range p.controls {
 		s.Names = append(s.Names, c.Called())
 	}
@@ -42,9 +28,9 @@ func sendingOn(p *page) *sending {
 // digest stands for some values in a task's file.
 func digest(values ...any) string { return fmt.Sprintf("%.12x", sha256.Sum256(output.Marshal(values))) }
 
-func (t *Task) checkCaptcha(p *page) error {
-	if p.Captcha && !t.hasYes(askCaptcha, p.address) {
-		return &Question{Kind: askCaptcha, Subject: p.address, Text: "the page has a CAPTCHA, which a person must solve", Quote: p.String()}
+func (r *run) checkCaptcha(p *page) error {
+	if p.Captcha && !r.HasYes(stored.AskCaptcha, p.address) {
+		return question(stored.AskCaptcha, "the page has a CAPTCHA, which a person must solve").About(p.address).Quoting(p.String())
 	}
 	return nil
 }
@@ -57,9 +43,10 @@ func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
 	}
 	// The signature leaves out what a page may vary, so that a form which comes back is known.
 	s, approval := sendingOn(p), digest(p.identity(), m.Row, m.URL, lines)
-	s.Signature = digest(pathOf(p.address), labelOf(m.control), p.hasDialog, only(r.Values, func(value Value) bool { return value.Set }))
+	set := only(r.Values, func(value stored.Value) bool { return value.Set })
+	s.Signature = digest(pathOf(p.address), labelOf(m.control), p.hasDialog, set)
 	repeats := slices.Contains(r.Sent, s.Signature)
-	if r.takeYes(askConfirm, approval) || !repeats && r.mayGoUnasked(p, w, m) {
+	if r.TakeYes(stored.AskConfirm, approval) || !repeats && r.mayGoUnasked(p, w, m) {
 		return r.commit(ctx, p, s, m)
 	}
 	text := "it is ready to send this, which cannot be undone"
@@ -68,7 +55,7 @@ func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
 		text = "this was sent before; sending it again may do it twice"
 	case len(left) > 0:
 		text += "; it would go without " + strings.Join(left, ", ")
-	case slices.ContainsFunc(r.Picks, func(answer pick) bool { return answer.Topic == askConfirm }):
+	case slices.ContainsFunc(r.Picks, func(answer stored.Pick) bool { return answer.Topic == stored.AskConfirm }):
 		text = "this is not what was approved; " + text
 	case r.Allowed:
 		text = "it is not certain that the goal means this; " + text
@@ -76,8 +63,8 @@ func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
 	for i := range lines {
 		lines[i] = fmt.Sprintf("%.400s", lines[i])
 	}
-	r.forget(askConfirm)
-	return &Question{Kind: askConfirm, Subject: approval, Text: text, Quote: strings.Join(lines, "\n")}
+	r.Forget(stored.AskConfirm)
+	return question(stored.AskConfirm, text).About(approval).Quoting(strings.Join(lines, "\n"))
 }
 
 // mayGoUnasked checks the leave each time, as a task may be resumed under another policy.
@@ -86,7 +73,7 @@ func (r *run) mayGoUnasked(p *page, w *work, m move) bool {
 }
 
 // isSurelyMeant is true if the caller or the decider chose a submit on this page, or if every word and value of the goal fits it.
-func (t *Task) isSurelyMeant(p *page, w *work, m move) bool {
+func (r *run) isSurelyMeant(p *page, w *work, m move) bool {
 	isLost := func(field form.Field) bool {
 		return !isField(m.control) && field.Secret == "" && field.Item.Role == "textbox" && field.Item.Value == "" && field.Value != ""
 	}
@@ -95,9 +82,9 @@ func (t *Task) isSurelyMeant(p *page, w *work, m move) bool {
 		return false
 	case m.wasSeen():
 		return true
-	case len(t.leftOut(p, w, m)) > 0 || t.onlyLooks() || t.Search.Doubt || w.isEmpty() && t.isInUnnamedRecord(p, m):
+	case len(r.leftOut(p, w, m)) > 0 || r.onlyLooks() || r.Search.Doubt || w.isEmpty() && r.isInUnnamedRecord(p, m):
 		return false
-	case len(t.Hints) > 0 && m.by != byHint:
+	case len(r.Hints) > 0 && m.by != byHint:
 		return false
 	}
 	names := slices.Concat(m.Sections, strings.Fields(m.Called()))
@@ -108,11 +95,11 @@ func (t *Task) isSurelyMeant(p *page, w *work, m move) bool {
 		names = append(names, m.Record.Name())
 	}
 	// The verb is not understood. So the page or a hint must have it, or the goal must name each field.
-	unnamed := only(w.placed, func(field form.Field) bool { return !t.goal().Has(field.Label) })
+	unnamed := only(w.placed, func(field form.Field) bool { return !r.goal().Has(field.Label) })
 	if w.isWhole() && !w.byPart && len(unnamed) == 0 || m.by == byHint {
-		return t.isAbout(p, names...)
+		return r.isAbout(p, names...)
 	}
-	return len(t.unmet(p, names...)) == 0
+	return len(r.unmet(p, names...)) == 0
 }
 
 // CheckAllowed refuses --irreversible allow where the operator wants to be asked.
@@ -130,7 +117,7 @@ func (r *run) describeSend(ctx context.Context, p *page, m move) (lines []string
 	if len(r.Search.Record) > 0 {
 		lines = append(lines, "record: "+strings.Join(r.Search.Record, " | "))
 	}
-	for _, value := range only(r.Values, func(value Value) bool { return value.Set && value.Spent }) {
+	for _, value := range only(r.Values, func(value stored.Value) bool { return value.Set && value.Spent }) {
 		lines = append(lines, value.Name+" (earlier): "+cmp.Or(value.Text, "[secret]"))
 	}
 	fields := only(p.fieldsWith(m.control), func(c *control) bool {
@@ -147,7 +134,7 @@ func (r *run) describeSend(ctx context.Context, p *page, m move) (lines []string
 }
 
 // commit notes on disk that a submit is under way, and then makes it.
-func (r *run) commit(ctx context.Context, p *page, s *sending, m move) error {
+func (r *run) commit(ctx context.Context, p *page, s *stored.Sending, m move) error {
 	before := *r.Task
 	before.Picks, s.Loads, s.Posts = slices.Clone(r.Picks), len(m.Forms) > 0 || m.Loads, m.Posts
 	r.noteMove(p, m)
@@ -185,11 +172,11 @@ func (r *run) answerDialog(ctx context.Context, text string) error {
 		text += "\nrecord: " + strings.Join(r.Search.Record, " | ")
 	}
 	approval, tab := digest(r.Search.Address, text), r.tab()
-	if !r.takeYes(askConfirm, approval) || tab == nil {
-		return &Question{Kind: askConfirm, Subject: approval, Text: "the page asks this in a dialog, which continue accepts", Quote: r.hide(text)}
+	if !r.TakeYes(stored.AskConfirm, approval) || tab == nil {
+		return question(stored.AskConfirm, "the page asks this in a dialog, which continue accepts").About(approval).Quoting(r.hide(text))
 	}
 	if r.Sending == nil && len(r.Stages) > 0 {
-		r.Sending = &sending{Address: r.Search.Address, Document: r.Search.Document, Accepted: tab.Tracker.Accepted()}
+		r.Sending = &stored.Sending{Address: r.Search.Address, Document: r.Search.Document, Accepted: tab.Tracker.Accepted()}
 	}
 	return r.noteRefusal(r.step(ctx, nil, "dialog", "accept"))
 }

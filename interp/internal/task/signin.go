@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 // signInForm returns the fields and the button of a form that has one password field, perhaps one other for text, and a button that is
@@ -25,23 +26,23 @@ func (p *page) signInForm() (fields []*control, button *control) {
 	return nil, nil
 }
 
-func (t *Task) wantsSignIn() bool { return t.goal().Starts(describe.SignIn.Words()...) }
+func (r *run) wantsSignIn() bool { return r.goal().Starts(describe.SignIn.Words()...) }
 
 // login returns the secret that is called password, with the value that is called username, until they have been sent.
-func (t *Task) login() []Value {
-	login := only(t.Values, func(value Value) bool {
+func (r *run) login() []stored.Value {
+	login := only(r.Values, func(value stored.Value) bool {
 		return !value.Spent && (strings.EqualFold(value.Name, "username") || strings.EqualFold(value.Name, "password") && value.Secret != "")
 	})
-	if !slices.ContainsFunc(login, func(value Value) bool { return value.Secret != "" }) {
+	if !slices.ContainsFunc(login, func(value stored.Value) bool { return value.Secret != "" }) {
 		return nil
 	}
 	return login
 }
 
 // linkToLogin returns the page's way to its sign-in form, if the task is to sign in.
-func (t *Task) linkToLogin(p *page) *control {
+func (r *run) linkToLogin(p *page) *control {
 	links := p.all(func(c *control) bool { return describe.SignIn.Names(c.Called()) && !c.Submits && !isHidden(c) })
-	if len(links) == 0 || slices.ContainsFunc(t.Search.Names, describe.SignIn.Names) || !t.wantsSignIn() && len(t.login()) < 2 {
+	if len(links) == 0 || slices.ContainsFunc(r.Search.Names, describe.SignIn.Names) || !r.wantsSignIn() && len(r.login()) < 2 {
 		return nil
 	}
 	return links[0]
@@ -53,16 +54,16 @@ func (r *run) loginOn(p *page, isStuck bool) *work {
 	fields, _ := p.signInForm()
 	w := &work{}
 	for _, field := range fields {
-		isOfKind := func(value Value) bool { return !value.Spent && (value.Secret != "") == field.Password }
-		isLabelled := func(value Value) bool { return slices.Contains(p.place(value).placed, value.in(field)) }
+		isOfKind := func(value stored.Value) bool { return !value.Spent && (value.Secret != "") == field.Password }
+		isLabelled := func(value stored.Value) bool { return slices.Contains(p.place(value).placed, valueIn(value, field)) }
 		fitting := slices.Concat(only(r.login(), isOfKind), only(only(r.Values, isOfKind), isLabelled))
 		if any := only(r.Values, isOfKind); len(any) == 1 && r.wantsSignIn() {
 			fitting = any
 		}
 		if len(fitting) > 0 {
-			w.placed = append(w.placed, fitting[0].in(field))
+			w.placed = append(w.placed, valueIn(fitting[0], field))
 		} else if field.Password || field.Value == "" {
-			w.missing = append(w.missing, Value{Name: field.Called()})
+			w.missing = append(w.missing, stored.Value{Name: field.Called()})
 		}
 	}
 	if fields == nil || !w.isWhole() && !r.wantsSignIn() && (!isStuck || len(p.controls) > maxWays/2) {
@@ -74,7 +75,7 @@ func (r *run) loginOn(p *page, isStuck bool) *work {
 // signIn sends a login, which needs no approval.
 func (r *run) signIn(ctx context.Context, p *page, w *work) error {
 	if !w.isWhole() {
-		return &Question{Kind: askLogin, Text: "the site wants a login", Quote: p.String()}
+		return question(stored.AskLogin, "the site wants a login").Quoting(p.String())
 	}
 	if filled, err := r.fill(ctx, p, w); filled || err != nil || r.checkCaptcha(p) != nil {
 		return cmp.Or(err, r.checkCaptcha(p))
@@ -87,14 +88,14 @@ func (r *run) signIn(ctx context.Context, p *page, w *work) error {
 
 // judgeSignIn ends a stage that was only to sign in, on evidence. Any other goes on from where it was going.
 func (r *run) judgeSignIn(ctx context.Context, p *page) error {
-	s, evidence := r.Sending, Evidence{Quote: p.Title}
-	r.eachValue(func(value *Value) { value.Spent, value.Set = value.Spent || value.Set, false })
+	s, evidence := r.Sending, stored.Evidence{Quote: p.Title}
+	r.EachValue(func(value *stored.Value) { value.Spent, value.Set = value.Spent || value.Set, false })
 	cameStraight := len(only(r.Search.Names, describe.SignIn.Names)) == len(r.Search.Names)
 	r.Search.Names, r.Search.Led = append(r.Search.Names, describe.SignIn.Words()...), false
 	switch start := pathOf(r.Search.Start); {
 	case p.has(func(c *control) bool { return c.Password }):
 		r.Sending = nil
-		return &Question{Kind: askLogin, Text: "the site still wants a login", Quote: p.String() + "\n" + r.news(p)}
+		return question(stored.AskLogin, "the site still wants a login").Quoting(p.String() + "\n" + r.news(p))
 	case !r.wantsSignIn() || len(r.unmet(p, hostOf(p.address))) > 0:
 		if r.Sending, r.before = nil, nil; cameStraight && p.isOpen(s) && start != pathOf(s.Address) && start != pathOf(p.address) {
 			return r.open(ctx, r.Search.Start)
@@ -114,16 +115,16 @@ func (r *run) judgeSignIn(ctx context.Context, p *page) error {
 	if evidence.Reason == "" {
 		return r.askIfDone(p, "it has given the login, and nothing shows for certain that the site took it")
 	}
-	r.endStage(evidence)
+	r.EndStage(evidence)
 	return nil
 }
 
 // isOpen is false of an error, and of a page that may want a second factor: it has an empty field, and little else.
-func (p *page) isOpen(s *sending) bool {
+func (p *page) isOpen(s *stored.Sending) bool {
 	isEmpty := func(c *control) bool { return describe.TakesText(c) && c.Value == "" && !describe.IsSearchBox(c) }
 	return p.status < 400 && (!p.has(isEmpty) || len(p.controls) > len(s.Names)+2) && !p.has(func(c *control) bool { return c.Password })
 }
 
-func (p *page) isPast(s *sending) bool {
+func (p *page) isPast(s *stored.Sending) bool {
 	return p != nil && p.isOpen(s) && pathOf(p.address) != pathOf(s.Address)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 // step runs a command under every guard of the call. If it has a target, that means the control.
@@ -36,20 +37,20 @@ func (r *run) step(ctx context.Context, on *control, words ...string) (result ou
 
 // noteStep counts and traces a step. One that the policy holds becomes a question.
 func (r *run) noteStep(step string, err error) error {
-	entry := Entry{Kind: "step", Text: r.hide(step)}
+	entry := stored.Entry{Kind: "step", Text: r.hide(step)}
 	if r.Steps++; err != nil {
 		entry.Text += fmt.Sprintf(" [%s]", drivers.CodeOf(err))
 	}
-	if r.note(entry); drivers.CodeOf(err) == codes.ConfirmationRequired {
-		return &Question{Kind: askOperator, Text: "the policy holds this step: " + command.UsageFailure(err).Hint, Quote: r.hide(step)}
+	if r.Note(entry); drivers.CodeOf(err) == codes.ConfirmationRequired {
+		return question(stored.AskOperator, "the policy holds this step: "+command.UsageFailure(err).Hint).Quoting(r.hide(step))
 	}
 	return err
 }
 
 // isHeld reports whether a step waits for the operator. It runs when they confirm it, so the task goes on as though it had.
 func isHeld(err error) bool {
-	question, asks := errors.AsType[*Question](err)
-	return asks && question.Kind == askOperator
+	question, asks := errors.AsType[*stored.Question](err)
+	return asks && question.Kind == stored.AskOperator
 }
 
 // outOfReach are the failures of a press that was not made.
@@ -77,7 +78,7 @@ func (r *run) open(ctx context.Context, address string) error {
 
 // forcing lets a step leave unsaved changes behind, if they are the task's own.
 func (r *run) forcing(words ...string) []string {
-	if slices.ContainsFunc(r.Values, func(value Value) bool { return value.Set && !value.Spent }) {
+	if slices.ContainsFunc(r.Values, func(value stored.Value) bool { return value.Set && !value.Spent }) {
 		return append(words, "--force")
 	}
 	return words

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -67,7 +68,7 @@ func (r *run) goOn(ctx context.Context, p *page) error {
 // callersMove returns the control that an answer, the next hint or a remembered answer names, if any.
 func (r *run) callersMove(p *page) move {
 	ways := optionsOf(p.all(isWay))
-	if one := picked(r.Picks, askRoute, r.Stages[0], ways); one.control != nil {
+	if one := picked(r.Picks, stored.AskRoute, r.Stages[0], ways); one.control != nil {
 		return move{one.control, byCaller}
 	}
 	if len(r.Hints) > 0 {
@@ -78,18 +79,18 @@ func (r *run) callersMove(p *page) move {
 	}
 	// Which record is meant differs from task to task.
 	ways = only(ways, func(o option) bool { return !r.hasTaken(p, o.control) && (o.Record == nil || len(o.Record.Texts) < 2) })
-	return move{picked(r.kept, askRoute, r.Stages[0], ways).control, byMemory}
+	return move{picked(r.kept, stored.AskRoute, r.Stages[0], ways).control, byMemory}
 }
 
 // hinted finds the next hint as ~ does: in the record that is named, then on the page, then in a closed menu. More than one is a tie.
-func (t *Task) hinted(p *page) []*control {
-	named, by := t.namedRecords(p)
+func (r *run) hinted(p *page) []*control {
+	named, by := r.namedRecords(p)
 	for _, isAmong := range []func(*control) bool{
 		func(c *control) bool { return len(named) == 1 && c.Record == named[0] },
 		func(c *control) bool { return !isHidden(c) && (by == nil || !actsOnRecord(c)) },
 		isHidden,
 	} {
-		if found := describe.Find(itemsOf(only(p.all(isWay), isAmong)), t.Hints[0], describe.Click); found.Winner != nil {
+		if found := describe.Find(itemsOf(only(p.all(isWay), isAmong)), r.Hints[0], describe.Click); found.Winner != nil {
 			return p.controlsOf(*found.Winner)
 		} else if found.IsThere() {
 			return p.controlsOf(found.Tied...)
@@ -100,17 +101,17 @@ func (t *Task) hinted(p *page) []*control {
 
 // goalsControls returns the controls whose whole name stands in the goal: those of a record that is named, else what opens such a
 // record, else the page's own. More than one is a tie. While hints are left, they alone are the way.
-func (t *Task) goalsControls(p *page) []*control {
-	if len(t.Hints) > 0 {
+func (r *run) goalsControls(p *page) []*control {
+	if len(r.Hints) > 0 {
 		return nil
 	}
-	goal := t.goal()
-	records, by := t.namedRecords(p)
+	goal := r.goal()
+	records, by := r.namedRecords(p)
 	fresh := withoutRepeats(p.all(func(c *control) bool {
-		return !isField(c) && !isHidden(c) && !t.hasTaken(p, c) && (!c.Loads || t.isAtHome(c.URL) && c.URL != p.address)
+		return !isField(c) && !isHidden(c) && !r.hasTaken(p, c) && (!c.Loads || r.isAtHome(c.URL) && c.URL != p.address)
 	}))
 	named := only(fresh, func(c *control) bool {
-		return slices.ContainsFunc(shownNames(c), goal.Has) && (!t.onlyLooks() || !describe.Show.Names(c.Called()))
+		return slices.ContainsFunc(shownNames(c), goal.Has) && (!r.onlyLooks() || !describe.Show.Names(c.Called()))
 	})
 	if acting := only(named, func(c *control) bool { return actsOnRecord(c) && slices.Contains(records, c.Record) }); len(acting) > 0 {
 		return acting
@@ -122,9 +123,9 @@ func (t *Task) goalsControls(p *page) []*control {
 		return only(fresh, opensRecord)
 	}
 	// The goal's verb must wait for the record that a value may name.
-	lacksRecord := slices.ContainsFunc(t.pending(p), func(value Value) bool { return goal.Has(value.Name) })
+	lacksRecord := slices.ContainsFunc(r.pending(p), func(value stored.Value) bool { return goal.Has(value.Name) })
 	named = only(named, func(c *control) bool {
-		isUsed := c.Loads && slices.ContainsFunc(t.Search.Names, func(name string) bool { return describe.Alike(name, c.Called()) })
+		isUsed := c.Loads && slices.ContainsFunc(r.Search.Names, func(name string) bool { return describe.Alike(name, c.Called()) })
 		return !actsOnRecord(c) && !isUsed && (!lacksRecord || !goal.Starts(shownNames(c)...))
 	})
 	return withoutParts(ownFirst(named), (*control).Called)
@@ -153,24 +154,24 @@ func takenKey(p *page, c *control) string {
 	return cmp.Or(addressOf(c), pathOf(p.address)+" "+labelOf(c))
 }
 
-func (t *Task) hasTaken(p *page, c *control) bool {
-	return slices.Contains(t.Search.Taken, takenKey(p, c))
+func (r *run) hasTaken(p *page, c *control) bool {
+	return slices.Contains(r.Search.Taken, takenKey(p, c))
 }
 
 // sends reports whether a move may be what the goal is for, and so needs approval. Any other only leads on.
-func (t *Task) sends(p *page, w *work, m move) bool {
-	hintsLeft := len(t.Hints) > 1 || len(t.Hints) == 1 && m.by != byHint
+func (r *run) sends(p *page, w *work, m move) bool {
+	hintsLeft := len(r.Hints) > 1 || len(r.Hints) == 1 && m.by != byHint
 	switch {
-	case t.onlyLooks() || w.searches() || describe.SignIn.Names(m.Called()):
+	case r.onlyLooks() || w.searches() || describe.SignIn.Names(m.Called()):
 		return m.Submits && m.Posts
 	case m.Submits || w.isWhole():
 		return true
-	case len(t.leftOut(p, w, m)) > 0 || hintsLeft || m.HasPopup || m.Opens || len(m.Cells) > 0 || isField(m.control):
+	case len(r.leftOut(p, w, m)) > 0 || hintsLeft || m.HasPopup || m.Opens || len(m.Cells) > 0 || isField(m.control):
 		return false
 	case actsOnRecord(m.control):
 		return true
 	case m.Loads:
-		return t.isLastStage() && t.goal().Starts(shownNames(m.control)...)
+		return r.isLastStage() && r.goal().Starts(shownNames(m.control)...)
 	}
 	return m.Role == "button" || !m.wasSeen()
 }
@@ -202,7 +203,7 @@ func (r *run) take(ctx context.Context, p *page, w *work, m move) (err error) {
 		return err
 	}
 	if r.noteMove(p, m); w.isWhole() {
-		r.Sending = &sending{Address: p.address, Document: p.document, Searches: true}
+		r.Sending = &stored.Sending{Address: p.address, Document: p.document, Searches: true}
 	}
 	return err
 }
@@ -212,15 +213,16 @@ func (r *run) noteMove(p *page, m move) {
 	s, used := &r.Search, r.recordValues(p, m)
 	s.Doubt = s.Doubt && !m.wasSeen() || r.isInUnnamedRecord(p, m)
 	if len(used) > 0 || actsOnRecord(m.control) || m.Record != nil && s.Record != nil {
-		s.Record, s.Names, s.Used = m.Record.Texts, append(s.Names, m.Record.Name()), append(s.Used, namesOf(used)...)
+		s.Record, s.Names, s.Used = m.Record.Texts, append(s.Names, m.Record.Name()), append(s.Used, stored.NamesOf(used)...)
 	}
 	if m.by == byHint {
 		r.Hints = r.Hints[1:]
 	}
 	s.Taken, s.Names = append(s.Taken, takenKey(p, m.control)), append(s.Names, m.Called())
 	s.Opened, s.Led, s.Pressed = cmp.Or(addressOf(m.control), s.Opened), m.by != byGoal, true
-	r.forget(askRoute, askButton)
-	r.noteDecision(Entry{Kind: askRoute, Text: "what is pressed next?", By: string(m.by), Options: []Choice{{labelOf(m.control), 1, ""}}})
+	r.Forget(stored.AskRoute, stored.AskButton)
+	chosen := []stored.Choice{{Label: labelOf(m.control), Probability: 1}}
+	r.noteDecision(stored.Entry{Kind: stored.AskRoute, Text: "what is pressed next?", By: string(m.by), Options: chosen})
 }
 
 // A question lists so many of a page's own controls, of those in its records, and of its fields.
@@ -231,7 +233,7 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	if err := r.checkCaptcha(p); err != nil {
 		return err
 	}
-	q := &Question{Kind: askRoute, Text: "which way leads to the goal?", Quote: p.String()}
+	q := question(stored.AskRoute, "which way leads to the goal?").Quoting(p.String())
 	if len(r.Hints) > 0 {
 		tied = r.hinted(p)
 		if len(tied) != 1 {
@@ -250,25 +252,25 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	ways := only(r.waysOn(p, tied), func(way option) bool { return !slices.Contains(fields, way) })
 	if q.Ways = len(ways); len(w.missing) > 0 {
 		q.Subject = w.missing[0].Name
-		q.Text += " Or which field takes the first of these, which have no place yet: " + strings.Join(namesOf(w.missing), ", ")
+		q.Text += " Or which field takes the first of these, which have no place yet: " + strings.Join(stored.NamesOf(w.missing), ", ")
 		if len(w.placed)+len(w.tied) > 0 {
-			q.Kind = askField
+			q.Kind = stored.AskField
 		}
 	}
 	chosen, err := r.choose(ctx, p, q, append(fields, ways...))
 	if err != nil {
 		return err
 	} else if slices.Contains(fields, chosen) {
-		r.Picks = append(r.Picks, pick{askField, q.Subject, chosen.key})
+		r.Picks = append(r.Picks, stored.Pick{Topic: stored.AskField, Subject: q.Subject, Key: chosen.key})
 		return nil
 	}
 	return r.take(ctx, p, w, move{chosen.control, byDecider})
 }
 
 // waysOn lists some first controls, then the page's own, then those of the records that are nearest to the goal's words.
-func (t *Task) waysOn(p *page, first []*control) (listed []option) {
-	words := strings.Join(t.Hints, " ") + " " + t.Stages[0]
-	for _, value := range t.pending(p) {
+func (r *run) waysOn(p *page, first []*control) (listed []option) {
+	words := strings.Join(r.Hints, " ") + " " + r.Stages[0]
+	for _, value := range r.pending(p) {
 		words += " " + value.Text
 	}
 	all := p.all(isWay)

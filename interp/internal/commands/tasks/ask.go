@@ -15,7 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/task"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 func askCommands() cli.Table {
@@ -94,7 +94,7 @@ func (c *ask) judge(ctx context.Context, env *command.Env, state string) (output
 	judged := askResult{Answer: question.Options[index].Label, Confidence: rounded(confidence), Decider: env.Settings.Decider}
 	score := 0.0
 	for i, probability := range answer.Probabilities {
-		judged.Options = append(judged.Options, task.Choice{Label: question.Options[i].Label, Probability: rounded(probability)})
+		judged.Options = append(judged.Options, stored.Choice{Label: question.Options[i].Label, Probability: rounded(probability)})
 		score += float64(i) * probability / (1 - answer.None())
 	}
 	if confidence < thresholds[decide.Ask] {
@@ -127,7 +127,7 @@ type phrase struct {
 func (c *ask) lookForWords(state string) (output.Result, error) {
 	unjudged := askResult{Decider: "builtin"}
 	for _, option := range c.question(state).Options {
-		unjudged.Options = append(unjudged.Options, task.Choice{Label: option.Label})
+		unjudged.Options = append(unjudged.Options, stored.Choice{Label: option.Label})
 	}
 	result := output.Done(unjudged)
 	if len(c.Level) > 0 {

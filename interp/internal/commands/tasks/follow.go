@@ -15,7 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/tally"
-	"github.com/agentbrowser/agent-browser/interp/internal/task"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -41,12 +41,12 @@ type named struct {
 	ID string `arg:"" name:"id"`
 }
 
-func isVisible(env *command.Env, t *task.Task) bool {
+func isVisible(env *command.Env, t *stored.Task) bool {
 	return !env.Host.OneSession || t.Session == env.Settings.Session
 }
 
-func (n named) load(env *command.Env) (*task.Task, error) {
-	t, err := task.StoreOf(env.Settings).Load(n.ID)
+func (n named) load(env *command.Env) (*stored.Task, error) {
+	t, err := stored.StoreOf(env.Settings).Load(n.ID)
 	if err == nil && !isVisible(env, t) {
 		return nil, drivers.Errorf(codes.NoSuchName, "this client has no such task").Try("task list")
 	}
@@ -54,7 +54,7 @@ func (n named) load(env *command.Env) (*task.Task, error) {
 }
 
 // ended tells how a task stands after a run. Anything but done is a failure.
-func ended(env *command.Env, t *task.Task, err error) (output.Result, error) {
+func ended(env *command.Env, t *stored.Task, err error) (output.Result, error) {
 	if t == nil {
 		return output.Result{}, err
 	}
@@ -64,17 +64,17 @@ func ended(env *command.Env, t *task.Task, err error) (output.Result, error) {
 		return output.Result{}, err
 	case err != nil:
 		failure := *command.UsageFailure(err)
-		if t.Status == task.Paused && t.Steps > 1 {
+		if t.Status == stored.Paused && t.Steps > 1 {
 			failure.Hint = strings.TrimPrefix(failure.Hint+"; then task resume "+t.ID, "; then ")
 		}
 		return result, &failure
-	case t.Status == task.Asking:
+	case t.Status == stored.Asking:
 		return asked(result, t)
-	case t.Status == task.Running:
+	case t.Status == stored.Running:
 		return result, drivers.Errorf(codes.Timeout, "the task is still running").Try("task wait %s", t.ID)
-	case t.Status == task.Paused:
+	case t.Status == stored.Paused:
 		return result, drivers.Errorf(codes.Paused, "%s", cmp.Or(t.Fault, "the task is paused")).Try("task resume %s", t.ID)
-	case t.Status == task.Aborted:
+	case t.Status == stored.Aborted:
 		return result, drivers.Errorf(codes.Cancelled, "the task was ended before its goal").Try("task trace %s to see how far it got", t.ID)
 	}
 	evidence := t.Evidence
@@ -101,13 +101,13 @@ func ended(env *command.Env, t *task.Task, err error) (output.Result, error) {
 	return result.Quote(strings.Join(lines, "\n")), nil
 }
 
-func asked(result output.Result, t *task.Task) (output.Result, error) {
+func asked(result output.Result, t *stored.Task) (output.Result, error) {
 	q := t.Question
-	shown := questionResult{Kind: q.Kind, Text: q.Text, Quote: q.Quote, Choices: []task.Choice{}, Tried: []string{}}
+	shown := questionResult{Kind: q.Kind, Text: q.Text, Quote: q.Quote, Choices: []stored.Choice{}, Tried: []string{}}
 	lines := []string{q.Quote}
 	for i, choice := range q.Choices {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, choice.Label))
-		shown.Choices = append(shown.Choices, task.Choice{Label: choice.Label, Probability: choice.Probability})
+		shown.Choices = append(shown.Choices, stored.Choice{Label: choice.Label, Probability: choice.Probability})
 	}
 	for _, entry := range t.Trace {
 		if entry.Kind == "step" {
@@ -125,7 +125,7 @@ type listTasks struct{ command.Offline }
 
 func (listTasks) Run(_ context.Context, env *command.Env) (output.Result, error) {
 	summaries, lines := []summary{}, []string{}
-	for _, t := range task.StoreOf(env.Settings).All() {
+	for _, t := range stored.StoreOf(env.Settings).All() {
 		if isVisible(env, t) && len(lines) < maxListed {
 			summaries, lines = append(summaries, summaryOf(t)), append(lines, summaryOf(t).String())
 		}
@@ -144,7 +144,7 @@ func (c *status) Run(_ context.Context, env *command.Env) (output.Result, error)
 		return output.Result{}, err
 	}
 	result := output.Say(summaryOf(t), "%s", summaryOf(t))
-	if t.Status == task.Asking {
+	if t.Status == stored.Asking {
 		result = result.Say("It asks: %s; task result %s shows the choices", t.Question.Text, t.ID)
 	}
 	return result, nil
@@ -165,7 +165,7 @@ func (*wait) Waits(settings *config.Settings) time.Duration {
 func (c *wait) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err == nil {
-		t, err = task.StoreOf(env.Settings).Await(ctx, c.ID)
+		t, err = stored.StoreOf(env.Settings).Await(ctx, c.ID)
 	}
 	return ended(env, t, err)
 }
@@ -213,9 +213,9 @@ type pause struct {
 func (c *pause) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err == nil {
-		t, err = task.StoreOf(env.Settings).Pause(ctx, c.ID)
+		t, err = stored.StoreOf(env.Settings).Pause(ctx, c.ID)
 	}
-	if err != nil || t.Status == task.Running {
+	if err != nil || t.Status == stored.Running {
 		return ended(env, t, err)
 	}
 	return output.Say(summaryOf(t), "%s", summaryOf(t)), nil
@@ -227,16 +227,16 @@ func (c *abort) Run(ctx context.Context, env *command.Env) (output.Result, error
 	if _, err := c.pause.Run(ctx, env); err != nil {
 		return output.Result{}, err
 	}
-	store := task.StoreOf(env.Settings)
+	store := stored.StoreOf(env.Settings)
 	t, release, err := store.Take(ctx, c.ID)
 	if err != nil {
 		return output.Result{}, err
 	}
 	defer release()
-	if t.Status == task.Done {
+	if t.Status == stored.Done {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "the task is done already").Try("task result %s", t.ID)
 	}
-	t.Status, t.Question = task.Aborted, nil
+	t.Status, t.Question = stored.Aborted, nil
 	env.Inbox.Withdraw(t.ID)
 	return output.DoneUnless(summaryOf(t), store.Save(t))
 }
@@ -255,7 +255,7 @@ func (c *save) Run(_ context.Context, env *command.Env) (output.Result, error) {
 	if err != nil {
 		return output.Result{}, err
 	}
-	if t.Status != task.Done {
+	if t.Status != stored.Done {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "the task is not done").Try("task status %s", t.ID)
 	}
 	var params []flow.Param

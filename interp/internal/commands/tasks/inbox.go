@@ -9,12 +9,12 @@ import (
 
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
-	"github.com/agentbrowser/agent-browser/interp/internal/task"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 // offerQuestion puts a task's question, if it has one, in the inbox. An answer there lets it go on in the background.
-func offerQuestion(env *command.Env, t *task.Task) {
-	if t.Status != task.Asking {
+func offerQuestion(env *command.Env, t *stored.Task) {
+	if t.Status != stored.Asking {
 		return
 	}
 	id, deputy, sessions, name := t.ID, env.Runner.Deputy(env.Settings), env.Sessions, t.Session

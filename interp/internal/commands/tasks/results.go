@@ -3,21 +3,21 @@ package tasks
 import (
 	"fmt"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/task"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 // These are the JSON that steps print. A released field may not be removed or renamed.
 
 type summary struct {
-	Task    string      `json:"task"`
-	Status  task.Status `json:"status"`
-	Goal    string      `json:"goal"`
-	Session string      `json:"session"`
-	Steps   int         `json:"steps"`
-	Tokens  int         `json:"tokens"`
+	Task    string        `json:"task"`
+	Status  stored.Status `json:"status"`
+	Goal    string        `json:"goal"`
+	Session string        `json:"session"`
+	Steps   int           `json:"steps"`
+	Tokens  int           `json:"tokens"`
 }
 
-func summaryOf(t *task.Task) summary {
+func summaryOf(t *stored.Task) summary {
 	return summary{t.ID, t.Status, t.Goal, t.Session, t.Steps, t.Tokens}
 }
 
@@ -47,22 +47,22 @@ type questionField struct {
 }
 
 type questionResult struct {
-	Kind    string        `json:"kind"`
-	Text    string        `json:"text"`
-	Quote   string        `json:"quote"`
-	Choices []task.Choice `json:"choices"`
-	Tried   []string      `json:"tried"`
+	Kind    string          `json:"kind"`
+	Text    string          `json:"text"`
+	Quote   string          `json:"quote"`
+	Choices []stored.Choice `json:"choices"`
+	Tried   []string        `json:"tried"`
 }
 
 type traceField struct {
-	Trace []task.Entry `json:"trace"`
+	Trace []stored.Entry `json:"trace"`
 }
 
 type askResult struct {
-	Answer     string        `json:"answer"`
-	Confidence float64       `json:"confidence"`
-	Options    []task.Choice `json:"options"`
-	Decider    string        `json:"decider"`
+	Answer     string          `json:"answer"`
+	Confidence float64         `json:"confidence"`
+	Options    []stored.Choice `json:"options"`
+	Decider    string          `json:"decider"`
 }
 
 type scoreField struct {

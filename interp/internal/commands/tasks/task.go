@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/tally"
 	"github.com/agentbrowser/agent-browser/interp/internal/task"
+	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
 // Commands returns the family, in the order of help.
@@ -57,14 +58,14 @@ type inBackground struct {
 	Background bool `help:"Return at once; task wait follows it"`
 }
 
-func (g given) values() ([]task.Value, error) {
-	var order task.Order
+func (g given) values() ([]stored.Value, error) {
+	var order stored.Order
 	for i, pair := range slices.Concat(g.Param, g.Secret) {
 		name, text, found := strings.Cut(pair, "=")
-		value := task.Value{Name: name, Text: text}
+		value := stored.Value{Name: name, Text: text}
 		if i >= len(g.Param) {
-			if value = (task.Value{Name: name, Secret: text}); !found {
-				value = task.Value{Name: "password", Secret: pair}
+			if value = (stored.Value{Name: name, Secret: text}); !found {
+				value = stored.Value{Name: "password", Secret: pair}
 			}
 		} else if !found {
 			value.Name = ""
@@ -102,7 +103,7 @@ func (c *start) Validate() error {
 }
 
 func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err error) {
-	order := task.Order{
+	order := stored.Order{
 		Goal: c.Goal, Hints: c.Hint, DoneWhen: c.DoneWhen, Result: c.Result, Pages: int(c.Pages), Allowed: c.Irreversible == "allow",
 		Confidence: c.Confidence, MaxSteps: int(c.MaxSteps), MaxTokens: int(c.MaxTokens), TimeLimit: time.Duration(c.TimeLimit) * time.Second,
 		Plan: slices.DeleteFunc(c.Plan, func(milestone string) bool { return strings.TrimSpace(milestone) == "" }),
@@ -121,19 +122,19 @@ func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err
 	if order.Allowed && err == nil {
 		err = task.CheckAllowed(env)
 	}
-	t := task.New(order, env.Settings.Session)
+	t := stored.New(order, env.Settings.Session)
 	if err == nil {
-		err = task.StoreOf(env.Settings).Add(t)
+		err = stored.StoreOf(env.Settings).Add(t)
 	}
 	if err != nil {
 		return output.Result{}, err
 	}
-	return c.proceed(ctx, env, t.ID, func(*task.Task) error { return nil })
+	return c.proceed(ctx, env, t.ID, func(*stored.Task) error { return nil })
 }
 
 // proceed takes a task, prepares it, and runs it in its own session unless it has ended.
-func (b inBackground) proceed(ctx context.Context, env *command.Env, id string, prepare func(*task.Task) error) (output.Result, error) {
-	store := task.StoreOf(env.Settings)
+func (b inBackground) proceed(ctx context.Context, env *command.Env, id string, prepare func(*stored.Task) error) (output.Result, error) {
+	store := stored.StoreOf(env.Settings)
 	if _, err := (named{id}).load(env); err != nil {
 		return output.Result{}, err
 	}
@@ -143,16 +144,16 @@ func (b inBackground) proceed(ctx context.Context, env *command.Env, id string, 
 	}
 	own, settings := *env, *env.Settings
 	own.Settings, settings.Session = &settings, t.Session
-	if err = prepare(t); err == nil && t.Status == task.Paused {
-		t.Status = task.Running
+	if err = prepare(t); err == nil && t.Status == stored.Paused {
+		t.Status = stored.Running
 	}
 	if err == nil {
 		err = store.Save(t)
 	}
-	if t.Status != task.Asking {
+	if t.Status != stored.Asking {
 		env.Inbox.Withdraw(id)
 	}
-	if err != nil || t.Status != task.Running {
+	if err != nil || t.Status != stored.Running {
 		release()
 		return ended(env, t, err)
 	}
@@ -188,14 +189,14 @@ func (c *answer) Validate() error {
 }
 
 func (c *answer) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	reply := task.Reply{Word: strings.ToLower(c.Answer), Value: c.Value, Hints: c.Hint, Remember: c.Remember}
+	reply := stored.Reply{Word: strings.ToLower(c.Answer), Value: c.Value, Hints: c.Hint, Remember: c.Remember}
 	if reply.Allowed = c.Irreversible == "allow"; reply.Allowed {
 		if err := task.CheckAllowed(env); err != nil {
 			return output.Result{}, err
 		}
 	}
 	reply.Values, _ = c.values()
-	result, err := c.proceed(ctx, env, c.ID, func(t *task.Task) error { return t.Answer(task.StoreOf(env.Settings), reply) })
+	result, err := c.proceed(ctx, env, c.ID, func(t *stored.Task) error { return t.Answer(stored.StoreOf(env.Settings), reply) })
 	if reply.Word == "abort" && drivers.CodeOf(err) == codes.Cancelled {
 		return result.Say("✓ Aborted"), nil
 	}
@@ -209,5 +210,5 @@ type resume struct {
 }
 
 func (c *resume) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	return c.proceed(ctx, env, c.ID, func(*task.Task) error { return nil })
+	return c.proceed(ctx, env, c.ID, func(*stored.Task) error { return nil })
 }

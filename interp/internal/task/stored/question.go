@@ -1,4 +1,4 @@
-package task
+package stored
 
 import (
 	"cmp"
@@ -26,6 +26,18 @@ type Question struct {
 
 func (q *Question) Error() string { return q.Text }
 
+// About sets the subject.
+func (q *Question) About(subject string) *Question {
+	q.Subject = subject
+	return q
+}
+
+// Quoting adds the page's words.
+func (q *Question) Quoting(quote string) *Question {
+	q.Quote = quote
+	return q
+}
+
 // Choice is an option, with a decider's probability if one was asked. Key names it across observations.
 type Choice struct {
 	Label       string  `json:"label"`
@@ -35,55 +47,55 @@ type Choice struct {
 
 // The kinds of question.
 const (
-	askRoute    = string(decide.Route)
-	askForm     = string(decide.Form)
-	askField    = string(decide.Field)
-	askButton   = string(decide.Button)
-	askDone     = string(decide.Done)
-	askConfirm  = "confirm"
-	askValue    = "value"
-	askLogin    = "login"
-	askCaptcha  = "captcha"
-	askSite     = "site"
-	askRejected = "rejected"
-	askOperator = "operator"
-	askStuck    = "stuck"
-	askLimit    = "limit"
+	AskRoute    = string(decide.Route)
+	AskForm     = string(decide.Form)
+	AskField    = string(decide.Field)
+	AskButton   = string(decide.Button)
+	AskDone     = string(decide.Done)
+	AskConfirm  = "confirm"
+	AskValue    = "value"
+	AskLogin    = "login"
+	AskCaptcha  = "captcha"
+	AskSite     = "site"
+	AskRejected = "rejected"
+	AskOperator = "operator"
+	AskStuck    = "stuck"
+	AskLimit    = "limit"
 )
 
 // Answers says how a question is answered, after "task answer ID".
 func (q *Question) Answers() string {
 	const onward = `--hint "NAME; NAME"`
 	return cmp.Or(map[string]string{
-		askRoute: "NUMBER and then " + onward + " for the rest of the way, or either; --param LABEL=VALUE to relabel a value; " +
+		AskRoute: "NUMBER and then " + onward + " for the rest of the way, or either; --param LABEL=VALUE to relabel a value; " +
 			"yes if the goal is reached; or abort",
-		askField:   "NUMBER, --param LABEL=VALUE to relabel a value, skip to leave it out, " + onward + " to go on, or abort",
-		askDone:    "yes if it is done, no or " + onward + " to go on, or abort",
-		askConfirm: "continue to send it, or abort", askValue: "--value TEXT, --secret LABEL=NAME, or skip",
-		askLogin:   "--param username=NAME --secret password=NAME; or sign in yourself, and continue",
-		askCaptcha: "continue, after a handoff to the person", askSite: "continue to allow that, or abort",
-		askRejected: "--param NAME=VALUE to correct it, or abort", askOperator: "continue, once that is done", askLimit: "continue or abort",
-		askStuck: "--param NAME=VALUE, skip or abort; or act yourself, and continue",
+		AskField:   "NUMBER, --param LABEL=VALUE to relabel a value, skip to leave it out, " + onward + " to go on, or abort",
+		AskDone:    "yes if it is done, no or " + onward + " to go on, or abort",
+		AskConfirm: "continue to send it, or abort", AskValue: "--value TEXT, --secret LABEL=NAME, or skip",
+		AskLogin:   "--param username=NAME --secret password=NAME; or sign in yourself, and continue",
+		AskCaptcha: "continue, after a handoff to the person", AskSite: "continue to allow that, or abort",
+		AskRejected: "--param NAME=VALUE to correct it, or abort", AskOperator: "continue, once that is done", AskLimit: "continue or abort",
+		AskStuck: "--param NAME=VALUE, skip or abort; or act yourself, and continue",
 	}[q.Kind], "NUMBER or abort; or act yourself, and continue")
 }
 
 // Replies lists those of the answers, besides a choice's number, that are one word or one flag with a text.
 func (q *Question) Replies() []string {
 	switch q.Kind {
-	case askValue:
+	case AskValue:
 		return []string{"--value", "skip", "abort"}
-	case askDone:
+	case AskDone:
 		return []string{"yes", "no", "abort"}
-	case askRoute:
+	case AskRoute:
 		return []string{"--hint", "yes", "continue", "abort"}
-	case askField, askStuck:
+	case AskField, AskStuck:
 		return []string{"--hint", "continue", "skip", "abort"}
 	}
 	return []string{"continue", "abort"}
 }
 
-// pick is an answer that stands: of the options for some subject, the one with this key.
-type pick struct{ Topic, Subject, Key string }
+// Pick is an answer that stands: of the options for some subject, the one with this key.
+type Pick struct{ Topic, Subject, Key string }
 
 // Reply is the caller's answer. Word is a number, continue, yes, no, skip, abort or "".
 type Reply struct {
@@ -112,13 +124,13 @@ func (t *Task) Answer(store Store, reply Reply) error {
 			return command.UsageFailure(err)
 		}
 		// It may have been taken for a record's name.
-		t.Search.Used = only(t.Search.Used, func(name string) bool { return name != value.Name })
+		t.Search.Used = slices.DeleteFunc(t.Search.Used, func(name string) bool { return name == value.Name })
 	}
 	// An answer about the way is all of the way that is left.
-	if len(reply.Hints) > 0 || lasting != nil && lasting.Topic == askRoute {
+	if len(reply.Hints) > 0 || lasting != nil && lasting.Topic == AskRoute {
 		t.Hints = splitHints(reply.Hints)
 	}
-	if t.note(Entry{Kind: "answer", Text: cmp.Or(reply.Word, "values or hints")}); t.Status == Asking {
+	if t.Note(Entry{Kind: "answer", Text: cmp.Or(reply.Word, "values or hints")}); t.Status == Asking {
 		t.Status = Paused
 	}
 	if t.Question, t.Allowed = nil, t.Allowed || reply.Allowed; reply.Remember {
@@ -128,58 +140,60 @@ func (t *Task) Answer(store Store, reply Reply) error {
 }
 
 // takeWord acts on a reply's word, and returns the answer if it is one that can be remembered.
-func (t *Task) takeWord(reply *Reply) (lasting *pick, fits bool) {
+func (t *Task) takeWord(reply *Reply) (lasting *Pick, fits bool) {
 	q, word := t.Question, reply.Word
 	number, notNumber := strconv.Atoi(word)
 	switch {
 	case reply.Value != nil:
 		reply.Values = append(reply.Values, Value{Name: q.Subject, Text: *reply.Value})
-		return &pick{askValue, q.Subject, *reply.Value}, q.Kind == askValue && word == ""
+		return &Pick{AskValue, q.Subject, *reply.Value}, q.Kind == AskValue && word == ""
 	case notNumber == nil && number >= 1 && number <= len(q.Choices):
-		chosen := t.pickOf(q, number-1)
+		chosen := t.PickOf(q, number-1)
 		t.Picks = append(t.Picks, chosen)
 		return &chosen, true
 	case word == "abort":
 		t.Status = Aborted
 	case word == "skip":
 		t.skip(q)
-	case q.Kind == askDone && (word == "no" || word == "" && len(reply.Hints) > 0):
+	case q.Kind == AskDone && (word == "no" || word == "" && len(reply.Hints) > 0):
 		t.Sending, t.Search.Pressed = nil, len(reply.Hints) > 0
-	case q.Kind == askDone || q.Kind == askRoute:
+	case q.Kind == AskDone || q.Kind == AskRoute:
 		if word == "yes" {
-			t.Picks = append(t.Picks, pick{askDone, "", "yes"})
+			t.Picks = append(t.Picks, Pick{AskDone, "", "yes"})
 		}
 		return nil, word == "yes" || word == "continue" || word == "" && len(reply.Values)+len(reply.Hints) > 0
 	case word == "yes" || word == "continue":
-		t.Picks = append(t.Picks, pick{q.Kind, q.Subject, "yes"})
+		t.Picks = append(t.Picks, Pick{q.Kind, q.Subject, "yes"})
 	default:
 		return nil, word == "" && (len(reply.Values)+len(reply.Hints) > 0 || reply.Allowed)
 	}
 	return nil, true
 }
 
-func (t *Task) pickOf(q *Question, index int) pick {
+// PickOf returns the answer that one of a question's choices stands for.
+func (t *Task) PickOf(q *Question, index int) Pick {
 	switch key := q.Choices[index].Key; {
 	case index >= len(q.Choices)-q.Ways && len(t.Stages) > 0:
-		return pick{askRoute, t.Stages[0], key}
-	case q.Kind == askRoute:
-		return pick{askField, q.Subject, key}
+		return Pick{AskRoute, t.Stages[0], key}
+	case q.Kind == AskRoute:
+		return Pick{AskField, q.Subject, key}
 	default:
-		return pick{q.Kind, q.Subject, key}
+		return Pick{q.Kind, q.Subject, key}
 	}
 }
 
 // dropRelabelled forgets each value that has found no field, if it is now given under another name.
 func (t *Task) dropRelabelled(given []Value) {
-	if !slices.Contains([]string{askRoute, askField, askConfirm}, t.Question.Kind) {
+	if !slices.Contains([]string{AskRoute, AskField, AskConfirm}, t.Question.Kind) {
 		return
 	}
 	for _, value := range given {
 		isOld := func(old Value) bool {
 			return !old.Set && !old.Spent && old.Text == value.Text && old.Secret == value.Secret
 		}
-		if old := only(t.Values, isOld); len(old) == 1 && !slices.Contains(t.Search.Used, old[0].Name) {
-			t.Values = slices.DeleteFunc(t.Values, isOld)
+		first := slices.IndexFunc(t.Values, isOld)
+		if first >= 0 && !slices.ContainsFunc(t.Values[first+1:], isOld) && !slices.Contains(t.Search.Used, t.Values[first].Name) {
+			t.Values = slices.Delete(t.Values, first, first+1)
 		}
 	}
 }
@@ -188,29 +202,30 @@ func (t *Task) dropRelabelled(given []Value) {
 func (t *Task) skip(q *Question) {
 	named := slices.IndexFunc(t.Values, func(value Value) bool { return strings.EqualFold(value.Name, q.Subject) })
 	switch {
-	case q.Kind == askValue:
-		t.Picks = append(t.Picks, pick{"skip", q.Subject, "yes"})
+	case q.Kind == AskValue:
+		t.Picks = append(t.Picks, Pick{"skip", q.Subject, "yes"})
 	case named >= 0:
 		t.Values[named].Spent, t.Values[named].Set = true, false
 	case len(t.Stages) > 1:
-		t.endStage(Evidence{Reason: "you have skipped it"})
+		t.EndStage(Evidence{Reason: "you have skipped it"})
 	default:
 		t.Status = Aborted
 	}
 }
 
-// takeYes uses up the caller's yes to a question.
-func (t *Task) takeYes(kind, subject string) bool {
-	had := t.hasYes(kind, subject)
-	t.Picks = slices.DeleteFunc(t.Picks, func(p pick) bool { return p == pick{kind, subject, "yes"} })
+// TakeYes uses up the caller's yes to a question.
+func (t *Task) TakeYes(kind, subject string) bool {
+	had := t.HasYes(kind, subject)
+	t.Picks = slices.DeleteFunc(t.Picks, func(p Pick) bool { return p == Pick{kind, subject, "yes"} })
 	return had
 }
 
-func (t *Task) hasYes(kind, subject string) bool {
-	return slices.Contains(t.Picks, pick{kind, subject, "yes"})
+// HasYes reports whether the caller has said yes to a question.
+func (t *Task) HasYes(kind, subject string) bool {
+	return slices.Contains(t.Picks, Pick{kind, subject, "yes"})
 }
 
-// forget drops the answers of some topics.
-func (t *Task) forget(topics ...string) {
-	t.Picks = slices.DeleteFunc(t.Picks, func(p pick) bool { return slices.Contains(topics, p.Topic) })
+// Forget drops the answers of some topics.
+func (t *Task) Forget(topics ...string) {
+	t.Picks = slices.DeleteFunc(t.Picks, func(p Pick) bool { return slices.Contains(topics, p.Topic) })
 }

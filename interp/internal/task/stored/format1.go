@@ -1,4 +1,4 @@
-package task
+package stored
 
 import (
 	"regexp"
@@ -16,7 +16,7 @@ func (t *Task) upgrade() {
 		t.Sending.Unseen = true
 	}
 	if t.Found != nil && !t.Found.Whole {
-		t.Found, t.Search = nil, progress{Start: t.Evidence.Address}
+		t.Found, t.Search = nil, Progress{Start: t.Evidence.Address}
 	}
 	if q := t.Question; q != nil && q.Kind == string(decide.Route) {
 		q.Ways = len(q.Choices)

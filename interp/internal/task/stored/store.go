@@ -1,4 +1,4 @@
-package task
+package stored
 
 import (
 	"context"
@@ -31,8 +31,11 @@ const (
 // Store is the folder of tasks. Whoever runs a task holds its lock, so a task that nobody holds is not running, whatever its file says.
 type Store struct{ dir string }
 
+// At returns the store in a folder.
+func At(dir string) Store { return Store{dir} }
+
 // StoreOf returns the store of a call's namespace.
-func StoreOf(settings *config.Settings) Store { return Store{settings.NamespaceDir("tasks")} }
+func StoreOf(settings *config.Settings) Store { return At(settings.NamespaceDir("tasks")) }
 
 func (s Store) path(id, extension string) string { return filepath.Join(s.dir, id+extension) }
 
@@ -144,7 +147,8 @@ func (s Store) Pause(ctx context.Context, id string) (*Task, error) {
 	return s.Await(ctx, id)
 }
 
-func (s Store) isAskedToPause(id string) bool { return os.Remove(s.path(id, ".pause")) == nil }
+// IsAskedToPause takes a request to pause, if there is one.
+func (s Store) IsAskedToPause(id string) bool { return os.Remove(s.path(id, ".pause")) == nil }
 
 // Await returns a task once it is not running, or as it is when ctx ends.
 func (s Store) Await(ctx context.Context, id string) (*Task, error) {
@@ -165,8 +169,8 @@ func (s Store) memoryPath(site string) string {
 	return filepath.Join(s.dir, "answers", url.QueryEscape(state.OriginOf(site))+".json")
 }
 
-// remembered returns the answers that were kept for a site.
-func (s Store) remembered(site string) (picks []pick) {
+// Remembered returns the answers that were kept for a site.
+func (s Store) Remembered(site string) (picks []Pick) {
 	data, _ := files.Read(s.memoryPath(site), maxFile)
 	_ = json.Unmarshal(data, &picks)
 	for i := range picks {
@@ -175,8 +179,8 @@ func (s Store) remembered(site string) (picks []pick) {
 	return picks
 }
 
-func (s Store) remember(site string, answer pick) error {
-	kept := slices.DeleteFunc(s.remembered(site), func(old pick) bool {
+func (s Store) remember(site string, answer Pick) error {
+	kept := slices.DeleteFunc(s.Remembered(site), func(old Pick) bool {
 		return old.Topic == answer.Topic && old.Subject == answer.Subject && (old.Topic != string(decide.Route) || old.Key == answer.Key)
 	})
 	return Store{filepath.Dir(s.memoryPath(site))}.write(s.memoryPath(site), append(kept, answer))

@@ -1,9 +1,5 @@
-// Package task works towards a goal in a loop: it looks at the page, takes one step that is certain, and looks again.
-//
-// The goal and the caller's hints choose the way (way.go) and the record (goal.go). It fills in the form (fill.go), sends it once
-// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go). It judges nothing: what is not certain goes
-// to the operator's decider, or becomes a Question. The whole of its progress is a Task, which is saved at each step.
-package task
+// Package stored is a task as it is kept between calls: its order, its progress, its question and the answers to that.
+package stored
 
 import (
 	"cmp"
@@ -15,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/tally"
 )
 
 // Status is where a task stands.
@@ -65,13 +62,13 @@ type Task struct {
 	Fault string
 	// Stages are the milestones that are left, and then the goal.
 	Stages []string
-	Search progress
+	Search Progress
 	// Sending is a submit whose outcome has not been seen yet. Sent holds the signature of every one so far.
-	Sending *sending
+	Sending *Sending
 	Sent    []string
 	// Hosts are those on which it may type.
 	Hosts    []string
-	Picks    []pick
+	Picks    []Pick
 	Question *Question
 	// Evidence is what showed that the last stage was reached.
 	Evidence      Evidence
@@ -82,8 +79,8 @@ type Task struct {
 	Trace     []Entry
 }
 
-// progress is that of one stage.
-type progress struct {
+// Progress is that of one stage.
+type Progress struct {
 	// Start is where it began, and Opened the last address that it asked for, which may have led to another.
 	Start, Opened string
 	// Address, Document and Identity are those of the page that it last saw.
@@ -102,6 +99,33 @@ type progress struct {
 	Unfilled string
 	// Unmet says that --done-when has been seen not to hold, and SavedItself that a field has sent its own value.
 	Unmet, SavedItself bool
+}
+
+// Sending is a press whose outcome has not been seen yet, with the page as it was before.
+type Sending struct {
+	Signature, Address, Document string
+	Accepted                     int
+	// Names are those of the page's controls.
+	Names []string
+	// Loads says that the press may load a page, which is a request too, and Posts that it does so by POST.
+	Loads, Posts      bool
+	Searches, SignsIn bool
+	// Went says that a request has been seen to go, and Unseen that the browser was lost before the outcome could be seen.
+	Went, Unseen bool
+	// Failed is the verdict's failure, and Complaint the page's words for it.
+	Failed, Complaint string
+}
+
+// Found is the list that a task has read.
+type Found struct {
+	Rows  []tally.Row `json:"rows"`
+	Pages int         `json:"pages"`
+	// More says that it stopped before the last page, and Whole that the rows are ready.
+	More  bool `json:"more"`
+	Whole bool `json:"whole,omitempty"`
+	// Until then, Cells are the rows as extract gave them, and Places the column of each field.
+	Cells  [][]string     `json:"cells,omitempty"`
+	Places map[string]int `json:"places,omitempty"`
 }
 
 // Evidence has a reason in our words, and what the page said.
@@ -123,7 +147,8 @@ const (
 	maxTrace = 1000
 )
 
-func (t *Task) note(entry Entry) { t.Trace = append(t.Trace[max(0, len(t.Trace)-maxTrace+1):], entry) }
+// Note adds to the trace.
+func (t *Task) Note(entry Entry) { t.Trace = append(t.Trace[max(0, len(t.Trace)-maxTrace+1):], entry) }
 
 // New makes a task that has yet to run.
 func New(order Order, session string) *Task {
@@ -131,7 +156,7 @@ func New(order Order, session string) *Task {
 	order.Hints = splitHints(order.Hints)
 	return &Task{
 		Format: format, ID: "t" + strings.ToLower(rand.Text()[:5]), Session: session, Created: time.Now(), Order: order, Status: Paused,
-		Stages: milestones, Recording: flow.Recording{Active: true, Secrets: map[string]string{}}, Search: progress{Start: order.Site},
+		Stages: milestones, Recording: flow.Recording{Active: true, Secrets: map[string]string{}}, Search: Progress{Start: order.Site},
 	}
 }
 
@@ -154,26 +179,28 @@ func (o *Order) Give(value Value) error {
 	return nil
 }
 
-func (t *Task) eachValue(change func(*Value)) {
+// EachValue lets a function change each value.
+func (t *Task) EachValue(change func(*Value)) {
 	for i := range t.Values {
 		change(&t.Values[i])
 	}
 }
 
-func namesOf(values []Value) (names []string) {
+// NamesOf lists the names of some values.
+func NamesOf(values []Value) (names []string) {
 	for _, value := range values {
 		names = append(names, value.Name)
 	}
 	return names
 }
 
-// endStage moves on to the next stage, which starts from this page.
-func (t *Task) endStage(evidence Evidence) {
+// EndStage moves on to the next stage, which starts from this page.
+func (t *Task) EndStage(evidence Evidence) {
 	here := t.Search.Address
 	evidence.Address = cmp.Or(evidence.Address, here)
-	t.note(Entry{Kind: "reached", Text: t.Stages[0] + ": " + evidence.Reason})
-	t.eachValue(func(value *Value) {
+	t.Note(Entry{Kind: "reached", Text: t.Stages[0] + ": " + evidence.Reason})
+	t.EachValue(func(value *Value) {
 		value.Spent, value.Set = value.Spent || value.Set || slices.Contains(t.Search.Used, value.Name), false
 	})
-	t.Evidence, t.Sending, t.Stages, t.Search = evidence, nil, t.Stages[1:], progress{Start: here, Opened: here, Address: here}
+	t.Evidence, t.Sending, t.Stages, t.Search = evidence, nil, t.Stages[1:], Progress{Start: here, Opened: here, Address: here}
 }

@@ -1,4 +1,4 @@
-package task
+package stored
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 
 func TestAnswers(t *testing.T) {
 	choices := []Choice{{Key: "Title"}, {Key: "/notes"}}
-	route, done := Question{Kind: askRoute, Subject: "subject", Choices: choices, Ways: 1}, Question{Kind: askDone}
-	confirm := Question{Kind: askConfirm, Subject: "digest"}
+	route, done := Question{Kind: AskRoute, Subject: "subject", Choices: choices, Ways: 1}, Question{Kind: AskDone}
+	confirm := Question{Kind: AskConfirm, Subject: "digest"}
 	for _, c := range []struct {
 		question Question
 		reply    Reply
@@ -32,11 +32,11 @@ func TestAnswers(t *testing.T) {
 		{done, Reply{Word: "continue"}, "paused [] [Old] [subject]"},
 		{done, Reply{Word: "no"}, "paused [] [Old] [subject]"},
 	} {
-		task := taskOf("Add a note; subject=Milk; ~Old")
+		task := New(Order{Goal: "Add a note", Hints: []string{"Old"}, Values: []Value{{Name: "subject", Text: "Milk"}}}, "default")
 		task.Status, task.Question = Asking, &c.question
 		got := "refused"
 		if task.Answer(Store{t.TempDir()}, c.reply) == nil {
-			got = fmt.Sprint(task.Status, " ", task.Picks, task.Hints, namesOf(task.Values))
+			got = fmt.Sprint(task.Status, " ", task.Picks, task.Hints, NamesOf(task.Values))
 		}
 		if got != c.want {
 			t.Errorf("%+v to a %s question gives %q, want %q", c.reply, c.question.Kind, got, c.want)

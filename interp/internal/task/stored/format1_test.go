@@ -1,4 +1,4 @@
-package task
+package stored
 
 import (
 	"fmt"
@@ -42,21 +42,6 @@ func TestTasksOfFormat1OpenWhole(t *testing.T) {
 		}
 		if got := fmt.Sprint(task.Status, " ", task.Goal, " ", c.read(task)); got != c.want || task.Format != format {
 			t.Errorf("%s is %q in format %d, want %q", id, got, task.Format, c.want)
-		}
-	}
-}
-
-func TestAnswersOfFormat1StillChooseTheWay(t *testing.T) {
-	const address = "http://127.0.0.1:18750/"
-	link := links("Teas", "Workshop")
-	link[1].URL = address + "workshop.html"
-	r := &run{Task: taskOf("Show the machines"), kept: storeOfFormat1(t).remembered(address)}
-	for want, p := range map[string]*page{
-		"Workshop": pageOf("Home", link),
-		"Fleet":    pageOf("Workshop", items{{Role: "tab", Name: "Billing"}, {Role: "tab", Name: "Fleet"}}),
-	} {
-		if chosen := r.callersMove(p); chosen.control != p.called(want) {
-			t.Errorf("it chose %v, want %s", chosen.control, want)
 		}
 	}
 }
