@@ -101,7 +101,7 @@ type Settings struct {
 	Workspace           string         `arg:"DIR" is:"path" help:"The only folder whose files steps may read and write"`
 	FlowIndexes         []string       `arg:"LIST" flag:"-" is:"path" help:"Folders and addresses in which flow search and flow install look"`
 
-	Decider           string   `arg:"NAME" flag:"-" enum:"builtin typesafe openrouter chat" help:"Who decides for task, ask and ~: builtin (default), typesafe, openrouter or chat"`
+	Decider           string   `arg:"NAME" flag:"-" enum:"builtin typesafe openrouter chat" help:"Who decides for task, ask and ~: builtin (nobody; the default), typesafe, openrouter or chat"`
 	DeciderURL        string   `arg:"URL" flag:"-" name:"decider-url" help:"The decider's base address"`
 	DeciderModel      string   `arg:"NAME" flag:"-" help:"The decider's model"`
 	DeciderSecret     string   `arg:"NAME" flag:"-" help:"The stored secret that is the decider's key"`
