@@ -6,8 +6,10 @@ func (g *gitea) taskJobs() []job {
 	site, repo := " --site "+g.url, " --site "+g.url+repository
 	task := func(one goal, check check) job { return one.job("gitea", check) }
 	return []job{
-		task(goal{order: `'Sign in'` + site + login, signedOut: true, shows: []string{"alice - Dashboard"}}, nil),
-		task(goal{order: `'Search the issues' --param query=Coupons --result title` + repo, shows: []string{"Coupons: is CSV supported?"}}, nil),
+		task(goal{order: `'Sign in'` + site + login, signedOut: true, shows: []string{`"url":"` + g.url + `/"`},
+			answers: []string{"yes"}}, nil),
+		task(goal{order: `'Search the issues' --param query=Coupons --result title` + repo, shows: []string{"Coupons: is CSV supported?"},
+			answers: []string{"1"}}, nil),
 		task(goal{order: `'Show the closed issues'` + repo, shows: []string{"/alice/shop/issues?", "state=closed"}}, nil),
 		task(goal{order: `'Filter the issues by label' --param label=question` + repo, shows: []string{"/alice/shop/issues?", "labels=5"},
 			answers: []string{"--hint '8 open issues/pull requests question'", "yes"}}, nil),
@@ -97,6 +99,7 @@ func (w *wordPress) taskJobs() []job {
 }
 
 func (j *jupyter) taskJobs() []job {
-	one := goal{order: `'Sign in' --secret token=apps --site ` + j.url, signedOut: true, shows: []string{"JupyterLab"}}
+	one := goal{order: `'Sign in' --secret token=apps --site ` + j.url, signedOut: true, shows: []string{"/lab"},
+		answers: []string{"yes"}}
 	return []job{one.job("jupyter", nil)}
 }

@@ -15,7 +15,7 @@ var errAsked = errors.New("it asked")
 type goal struct {
 	// order is the command's arguments.
 	order string
-	// answers are what a model said to its questions, in order, other than to those for approval and whether it is done.
+	// answers are what a model said to its questions, in order. An approval needs none, nor an outcome that the job's check can tell.
 	answers []string
 	// shows are texts that its result must have, for a goal that leaves no trace in the application.
 	shows []string
