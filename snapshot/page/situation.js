@@ -57,6 +57,10 @@ exposeActions({
     };
   },
 
+  /** @param {{texts: string[]}} request */
+  areStored: ({ texts }) => texts.every(text => Object.values(localStorage)
+    .some(kept => kept.includes(text) || kept.includes(JSON.stringify(text).slice(1, -1)))),
+
   /** @param {{control: number, fields: number[] | null}} request */
   payload({ control, fields }) {
     const element = elementOf(control);

@@ -13,13 +13,16 @@ type Meaning string
 // The meanings.
 const (
 	// Show has the verbs of a goal that only wants to see something.
-	Show    Meaning = "show"
+	Show Meaning = "show"
+	// Change has those of one that gives fields new values.
+	Change  Meaning = "change"
 	SignIn  Meaning = "signIn"
 	SignOut Meaning = "signOut"
-	// Next and More name the way to a later page or step, and to more of a list.
-	Next    Meaning = "next"
-	More    Meaning = "more"
-	fillers Meaning = "fillers"
+	// Next, Previous and More name the way to a later page or step, to an earlier one, and to more of a list.
+	Next     Meaning = "next"
+	Previous Meaning = "previous"
+	More     Meaning = "more"
+	fillers  Meaning = "fillers"
 )
 
 // Words lists those of a meaning. A goal and its page need not be in one language, so all count.

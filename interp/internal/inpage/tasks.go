@@ -4,6 +4,7 @@ package inpage
 var (
 	Situate     = Function[None, Situation]{"situation"}
 	ReadPayload = Function[PayloadArgs, Payload]{"payload"}
+	AreStored   = Function[StoredArgs, bool]{"areStored"}
 	ReadListing = Function[None, Listing]{"listing"}
 )
 
@@ -24,6 +25,10 @@ type (
 	Payload struct {
 		Around string
 		Unseen []struct{ Name, Value string }
+	}
+	// StoredArgs are texts that are looked for in the page's local storage.
+	StoredArgs struct {
+		Texts []string `json:"texts"`
 	}
 	// Listing is the page's main list: the parts of its records, unless it is a table, and the keys of the controls that follow it.
 	Listing struct {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/snapshot"
@@ -126,6 +127,7 @@ func TestWhatLeaveToSendCovers(t *testing.T) {
 		{"Add a note; title=Milk; colour=Red", notes, "Add note", byForm, false},
 		{"Show the notes; title=Milk", notes, "Add note", byForm, false},
 		{"Add a note; title=Milk", pageOf("Notes", formOf("Add note", "Title")), "Add note", byForm, false},
+		{"Remove my full name; full name=Ada", profile, "Save", byForm, false},
 		{"Change my full name; full name=Ada", profile, "Save", byForm, true},
 		{"Change the name of the shop; name=Ada", profile, "Save", byForm, false},
 	} {
@@ -186,6 +188,40 @@ func TestAPasswordIsKnownByItsField(t *testing.T) {
 		err := task.refusePasswords(pageOf("Welcome", formOf("Go", "Password hint", "*Salasana")))
 		if (err != nil) != want || (len(task.Values) == 0) != want {
 			t.Errorf("%q gives %v, and keeps %v", order, err, task.Values)
+		}
+	}
+}
+
+func TestWhichRowsMayBeNoRecords(t *testing.T) {
+	for table, want := range map[string]string{
+		"Tea,5.00;Cup,7.00;Pot,11.00":                                     "",
+		"Tea,5.00;Cup,7.00;Pot,11.00;Subtotal,23.00;VAT,4.60;Total,27.60": "VAT",
+		"Tea,5.00,A;Sold out,,;Pot,11.00,B":                               "Sold out",
+		"No invoices found,":                                              "No invoices found",
+		"Tea,5.00;Cup,":                                                   "",
+	} {
+		var rows [][]string
+		for row := range strings.SplitSeq(table, ";") {
+			rows = append(rows, strings.Split(row, ","))
+		}
+		got := ""
+		for i, row := range rows {
+			if mayBeNoRecord(rows, amounts.Totals(rows), i) {
+				got += row[0]
+			}
+		}
+		if got != want {
+			t.Errorf("%q: it doubts %q, want %q", table, got, want)
+		}
+	}
+}
+
+func TestWhatClaimsMoreRows(t *testing.T) {
+	for text, want := range map[string]string{
+		"Showing 1-3 of 9": "3 of 9", "1–3 von 1.200": "3 von 1.200", "3 of 3": "", "13 of 20": "", "Page 1 of 3": "", "4.3 of 5": "",
+	} {
+		if got := claimOfMore(text, 3); got != want {
+			t.Errorf("%q claims %q, want %q", text, got, want)
 		}
 	}
 }

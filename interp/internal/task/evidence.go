@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/snapshot"
@@ -101,7 +102,7 @@ func (r *run) findEvidence(ctx context.Context, p *page) stored.Evidence {
 		addresses = []string{p.address, s.Address}
 	}
 	for i := 0; i < len(addresses) && len(r.entered()) > 0 && !p.asksForMore(s); i++ {
-		if anew := r.peek(ctx, addresses[i]); anew != nil && r.showing(anew) != "" {
+		if anew := r.peek(ctx, addresses[i]); anew != nil && r.showing(anew) != "" && !r.isDraft(ctx, anew) {
 			return stored.Evidence{Reason: "a reload shows the values", Quote: r.showing(anew), Address: anew.address}
 		}
 	}
@@ -111,12 +112,29 @@ func (r *run) findEvidence(ctx context.Context, p *page) stored.Evidence {
 	return stored.Evidence{}
 }
 
-// asksForMore is true of a page that has a new form with nothing to type in, as one that reviews an order does.
+// asksForMore is true of a page that has a new form, as a wizard's next step does. One that searches or acts on a list does not count.
 func (p *page) asksForMore(s *stored.Sending) bool {
+	isOfList := func(field *control) bool {
+		return describe.IsSearchBox(field) || isWay(field) && len(field.Record.Columns) > 0
+	}
 	return p.has(func(c *control) bool {
 		isNew := c.Submits && !c.Furniture && !actsOnRecord(c) && !slices.Contains(s.Names, c.Called())
-		return isNew && !p.has(func(field *control) bool { return isField(field) && !describe.IsToggle(field) && field.IsWith(c) })
+		return isNew && !slices.ContainsFunc(p.fieldsWith(c), isOfList)
 	})
+}
+
+// isDraft is true if the values are in a page's fields and in the browser's own storage, from which it may have put them back.
+func (r *run) isDraft(ctx context.Context, p *page) (found bool) {
+	var args inpage.StoredArgs
+	for _, field := range only(p.place(r.entered()...).placed, func(field form.Field) bool { return describe.TakesText(field.Item) }) {
+		if field.IsHeld() && field.Value != "" {
+			args.Texts = append(args.Texts, field.Value)
+		}
+	}
+	return len(args.Texts) > 0 && (r.inPage(ctx, func(ctx context.Context, env *command.Env) (err error) {
+		found, err = inpage.AreStored.Call(ctx, env.Tab.Top(), args)
+		return err
+	}) != nil || found)
 }
 
 // showing quotes where a page has all the values that were entered: in its fields, or in the record that they or the task name.

@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -125,13 +126,18 @@ func (r *run) refusePasswords(p *page) error {
 	isPassword := func(c *control) bool { return c.Password }
 	for _, value := range only(r.Values, func(value stored.Value) bool { return value.Secret == "" && p.has(isPassword) }) {
 		if w := p.place(value); slices.ContainsFunc(w.tied, isPassword) || !w.isEmpty() && w.placed[0].Item.Password {
-			r.Values = slices.DeleteFunc(r.Values, func(other stored.Value) bool { return other == value })
-			r.Question = question(stored.AskValue, "a password field needs a secret").About(value.Name).Quoting(p.String())
-			return drivers.Errorf(codes.Usage, "%s is a password field, and a task keeps its parameters in a file", value.Name).
-				Try("store it with secret set NAME --origin HOST, then task answer %s --secret '%s=NAME'", r.ID, value.Name)
+			return r.refuse(value)
 		}
 	}
 	return nil
+}
+
+func (r *run) refuse(password stored.Value) error {
+	r.Values = slices.DeleteFunc(r.Values, func(value stored.Value) bool { return value == password })
+	r.Question = question(stored.AskValue, "a password field needs a secret").About(password.Name).Quoting(r.Search.Address)
+	r.Question.Secret = true
+	return drivers.Errorf(codes.Usage, "%s is for a password field, and a task keeps its parameters in a file", password.Name).
+		Try("%s", r.SecretAdvice())
 }
 
 // complete fills in a form, and sends it: by the button that the goal begins with, by the evident one, or by Enter.
@@ -204,9 +210,12 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		return r.noteStep("form "+strings.Join(names, ", "), (&form.Filler{Env: &env}).SetChosen(ctx, unset))
 	}
 	wantedToWrite, approval := false, digest(p.identity(), shown)
-	if r.TakeYes(stored.AskConfirm, approval) || r.mayGoUnasked(p, w, move{unset[0].Item, byForm}) {
+	repeats := slices.Contains(r.Sent, approval)
+	if r.TakeYes(stored.AskConfirm, approval) || !repeats && r.mayGoUnasked(p, w, move{unset[0].Item, byForm}) {
 		err = set(ctx)
-		r.Search.SavedItself = r.tab() != nil && r.tab().Tracker.Accepted() > p.accepted
+		if r.Search.SavedItself = r.tab() != nil && r.tab().Tracker.Accepted() > p.accepted; r.Search.SavedItself {
+			r.Sent = append(r.Sent, approval)
+		}
 	} else {
 		wantedToWrite, err = r.try(ctx, set)
 	}
@@ -214,12 +223,17 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 	case wantedToWrite:
 		// The page shows a value that it could not save.
 		if _, err = r.step(unrecorded(ctx), nil, "reload", "--force"); err == nil {
-			err = question(stored.AskConfirm, "setting these fields sends something at once").About(approval).Quoting(shown)
+			text := "setting these fields sends something at once"
+			if repeats {
+				text += "; that was sent before, and may be done twice"
+			}
+			err = question(stored.AskConfirm, text).About(approval).Quoting(shown)
 		}
 	case isHeld(err):
 		r.markSet(names[0])
 	case err == nil:
 		r.markSet(names...)
+		r.noteReplaced(unset)
 		r.Search.Pressed = true // a list may go to another page
 	case slices.Contains(ofThePage[2:], drivers.CodeOf(err)):
 		failure := command.UsageFailure(err)
@@ -229,6 +243,16 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		err = question(stored.AskStuck, failure.Message).About(name).Quoting(r.hide(failure.Quote))
 	}
 	return true, err
+}
+
+// noteReplaced keeps what some fields said before. That may have been all that told whose form it is.
+func (r *run) noteReplaced(fields []form.Field) {
+	for _, field := range fields {
+		line := r.hide(fmt.Sprintf("%s was: %.100q", strings.TrimRight(field.Item.Called(), " :"), field.Item.Value))
+		if field.Item.Value != "" && field.Secret == "" && describe.TakesText(field.Item) && !slices.Contains(r.Search.Replaced, line) {
+			r.Search.Replaced = append(r.Search.Replaced, line)
+		}
+	}
 }
 
 func (r *run) markSet(names ...string) {
@@ -245,10 +269,12 @@ func (r *run) supplyRequired(p *page, w *work) (supplied bool, err error) {
 		kept := only(r.kept, func(answer stored.Pick) bool { return answer.Topic == stored.AskValue && answer.Subject == name })
 		switch {
 		case slices.Contains(stored.NamesOf(r.Values), name) || r.HasYes("skip", name):
-		case len(kept) > 0:
+		case len(kept) > 0 && !field.Password:
 			return true, r.Give(stored.Value{Name: name, Text: kept[0].Key})
 		default:
-			return false, question(stored.AskValue, "the form needs a value for this field").About(name).Quoting(name)
+			q := question(stored.AskValue, "the form needs a value for this field").About(name).Quoting(name)
+			q.Secret = field.Password
+			return false, q
 		}
 	}
 	return false, nil

@@ -10,11 +10,9 @@ import (
 
 	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/extract"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/tally"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
@@ -46,23 +44,21 @@ func (r *run) collect(ctx context.Context, p *page) error {
 	if err != nil {
 		return err
 	}
-	next, err := r.choosePager(ctx, p, list)
+	pager, err := r.choosePager(ctx, p, list)
 	if err != nil {
 		return err
 	}
-	reach := []string{"--all"}
-	if next != "" {
-		reach = []string{"--next", next, "--pages", strconv.Itoa(cmp.Or(r.Pages, usualPages))}
-	}
 	// If this is cut off, the list is read from its start again.
 	r.Search.Start, r.Search.Address = p.address, ""
-	result, err := r.step(ctx, nil, slices.Concat([]string{"extract"}, reach, flags)...)
-	body, _ := output.Find[extract.Body](result)
+	body, err := r.readPages(ctx, pager, flags)
+	if r.Search.Writer != "" && !pager.wasSeen() && pager.control != nil {
+		return r.open(ctx, r.Search.Start)
+	}
 	last, unseen := r.observe(ctx)
 	if err = cmp.Or(err, unseen); err != nil {
 		return err
 	}
-	more := body.More || next != "" && last.has(func(c *control) bool { return c.Called() == strconv.Itoa(body.Pages+1) && c.Loads })
+	more := body.More || pager.control != nil && last.has(func(c *control) bool { return c.Called() == strconv.Itoa(body.Pages+1) && c.Loads })
 	if more && (r.Pages == 0 || body.Pages < r.Pages) && slices.ContainsFunc(fields, func(f tally.Field) bool { return f.Summary != "" }) {
 		r.Pages = 10 * cmp.Or(r.Pages, usualPages) // for continue
 		return question(stored.AskLimit, fmt.Sprintf("the list goes on after %d pages, so its summary is not known", body.Pages))
@@ -123,40 +119,28 @@ func partFor(name string, parts []inpage.RecordPart) int {
 	return -1
 }
 
-// choosePager returns a target for what brings more rows, or "" if the list is whole. Any control after the list may be that.
-func (r *run) choosePager(ctx context.Context, p *page, list extract.Outline) (string, error) {
-	mayTurn := withoutRepeats(p.all(func(c *control) bool {
-		isAfter := slices.Contains(list.After, c.Element.Key) && !slices.Contains(c.Sections, "footer") && !c.HasPopup && !isField(c)
-		return !isHidden(c) && addressOf(c) != p.address && (isAfter || c.TurnsPage || c.Called() == "2" || describe.Next.Names(c.Called()))
-	}))
-	known := p.all(func(c *control) bool {
-		return !isHidden(c) && (c.TurnsPage || describe.Next.Names(c.Called())) || slices.Contains(mayTurn, c) && describe.More.Names(c.Called())
-	})
-	if len(known) == 0 && len(mayTurn) > 0 {
-		options := append([]option{{key: "none", label: "none: the list is whole"}}, optionsOf(mayTurn)...)
-		q := question(stored.AskButton, "the list may go on; which turns its pages?").About("more of " + r.Goal).Quoting(p.String())
-		chosen, err := r.choose(ctx, p, q, options[:min(len(options), decide.MaxOptions)])
-		if known = []*control{chosen.control}; chosen.control == nil {
-			return "", err
+// maxCharges is how many rows, such as tax and shipping, may stand between a subtotal and the total.
+const maxCharges = 3
+
+// mayBeNoRecord is true of a row that may be a total, of one between the last two totals, and of one with only a first cell.
+func mayBeNoRecord(rows [][]string, totals []amounts.Total, i int) bool {
+	row := rows[i]
+	if last := len(totals) - 1; last > 0 {
+		if from, to := totals[last-1].Row, totals[last].Row; from < i && i < to && to-from <= maxCharges+1 {
+			return true
 		}
 	}
-	switch {
-	case len(known) == 0:
-		return "", nil
-	case known[0].TurnsPage:
-		return "css=a[rel~=next] >> nth=0", nil
-	}
-	return fmt.Sprintf("role=%s[name=%q] >> nth=0", known[0].Role, known[0].Called()), nil
+	isNote := (len(row) > 2 || len(row) == 2 && len(rows) == 1) && strings.Join(row[1:], "") == ""
+	return isNote || slices.Contains(totals, amounts.Total{Row: i})
 }
 
 // finishList leaves out the rows that are no records, and gives each field its type.
 func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) error {
 	var rows [][]string
-	totals := amounts.Totals(r.Found.Cells)
+	totals, records := amounts.Totals(r.Found.Cells), 0
 	for i, row := range r.Found.Cells {
-		isNote := len(row) > 2 && row[0] != "" && strings.Join(row[1:], "") == ""
 		isRecord := !slices.Contains(totals, amounts.Total{Row: i, Sure: true}) && strings.Join(row, "") != ""
-		if isNote || slices.Contains(totals, amounts.Total{Row: i}) {
+		if isRecord && mayBeNoRecord(r.Found.Cells, totals, i) {
 			q := question(stored.AskForm, "this row may be a total or a note; is it a record?").About(digest(row))
 			q.Quote = strings.Join(row, " | ")
 			chosen, err := r.choose(ctx, p, q, []option{{key: "no", label: "no: leave out " + q.Quote}, {key: "yes", label: "yes: it counts"}})
@@ -168,9 +152,15 @@ func (r *run) finishList(ctx context.Context, p *page, fields []tally.Field) err
 			column := r.Found.Places[strings.ToLower(value.Name)]
 			return column >= len(row) || !describe.Same(row[column], value.Text)
 		}
-		if isRecord && !slices.ContainsFunc(r.filters(), differs) {
+		if !isRecord {
+			continue
+		}
+		if records++; !slices.ContainsFunc(r.filters(), differs) {
 			rows = append(rows, row)
 		}
+	}
+	if claim := claimOfMore(p.Text, records); claim != "" && !r.Found.More && !r.HasYes(stored.AskLimit, claim) {
+		return question(stored.AskLimit, fmt.Sprintf("it has read %d rows, and the list may go on", records)).About(claim).Quoting(claim)
 	}
 	if filters := r.filters(); len(filters) > 0 && len(rows) == 0 {
 		r.Found, r.Search.Address = nil, ""

@@ -1,7 +1,7 @@
 // Package task works towards a goal in a loop: it looks at the page, takes one step that is certain, and looks again.
 //
 // The goal and the caller's hints choose the way (way.go) and the record (goal.go). It fills in the form (fill.go), sends it once
-// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go). It judges nothing: what is not certain goes
+// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go, pager.go). It judges nothing: what is not certain goes
 // to the operator's decider, or becomes a question. The whole of its progress is a stored.Task, saved at each step.
 package task
 
@@ -52,6 +52,13 @@ func Run(ctx context.Context, env *command.Env, t *stored.Task) error {
 	r := &run{Task: t, store: stored.StoreOf(&settings), settings: &settings, env: env}
 	r.Status, r.Question, r.Fault = stored.Running, nil, ""
 	err := r.work(flow.Into(ctx, &r.Recording))
+	// A login's password must not wait in the file for a form that has not been reached.
+	isPassword := func(value stored.Value) bool {
+		return strings.EqualFold(value.Name, "password") && value.Secret == "" && !value.Set
+	}
+	if waiting := only(r.Values, isPassword); len(waiting) > 0 && !waiting[0].Spent {
+		r.Status, err = stored.Running, r.refuse(waiting[0])
+	}
 	if question, asks := errors.AsType[*stored.Question](err); asks {
 		if r.Question, err = question, nil; r.deciderFailure != nil {
 			// A server's error may repeat the page's text.

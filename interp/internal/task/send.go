@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
@@ -94,9 +95,14 @@ func (r *run) isSurelyMeant(p *page, w *work, m move) bool {
 	if m.Record != nil {
 		names = append(names, m.Record.Name())
 	}
-	// The verb is not understood. So the page or a hint must have it, or the goal must name each field.
+	// Of several buttons, the goal's may act on what a value has replaced, as "Delete" does.
+	senders := p.all(func(c *control) bool { return c.Submits && c.IsWith(m.control) })
+	if len(r.Search.Replaced) > 0 && len(senders) > 1 && r.goal().Starts(m.Called()) {
+		return false
+	}
+	// The page or a hint must have the verb, unless it is "change" or the like and the goal names each field.
 	unnamed := only(w.placed, func(field form.Field) bool { return !r.goal().Has(field.Label) })
-	if w.isWhole() && !w.byPart && len(unnamed) == 0 || m.by == byHint {
+	if w.isWhole() && !w.byPart && len(unnamed) == 0 && r.goal().Starts(describe.Change.Words()...) || m.by == byHint {
 		return r.isAbout(p, names...)
 	}
 	return len(r.unmet(p, names...)) == 0
@@ -130,7 +136,7 @@ func (r *run) describeSend(ctx context.Context, p *page, m move) (lines []string
 		}
 		return err
 	})
-	return lines, err
+	return append(lines, r.Search.Replaced...), err
 }
 
 // commit notes on disk that a submit is under way, and then makes it.

@@ -51,7 +51,10 @@ func (r *run) linkToLogin(p *page) *control {
 // loginOn places values in a page's sign-in form: the login, those that its labels name or, for a goal that is to sign in, any.
 // It returns nil if there is no such form, or if a value is missing and the task has other things to do.
 func (r *run) loginOn(p *page, isStuck bool) *work {
-	fields, _ := p.signInForm()
+	fields, button := p.signInForm()
+	if fields == nil || !describe.SignIn.Names(button.Called()) && !r.wantsSignIn() && !isStuck {
+		return nil
+	}
 	w := &work{}
 	for _, field := range fields {
 		isOfKind := func(value stored.Value) bool { return !value.Spent && (value.Secret != "") == field.Password }
@@ -66,13 +69,13 @@ func (r *run) loginOn(p *page, isStuck bool) *work {
 			w.missing = append(w.missing, stored.Value{Name: field.Called()})
 		}
 	}
-	if fields == nil || !w.isWhole() && !r.wantsSignIn() && (!isStuck || len(p.controls) > maxWays/2) {
+	if !w.isWhole() && !r.wantsSignIn() && (!isStuck || len(p.controls) > maxWays/2) {
 		return nil
 	}
 	return w
 }
 
-// signIn sends a login, which needs no approval.
+// signIn sends a login. That needs no approval if its button says what it does; a form that deletes an account has the same fields.
 func (r *run) signIn(ctx context.Context, p *page, w *work) error {
 	if !w.isWhole() {
 		return question(stored.AskLogin, "the site wants a login").Quoting(p.String())
@@ -81,6 +84,10 @@ func (r *run) signIn(ctx context.Context, p *page, w *work) error {
 		return cmp.Or(err, r.checkCaptcha(p))
 	}
 	_, button := p.signInForm()
+	shown := labelOf(button) + " on " + p.String()
+	if !describe.SignIn.Names(button.Called()) && !r.TakeYes(stored.AskConfirm, digest(shown)) {
+		return question(stored.AskConfirm, "it is ready to send the login, if this button signs in").About(digest(shown)).Quoting(shown)
+	}
 	s := sendingOn(p)
 	s.SignsIn = true
 	return r.commit(ctx, p, s, move{button, byForm})
@@ -107,7 +114,7 @@ func (r *run) judgeSignIn(ctx context.Context, p *page) error {
 		return describe.SignOut.Names(c.Called()) && !slices.Contains(s.Names, c.Called())
 	}):
 		evidence.Reason = "the site now offers to sign out"
-	case p.isOpen(s) && r.peek(ctx, r.Search.Opened).isPast(s):
+	case p.isOpen(s) && r.peek(ctx, r.Search.Opened).isPast(s, r.Search.Opened):
 		evidence.Reason = "the address that asked for a login now opens"
 	case r.believes(ctx, p, "Does the page show that the user is signed in?"):
 		evidence.Reason = "the decider takes the page to say so"
@@ -125,6 +132,7 @@ func (p *page) isOpen(s *stored.Sending) bool {
 	return p.status < 400 && (!p.has(isEmpty) || len(p.controls) > len(s.Names)+2) && !p.has(func(c *control) bool { return c.Password })
 }
 
-func (p *page) isPast(s *stored.Sending) bool {
-	return p != nil && p.isOpen(s) && pathOf(p.address) != pathOf(s.Address)
+// isPast is true if an address that led to the login now opens itself. One that leads elsewhere may lead to "Account locked".
+func (p *page) isPast(s *stored.Sending, address string) bool {
+	return p != nil && p.isOpen(s) && pathOf(p.address) == pathOf(address) && pathOf(address) != pathOf(s.Address)
 }

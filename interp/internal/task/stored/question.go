@@ -2,6 +2,7 @@ package stored
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,8 @@ type Question struct {
 	Choices []Choice `json:"choices,omitempty"`
 	// Ways is how many of the last choices are ways on, whatever the kind.
 	Ways int `json:"ways,omitempty"`
+	// Secret says that the value which it asks for is a password.
+	Secret bool `json:"secret,omitempty"`
 	// Subject is what an answer is kept under.
 	Subject string `json:"subject,omitempty"`
 }
@@ -111,6 +114,9 @@ func (t *Task) Answer(store Store, reply Reply) error {
 	if t.Status != Asking {
 		return drivers.Errorf(codes.WrongState, "the task has no question; it is %s", t.Status).Try("task status %s", t.ID)
 	}
+	if t.Question.Secret && reply.Value != nil {
+		return drivers.Errorf(codes.Usage, "that is a password field, and a task keeps its values in a file").Try("%s", t.SecretAdvice())
+	}
 	lasting, fits := t.takeWord(&reply)
 	switch {
 	case !fits:
@@ -137,6 +143,11 @@ func (t *Task) Answer(store Store, reply Reply) error {
 		return store.remember(t.Site, *lasting)
 	}
 	return nil
+}
+
+// SecretAdvice says how to answer a question for a password.
+func (t *Task) SecretAdvice() string {
+	return fmt.Sprintf("store it with secret set NAME --origin HOST, then task answer %s --secret '%s=NAME'", t.ID, t.Question.Subject)
 }
 
 // takeWord acts on a reply's word, and returns the answer if it is one that can be remembered.

@@ -97,6 +97,8 @@ type Progress struct {
 	// Lacked has a digest for each value that a page did not show, and Unfilled one of the page's text before its fields were set.
 	Lacked   []string
 	Unfilled string
+	// Replaced has a line for each field's text that a value has taken the place of.
+	Replaced []string
 	// Unmet says that --done-when has been seen not to hold, and SavedItself that a field has sent its own value.
 	Unmet, SavedItself bool
 }
