@@ -46,7 +46,9 @@ func (r *run) judge(ctx context.Context, p *page) error {
 		r.EndStage(evidence)
 		return nil
 	}
-	if s.Went {
+	if s.Went && !s.Posts && p.accepted <= s.Accepted && !r.Search.SavedItself {
+		return r.askIfDone(p, "it has led to another page, by a request that may only have read")
+	} else if s.Went {
 		return r.askIfDone(p, "it was sent, and nothing shows for certain that it worked")
 	}
 	return r.askIfDone(p, "it has acted in the page, and no request was seen to go to the site")

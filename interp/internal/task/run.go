@@ -1,8 +1,8 @@
 // Package task works towards a goal in a loop: it looks at the page, takes one step that is certain, and looks again.
 //
 // The goal and the caller's hints choose the way (way.go) and the record (goal.go). It fills in the form (fill.go), sends it once
-// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go, pager.go). It judges nothing: what is not certain goes
-// to the operator's decider, or becomes a question. The whole of its progress is a stored.Task, saved at each step.
+// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go, pager.go). It judges nothing: what is not
+// certain goes to the operator's decider, or becomes a question. The whole of its progress is a stored.Task, saved at each step.
 package task
 
 import (
