@@ -139,7 +139,7 @@ func TestEveryExampleParses(t *testing.T) {
 var needsMore = regexp.MustCompile(`--(driver|cdp|grid|auto-connect|playwright-server|headed|state|secret|` +
 	`each|action-policy|allowed-domains|workspace|restore|browser)\b|` +
 	`^(secret (set|delete)|auth (save|login|show|delete)|flow (run|show|delete|export|save|install|remove|link|index)|` +
-	`task (answer|resume|status|wait|result|trace|pause|abort|save)|task Book|task Find|ask How|` +
+	`task (answer|resume|status|wait|result|trace|pause|abort|save)|task Book|task Delete|ask How|` +
 	`a11y|webmcp (invoke|result|cancel)|debug (break|stack|eval|step|resume)|script (source|patch)|` +
 	`network (initiator|replay|har (diff|assert|serve))|` +
 	`handoff|network allow|state rename|expand|collapse|js --file|run |connect|confirm|deny|drag|upload|download|network request |` +
