@@ -104,8 +104,12 @@ func (r *run) findEvidence(ctx context.Context, p *page) stored.Evidence {
 		addresses = []string{p.address, s.Address}
 	}
 	for i := 0; i < len(addresses) && len(r.entered()) > 0 && !p.asksForMore(s); i++ {
-		if anew := r.peek(ctx, addresses[i]); anew != nil && r.showing(anew) != "" && !r.isDraft(ctx, anew) {
-			return stored.Evidence{Reason: "a reload shows the values", Quote: r.showing(anew), Address: anew.address}
+		anew := r.peek(ctx, addresses[i])
+		if anew == nil {
+			continue
+		}
+		if quote := r.showing(anew); quote != "" && !r.isDraft(ctx, anew) {
+			return stored.Evidence{Reason: "a reload shows the values", Quote: quote, Address: anew.address}
 		}
 	}
 	if s.Went && r.believes(ctx, p, "It has been sent. Does the page show that the goal has been reached?") {

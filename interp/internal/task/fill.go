@@ -159,8 +159,9 @@ func (r *run) complete(ctx context.Context, p *page, w *work) error {
 	buttons := p.all(func(c *control) bool {
 		return slices.ContainsFunc(found.Buttons, func(b inpage.Button) bool { return is(c, &b) })
 	})
-	senders := slices.Concat(only(buttons, func(c *control) bool { return r.goal().Starts(c.Called()) }),
-		only(buttons, func(c *control) bool { return is(c, found.Pick(describe.EvidentButton)) }))
+	goal, evident := r.goal(), found.Pick(describe.EvidentButton)
+	senders := slices.Concat(only(buttons, func(c *control) bool { return goal.Starts(c.Called()) }),
+		only(buttons, func(c *control) bool { return is(c, evident) }))
 	switch next := only(buttons, func(c *control) bool { return describe.Next.Names(c.Called()) }); {
 	case !w.isWhole() && len(next) == 1:
 		return r.take(ctx, p, w, move{next[0], byForm})

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -127,10 +128,10 @@ func itemsOf(controls []*control) (items []snapshot.Item) {
 	return items
 }
 
+var queryPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/?(\?[^#]*|$)`) })
+
 // pathOf is an address without its query.
-func pathOf(address string) string {
-	return regexp.MustCompile(`/?(\?[^#]*|$)`).ReplaceAllString(address, "")
-}
+func pathOf(address string) string { return queryPattern().ReplaceAllString(address, "") }
 
 func hostOf(address string) string {
 	parsed, err := url.Parse(command.CompleteURL(address))

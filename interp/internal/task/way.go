@@ -105,13 +105,13 @@ func (r *run) goalsControls(p *page) []*control {
 	if len(r.Hints) > 0 {
 		return nil
 	}
-	goal := r.goal()
+	goal, onlyLooks := r.goal(), r.onlyLooks()
 	records, by := r.namedRecords(p)
 	fresh := withoutRepeats(p.all(func(c *control) bool {
 		return !isField(c) && !isHidden(c) && !r.hasTaken(p, c) && (!c.Loads || r.isAtHome(c.URL) && c.URL != p.address)
 	}))
 	named := only(fresh, func(c *control) bool {
-		return slices.ContainsFunc(shownNames(c), goal.Has) && (!r.onlyLooks() || !describe.Show.Names(c.Called()))
+		return slices.ContainsFunc(shownNames(c), goal.Has) && (!onlyLooks || !describe.Show.Names(c.Called()))
 	})
 	if acting := only(named, func(c *control) bool { return actsOnRecord(c) && slices.Contains(records, c.Record) }); len(acting) > 0 {
 		return acting
