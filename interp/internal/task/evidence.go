@@ -22,7 +22,7 @@ func (r *run) judge(ctx context.Context, p *page) error {
 	s := r.Sending
 	s.Went = s.Went || r.Search.SavedItself || !s.Unseen && (p.accepted > s.Accepted || s.Loads && p.document != s.Document)
 	asksBack := !s.Went && p.hasDialog && p.has(func(c *control) bool { return c.Role == "button" && !slices.Contains(s.Names, c.Called()) })
-	valuesLeft := r.isLastStage() && slices.ContainsFunc(r.pending(p), func(value stored.Value) bool { return !value.Set })
+	valuesLeft := r.isLastStage() && len(r.unset(p)) > 0
 	switch {
 	case s.Failed != "":
 		r.Sending = nil
@@ -80,7 +80,7 @@ func (r *run) judgeSearch(p *page) error {
 	if slices.ContainsFunc(r.entered(), isLost) || p.address == r.Sending.Address && digest(p.Text) == r.Search.Unfilled {
 		return r.askIfDone(p, "the page does not show that it has searched")
 	}
-	r.EachValue(func(value *stored.Value) { value.Spent, value.Set = value.Spent || value.Set, false })
+	r.spendSet()
 	r.Sending, r.before = nil, nil
 	return nil
 }

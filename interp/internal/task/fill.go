@@ -64,7 +64,7 @@ func (w *work) freeFields(p *page) []option {
 			return slices.Contains(w.tied, o.control)
 		}
 		isTaken := slices.ContainsFunc(w.placed, func(field form.Field) bool { return field.Item == o.control })
-		selectsRow := describe.IsToggle(o.control) && o.Record != nil && w.isEmpty()
+		selectsRow := isWay(o.control) && w.isEmpty()
 		return !isTaken && !selectsRow && (w.isEmpty() || o.IsWith(w.placed[0].Item))
 	})
 	return fields[:min(len(fields), maxFields)]
@@ -236,7 +236,7 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		r.markSet(names...)
 		r.noteReplaced(unset)
 		r.Search.Pressed = true // a list may go to another page
-	case slices.Contains(ofThePage[2:], drivers.CodeOf(err)):
+	case slices.Contains(notTaken, drivers.CodeOf(err)):
 		failure := command.UsageFailure(err)
 		named := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(failure.Message, `"`+name+`"`) })
 		name := names[max(named, 0)]
@@ -258,6 +258,11 @@ func (r *run) noteReplaced(fields []form.Field) {
 
 func (r *run) markSet(names ...string) {
 	r.EachValue(func(value *stored.Value) { value.Set = value.Set || slices.Contains(names, value.Name) })
+}
+
+// spendSet uses up the values that are in fields, once a search or a login has gone.
+func (r *run) spendSet() {
+	r.EachValue(func(value *stored.Value) { value.Spent, value.Set = value.Spent || value.Set, false })
 }
 
 // supplyRequired asks for the value of a field without which the browser will not send a form, unless one is remembered.

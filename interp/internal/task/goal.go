@@ -47,6 +47,11 @@ func (r *run) pending(p *page) []stored.Value {
 	})
 }
 
+// unset are the pending values that are in no field yet.
+func (r *run) unset(p *page) []stored.Value {
+	return only(r.pending(p), func(value stored.Value) bool { return !value.Set })
+}
+
 func (p *page) hasColumn(name string) bool {
 	return slices.ContainsFunc(p.records, func(record *snapshot.Record) bool {
 		return hasText(slices.Collect(maps.Keys(record.Columns)), name)

@@ -148,7 +148,7 @@ func (r *run) advance(ctx context.Context) error {
 		return r.collect(ctx, p)
 	case r.TakeYes(stored.AskDone, ""):
 		evidence := stored.Evidence{Reason: "you have said that it is done"}
-		unused := only(r.pending(p), func(value stored.Value) bool { return !value.Set })
+		unused := r.unset(p)
 		if r.isLastStage() && r.Result == nil && len(unused) > 0 {
 			evidence.Reason += ", though it has not used " + strings.Join(stored.NamesOf(unused), ", ")
 		}
@@ -189,7 +189,7 @@ func (r *run) arriveAt(p *page) {
 // tolerate lets the task look again after a step whose element was redrawn. What else the page does not take is asked about.
 func (r *run) tolerate(err error) error {
 	code := drivers.CodeOf(err)
-	if r.redraws++; r.redraws < 3 && (code == codes.StaleRef || code == codes.DocumentGone) {
+	if r.redraws++; r.redraws < 3 && slices.Contains(redrawn, code) {
 		return nil
 	}
 	if r.redraws = 0; !slices.Contains(ofThePage, code) {
@@ -199,8 +199,13 @@ func (r *run) tolerate(err error) error {
 	return question(stored.AskStuck, "a step failed: "+failure.Message).Quoting(r.hide(failure.Quote))
 }
 
-// ofThePage are the failures that are the page's doing, and that the caller may be able to get past.
-var ofThePage = []drivers.Code{
-	codes.StaleRef, codes.DocumentGone, codes.NotFound, codes.Ambiguous, codes.WrongElement, codes.NotVisible, codes.NotActionable,
-	codes.Covered, codes.BadValue, codes.NoEffect, codes.RequestFailed, codes.ScriptError, codes.UnsavedChanges,
-}
+var (
+	// redrawn are the failures of a step whose element has been replaced, and notTaken those of one that the page does not take.
+	redrawn  = []drivers.Code{codes.StaleRef, codes.DocumentGone}
+	notTaken = []drivers.Code{
+		codes.NotFound, codes.Ambiguous, codes.WrongElement, codes.NotVisible, codes.NotActionable,
+		codes.Covered, codes.BadValue, codes.NoEffect, codes.RequestFailed, codes.ScriptError, codes.UnsavedChanges,
+	}
+	// ofThePage are the failures that are the page's doing, and that the caller may be able to get past.
+	ofThePage = slices.Concat(redrawn, notTaken)
+)

@@ -96,7 +96,7 @@ func (r *run) signIn(ctx context.Context, p *page, w *work) error {
 // judgeSignIn ends a stage that was only to sign in, on evidence. Any other goes on from where it was going.
 func (r *run) judgeSignIn(ctx context.Context, p *page) error {
 	s, evidence := r.Sending, stored.Evidence{Quote: p.Title}
-	r.EachValue(func(value *stored.Value) { value.Spent, value.Set = value.Spent || value.Set, false })
+	r.spendSet()
 	cameStraight := len(only(r.Search.Names, describe.SignIn.Names)) == len(r.Search.Names)
 	r.Search.Names, r.Search.Led = append(r.Search.Names, describe.SignIn.Words()...), false
 	switch start := pathOf(r.Search.Start); {
