@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"settle"},
 	{"inpage", "session/logs"},
 	{"chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
-		"sourcemap", "tally", "video"},
+		"sourcemap", "tally", "video", "writes"},
 	{"amounts"},
 	{"spelling"},
 	{"quick"},
