@@ -36,13 +36,14 @@ const (
 	Debugging          Ability = "breakpoints, scripts, audits and WebMCP"
 	TrustedInput       Ability = "trusted input"
 	MockResponses      Ability = "answering requests in the server's place"
+	HoldingRequests    Ability = "holding or refusing writes"
 )
 
 // Abilities lists every ability, oldest first.
 func Abilities() []Ability {
 	return []Ability{ClosedShadowRoots, Listeners, IsolatedWorld, AirtightAllowlist, Launching, Profiles, Attaching,
 		PlaywrightServer, PrivateCookies, PDF, RawCDP, CDPAddress, DeviceEmulation, HTTPCredentials, Permissions, Tracing, Profiling,
-		Video, SharedTabs, RemovingScripts, Localizing, ClientCertificates, Debugging, TrustedInput, MockResponses}
+		Video, SharedTabs, RemovingScripts, Localizing, ClientCertificates, Debugging, TrustedInput, MockResponses, HoldingRequests}
 }
 
 // Able is a Driver that lists what it can do, so that it never claims an ability that is newer than itself.

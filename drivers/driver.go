@@ -106,8 +106,20 @@ type Setup struct {
 	Timezone, Locale string
 	// Transports make the requests to some origins in the browser's place. They need the ability ClientCertificates.
 	Transports map[string]http.RoundTripper
-	// RefuseWrite, if set, stops each request that is not GET, HEAD or OPTIONS. It is told of those that would load a page.
-	RefuseWrite func(method, url string)
+	// Gate, if set, is shown each request that is about to leave, which waits until answer is called, once, at any time.
+	// It must not block. Without the ability HoldingRequests, it may miss bodies and a service worker's requests.
+	Gate func(request Outgoing, answer func(letGo bool))
+}
+
+// Outgoing is a request that has not left yet. Its ID is that of its events, or "" if it has none.
+type Outgoing struct {
+	Request
+	// Page is nil if the request belongs to no one tab, as a service worker's does.
+	Page Page
+	// TopLevel says that it would load the tab's own document.
+	TopLevel bool
+	// PartlyKnown says that Body lacks something, such as a file's content.
+	PartlyKnown bool
 }
 
 // Viewport is an emulated screen. The zero value leaves the window as it is.

@@ -17,7 +17,8 @@ import (
 const firefoxName = "Firefox"
 
 func firefoxAbilities() []drivers.Ability {
-	return []drivers.Ability{drivers.ClosedShadowRoots, drivers.IsolatedWorld, drivers.SharedTabs, drivers.RemovingScripts}
+	return []drivers.Ability{drivers.ClosedShadowRoots, drivers.IsolatedWorld, drivers.SharedTabs, drivers.RemovingScripts,
+		drivers.HoldingRequests}
 }
 
 // firefoxSession implements drivers.Context and drivers.Lender. The extension has the seam's primitives, and its events
@@ -102,18 +103,16 @@ func (s *firefoxSession) handle(method string, params []byte) {
 
 // decide gives the verdict on a request. A scratch page's comes without a page.
 func (s *firefoxSession) decide(page *firefoxPage, detail []byte) {
-	held := wire.Decode[struct {
-		ID string
-		routing.Request
-	}](detail)
+	held := wire.Decode[drivers.Outgoing](detail)
 	if page != nil {
 		held.Page = page
 	}
 	s.mu.Lock()
 	setup := s.setup
 	s.mu.Unlock()
-	verdict := routing.Decide(s.options, setup, held.Request)
-	s.conn.Send("", "Relay.decide", wire.Params{"id": held.ID, "cancel": verdict.Action != routing.Pass, "headers": verdict.Headers})
+	routing.Decide(s.options, setup, held, func(verdict routing.Verdict) {
+		s.conn.Send("", "Relay.decide", wire.Params{"id": held.ID, "cancel": verdict.Action != routing.Pass, "headers": verdict.Headers})
+	})
 }
 
 func (s *firefoxSession) Configure(ctx context.Context, setup drivers.Setup) error {

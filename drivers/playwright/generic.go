@@ -168,12 +168,20 @@ func (s *genericSession) Configure(ctx context.Context, setup drivers.Setup) err
 
 func (s *genericSession) intercept(route pw.Route) {
 	request := route.Request()
-	paused := routing.Request{Method: request.Method(), URL: request.URL(), ResourceType: resourceType(request), Headers: request.Headers()}
-	paused.Body, _ = request.PostData()
-	if frame := request.Frame(); frame != nil && frame.Page() != nil {
-		paused.Page, paused.TopLevel = s.adopt(frame.Page()), request.IsNavigationRequest() && frame.ParentFrame() == nil
+	paused := drivers.Outgoing{
+		Request: drivers.Request{Method: request.Method(), URL: request.URL(), ResourceType: resourceType(request), Headers: request.Headers()},
 	}
-	apply(route, routing.Decide(s.options, s.currentSetup(), paused))
+	paused.Body, _ = request.PostData()
+	paused.PartlyKnown = paused.Body == "" // stock Firefox tells of none
+	if frame := request.Frame(); frame != nil && frame.Page() != nil {
+		p := s.adopt(frame.Page())
+		p.mu.Lock()
+		paused.ID = p.requests[request]
+		p.mu.Unlock()
+		paused.Page, paused.TopLevel = p, request.IsNavigationRequest() && frame.ParentFrame() == nil
+	}
+	// Playwright waits for the browser's reply, and whoever answers for the gate must not.
+	routing.Decide(s.options, s.currentSetup(), paused, func(verdict routing.Verdict) { go apply(route, verdict) })
 }
 
 func apply(route pw.Route, verdict routing.Verdict) {

@@ -39,10 +39,12 @@ const (
 	Eval     Effect = "eval"
 	File     Effect = "file"
 	Secret   Effect = "secret"
+	// Write is no command's own: it is judged of each request that may change something at a site.
+	Write Effect = "write"
 )
 
 // AllEffects lists every effect.
-func AllEffects() []Effect { return []Effect{Read, Interact, Navigate, Eval, File, Secret} }
+func AllEffects() []Effect { return []Effect{Read, Interact, Navigate, Eval, File, Secret, Write} }
 
 // Effects lists effects.
 func Effects(list ...Effect) []Effect { return list }

@@ -53,6 +53,7 @@ const (
 	DomainBlocked        = "domain_blocked"
 	PolicyDenied         = "policy_denied"
 	ConfirmationRequired = "confirmation_required"
+	AlreadyDone          = "already_done"
 	GuardRefused         = "guard_refused"
 	SecretRefused        = "secret_refused"
 )

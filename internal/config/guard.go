@@ -20,7 +20,7 @@ type GuardError struct{ message string }
 func (e *GuardError) Error() string { return e.message }
 
 // confining names the guards that make a session Confined.
-var confining = []string{"allowed-domains", "action-policy", "confirm-actions", "workspace"}
+var confining = []string{"allowed-domains", "action-policy", "confirm-actions", "read-only", "workspace"}
 
 var guards = append([]string{"content-boundaries", "max-output", "confirm-interactive", "guard-credentials"}, confining...)
 
@@ -33,7 +33,7 @@ func (l layer) sets(names []string) bool {
 
 // Confined reports whether a guard limits what the session may reach or do.
 func (s *Settings) Confined() bool {
-	return len(s.AllowedDomains)+len(s.ActionPolicy)+len(s.ConfirmActions) > 0 || s.Workspace != ""
+	return len(s.AllowedDomains)+len(s.ActionPolicy)+len(s.ConfirmActions) > 0 || s.ReadOnly || s.Workspace != ""
 }
 
 // permits checks a value from a less trusted source against the settings so far.
@@ -54,7 +54,7 @@ func (s *Settings) permits(field Field, value any, from source, spelled string) 
 		loosens = !s.AllowedDomains.Covers(value.(allowlist.List))
 	case "content-boundaries", "confirm-interactive":
 		loosens = s.given[field.Name] > 0 && !value.(bool)
-	case "guard-credentials":
+	case "guard-credentials", "read-only":
 		loosens = !value.(bool)
 	case "max-output":
 		loosens = s.given[field.Name] > 0 && s.given[field.Name] != fromProjectFile && value.(int) > s.MaxOutput
@@ -62,6 +62,8 @@ func (s *Settings) permits(field Field, value any, from source, spelled string) 
 		loosens = s.Workspace != "" && (value == "" || !files.Inside(s.Workspace, value.(string)))
 	case "allowlist-best-effort", "allowlist-ask":
 		loosens = len(s.AllowedDomains) > 0
+	case "safe-addresses":
+		loosens = s.Confined()
 	case "proxy":
 		// A proxy sees all traffic, so it must be a host that the session could reach anyway.
 		if proxy, err := parseProxy(value.(string)); err == nil && !allowlist.IsLoopback(proxy.Hostname()) {

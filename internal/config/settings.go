@@ -97,6 +97,8 @@ type Settings struct {
 	GuardCredentials    bool           `help:"Refuse to give one site's cookie or storage value to another (default with a policy)"`
 	ActionPolicy        []string       `arg:"FILE" is:"path adds" help:"JSON file of allowed and denied actions"`
 	ConfirmActions      []string       `arg:"LIST" is:"adds" help:"Actions that need confirmation"`
+	ReadOnly            bool           `help:"Refuse each request that could change something at a site, and show what it would have sent"`
+	SafeAddresses       []string       `arg:"LIST" flag:"-" help:"Addresses that only read or sign in, whose requests are no writes: HOST/PATH[?NAME=VALUE], with * for any text"`
 	ConfirmInteractive  bool           `help:"Take confirmations only from a terminal"`
 	Workspace           string         `arg:"DIR" is:"path" help:"The only folder whose files steps may read and write"`
 	FlowIndexes         []string       `arg:"LIST" flag:"-" is:"path" help:"Folders and addresses in which flow search and flow install look"`

@@ -36,6 +36,7 @@ import './platform.js';
 import './pointer.js';
 import './selection.js';
 import './situation.js';
+import './subject.js';
 import './spreading.js';
 import './storage.js';
 import './typing.js';

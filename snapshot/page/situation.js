@@ -10,6 +10,7 @@ import { dialogSelector, findBlocker } from './screen.js';
 import { squeeze } from './text.js';
 
 const maxHiddenLinks = 300, maxSituationText = 30000;
+export const tokenName = /token|nonce|csrf|xsrf|sectok|viewstate/i;
 
 function showsCaptcha() {
   const proofs = queryDeep(document, '[name$=captcha-response], [name=cf-turnstile-response]');
@@ -22,7 +23,7 @@ function showsCaptcha() {
 }
 
 /** The text of a control's dialog, or else of the least that holds it and more than controls. @param {Element} control */
-function textAround(control) {
+export function textAround(control) {
   const size = (/** @type {Element} */ part) => squeeze(seenText(part)).length;
   const saysMore = (/** @type {Element} */ outer) =>
     size(outer) > queryDeep(outer, 'a, button').reduce((sum, part) => sum + size(part) + 1, 0);
@@ -38,7 +39,7 @@ function unseenFields(form, shown) {
   if (!(form instanceof HTMLFormElement)) return [];
   const seen = new Set(shown.map(key => elementOf(key)?.getAttribute('name')));
   // A token is the site's own, and differs with each load.
-  const isKept = (/** @type {string} */ name) => /token|nonce|csrf|xsrf|sectok|viewstate/i.test(name) ||
+  const isKept = (/** @type {string} */ name) => tokenName.test(name) ||
     queryDeep(form, `[name="${CSS.escape(name)}"]`).some(isConcealed);
   return [...new FormData(form)].map(([name, value]) => ({ name, value: typeof value === 'string' ? value : value.name }))
     .filter(({ name, value }) => value && !seen.has(name)).map(({ name, value }) => ({ name, value: isKept(name) ? '••••' : value }));

@@ -53,7 +53,7 @@ let account = newAccount([]);
 const fieldName = field => field.getAttribute('name') || field.id || nameOf(field);
 
 /** The form of a button or field or, where there is none, the nearest thing around it that has a field. @param {Element} element */
-function holderOf(element) {
+export function holderOf(element) {
   return formElementOf(element) ?? closestFlat(flatParent(element), outer =>
     outer.querySelector(fieldSelector) || [...editedFields].some(field => containsFlat(outer, field)));
 }

@@ -7,6 +7,6 @@ func PageAbilities(more ...drivers.Ability) []drivers.Ability {
 	return append([]drivers.Ability{
 		drivers.ClosedShadowRoots, drivers.Listeners, drivers.IsolatedWorld, drivers.PDF, drivers.RawCDP,
 		drivers.DeviceEmulation, drivers.HTTPCredentials, drivers.Video, drivers.RemovingScripts, drivers.Localizing,
-		drivers.ClientCertificates, drivers.Debugging, drivers.TrustedInput, drivers.MockResponses,
+		drivers.ClientCertificates, drivers.Debugging, drivers.TrustedInput, drivers.MockResponses, drivers.HoldingRequests,
 	}, more...)
 }

@@ -46,12 +46,12 @@ func isShownPDF(headers []header) bool {
 
 func (p *Page) handleFetch(session, method string, params []byte) {
 	paused := wire.Decode[struct {
-		RequestID, FrameID, ResourceType string
-		Request                          httpRequest
-		ResponseStatusCode               int
-		ResponseErrorReason              string
-		ResponseHeaders                  []header
-		AuthChallenge                    struct{ Source string }
+		RequestID, NetworkID, FrameID, ResourceType string
+		Request                                     pausedRequest
+		ResponseStatusCode                          int
+		ResponseErrorReason                         string
+		ResponseHeaders                             []header
+		AuthChallenge                               struct{ Source string }
 	}](params)
 	setup := p.group.currentSetup()
 	answer := func(method string, with Params) {
@@ -81,29 +81,54 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 		return
 	}
 
-	verdict := routing.Blank()
-	if !p.scratch {
-		verdict = routing.Decide(p.group.options, setup, routing.Request{
-			Page: p, Method: paused.Request.Method, URL: paused.Request.URL, ResourceType: paused.ResourceType, Headers: paused.Request.Headers,
-			Body: paused.Request.PostData, TopLevel: paused.ResourceType == "Document" && p.isMain(paused.FrameID),
-		})
+	apply := func(verdict routing.Verdict) {
+		transport := transportFor(setup, paused.Request.URL)
+		switch {
+		case verdict.Action == routing.Block:
+			answer("Fetch.failRequest", Params{"errorReason": "Aborted"})
+		case verdict.Action == routing.Fail:
+			answer("Fetch.failRequest", Params{"errorReason": "Failed"})
+		case verdict.Action == routing.Fulfil:
+			answer("Fetch.fulfillRequest", Params{"responseCode": cmp.Or(verdict.Status, http.StatusOK),
+				"responseHeaders": headerList(verdict.Headers), "body": []byte(verdict.Body)})
+		case transport != nil:
+			go func() { answer(relay(transport, paused.Request, verdict.Headers)) }()
+		case verdict.Headers != nil:
+			answer("Fetch.continueRequest", Params{"headers": headerList(verdict.Headers)})
+		default:
+			answer("Fetch.continueRequest", Params{})
+		}
 	}
-	transport := transportFor(setup, paused.Request.URL)
-	switch {
-	case verdict.Action == routing.Block:
-		answer("Fetch.failRequest", Params{"errorReason": "Aborted"})
-	case verdict.Action == routing.Fail:
-		answer("Fetch.failRequest", Params{"errorReason": "Failed"})
-	case verdict.Action == routing.Fulfil:
-		answer("Fetch.fulfillRequest", Params{"responseCode": cmp.Or(verdict.Status, http.StatusOK),
-			"responseHeaders": headerList(verdict.Headers), "body": []byte(verdict.Body)})
-	case transport != nil:
-		go func() { answer(relay(transport, params, verdict.Headers)) }()
-	case verdict.Headers != nil:
-		answer("Fetch.continueRequest", Params{"headers": headerList(verdict.Headers)})
-	default:
-		answer("Fetch.continueRequest", Params{})
+	if p.scratch {
+		apply(routing.Blank())
+		return
 	}
+	request := drivers.Outgoing{Page: p, TopLevel: paused.ResourceType == "Document" && p.isMain(paused.FrameID),
+		Request: drivers.Request{ID: paused.NetworkID, FrameID: paused.FrameID, Method: paused.Request.Method, URL: paused.Request.URL,
+			ResourceType: paused.ResourceType, Headers: paused.Request.Headers}}
+	request.Body, request.PartlyKnown = paused.Request.body()
+	if p.isServiceWorker(session) {
+		request.Page, request.Worker = nil, true
+	}
+	routing.Decide(p.group.options, setup, request, apply)
+}
+
+// pausedRequest is a request as the Fetch domain gives it.
+type pausedRequest struct {
+	URL, Method     string
+	Headers         map[string]string
+	HasPostData     bool
+	PostDataEntries []struct{ Bytes []byte }
+}
+
+// body joins what the browser tells of it. That leaves out what it would read from a file or a stream.
+func (r pausedRequest) body() (body string, hasGaps bool) {
+	var joined strings.Builder
+	for _, entry := range r.PostDataEntries {
+		joined.Write(entry.Bytes)
+		hasGaps = hasGaps || entry.Bytes == nil
+	}
+	return joined.String(), hasGaps || r.HasPostData && r.PostDataEntries == nil
 }
 
 func headerList(headers map[string]string) []Params {

@@ -1,14 +1,13 @@
 package cdp
 
 import (
-	"bytes"
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 	"github.com/agentbrowser/agent-browser/internal/files"
 )
 
@@ -27,28 +26,13 @@ func transportFor(setup drivers.Setup, address string) http.RoundTripper {
 }
 
 // relay makes a paused request by a transport of ours, with other headers if given. It returns the call that answers the browser.
-func relay(transport http.RoundTripper, paused []byte, headers map[string]string) (method string, params Params) {
-	sent := wire.Decode[struct {
-		Request struct {
-			URL, Method     string
-			Headers         map[string]string
-			HasPostData     bool
-			PostDataEntries []struct{ Bytes []byte }
-		}
-	}](paused).Request
+func relay(transport http.RoundTripper, sent pausedRequest, headers map[string]string) (method string, params Params) {
 	failed := Params{"errorReason": "ConnectionFailed"}
-	var body []byte
-	for _, entry := range sent.PostDataEntries {
-		// The browser leaves out what it would read from a file, and a request without that must not be sent.
-		if entry.Bytes == nil {
-			return "Fetch.failRequest", failed
-		}
-		body = append(body, entry.Bytes...)
-	}
+	given, hasGaps := sent.body()
 	ctx, cancel := context.WithTimeout(context.Background(), relayTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, sent.Method, sent.URL, bytes.NewReader(body))
-	if err != nil || sent.HasPostData && sent.PostDataEntries == nil {
+	request, err := http.NewRequestWithContext(ctx, sent.Method, sent.URL, strings.NewReader(given))
+	if err != nil || hasGaps {
 		return "Fetch.failRequest", failed
 	}
 	if headers == nil {
@@ -64,7 +48,8 @@ func relay(transport http.RoundTripper, paused []byte, headers map[string]string
 		return "Fetch.failRequest", failed
 	}
 	defer response.Body.Close()
-	if body, err = files.ReadAll(response.Body, maxRelayed); err != nil {
+	body, err := files.ReadAll(response.Body, maxRelayed)
+	if err != nil {
 		return "Fetch.failRequest", failed
 	}
 	answered := []Params{}

@@ -21,6 +21,12 @@ func (p *Page) attachServiceWorker(target *pageTarget) {
 	p.configure(target, p.group.currentSetup())
 }
 
+func (p *Page) isServiceWorker(session string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.targets[session] != nil && p.targets[session].serviceWorker != ""
+}
+
 // configureServiceWorkers sends the group's setup to each of them.
 func (g *Group) configureServiceWorkers(ctx context.Context) {
 	var replies []*wire.Reply

@@ -21,15 +21,6 @@ const (
 	Fulfil
 )
 
-// Request is a paused request.
-type Request struct {
-	Page                      drivers.Page
-	Method, URL, ResourceType string
-	Body                      string
-	Headers                   map[string]string
-	TopLevel                  bool
-}
-
 // Verdict has the response's headers for Fulfil and, if they change, the request's for Pass.
 type Verdict struct {
 	Action Action
@@ -48,19 +39,31 @@ func Blank() Verdict {
 // SeesAll reports whether every request must be intercepted.
 func SeesAll(options drivers.Options, setup drivers.Setup) bool {
 	return len(setup.Routes) > 0 || len(setup.OriginHeaders) > 0 || len(setup.Transports) > 0 || setup.Credentials != nil ||
-		setup.RefuseWrite != nil || options.Admit != nil && options.Proxy == ""
+		setup.Gate != nil || options.Admit != nil && options.Proxy == ""
 }
 
-// Decide applies the allowlist, then the refusal of writes, then the newest matching route, then the origin's headers.
-func Decide(options drivers.Options, setup drivers.Setup, request Request) Verdict {
-	if options.Admit != nil && !options.Admit(request.Page, request.URL, request.TopLevel) {
-		return Verdict{Action: Block}
+// Decide has a verdict applied: at once or, if the gate holds the request, later and from another goroutine.
+func Decide(options drivers.Options, setup drivers.Setup, request drivers.Outgoing, apply func(Verdict)) {
+	verdict := route(options, setup, request)
+	if verdict.Action != Pass || setup.Gate == nil {
+		apply(verdict)
+		return
 	}
-	if setup.RefuseWrite != nil && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, request.Method) {
-		if !strings.EqualFold(request.ResourceType, "document") {
-			return Verdict{Action: Fail}
+	setup.Gate(request, func(letGo bool) {
+		switch {
+		case letGo:
+			apply(verdict)
+		case strings.EqualFold(request.ResourceType, "document"):
+			apply(Verdict{Action: Block})
+		default:
+			apply(Verdict{Action: Fail})
 		}
-		setup.RefuseWrite(request.Method, request.URL)
+	})
+}
+
+// route applies the allowlist, then the newest matching route, then the origin's headers.
+func route(options drivers.Options, setup drivers.Setup, request drivers.Outgoing) Verdict {
+	if options.Admit != nil && !options.Admit(request.Page, request.URL, request.TopLevel) {
 		return Verdict{Action: Block}
 	}
 	for _, route := range slices.Backward(setup.Routes) {

@@ -110,7 +110,8 @@ browser.webRequest.onBeforeRequest.addListener(details => {
   const detail = { id, frameId: String(frameId), method, url, resourceType: typeNames[type] ?? 'Other', body: textOf(requestBody) };
   emit(tabId, 'Request', { ...detail, worker: details.tabId < 0 });
   if (!setupOf(tabId)?.intercept) return undefined;
-  const params = { tabId: String(tabId), detail: { ...detail, topLevel: type === 'main_frame' } };
+  const partlyKnown = Boolean(requestBody?.error) || (requestBody?.raw ?? []).some(({ bytes }) => !bytes || bytes.byteLength > maxBody);
+  const params = { tabId: String(tabId), detail: { ...detail, topLevel: type === 'main_frame', partlyKnown } };
   driven.get(tabId)?.client.send({ method: 'RequestHeld', params });
   return new Promise(decide => held.set(id, { tabId, decide })).then((/** @type {Verdict} */ { cancel, headers }) => {
     held.delete(id);

@@ -89,7 +89,7 @@ var errKeptBusy = errors.New("the page has been busy since the input")
 // causedByInput is true of the ways in which a page that has acted on input stops answering.
 func causedByInput(err error) bool {
 	switch drivers.CodeOf(err) {
-	case codes.DialogOpen, codes.AtBreakpoint, codes.DocumentGone, codes.TabGone:
+	case codes.DialogOpen, codes.ConfirmationRequired, codes.AtBreakpoint, codes.DocumentGone, codes.TabGone:
 		return true
 	}
 	return errors.Is(err, errKeptBusy)

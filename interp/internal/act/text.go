@@ -45,6 +45,9 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		if ready.Kind != "" {
 			return nil
 		}
+		if ready.Password && args.Text != "" {
+			a.Tab.Session().NotePassword(args.Text)
+		}
 		readBack := func() (inpage.Held, error) { return e.read(ctx) }
 		if !e.Done {
 			if args.Replace {

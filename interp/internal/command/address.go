@@ -33,7 +33,7 @@ func (e *Env) Address(given string) (string, error) {
 	switch {
 	case scheme == "javascript":
 		return "", drivers.Errorf(codes.GuardRefused, "a javascript: address is a script").Try("eval")
-	case !web && e.Settings.Confined() && len(list) == 0:
+	case !web && (e.Settings.Confined() || running != nil && running.GuardsWrites()) && len(list) == 0:
 		// Such a page could read files or run script past the workspace and the policy.
 		return "", drivers.Errorf(codes.GuardRefused, "only http and https pages may be opened under a workspace or policy").
 			Try("serve the file over HTTP")

@@ -57,6 +57,9 @@ type Forcing struct {
 // LeavesAnyway implements Leaver.
 func (f Forcing) LeavesAnyway() bool { return f.Force }
 
+// Composite is a command that does the work of others without running them as steps, so that a rule which names one holds for it too.
+type Composite interface{ AlsoDoes() []string }
+
 // Shorthand is a command that stands for another.
 type Shorthand interface{ Expand() ([]string, error) }
 
@@ -107,6 +110,9 @@ type Runner interface {
 	Deputy(*config.Settings) Deputy
 	// Resolve approves or drops a step that awaits confirmation.
 	Resolve(ctx context.Context, id string, approve bool) (output.Result, error)
+	// JudgeWrites fails if the session's gate has refused or is holding a write that no step has told of. unfinished says that the
+	// step which began it did not get to its end.
+	JudgeWrites(env *Env, unfinished bool) (output.Result, error)
 	// DescribeException spells an uncaught exception on one line, with the place in the source that threw it.
 	DescribeException(context.Context, *Env, drivers.PageError) string
 	Commands() cli.Table

@@ -62,7 +62,7 @@ func (e *Env) Guarded() bool {
 		return true
 	}
 	s := e.Sessions.Get(e.Settings.Session)
-	return s != nil && (s.Settings.Confined() || s.Settings.GuardCredentials)
+	return s != nil && (s.Settings.Confined() || s.Settings.GuardCredentials || s.GuardsWrites())
 }
 
 // grantsFile lists the hosts that a person has allowed for good.

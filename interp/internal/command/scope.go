@@ -135,19 +135,10 @@ func (s Scope) Admit(step *Step) error {
 	return nil
 }
 
-// SendsWrite reports whether a step itself sends a request that writes, as fetch can.
-func SendsWrite(step *Step) bool {
-	request, sends := step.Command.(interface{ Writes() bool })
-	return sends && request.Writes()
-}
-
 // BarredFromReading says what a step does that a flow with access: read may not, or "".
 func BarredFromReading(step *Step) string {
 	if _, uploads := step.Command.(interface{ GivenFiles() []string }); uploads {
 		return "upload"
-	}
-	if SendsWrite(step) {
-		return "send a request that writes"
 	}
 	// A script could put its request off until the flow has ended.
 	if slices.Contains(step.Effects(), cli.Eval) {

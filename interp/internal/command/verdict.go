@@ -13,7 +13,7 @@ import (
 
 // Begin starts an action in the step's tab. input need only say what is particular to it.
 func (e *Env) Begin(ctx context.Context, input settle.Input) {
-	input.Sites, input.WritesBlocked, input.AllowsErrors = slices.Concat(e.Scope.Sites()...), e.Scope.ReadOnly(), e.Settings.AllowErrors
+	input.Sites, input.AllowsErrors = slices.Concat(e.Scope.Sites()...), e.Settings.AllowErrors
 	e.Mark = e.Tab.Begin(ctx, input)
 }
 
@@ -50,14 +50,9 @@ func (e *Env) WithEarlierVerdict(ctx context.Context, result output.Result, verd
 }
 
 func (e *Env) withVerdict(ctx context.Context, result output.Result, verdict settle.Verdict, earlier bool) (output.Result, error) {
-	var blocked []settle.Write
-	if e.Scope.ReadOnly() {
-		// A page reports by beacon whatever is done in it, and none has got out.
-		blocked = slices.DeleteFunc(verdict.Refused, func(write settle.Write) bool { return write.IsBeacon })
-		verdict.Refused = nil
-	}
-	if len(blocked) > 0 {
-		return result.With(Landed{Landed: true, Earlier: earlier}), OnlyReads("send a request that writes").Quoting(settle.List(blocked))
+	// What the page says of a write that could not leave is beside the point.
+	if stopped, err := e.Runner.JudgeWrites(e, false); err != nil {
+		return result.Then(stopped), err
 	}
 	result = e.withNews(ctx, withRequests(result, verdict, earlier), verdict.News)
 	if verdict.Busy {

@@ -40,7 +40,7 @@ func runAction(ctx, page context.Context, env *command.Env, step *command.Step) 
 	if err := a.begin(page); err != nil {
 		return output.Result{}, err
 	}
-	result, err := step.Command.Run(page, env)
+	result, err := runCommand(page, env, step)
 	a.tab.Tracker.End()
 	if paused, isPaused := debugger.Report(ctx, env); isPaused {
 		return paused, nil
@@ -87,9 +87,12 @@ func (a *action) begin(page context.Context) (err error) {
 		}
 		env.Actor().WatchLooks(page, act.BeforeAction)
 	}
-	if a.traits.ReplacesPage {
+	switch _, isRelease := a.step.Command.(*release); {
+	case a.traits.ReplacesPage:
 		env.Mark, err = a.tab.Mark(), a.guardUnsaved(page)
-	} else {
+	case isRelease:
+		env.Mark = a.tab.Mark() // the action that began the writes goes on
+	default:
 		env.Begin(page, settle.Input{Typed: a.step.Entered(), IsClick: a.traits.ClicksOnce, IsScript: !a.traits.SendsInput})
 	}
 	a.mark, a.began = env.Mark, time.Now()
@@ -142,13 +145,16 @@ func (a *action) settle(ctx context.Context) (effects session.Aftermath, err err
 // fail adds to an action's own error what the page said, and whether its input got as far as the site.
 func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	verdict := a.tab.Verdict(settle.Taking{Interrupted: true})
+	if stopped, refusal := a.env.Runner.JudgeWrites(a.env, true); refusal != nil {
+		return stopped, refusal
+	}
 	result, refusal := a.env.WithVerdict(ctx, output.Result{}, verdict)
 	failure, isClassified := errors.AsType[*drivers.Error](err)
 	// A refusal is why the page undid the input, or why the browser shows its error page.
 	isCause := drivers.CodeOf(err) == codes.NoEffect ||
 		drivers.CodeOf(err) == codes.NavigationFailed && slices.ContainsFunc(verdict.Refused, func(w settle.Write) bool { return w.Answered })
 	switch {
-	case refusal != nil && (isCause || drivers.CodeOf(refusal) == codes.GuardRefused):
+	case refusal != nil && isCause:
 		return result, refusal
 	case !isClassified || !verdict.MayHaveSaved:
 		return result, err

@@ -58,7 +58,7 @@ func (r *runner) closeWithLook(ctx context.Context, settings *config.Settings) {
 	}
 	outcome := r.execute(ctx, step, limitOf(step, 0))
 	if failure := outcome.Failure; failure != nil &&
-		!slices.Contains([]drivers.Code{codes.DialogOpen, codes.TabGone, codes.AtBreakpoint}, failure.Code) {
+		!slices.Contains([]drivers.Code{codes.DialogOpen, codes.TabGone, codes.AtBreakpoint, codes.ConfirmationRequired}, failure.Code) {
 		outcome.Result = outcome.Result.Say("⚠ The page could not be read afterwards: %s", failure.Message)
 	}
 	r.brief.Add(r.Renderer(settings), "", outcome.Result, nil)

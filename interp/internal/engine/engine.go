@@ -29,7 +29,7 @@ type Engine struct {
 	Dashboard command.Dashboard
 
 	redactors secret.Redactors
-	pending   pendingSteps
+	approvals approvals
 	joined    atomic.Pointer[joinedTable]
 }
 
@@ -85,7 +85,7 @@ func (e *Engine) Secrets(settings *config.Settings) *secret.Redactor {
 }
 
 // Idle reports whether no session is open and no step awaits confirmation.
-func (e *Engine) Idle() bool { return !e.Sessions.Busy() && e.pending.count() == 0 }
+func (e *Engine) Idle() bool { return !e.Sessions.Busy() && !e.approvals.anyWaiting() }
 
 // Close closes every session.
 func (e *Engine) Close() error {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/secret"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -78,41 +76,6 @@ func (r *runner) redactor(settings *config.Settings) *secret.Redactor {
 	return r.Secrets(settings).With(more...)
 }
 
-// offerConfirmation puts a step that awaits confirmation in the inbox. The agent's next step is told what became of it.
-func (r *runner) offerConfirmation(ctx context.Context, env *command.Env, pending pendingStep) {
-	step, deputy, sessions := pending.step, r.Deputy(pending.step.Settings), &r.Sessions
-	redact := env.Redactor.Redact
-	r.Inbox.Post(inbox.Item{
-		ID: pending.id, Session: step.Settings.Session, Kind: inbox.Confirmation, Expires: pending.expires,
-		Text: redact(step.Describe()), Quote: redact(r.nameTarget(ctx, step)),
-		Choices: []inbox.Choice{{ID: "confirm", Label: "Approve"}, {ID: "deny", Label: "Deny"}},
-		Answer: func(ctx context.Context, choice, _ string) error {
-			_, err := deputy(ctx, choice, pending.id)
-			outcome := "denied %s"
-			if choice == "confirm" && err == nil {
-				outcome = "approved %s, and it ran"
-			} else if choice == "confirm" {
-				outcome = "approved %s, but it failed [" + string(drivers.CodeOf(err)) + "]"
-			}
-			if s := sessions.Get(step.Settings.Session); s != nil {
-				s.Notify("the person " + fmt.Sprintf(outcome, "`"+step.Describe()+"`"))
-			}
-			return err
-		},
-	})
-}
-
-// nameTarget says what a step would act on, as nobody can approve "click @e3" without knowing. It gives up soon.
-func (r *runner) nameTarget(ctx context.Context, step *command.Step) string {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	s := r.Sessions.Get(step.Settings.Session)
-	if s == nil || s.Active() == nil || len(step.Targets()) == 0 || r.hold(ctx, step.Settings) != nil {
-		return ""
-	}
-	return act.Sketch(ctx, s.Active(), *step.Targets()[0])
-}
-
 // hostOffers returns what puts a refused host in the inbox, or nil unless the operator has opted in.
 func (r *runner) hostOffers(settings *config.Settings) func(*session.Session, string) {
 	if !settings.AllowlistAsk {
@@ -131,6 +94,7 @@ func (r *runner) hostOffers(settings *config.Settings) func(*session.Session, st
 			Moot: func() bool { return s.Closing() || s.Allowlist().AllowsHost(host) },
 			Answer: func(ctx context.Context, choice, _ string) (err error) {
 				if choice == "never" {
+					s.Notify("the person has kept " + host + " blocked")
 					return nil
 				}
 				_, err = deputy(ctx, "network", "allow", "--always="+strconv.FormatBool(choice == "always"), "--", host)

@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/agentbrowser/agent-browser/interp/internal/command"
+
 // These are the JSON that steps print. A released field may not be removed or renamed.
 
 type openedTabField struct {
@@ -53,9 +55,14 @@ type settledField struct {
 }
 
 type confirmationNeeded struct {
-	Action               string `json:"action"`
-	ConfirmationID       string `json:"confirmation_id"`
-	ConfirmationRequired bool   `json:"confirmation_required"`
+	Action               string                 `json:"action"`
+	ConfirmationID       string                 `json:"confirmation_id"`
+	ConfirmationRequired bool                   `json:"confirmation_required"`
+	Requests             []command.ShownRequest `json:"requests,omitempty"`
+}
+
+type stoppedWritesField struct {
+	StoppedWrites []string `json:"stoppedWrites"`
 }
 
 type deniedResult struct {

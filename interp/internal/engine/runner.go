@@ -133,6 +133,9 @@ func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(
 		if isCall && outcome.Failure == nil && !slices.ContainsFunc(steps[i+1:], followsSuccess) {
 			outcome = r.finishCall(ctx, step, outcome)
 		}
+		if outcome = r.answerOnTerminal(ctx, step, outcome); isCall {
+			outcome = r.withAnswers(step, outcome)
+		}
 		r.brief.note(step, outcome)
 		report(step, outcome)
 		if step.Settings.Debug {

@@ -129,11 +129,7 @@ func (r *runner) prepare(ctx context.Context, env *command.Env, step *command.St
 	if len(env.Session.Typed()) > 0 {
 		env.Redactor = r.redactor(step.Settings) // the person may have typed while the step waited
 	}
-	// Nobody would read what such a step printed.
-	if step.Confirmed {
-		return notices, nil
-	}
-	return append(notices, env.Session.TakeNotices()...), nil
+	return notices, nil
 }
 
 // hold takes the session's turn for the rest of the call.

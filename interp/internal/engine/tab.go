@@ -9,6 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
@@ -16,6 +17,9 @@ import (
 func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
 	traits := step.Traits()
 	callsPage := traits.UsesPage && !traits.AnswersDialog
+	if result, err = r.meetHeld(env, step); err != nil {
+		return result, err
+	}
 	if callsPage {
 		if result, err = awaitEarlierSteps(ctx, env, step); err != nil {
 			return result, err
@@ -43,8 +47,11 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 			return earlier, err
 		}
 	}
-	if err := holdToReading(page, env, traits); err != nil {
+	if err := keepToReading(page, env, step); err != nil {
 		return result, err
+	}
+	if _, isRelease := step.Command.(*release); !isRelease && (traits.Acts || operatesPage(step)) {
+		session.Extra[cause](env.Session).step = step
 	}
 	ended, err := observe(page, r.observers.InPage, env, step)
 	switch {
@@ -54,7 +61,8 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 		r.acted[env.Session.Name] = true
 		result, err = runAction(ctx, page, env, step)
 	default:
-		result, err = step.Command.Run(page, env)
+		result, err = runCommand(page, env, step)
+		result, err = r.withOwnWrites(env, step, result, err)
 	}
 	if result = env.WithDeciderFailure(earlier.Then(result)); err == nil {
 		result = env.WithPicks(result)

@@ -103,7 +103,7 @@ func (r *Recording) observe(ctx context.Context, env *command.Env, step *command
 			r.arriveAt(from)
 		}
 		r.Steps = append(r.Steps, noted)
-		r.MayWrite = r.MayWrite || command.BarredFromReading(step) != ""
+		r.MayWrite = r.MayWrite || command.SendsWrite(step) || command.BarredFromReading(step) != ""
 		r.Interacts = r.Interacts || slices.ContainsFunc(step.Spec.Effects, func(e cli.Effect) bool { return e == cli.Interact || e == cli.Eval })
 		maps.Copy(r.Secrets, secret)
 		if to := env.Session.Active().URL(); step.Traits().ActsOnPage {

@@ -16,7 +16,6 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/scripting"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
@@ -143,7 +142,7 @@ func (r run) do(outer context.Context) (output.Result, error) {
 	if err != nil {
 		return output.Result{}, err
 	}
-	defer r.allowWrites(outer)
+	defer r.endReading(outer)
 	sentBefore := r.sent()
 	result, err := r.runAll(ctx)
 	if err != nil && r.onSent != nil {
@@ -278,10 +277,9 @@ func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, er
 	return result, err
 }
 
-// allowWrites gives the pages back their say after a flow that only reads. Any step outside the flow does that.
-func (r run) allowWrites(outer context.Context) {
-	if s := r.Env.Sessions.Get(r.settings.Session); s != nil && s.Setup().RefuseWrite != nil {
-		_ = command.WithSession(context.WithoutCancel(outer), r.runner, r.settings, "flow run",
-			func(context.Context, *session.Session) error { return nil })
+// endReading lets the next pages write again after a flow that only reads, unless one around it does too.
+func (r run) endReading(outer context.Context) {
+	if s := r.Env.Sessions.Get(r.settings.Session); s != nil && !command.ScopeOf(outer).ReadOnly() {
+		s.EndReading()
 	}
 }

@@ -38,11 +38,15 @@ type Policy []rules
 // Load reads the policy files and --confirm-actions. A mistyped name would guard nothing, so it is an error.
 func Load(settings *config.Settings, commands cli.Table) (Policy, error) {
 	var policy Policy
+	if settings.ReadOnly {
+		policy = append(policy, rules{Deny: []string{string(cli.Write)}})
+	}
 	if len(settings.ConfirmActions) > 0 {
-		policy = append(policy, rules{Confirm: slices.Clone(settings.ConfirmActions)})
-		if err := policy[0].normalize(commands); err != nil {
+		asked := rules{Confirm: slices.Clone(settings.ConfirmActions)}
+		if err := asked.normalize(commands); err != nil {
 			return nil, fmt.Errorf("--confirm-actions: %w", err)
 		}
+		policy = append(policy, asked)
 	}
 	for _, path := range settings.ActionPolicy {
 		var read rules
@@ -98,6 +102,25 @@ func names(spec *cli.Spec) []string {
 // Confirms reports whether any step needs confirmation.
 func (p Policy) Confirms() bool {
 	return slices.ContainsFunc(p, func(r rules) bool { return len(r.Confirm) > 0 })
+}
+
+// OnWrites rules on the requests that may change something. Only a rule that names them counts, so that a list of allowed commands
+// means what it did without them.
+func (p Policy) OnWrites() Verdict { return p.naming(string(cli.Write)) }
+
+// JudgeName is the verdict of the rules that deny a command by name, or ask for its confirmation.
+func (p Policy) JudgeName(spec *cli.Spec) Verdict { return p.naming(names(spec)...) }
+
+func (p Policy) naming(names ...string) (verdict Verdict) {
+	isNamed := func(name string) bool { return slices.Contains(names, name) }
+	for _, r := range p {
+		if slices.ContainsFunc(r.Deny, isNamed) {
+			return Deny
+		} else if slices.ContainsFunc(r.Confirm, isNamed) {
+			verdict = Confirm
+		}
+	}
+	return verdict
 }
 
 // Judge rules on one use of a command, which has these effects. A command without any, like close, passes unless it is named.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -24,6 +25,7 @@ func (s *Session) handle(event drivers.Event) {
 		s.popupsDue++
 	case drivers.ContextLost:
 		s.lost = detail.Err
+		s.dropHeld(func(*Held) bool { return true }, "the browser was lost")
 		s.interruptBlocked(s.tabs...)
 	case drivers.ContextPaused:
 		s.paused = detail.Err
@@ -46,6 +48,7 @@ func (s *Session) handleTab(tab *Tab, detail any) {
 		s.remove(tab)
 	case drivers.PageBroken:
 		tab.broken, tab.dialog = detail.Err, nil
+		s.dropHeld(tab.holds, "its tab was lost")
 		s.interruptBlocked(tab)
 	case drivers.Dialog:
 		s.openDialog(tab, detail)
@@ -59,6 +62,7 @@ func (s *Session) handleTab(tab *Tab, detail any) {
 		if detail.ID == tab.document.ID && tab.document.Done == nil {
 			tab.document.Done = &detail
 		}
+		s.dropHeld(func(held *Held) bool { return slices.Contains(held.ids(), detail.ID) }, "the page gave the request up")
 	}
 	tab.Tracker.Observe(detail, tab.url)
 	if !tab.loaded && tab.cutShort() {
@@ -122,6 +126,7 @@ func (s *Session) navigate(tab *Tab, event drivers.Navigation) {
 	switch event.Phase {
 	case drivers.Committed:
 		tab.commits++
+		tab.leaveWrites()
 		tab.failure, tab.frame, tab.loaded, tab.domReadyAt = event.Failure, tab.top, false, time.Time{}
 		clear(tab.navigations)
 		tab.watched, tab.leaving.wasUsed = nil, false

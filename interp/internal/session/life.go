@@ -155,6 +155,9 @@ func (s *Session) AwaitClosed(ctx context.Context) error {
 func (s *Session) close(ctx context.Context) (err error) {
 	s.life.starting.Lock()
 	defer s.life.starting.Unlock()
+	for _, tab := range s.Tabs() {
+		tab.StopHeld("the session was closed")
+	}
 	s.mu.Lock()
 	extras := slices.Collect(maps.Values(s.extras))
 	s.mu.Unlock()

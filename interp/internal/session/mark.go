@@ -62,7 +62,8 @@ func (m Mark) AwaitNavigation(ctx context.Context) error {
 	var abandonedAt time.Time
 	var failure error
 	err := tab.session.await(ctx, func() (bool, time.Duration) {
-		if tab.moves > m.moves || tab.blocks > m.blocks || tab.leaving.stays > m.stays || tab.session.downloads.Total() > m.downloaded {
+		if tab.moves > m.moves || tab.blocks > m.blocks || tab.leaving.stays > m.stays || tab.session.downloads.Total() > m.downloaded ||
+			tab.hasRefusedPage() {
 			return true, 0
 		}
 		if underWay, left := tab.navigating(true); underWay || tab.ends == m.ends {
@@ -85,7 +86,7 @@ func (m Mark) hasOnlyAbandoned() bool {
 	return m.tab.ends > m.ends && m.tab.moves == m.moves && m.tab.obstacle() == nil
 }
 
-// Refusal returns an error if the allowlist, or a page with unsaved changes, has stopped a navigation since the mark.
+// Refusal returns an error if the allowlist, the gate, or a page with unsaved changes, has stopped a navigation since the mark.
 func (m Mark) Refusal() error {
 	m.tab.session.mu.Lock()
 	defer m.tab.session.mu.Unlock()
@@ -99,6 +100,9 @@ func (m Mark) refusal() error {
 	if m.tab.leaving.stays > m.stays {
 		return UnsavedError()
 	}
+	if m.tab.hasRefusedPage() {
+		return drivers.Errorf(codes.GuardRefused, "the page would have been left by a request that writes")
+	}
 	return nil
 }
 
@@ -107,7 +111,7 @@ func (m Mark) Settle(ctx context.Context) (effects Aftermath, err error) {
 	tab, s := m.tab, m.tab.session
 	began := time.Now()
 	settled := func() (bool, time.Duration) {
-		if tab.leaving.stays > m.stays {
+		if tab.leaving.stays > m.stays || tab.hasRefusedPage() {
 			return true, 0
 		}
 		if left := settle.NavigationStart - time.Since(began); s.popupsDue > 0 && left > 0 && tab.obstacle() == nil {

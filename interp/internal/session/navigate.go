@@ -63,9 +63,9 @@ func (m Mark) Traverse(ctx context.Context, delta int) error {
 	return IgnoreDialog(err)
 }
 
-// IgnoreDialog forgives an interruption by a dialog, which the engine reports.
+// IgnoreDialog forgives an interruption by a dialog, or by a write that is held as one is, which the engine reports.
 func IgnoreDialog(err error) error {
-	if drivers.CodeOf(err) == codes.DialogOpen {
+	if code := drivers.CodeOf(err); code == codes.DialogOpen || code == codes.ConfirmationRequired {
 		return nil
 	}
 	return err

@@ -55,6 +55,7 @@ type Session struct {
 	sites       sites
 	downloads   downloads
 	person      person
+	gate        gate
 	blocked     map[string]int
 	extras      map[reflect.Type]any
 }

@@ -55,6 +55,7 @@ type Tab struct {
 	// origins are those whose storage its document and frames can change.
 	origins []string
 	leaving leaving
+	writes  tabWrites
 	// watched are the frames, besides the top one, that have had input.
 	watched []*Frame
 	// report is the account that the page gave with the answer to an action's last input, until the tracker asks for one.
@@ -173,6 +174,8 @@ func (t *Tab) obstacle() error {
 		return t.broken
 	case t.halted:
 		return drivers.Errorf(codes.AtBreakpoint, "the page is paused in the debugger").Try("debug stack, debug resume, or debug clear")
+	case t.awaitsHeldPage():
+		return heldError()
 	}
 	if holder := t.dialogHolder(); holder != nil {
 		return drivers.Errorf(codes.DialogOpen, "a %s dialog is open", holder.dialog.Type).Quoting(holder.dialog.Message).

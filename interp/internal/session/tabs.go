@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -77,13 +78,14 @@ func (s *Session) Adopt(page drivers.Page, label string) (tab *Tab, err error) {
 			err = drivers.Errorf(codes.TabGone, "the new tab closed at once").Try("tab new")
 			return
 		}
-		tab.Label, tab.requested, s.active = label, true, tab
+		tab.Label, tab.requested, tab.writes.reading, s.active = label, true, notReading, tab
 	})
 	return tab, err
 }
 
 // CloseTab closes a tab, or gives back a borrowed one.
 func (s *Session) CloseTab(ctx context.Context, tab *Tab) error {
+	tab.StopHeld(tabClosed)
 	if err := tab.Page.Close(ctx); err != nil {
 		return err
 	}
@@ -101,6 +103,7 @@ func (s *Session) Replace(ctx context.Context, old *Tab) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
+	old.StopHeld(tabClosed)
 	s.update(func() {
 		if !old.closed {
 			tab.ID = old.ID
@@ -131,6 +134,9 @@ func (s *Session) addTab(page drivers.Page, opened drivers.PageOpened) {
 	if tab.url == "" {
 		tab.url = "about:blank"
 	}
+	if opener := cmp.Or(tab.opener, s.active); opener != nil && opener.writes.reading != notReading {
+		tab.writes.reading = readingInScope
+	}
 	s.sites.arrive(tab, tab.url, true)
 	s.tabs = append(s.tabs, tab)
 	s.popupsDue = max(0, s.popupsDue-1)
@@ -138,6 +144,7 @@ func (s *Session) addTab(page drivers.Page, opened drivers.PageOpened) {
 
 func (s *Session) remove(tab *Tab) {
 	tab.closed = true
+	s.dropHeld(tab.holds, tabClosed)
 	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
 	for _, other := range s.tabs {
 		if other.opener == tab {

@@ -45,6 +45,8 @@ var (
 	BeforeLooking  = Moment{afterEdit: Debounce, afterPress: Delayed, ownReads: Loading, loading: true, quiet: true, asks: true}
 	EndOfCall      = Moment{afterEdit: Debounce, afterPress: Delayed, ownReads: Loading}
 	BeforeLeaving  = Moment{afterEdit: Debounce, afterPress: Debounce, ownReads: Loading, asks: true}
+	// AfterReading precedes the first action that may write in a page where the ones before it could not.
+	AfterReading = Moment{afterEdit: Deferred, afterPress: Deferred, asks: true}
 )
 
 // While it waits, a tracker looks at its own tables, and asks the page, this often.
@@ -196,7 +198,7 @@ func (t *Tracker) horizon(at Moment) time.Duration {
 	a := t.action
 	isAnswered := slices.ContainsFunc(t.untold, func(r *request) bool { return r.by == a && r.saves() }) || a.saved
 	switch {
-	case t.hasRefusal() && !a.WritesBlocked:
+	case t.hasRefusal():
 		return Debounce // the page may try again
 	case isAnswered && !a.overlaps:
 		return 0
@@ -282,6 +284,9 @@ func (t *Tracker) timersLeft(horizon time.Duration, now time.Time) (left time.Du
 // requestsLeft is how long the requests of actions are still waited for.
 func (t *Tracker) requestsLeft(at Moment, now time.Time) time.Duration {
 	left := t.followUntil.Sub(now)
+	if t.isHolding() {
+		return left // the others may be waiting for it, as the page's does for its service worker's
+	}
 	for _, r := range t.open {
 		switch {
 		case r.by == nil || r.overdue || !r.counts() && !r.bringsContent():

@@ -82,7 +82,7 @@ func (t *Tracker) noteException(thrown drivers.PageError, page string) {
 // noteOutcome keeps a failed request for the news, and drops it again if the page makes it good.
 func (t *Tracker) noteOutcome(r *request) {
 	// The browser asks for an icon by itself, and a page's own status is told with the page.
-	if !r.own || r.by != nil && r.writes() || r.kind == document || strings.HasSuffix(withoutQuery(r.url), "/favicon.ico") {
+	if !r.own || r.gated || r.by != nil && r.writes() || r.kind == document || strings.HasSuffix(withoutQuery(r.url), "/favicon.ico") {
 		return
 	}
 	if r.hasSucceeded() {

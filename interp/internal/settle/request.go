@@ -57,6 +57,8 @@ type request struct {
 	overdue bool
 	// cutOff says that the page has dropped it unanswered, with nothing in its place.
 	cutOff bool
+	// gated says that the session's gate has kept it from leaving, and held that it may yet let it go.
+	gated, held bool
 	// isCounted says that the session's count of what was sent has it.
 	isCounted bool
 }
@@ -78,14 +80,15 @@ func isSafe(method string) bool {
 	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
 }
 
-// writes is true of a request that may change something. Where the browser stops all that could, so is a query by POST.
-func (r *request) writes() bool {
-	return !isSafe(r.method) && (!r.call.onlyReads || r.by != nil && r.by.WritesBlocked)
-}
+// writes is true of a request that may change something.
+func (r *request) writes() bool { return !isSafe(r.method) && !r.call.onlyReads }
 
-// counts is true of a write whose refusal fails its action. A tracker has cookies too, but does not care for the answer.
-func (r *request) counts() bool {
-	return r.by != nil && r.writes() && (r.own || r.hasTyped || r.hasToken || r.hasCookie && !r.opaque)
+// counts is true of a write whose refusal fails its action.
+func (r *request) counts() bool { return r.by != nil && r.writes() && r.concernsSite() }
+
+// concernsSite is false of a tracker's request, which has cookies too, but does not care for the answer.
+func (r *request) concernsSite() bool {
+	return r.own || r.hasTyped || r.hasToken || r.hasCookie && !r.opaque
 }
 
 var tokenHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^authorization$|api-?key|token`) })
@@ -127,8 +130,6 @@ func (r *request) problem() (why string, declined bool) {
 		return fmt.Sprint("HTTP ", r.status), r.status < http.StatusInternalServerError
 	case r.status > 0 || r.isUnanswered():
 		return "", false
-	case r.by != nil && r.by.WritesBlocked && r.writes():
-		return "refused", true // Firefox tells of that as it does of a request that the page gave up
 	case !r.wasGivenUp():
 		return r.failure, false
 	case r.overdue || r.cutOff:
@@ -150,8 +151,6 @@ type Write struct {
 	URL    string `json:"url"`
 	// Problem is why it failed, or "" while it is still open.
 	Problem string `json:"problem,omitempty"`
-	// IsBeacon says that the page sent it without caring for the answer.
-	IsBeacon bool `json:"-"`
 	// Answered says that the site has itself given its outcome.
 	Answered bool `json:"-"`
 	// needsSignIn says that the site did not know who sent it.
@@ -160,7 +159,7 @@ type Write struct {
 
 func (r *request) asWrite() Write {
 	why, _ := r.problem()
-	return Write{Method: r.method, URL: withoutQuery(r.url), Problem: why, IsBeacon: r.kind == beacon,
+	return Write{Method: r.method, URL: withoutQuery(r.url), Problem: why,
 		Answered: r.status > 0, needsSignIn: r.status == http.StatusUnauthorized || r.redirect != ""}
 }
 

@@ -4,7 +4,7 @@ import "time"
 
 // These are all the times by which we decide that something is over. docs/verdict.md repeats them, and a test holds the two together.
 
-// The timers that input sets. One that is longer than Debounce is never waited for.
+// The timers that input sets. One that is longer than Debounce is no part of the action.
 const (
 	// Prompt is the longest timer that a click or key waits for within its step.
 	Prompt = 500 * time.Millisecond
@@ -12,6 +12,8 @@ const (
 	Delayed = time.Second
 	// Debounce is the longest that is waited for after an edit, after a refused write, and before the page is left.
 	Debounce = 3 * time.Second
+	// Deferred is the longest that is waited for before a page whose writes were refused may write again.
+	Deferred = 10 * time.Second
 	// TimerSlack allows for a timer that is late, or that is set again for the rest of its time.
 	TimerSlack = 250 * time.Millisecond
 )

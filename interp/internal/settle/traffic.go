@@ -242,7 +242,7 @@ func (t *Tracker) isNews(r *request) bool {
 
 // keepsBusy is false of a request that only reports something, or that a worker makes for itself.
 func (r *request) keepsBusy() bool {
-	return r.by != nil && r.counts() || !r.byWorker && (!r.opaque || r.own && r.kind != beacon)
+	return r.by != nil && r.counts() || !r.gated && !r.byWorker && (!r.opaque || r.own && r.kind != beacon)
 }
 
 func (t *Tracker) noteActivity(r *request) {

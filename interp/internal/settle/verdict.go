@@ -45,7 +45,7 @@ type Taking struct {
 func (t *Tracker) Take(when Taking) (v Verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	v.Allowed = true
+	v.Allowed, when.Interrupted = true, when.Interrupted || t.isHolding()
 	t.judgeWrites(&v, when)
 	if a := t.action; a != nil && !a.judged && !t.isActing() {
 		if !when.Interrupted && !t.unread {

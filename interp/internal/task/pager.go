@@ -69,10 +69,6 @@ func (r *run) readPages(ctx context.Context, pager move, flags []string) (body e
 	}
 	var unread error
 	wantedToWrite, err := r.try(ctx, func(ctx context.Context) error {
-		// Writes are refused from the first step that acts, and extract is none.
-		if _, err := r.step(ctx, pager.control, "hover", reach[1]); err != nil {
-			return err
-		}
 		unread = read(ctx)
 		return nil // for the verdict
 	})

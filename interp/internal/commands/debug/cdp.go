@@ -28,7 +28,7 @@ func cdpCommands() cli.Table {
 }
 
 func confined(env *command.Env, s *session.Session) bool {
-	return env.Settings.Confined() || len(s.Allowlist()) > 0 || env.Scope.InFlow()
+	return env.Settings.Confined() || len(s.Allowlist()) > 0 || s.GuardsWrites() || env.Scope.InFlow()
 }
 
 type rawCall struct {

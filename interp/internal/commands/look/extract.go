@@ -86,6 +86,17 @@ func (c *extractRows) MoreEffects() []cli.Effect {
 	return append(cli.EffectIf(c.Next.Given() || c.All, cli.Interact), cli.EffectIf(c.Output != "", cli.File)...)
 }
 
+// AlsoDoes implements command.Composite.
+func (c *extractRows) AlsoDoes() []string {
+	switch {
+	case c.Next.Given():
+		return []string{"click"}
+	case c.All:
+		return []string{"scroll"}
+	}
+	return nil
+}
+
 func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
 	var path string
 	if c.Output != "" {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -19,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/webfetch"
+	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -71,17 +71,25 @@ func (c *fetch) Validate() error {
 	return err
 }
 
-// Writes reports whether the request may change something. Servers take a method from such a header too.
-func (c *fetch) Writes() bool {
-	overrides := func(line string) bool {
-		name, _, _ := strings.Cut(strings.ToLower(line), ":")
-		return strings.Contains(name, "method")
+// Request implements command.Sender.
+func (c *fetch) Request(page string) drivers.Request {
+	request := drivers.Request{Method: c.method(), URL: c.URL, Headers: map[string]string{}}
+	if address, err := c.address(page); err == nil {
+		request.URL = command.CompleteURL(address)
 	}
-	return !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, c.method()) ||
-		slices.ContainsFunc(c.Header, overrides)
+	headers, _ := c.headers()
+	for name, values := range headers {
+		request.Headers[name] = strings.Join(values, ", ")
+	}
+	if c.Data != nil {
+		request.Body = *c.Data
+	}
+	return request
 }
 
-func (c *fetch) MoreEffects() []cli.Effect { return cli.EffectIf(c.Writes(), cli.Interact) }
+func (c *fetch) MoreEffects() []cli.Effect {
+	return cli.EffectIf(writes.IsWrite(c.Request("")), cli.Interact)
+}
 
 func (c *fetch) address(page string) (string, error) {
 	if !strings.HasPrefix(c.URL, "/") && !strings.HasPrefix(c.URL, "?") && !strings.HasPrefix(c.URL, ".") {

@@ -138,6 +138,22 @@ func (c *replay) Validate() error {
 	return nil
 }
 
+// MoreEffects are those of fetch. The method is not known before the step runs, so it counts as one that writes.
+func (c *replay) MoreEffects() []cli.Effect {
+	if c.As != "" {
+		return c.Masking.MoreEffects()
+	}
+	return append(c.Masking.MoreEffects(), cli.Navigate, cli.Read, cli.Interact)
+}
+
+// AlsoDoes implements command.Composite.
+func (c *replay) AlsoDoes() []string {
+	if c.As != "" {
+		return nil
+	}
+	return []string{"fetch"}
+}
+
 func (c *replay) edit(e logs.Exchange) (logs.Exchange, error) {
 	old, err := url.Parse(e.URL)
 	var address *url.URL

@@ -84,7 +84,7 @@ func (c *handoff) Run(ctx context.Context, env *command.Env) (output.Result, err
 			reason = "done"
 		case c.UntilURL != "" && glob.Compile(c.UntilURL).MatchString(env.Tab.URL()):
 			reason = "url"
-		case session.IgnoreDialog(err) != nil:
+		case err != nil && drivers.CodeOf(err) != codes.DialogOpen:
 			return err
 		default:
 			return act.NotYet(drivers.Errorf(codes.Timeout, "the person did not press Done in time").Try("ask them%s, then handoff again", where))

@@ -1,0 +1,315 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/policy"
+	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/writes"
+
+	_ "embed"
+)
+
+// gateScript is a function that closes the ways by which a page could send a write that the driver is not shown.
+//
+//go:embed gate.js
+var gateScript string
+
+func callGateScript(isLasting bool) string { return fmt.Sprintf("%s(%v)", gateScript, isLasting) }
+
+// maxStopped bounds each list of stopped writes against a page that sends without end.
+const maxStopped = 100
+
+// gate is the one place in which a session's writes are stopped or held. The session's mutex guards it.
+type gate struct {
+	// rule holds for the whole session, and only ever tightens. Writes to the safe addresses pass under any.
+	rule policy.Verdict
+	safe writes.Addresses
+	held []*Held
+	// letGo has the IDs of the latest requests that were approved, which come again with each redirect.
+	letGo []string
+	// refused are the writes of steps that were stopped, and background the page's own, until a step tells of them.
+	refused    []Refused
+	background []string
+	// told has the page's own that a step has told of.
+	told []string
+	// passwords are the latest texts that steps have entered in concealed fields.
+	passwords []string
+}
+
+// reading says for how long a tab's writes are refused, as a step that may only read has acted in it.
+type reading int
+
+const (
+	notReading reading = iota
+	// readingInScope also holds for the pages that the tab goes on to.
+	readingInScope
+	readingUntilLeft
+)
+
+// tabWrites is a tab's part of the gate.
+type tabWrites struct {
+	reading reading
+	// hasScript says that its document has been given gateScript for that.
+	hasScript bool
+	// inStep says that a step is under way whose requests are its own although it sends no input.
+	inStep bool
+}
+
+// Refused is a write of a step's that was stopped.
+type Refused struct {
+	drivers.Outgoing
+	Why Refusal
+	tab *Tab
+}
+
+// Refusal is why a write was stopped.
+type Refusal int
+
+// The session's rule denies it; or its step could only read; or its page gave it up before anyone could be asked.
+const (
+	Denied Refusal = iota
+	OnlyReading
+	GivenUp
+)
+
+// WriteRule says what becomes of the session's writes, and which addresses it passes over.
+func (s *Session) WriteRule() (policy.Verdict, writes.Addresses) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.gate.rule, s.gate.safe
+}
+
+// GuardsWrites reports whether that rule holds or denies them.
+func (s *Session) GuardsWrites() bool {
+	rule, _ := s.WriteRule()
+	return rule != policy.Allow
+}
+
+// GuardWrites tightens the session's rule. The safe addresses are those given with its first.
+func (s *Session) GuardWrites(ctx context.Context, rule policy.Verdict, safe writes.Addresses) error {
+	var isTighter bool
+	s.update(func() {
+		if s.gate.rule == policy.Allow {
+			s.gate.safe = safe
+		}
+		isTighter, s.gate.rule = rule > s.gate.rule, max(rule, s.gate.rule)
+	})
+	if isTighter && rule == policy.Deny {
+		for _, tab := range s.Tabs() {
+			tab.StopHeld("the session has become read-only")
+		}
+	}
+	return s.fitGate(ctx)
+}
+
+// RefuseWrites stops the tab's writes, also on the pages that it goes on to, until EndReading.
+func (t *Tab) RefuseWrites(ctx context.Context) error {
+	var lacksScript bool
+	t.session.update(func() {
+		lacksScript = !t.writes.hasScript && t.session.gate.rule == policy.Allow
+		t.writes.reading, t.writes.hasScript = readingInScope, true
+	})
+	if lacksScript {
+		t.runInPage(ctx, callGateScript(false))
+	}
+	return t.session.fitGate(ctx)
+}
+
+// EndReading lets the next page of each tab write. The present one still may not.
+func (s *Session) EndReading() {
+	s.update(func() {
+		for _, tab := range s.tabs {
+			if tab.writes.reading == readingInScope {
+				tab.writes.reading = readingUntilLeft
+			}
+		}
+	})
+}
+
+// AllowWrites lets the present page write too, once it has run what earlier input made it put off.
+func (t *Tab) AllowWrites(ctx context.Context) error {
+	if !t.isReading() {
+		return nil
+	}
+	t.Tracker.Stopped()
+	t.Await(ctx, settle.AfterReading)
+	t.runInPage(ctx, `void dispatchEvent(new Event("agent-browser-gate-off"))`)
+	t.session.update(func() { t.writes.reading, t.writes.hasScript = notReading, false })
+	return t.session.fitGate(ctx)
+}
+
+func (t *Tab) isReading() bool {
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	return t.writes.reading != notReading
+}
+
+// leaveWrites runs under the session's mutex when the tab gets another document.
+func (t *Tab) leaveWrites() {
+	s := t.session
+	s.dropHeld(t.holds, "its page was left")
+	// A link that has led somewhere has done its work, whatever its page reported on the way out.
+	if t.Tracker.FollowedLink() {
+		s.gate.refused = slices.DeleteFunc(s.gate.refused, func(write Refused) bool {
+			if write.tab == t {
+				s.noteBackground(write.Request, t)
+			}
+			return write.tab == t
+		})
+	}
+	if t.writes.hasScript = false; t.writes.reading == readingUntilLeft {
+		t.writes.reading = notReading
+	}
+}
+
+// fitGate has the driver show us requests only for as long as any could be stopped, as that slows each of them.
+func (s *Session) fitGate(ctx context.Context) error {
+	isGuarded, setup := s.GuardsWrites(), s.Setup()
+	needsGate := isGuarded || slices.ContainsFunc(s.Tabs(), (*Tab).isReading)
+	lacksScript := isGuarded && !slices.Contains(setup.InitScripts, callGateScript(true))
+	if needsGate == (setup.Gate != nil) && !lacksScript {
+		return nil
+	}
+	err := s.Configure(ctx, func(setup *drivers.Setup) {
+		if setup.Gate = nil; needsGate {
+			setup.Gate = s.judge
+		}
+		if lacksScript {
+			setup.InitScripts = append(slices.Clip(setup.InitScripts), callGateScript(true))
+		}
+	})
+	if err == nil && lacksScript {
+		for _, tab := range s.Tabs() {
+			tab.runInPage(ctx, callGateScript(true))
+		}
+	}
+	return err
+}
+
+// runInPage runs a script of the gate's in the document that a tab has already, if that lets it.
+func (t *Tab) runInPage(ctx context.Context, source string) {
+	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)
+	defer cancel()
+	ctx, done, err := t.Use(ctx)
+	defer done()
+	if err == nil && t.Documents() > 0 {
+		_, _ = t.top.Evaluate(ctx, source)
+	}
+}
+
+// ClaimWrites takes the tab's writes for those of a step that sends no input, until the function that it returns is called.
+func (t *Tab) ClaimWrites(ctx context.Context) (end func()) {
+	s := t.session
+	if s.Setup().Gate == nil {
+		return func() {}
+	}
+	s.update(func() { t.writes.inStep = true })
+	return func() {
+		// A request that a script has not awaited reaches the gate a moment later.
+		select {
+		case <-ctx.Done():
+		case <-time.After(settle.AfterRead):
+		}
+		s.update(func() { t.writes.inStep = false })
+	}
+}
+
+// judge implements drivers.Setup.Gate.
+func (s *Session) judge(request drivers.Outgoing, answer func(letGo bool)) {
+	verdict := policy.Allow
+	if writes.IsWrite(request.Request) {
+		s.update(func() { verdict = s.judgeWrite(request, answer) })
+	}
+	if verdict != policy.Confirm {
+		answer(verdict == policy.Allow)
+	}
+}
+
+// judgeWrite runs under the session's mutex. With Confirm, it has kept answer.
+func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
+	g, tab := &s.gate, cmp.Or(s.tabOf(request.Page), s.active)
+	isReading := tab != nil && tab.writes.reading != notReading
+	switch {
+	case g.rule == policy.Allow && !isReading, g.safe.Has(request.Request), slices.Contains(g.letGo, request.ID):
+		return policy.Allow
+	case g.rule != policy.Deny && s.person.control == PersonWorks:
+		return policy.Allow // the person needs nobody's approval
+	case tab == nil:
+		return policy.Deny
+	}
+	// No page is replaced in the background.
+	if isCaused := tab.Tracker.Gated(request.Request, tab.url, tab.writes.inStep); !isCaused && !request.TopLevel {
+		s.noteBackground(request.Request, tab)
+		return policy.Deny
+	}
+	switch {
+	case isReading:
+		tab.noteRefused(request, OnlyReading)
+	case g.rule == policy.Confirm:
+		return s.hold(tab, request, answer)
+	default:
+		tab.noteRefused(request, Denied)
+	}
+	return policy.Deny
+}
+
+func (t *Tab) noteRefused(request drivers.Outgoing, why Refusal) {
+	if g := &t.session.gate; len(g.refused) < maxStopped {
+		g.refused = append(g.refused, Refused{request, why, t})
+	}
+}
+
+func (s *Session) noteBackground(request drivers.Request, tab *Tab) {
+	address, _, _ := strings.Cut(request.URL, "?")
+	line, g := request.Method+" "+address, &s.gate
+	// What goes to another site by beacon is a tracker's.
+	isOfUse := request.ResourceType != "Ping" || settle.SiteOf(address) == settle.SiteOf(tab.url)
+	if isOfUse && len(g.told) < maxStopped && !slices.Contains(g.told, line) {
+		g.background, g.told = append(g.background, line), append(g.told, line)
+	}
+}
+
+// hasRefusedPage reports whether the gate has stopped a navigation of the tab that no step has told of.
+func (t *Tab) hasRefusedPage() bool {
+	return slices.ContainsFunc(t.session.gate.refused, func(write Refused) bool { return write.tab == t && write.TopLevel })
+}
+
+// TakeRefused returns the writes of steps that were stopped, once.
+func (s *Session) TakeRefused() (refused []Refused) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	refused, s.gate.refused = s.gate.refused, nil
+	for _, write := range refused {
+		write.tab.Tracker.Stopped()
+	}
+	return refused
+}
+
+// TakeBackground returns the method and address of the writes that pages sent by themselves and that were stopped, each once.
+func (s *Session) TakeBackground() (stopped []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stopped, s.gate.background = s.gate.background, nil
+	return stopped
+}
+
+// NotePassword keeps a text that was entered in a concealed field, so that it is masked wherever a request that has it is shown.
+func (s *Session) NotePassword(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gate.passwords = append(s.gate.passwords[max(0, len(s.gate.passwords)-maxStopped):], text)
+}
+
+// Passwords returns those texts.
+func (s *Session) Passwords() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.gate.passwords)
+}

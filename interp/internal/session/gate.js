@@ -1,0 +1,57 @@
+// Runs among a page's own scripts while its writes are guarded, and closes the ways by which one could leave unseen: as the tab
+// closes, from a window that no driver has reached yet, or from a shared worker. It is called with whether it is there for good.
+(/** @param {boolean} isLasting */ isLasting => {
+  let isOn = true;
+  if (isLasting) {
+    // Pages do without these, as not every browser has them.
+    for (const name of ['SharedWorker', 'fetchLater']) Reflect.deleteProperty(window, name);
+  } else {
+    addEventListener('agent-browser-gate-off', () => (isOn = false));
+  }
+
+  const eventNow = Object.getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
+
+  function isLeaving() {
+    const type = eventNow?.()?.type;
+    return isOn && (['beforeunload', 'pagehide', 'unload'].includes(type) || (type === 'visibilitychange' && document.hidden));
+  }
+
+  /** @param {any} owner @param {string} name @param {() => unknown} refuse */
+  function refuseWhileLeaving(owner, name, refuse) {
+    owner[name] = new Proxy(owner[name], { apply: (real, self, values) => (isLeaving() ? refuse() : Reflect.apply(real, self, values)) });
+  }
+  refuseWhileLeaving(window, 'fetch', () => new Promise(() => {}));
+  refuseWhileLeaving(Navigator.prototype, 'sendBeacon', () => false);
+  refuseWhileLeaving(XMLHttpRequest.prototype, 'send', () => undefined);
+
+  /** @param {Window} outer @param {string} name @returns {boolean} */
+  function hasFrame(outer, name) {
+    const frames = Array.from({ length: outer.length }, (_, index) => outer[index]);
+    try {
+      if (frames.includes(Reflect.get(outer, name))) return true;
+    } catch {
+      // Another site's window throws for a name that none of its frames has.
+    }
+    return frames.some(inner => hasFrame(inner, name));
+  }
+
+  /** Makes a form that would post to another window post in its own. @param {Element} form @param {Element | null} button */
+  function keepInTab(form, button) {
+    const method = button?.getAttribute('formmethod') ?? form.getAttribute('method');
+    const [holder, name] = button?.hasAttribute('formtarget') ? [button, 'formtarget'] : [form, 'target'];
+    const given = holder.getAttribute(name);
+    const target = given || document.querySelector('base[target]')?.getAttribute('target');
+    if (!isOn || method?.toLowerCase() !== 'post' || !target || /^_(self|parent|top)$/i.test(target)) return;
+    if (hasFrame(window.top ?? window, target)) return;
+    holder.setAttribute(name, '_self');
+    setTimeout(() => (given === null ? holder.removeAttribute(name) : holder.setAttribute(name, given)));
+  }
+
+  // The page's own listeners may set the target, or stop the event.
+  for (const capture of [true, false]) {
+    addEventListener('submit', event => event.target instanceof Element && keepInTab(event.target, event.submitter), capture);
+  }
+  HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
+    apply: (real, form, values) => (keepInTab(form, null), Reflect.apply(real, form, values)),
+  });
+})
