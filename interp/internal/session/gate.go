@@ -244,8 +244,12 @@ func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) 
 	case tab == nil:
 		return policy.Deny
 	}
-	// No page is replaced in the background.
-	if isCaused := tab.Tracker.Gated(request.Request, tab.url, tab.writes.inStep); !isCaused && !request.TopLevel {
+	isCaused := tab.Tracker.Gated(request.Request, tab.url, tab.writes.inStep) || request.TopLevel
+	if tab.writes.reading == readingUntilLeft {
+		// The steps that may have caused it have ended, unless one that is reloading the page is under way.
+		isCaused = request.TopLevel && len(tab.interrupts) > 0
+	}
+	if !isCaused {
 		s.noteBackground(request.Request, tab)
 		return policy.Deny
 	}

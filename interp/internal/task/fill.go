@@ -223,7 +223,7 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 	switch {
 	case wantedToWrite:
 		// The page shows a value that it could not save.
-		if _, err = r.step(unrecorded(ctx), nil, "reload", "--force"); err == nil {
+		if err = r.loadAgain(unrecorded(ctx), p.address); err == nil {
 			text := "setting these fields sends something at once"
 			if repeats {
 				text += "; that was sent before, and may be done twice"

@@ -76,6 +76,15 @@ func (r *run) open(ctx context.Context, address string) error {
 	return err
 }
 
+// loadAgain reloads a page whose writes are refused. One that came of a form would send that again, so its address is opened instead.
+func (r *run) loadAgain(ctx context.Context, address string) error {
+	_, err := r.step(ctx, nil, "reload", "--force")
+	if drivers.CodeOf(err) == codes.GuardRefused {
+		_, err = r.step(ctx, nil, "open", address, "--force")
+	}
+	return err
+}
+
 // forcing lets a step leave unsaved changes behind, if they are the task's own.
 func (r *run) forcing(words ...string) []string {
 	if slices.ContainsFunc(r.Values, func(value stored.Value) bool { return value.Set && !value.Spent }) {
