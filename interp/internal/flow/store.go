@@ -108,8 +108,24 @@ func Exists(settings *config.Settings) func(name string) bool {
 	}
 }
 
+// load refuses a project's flow that would take the name of another, as whoever wrote the project is not the person.
+// It may stand in for one of the user's own if it asks for nothing more.
 func load(settings *config.Settings, ledger *Ledger, name string) (*Flow, error) {
-	for _, folder := range folders(settings, ledger) {
+	all := folders(settings, ledger)
+	found, err := firstIn(all, settings, ledger, name)
+	if err != nil || found.Origin != InProject {
+		return found, err
+	}
+	other, err := firstIn(all[1:], settings, ledger, name)
+	if drivers.CodeOf(err) == codes.NoSuchName || err == nil && other.Origin == Own && other.Grant().Covers(found.Grant()) {
+		return found, nil
+	}
+	return nil, drivers.Errorf(codes.Ambiguous, "the project has a flow with the name of another, %s, so neither was run", name).
+		Quoting(found.Path).Try("run it from another folder, or rename the project's file if that is the one meant")
+}
+
+func firstIn(folders []folder, settings *config.Settings, ledger *Ledger, name string) (*Flow, error) {
+	for _, folder := range folders {
 		for _, extension := range extensions {
 			path := filepath.Join(folder.path, name+extension)
 			escapes := settings.Workspace != "" && !files.Inside(settings.Workspace, path) &&
