@@ -133,7 +133,11 @@ type Viewport struct {
 type Position struct{ Latitude, Longitude float64 }
 
 // Credentials are a user name and password.
-type Credentials struct{ Username, Password string }
+type Credentials struct {
+	Username, Password string
+	// AreFor reports whether they may answer the challenge to a request for an address.
+	AreFor func(url string) bool
+}
 
 // Route intercepts matching requests. With neither Abort nor Body, they pass.
 type Route struct {

@@ -51,7 +51,7 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 		ResponseStatusCode                          int
 		ResponseErrorReason                         string
 		ResponseHeaders                             []header
-		AuthChallenge                               struct{ Source string }
+		AuthChallenge                               struct{ Source, Origin string }
 	}](params)
 	setup := p.group.currentSetup()
 	answer := func(method string, with Params) {
@@ -65,7 +65,8 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 		repeated := p.challenged == paused.RequestID
 		p.challenged = paused.RequestID
 		p.mu.Unlock()
-		if login := setup.Credentials; login != nil && !repeated && paused.AuthChallenge.Source != "Proxy" {
+		if login := setup.Credentials; login != nil && !repeated && paused.AuthChallenge.Source != "Proxy" &&
+			login.AreFor(paused.AuthChallenge.Origin) {
 			response = Params{"response": "ProvideCredentials", "username": login.Username, "password": login.Password}
 		}
 		answer("Fetch.continueWithAuth", Params{"authChallengeResponse": response})

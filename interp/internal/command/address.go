@@ -44,7 +44,10 @@ func (e *Env) Address(given string) (string, error) {
 		}
 		return "", session.BlockedError(refused)
 	}
-	return address, e.Scope.CheckSite(address)
+	if err = e.Scope.CheckSite(address); err == nil && running != nil {
+		running.NoteAddress(address)
+	}
+	return address, err
 }
 
 // CompleteURL adds a missing scheme: http for this machine, https otherwise.

@@ -37,6 +37,15 @@ func Spell(env *command.Env, subject inpage.Subject) []string {
 	return append([]string{env.Redactor.Redact(heading)}, command.SpellFields(masked(env, fields))...)
 }
 
+// HasCredential reports whether anything of a request would be masked when it is shown.
+func HasCredential(env *command.Env, request drivers.Request) bool {
+	fields := append(writes.Fields(request), writes.Field{Value: request.URL}, writes.Field{Value: request.Body})
+	for name, value := range request.Headers {
+		fields = append(fields, writes.Field{Name: name, Value: value})
+	}
+	return !slices.Equal(masked(env, fields), fields)
+}
+
 // shortCredential matches the names that are too short to look for inside other words.
 var shortCredential = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[^a-z])(pwd?|pass|passphrase|otp|pin|cv[cv]|sectok)([^a-z]|$)`)

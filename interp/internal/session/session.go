@@ -56,6 +56,7 @@ type Session struct {
 	downloads   downloads
 	person      person
 	gate        gate
+	login       httpLogin
 	blocked     map[string]int
 	extras      map[reflect.Type]any
 }

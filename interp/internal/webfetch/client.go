@@ -7,10 +7,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"maps"
 	"mime"
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +25,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/pdftext"
+	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -59,10 +62,18 @@ func newFetcher(env *command.Env, secure bool) fetcher {
 		if len(earlier) == 10 {
 			return errors.New("too many redirects")
 		}
+		if !session.StaysAt(state.OriginOf(earlier[0].URL.String()), next.URL.String()) {
+			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return !GoesAnywhere(name) })
+		}
 		_, err := f.address(next.URL.String())
 		return err
 	}
 	return f
+}
+
+// GoesAnywhere is true of the few headers that say nothing of who asks. Any other may hold a key, and so stays with its origin.
+func GoesAnywhere(header string) bool {
+	return slices.Contains([]string{"accept", "accept-language", "content-type", "range", "user-agent"}, strings.ToLower(header))
 }
 
 func (f fetcher) address(given string) (*url.URL, error) {

@@ -97,7 +97,8 @@ func (t asSession) RoundTrip(request *http.Request) (*http.Response, error) {
 	next := cmp.Or(setup.Transports[origin], t.next)
 	response, err := next.RoundTrip(request)
 	if login := setup.Credentials; err == nil && login != nil && request.Header.Get("Authorization") == "" &&
-		response.StatusCode == http.StatusUnauthorized && strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Basic") {
+		response.StatusCode == http.StatusUnauthorized && strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Basic") &&
+		login.AreFor(origin) {
 		_ = response.Body.Close()
 		if request.SetBasicAuth(login.Username, login.Password); request.GetBody != nil {
 			request.Body, _ = request.GetBody()

@@ -32,7 +32,9 @@ func emulationCommands() cli.Table {
 			Summary: "Send headers with every request, to every origin",
 			Details: "For a credential, use open --headers.", Examples: []string{`set headers '{"X-Test": "1"}'`}},
 		{Name: "set credentials", Aliases: []string{"set auth"}, Command: &setCredentials{}, Categories: []string{"network"},
-			Summary: "Answer HTTP authentication challenges", Examples: []string{"set credentials ada hunter2"}},
+			Summary:  "Answer one origin's HTTP authentication challenges",
+			Details:  "That is the page's origin if it has just asked, and otherwise that of the next address that you open or fetch.",
+			Examples: []string{"set credentials ada hunter2"}},
 	})
 }
 
@@ -182,7 +184,8 @@ type setCredentials struct {
 }
 
 func (c *setCredentials) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	return output.DoneUnless(setField{true}, env.Configure(ctx, drivers.HTTPCredentials, func(setup *drivers.Setup) {
-		setup.Credentials = &drivers.Credentials{Username: c.Username, Password: c.Password}
-	}))
+	if err := env.Need(drivers.HTTPCredentials); err != nil {
+		return output.Result{}, err
+	}
+	return output.DoneUnless(setField{true}, env.Session.SetCredentials(ctx, c.Username, c.Password))
 }

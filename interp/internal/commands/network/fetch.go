@@ -25,8 +25,9 @@ import (
 func fetchCommands() cli.Table {
 	return cli.Table{{
 		Name: "fetch", Command: &fetch{}, Effects: cli.Effects(cli.Navigate, cli.Read),
-		Summary:  "Send a request with the session's cookies, and print the answer",
-		Details:  "An address that starts with / is on the current page's site. A status of 400 or more fails.",
+		Summary: "Send a request with the session's cookies, and print the answer",
+		Details: "An address that starts with / is on the current page's site. A status of 400 or more fails. " +
+			"Headers do not follow a redirect to another origin.",
 		Examples: []string{"fetch example.com/", `fetch /login -X PUT -H 'X-Token: 1' -d '{"name": "Tea"}'`},
 	}}
 }
