@@ -160,7 +160,7 @@ func (r *runner) approve(ctx context.Context, a *approval) (output.Result, error
 func summaryOf(result output.Result, err error) string {
 	failure := command.UsageFailure(err)
 	if needed, asks := output.Find[confirmationNeeded](result); asks {
-		return fmt.Sprintf("that led to the confirmation %s: %s", needed.ConfirmationID, failure.Message)
+		return "that led to a new confirmation, " + needed.ConfirmationID
 	}
 	return fmt.Sprintf("it failed [%s]: %s", failure.Code, failure.Message)
 }
@@ -181,9 +181,8 @@ func (r *runner) askOnTerminal(env *command.Env, what, details string) error {
 
 // withAnswers adds to the outcome of a call's step what people have answered or done, and what the gate has stopped, since the last.
 func (r *runner) withAnswers(step *command.Step, outcome command.Outcome) command.Outcome {
-	_, runsSteps := step.Command.(command.Waiter)
-	if traits := step.Traits(); !traits.HoldsSession && !runsSteps || step.Spec.Outside || traits.Audited {
-		return outcome
+	if step.Spec.Outside || step.Traits().Audited {
+		return outcome // it is the operator's
 	}
 	var news output.Result
 	notices := r.approvals.takeOutcomes(step.Settings.Session, r.entered)

@@ -46,9 +46,9 @@ func HasCredential(env *command.Env, request drivers.Request) bool {
 	return !slices.Equal(masked(env, fields), fields)
 }
 
-// shortCredential matches the names that are too short to look for inside other words.
+// shortCredential matches the names that IsSensitive does not, most of which are too short to look for inside other words.
 var shortCredential = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^a-z])(pwd?|pass|passphrase|otp|pin|cv[cv]|sectok)([^a-z]|$)`)
+	return regexp.MustCompile(`(?i)(^|[^a-z])(pwd?|pass|passphrase|otp|pin|cv[cv]|sectok)([^a-z]|$)|nonce`)
 })
 
 func masked(env *command.Env, fields []writes.Field) []writes.Field {

@@ -22,8 +22,8 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) (isCause
 	}
 	r.noteHeaders(sent.Headers)
 	r.call.onlyReads = false
-	// Trackers send nothing but POST.
-	concernsSite := r.kind != beacon && (r.concernsSite() || r.method != http.MethodPost)
+	// Trackers send nothing but GET and POST.
+	concernsSite := r.kind != beacon && (r.concernsSite() || r.method != http.MethodPost && r.method != http.MethodGet)
 	if a := r.by; a != nil {
 		if isCaused = concernsSite && !a.stopped; isCaused && !a.claimed {
 			a.claimed, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -184,7 +186,8 @@ func (r *run) take(ctx context.Context, p *page, w *work, m move) (err error) {
 	} else if filled, err := r.fill(ctx, p, w); filled || err != nil {
 		return err
 	}
-	if r.sends(p, w, m) || r.Search.Writer == takenKey(p, m.control) {
+	linkActs := m.Loads && writes.IsWrite(drivers.Request{Method: http.MethodGet, URL: m.URL})
+	if linkActs || r.sends(p, w, m) || r.Search.Writer == takenKey(p, m.control) {
 		return r.send(ctx, p, w, m)
 	}
 	var wantedToWrite bool

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -97,7 +98,7 @@ func membersOf(body string) (fields []Field) {
 	}
 	decoder := jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true))
 	add := func(value string) {
-		fields = append(fields, Field{strings.ReplaceAll(strings.TrimPrefix(string(decoder.StackPointer()), "/"), "/", "."), value})
+		fields = append(fields, Field{strings.Join(slices.Collect(decoder.StackPointer().Tokens()), "."), value})
 	}
 	var previous jsontext.Kind
 	for {

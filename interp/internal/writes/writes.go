@@ -6,15 +6,18 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	strictjson "github.com/go-json-experiment/json"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 )
 
-// IsWrite is false of GET, HEAD and OPTIONS, and of a GraphQL query, unless the request names another method.
+// IsWrite is false of a GraphQL query, and of GET, HEAD and OPTIONS unless the request says that it acts.
 func IsWrite(request drivers.Request) bool {
 	address, err := url.Parse(request.URL)
 	if err != nil || namesAnotherMethod(request, address) {
@@ -24,7 +27,24 @@ func IsWrite(request drivers.Request) bool {
 		// A server may prefer the query in the address to the one in the body.
 		return address.Query().Has("query") || !isGraphQLQuery(request)
 	}
-	return !isSafe(request.Method)
+	return !isSafe(request.Method) || request.Method == http.MethodGet && isSignedAction(address)
+}
+
+var (
+	forgeryToken = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)nonce|[cx]srf|sectok|sesskey|authenticity_token`)
+	})
+	actionField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^_?(action\d?|do|op|cmd|task)$`) })
+)
+
+// isSignedAction is true of an address that names an action and has a token against forgery, which only one that acts has need of.
+func isSignedAction(address *url.URL) bool {
+	fields := pairsOf(address.RawQuery)
+	isToken := func(field Field) bool { return forgeryToken().MatchString(field.Name) && field.Value != "" }
+	isAction := func(field Field) bool {
+		return actionField().MatchString(field.Name) && strings.ContainsFunc(field.Value, unicode.IsLetter)
+	}
+	return slices.ContainsFunc(fields, isToken) && slices.ContainsFunc(fields, isAction)
 }
 
 func isSafe(method string) bool {
