@@ -87,8 +87,8 @@ soak: build
 
 apps: build apps-tools $(NPM_TOOLS)
 	.ci/need chromium
-	PLAYWRIGHT_CLI_PATH=$(abspath .ci/node_modules/playwright-core/cli.js) $(APPS)/apps bin/agent-browser '$(JOB)'
-	$(if $(JOB),,$(MAKE) --no-print-directory apps-firefox JOB=gitea:)
+	PLAYWRIGHT_CLI_PATH=$(abspath .ci/node_modules/playwright-core/cli.js) $(APPS)/apps -guard '$(GUARD)' bin/agent-browser '$(JOB)'
+	$(if $(JOB)$(GUARD),,$(MAKE) --no-print-directory apps-firefox JOB=gitea:)
 
 apps-firefox: build apps-tools
 	.ci/need firefox-esr

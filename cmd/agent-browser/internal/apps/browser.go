@@ -23,6 +23,11 @@ var (
 type browser struct {
 	*testrig.User
 	ctx context.Context
+	// variables are added to each call of the job under way, and approvals counts those that it has needed.
+	variables []string
+	approvals int
+	// wasRefused says that it has met a read-only session's refusal.
+	wasRefused bool
 }
 
 // newBrowser stores the applications' password as the secret "apps".
@@ -46,7 +51,7 @@ func newBrowser(ctx context.Context, binary, password string) (*browser, error) 
 	}
 	// An interrupt does not wait for the step under way.
 	context.AfterFunc(ctx, func() { testrig.KillAll(user.Home) })
-	return &browser{user, ctx}, nil
+	return &browser{User: user, ctx: ctx}, nil
 }
 
 func storeSecret(user *testrig.User, password string) error {
@@ -60,10 +65,20 @@ func storeSecret(user *testrig.User, password string) error {
 
 // run returns all that a command string printed.
 func (b *browser) run(command string) (string, error) {
+	if *guard == "write" {
+		return b.runApproving(command)
+	}
+	return b.call(command)
+}
+
+func (b *browser) call(arguments ...string) (string, error) {
 	if err := b.ctx.Err(); err != nil {
 		return "", err
 	}
-	printed, err := b.Command("--bare", command).CombinedOutput()
+	call := b.Command(append([]string{"--bare"}, arguments...)...)
+	call.Env = append(call.Env, b.variables...)
+	printed, err := call.CombinedOutput()
+	b.wasRefused = b.wasRefused || strings.Contains(string(printed), "the session is read-only")
 	return strings.TrimSpace(string(printed)), err
 }
 
@@ -86,13 +101,15 @@ func (b *browser) follow(steps []step) error {
 	var printed string
 	for _, step := range steps {
 		command, err := withRefs(step.run, printed)
+		approvals := b.approvals
 		if step.test != "" {
 			command = "playwright test " + step.test
 			printed, err = b.runTest(step)
 		} else if err == nil {
 			printed, err = b.run(command)
 		}
-		if err == nil {
+		// What confirm prints is not what the step would have.
+		if err == nil && b.approvals == approvals {
 			err = step.judge(printed)
 		}
 		if err != nil {

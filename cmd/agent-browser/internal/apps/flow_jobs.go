@@ -31,8 +31,9 @@ func twentyRows(name string) map[string]string {
 func (g *gitea) flowJobs() []job {
 	site := " --param site=" + g.url + " --param repo=alice/shop"
 	return []job{{
-		name:  "gitea: record a flow, and replay it afresh, over 20 rows and under Playwright",
-		files: twentyRows("restock"),
+		name:      "gitea: record a flow, and replay it afresh, over 20 rows and under Playwright",
+		isSeveral: true,
+		files:     twentyRows("restock"),
 		steps: append([]step{
 			{run: "flow record && open " + g.url + repository + `/issues && snapshot -i`},
 			{run: `click @{link "New Issue"} && snapshot -i`},
@@ -44,7 +45,8 @@ func (g *gitea) flowJobs() []job {
 		check: g.rows(`SELECT count(*), count(DISTINCT issue.name) FROM issue JOIN issue_label ON issue_label.issue_id = issue.id
 			JOIN attachment ON attachment.issue_id = issue.id WHERE issue.name LIKE 'restock %' AND milestone_id = 1 AND label_id = 6`, "23|23"),
 	}, {
-		name: "gitea: use the bundled commands",
+		name:      "gitea: use the bundled commands",
+		isSeveral: true,
 		steps: []step{
 			{run: `flow run gitea-new-issue --param 'title=Lids & "tins"' --param body=Loose.` + site, prints: `"number":`},
 			{run: `flow run gitea-issues` + site, prints: `"title":"Lids & \"tins\""`},
@@ -59,8 +61,9 @@ func (g *gitea) flowJobs() []job {
 func (w *wordPress) flowJobs() []job {
 	site := " --param site=" + w.url
 	return []job{{
-		name:  "wordpress: record a flow, and replay it afresh, over 20 rows and under Playwright",
-		files: twentyRows("harvest"),
+		name:      "wordpress: record a flow, and replay it afresh, over 20 rows and under Playwright",
+		isSeveral: true,
+		files:     twentyRows("harvest"),
 		steps: append([]step{
 			{run: "flow record && open " + w.url + `/wp-admin/edit-tags.php?taxonomy=category && snapshot -i`},
 			{run: `click @{button "Screen Options"} && snapshot -i`},
@@ -70,7 +73,8 @@ func (w *wordPress) flowJobs() []job {
 		check: w.rows(`SELECT count(*), count(DISTINCT name) FROM wp_terms JOIN wp_term_taxonomy USING (term_id)
 			WHERE name LIKE 'harvest %' AND description = 'From the garden.' AND parent > 0`, "23|23"),
 	}, {
-		name: "wordpress: use the bundled commands",
+		name:      "wordpress: use the bundled commands",
+		isSeveral: true,
 		steps: []step{
 			{run: `flow run wordpress-new-post --param 'title=Pots & "cups"' --param content=Warm.` + site, prints: `"status":"draft"`},
 			{run: `flow run wordpress-posts --param status=draft --param query=cups` + site, prints: `"title":"Pots & \"cups\""`},

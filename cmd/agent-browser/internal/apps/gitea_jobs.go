@@ -145,7 +145,8 @@ func (g *gitea) jobs(folder string) []job {
 		},
 		check: g.git("# Shipping\n\nOrders leave within two days.\n  Tracking (free", "show", "main:docs/shipping.md"),
 	}, {
-		name: "gitea: file four issues with flow run --each",
+		name:      "gitea: file four issues with flow run --each",
+		isSeveral: true,
 		files: map[string]string{
 			".agent-browser/flows/new-issue.ab": strings.ReplaceAll(newIssueFlow, "${repository}", g.url+repository),
 			"issues.csv":                        newIssueRows,
@@ -154,7 +155,8 @@ func (g *gitea) jobs(folder string) []job {
 		check: g.rows(`SELECT name, content FROM issue WHERE name LIKE 'Stock:%' ORDER BY id`,
 			"Stock: sencha|12 left", "Stock: matcha|3 left, order more", "Stock: assam|None", "Stock: pu'er|½ a cake"),
 	}, {
-		name: "gitea: extract every page of open issues",
+		name:  "gitea: extract every page of open issues",
+		reads: true,
 		steps: []step{
 			{run: open + `/issues`},
 			{run: `extract '#issue-list .flex-item' --field title=.issue-title --csv --next 'role=link[name=Next]' -o open.csv`},
@@ -173,11 +175,13 @@ func (g *gitea) jobs(folder string) []job {
 
 // rows checks what a query of the database returns, with | between columns.
 func (g *gitea) rows(query string, want ...string) check {
+	return equals(strings.Join(want, "\n"), func() (string, error) { return g.query(query) })
+}
+
+func (g *gitea) query(query string) (string, error) {
 	const script = `import sqlite3, sys
 for row in sqlite3.connect(sys.argv[1]).execute(sys.argv[2]): print(*row, sep="|")`
-	return equals(strings.Join(want, "\n"), func() (string, error) {
-		return g.output(g.conda("python"), "-c", script, g.path("gitea", "data", "gitea.db"), query)
-	})
+	return g.output(g.conda("python"), "-c", script, g.path("gitea", "data", "gitea.db"), query)
 }
 
 // column checks where an issue's card is on the board.

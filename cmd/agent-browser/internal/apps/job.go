@@ -17,6 +17,8 @@ type job struct {
 	// goal, if set, stands in place of steps.
 	goal  *goal
 	check check
+	// reads says that it changes nothing, and isSeveral that it does many jobs in one.
+	reads, isSeveral bool
 }
 
 // step is one call of the binary, which must exit 0.
@@ -62,7 +64,8 @@ func runJobs(host *host, applications []application, binary, part string) error 
 	chosen := map[application][]job{}
 	for _, application := range applications {
 		for _, job := range slices.Concat(application.jobs(browser.Home), application.flowJobs(), application.taskJobs()) {
-			if strings.Contains(job.name, part) {
+			_, canBeGuarded := application.(guarded)
+			if strings.Contains(job.name, part) && (*guard == "" || canBeGuarded && job.suitsGuard()) {
 				chosen[application] = append(chosen[application], job)
 			}
 		}
@@ -78,7 +81,7 @@ func runJobs(host *host, applications []application, binary, part string) error 
 	for _, application := range applications {
 		for _, job := range chosen[application] {
 			started := time.Now()
-			err := job.do(browser, application.signIn())
+			err := job.do(browser, application)
 			switch tasks.add(job, err); {
 			case host.ctx.Err() != nil:
 				return host.ctx.Err()
@@ -89,18 +92,24 @@ func runJobs(host *host, applications []application, binary, part string) error 
 				fmt.Printf("FAIL %s\n     %s\n", job.name, strings.ReplaceAll(err.Error(), "\n", "\n     "))
 			default:
 				passed++
-				fmt.Printf("ok   %s (%.1f s)\n", job.name, time.Since(started).Seconds())
+				var approvals string
+				if *guard == "write" {
+					approvals = fmt.Sprintf(", approvals: %d", browser.approvals)
+				}
+				fmt.Printf("ok   %s (%.1f s%s)\n", job.name, time.Since(started).Seconds(), approvals)
 			}
 		}
 	}
-	err = tasks.report()
+	if *guard == "" {
+		err = tasks.report()
+	}
 	if fmt.Printf("%d passed, %d failed\n", passed, failed); failed > 0 {
 		return errors.New("some jobs failed")
 	}
 	return err
 }
 
-func (j job) do(browser *browser, signIn string) error {
+func (j job) do(browser *browser, application application) error {
 	if j.check != nil && j.check() == nil {
 		return errors.New("its check passes before it has run")
 	}
@@ -114,11 +123,24 @@ func (j job) do(browser *browser, signIn string) error {
 		}
 	}
 	defer func() { _, _ = browser.run("close") }()
-	steps := j.steps
+	browser.variables, browser.approvals, browser.wasRefused = nil, 0, false
 	if j.goal == nil || !j.goal.signedOut {
-		steps = append([]step{{run: signIn}}, steps...)
+		if err := browser.follow([]step{{run: application.signIn()}}); err != nil {
+			return err
+		}
 	}
-	if err := browser.follow(steps); err != nil {
+	switch *guard {
+	case "read-only":
+		return j.doReadOnly(browser, application.(guarded))
+	case "write":
+		browser.variables = []string{"AGENT_BROWSER_CONFIRM_ACTIONS=write",
+			"AGENT_BROWSER_SAFE_ADDRESSES=" + application.(guarded).safeAddresses()}
+	}
+	return j.work(browser)
+}
+
+func (j job) work(browser *browser) error {
+	if err := browser.follow(j.steps); err != nil {
 		return err
 	}
 	if j.goal != nil {

@@ -45,6 +45,9 @@ func main() {
 	if *serving == (flag.NArg() > 0) || flag.NArg() > 2 {
 		log.Fatal("usage: apps BINARY [PART-OF-A-JOB'S-NAME], or apps -serve")
 	}
+	if *guard != "" && *guard != "read-only" && *guard != "write" {
+		log.Fatal("-guard takes read-only or write")
+	}
 	ctx := untilInterrupted()
 	if err := run(ctx); err != nil {
 		log.Fatal(cmp.Or(context.Cause(ctx), err))
