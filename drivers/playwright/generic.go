@@ -131,6 +131,11 @@ func (s *genericSession) Configure(ctx context.Context, setup drivers.Setup) err
 		return drivers.Errorf(drivers.Unsupported, "this browser takes a user agent and colour scheme only when the session starts").
 			Try("close first, or --driver chrome")
 	}
+	// Playwright sends a request's added headers on with each of its redirects, which we are not shown.
+	if len(setup.OriginHeaders) > 0 {
+		return drivers.Errorf(drivers.Unsupported, "this browser cannot keep headers to one origin").
+			Try("--browser chromium; or set headers, if every origin may have them")
+	}
 	s.mu.Lock()
 	s.setup = setup
 	route := !s.routing && (routing.SeesAll(s.options, setup) || s.options.Admit != nil)
