@@ -110,6 +110,7 @@ exposeActions({
     return link.href;
   },
   origin: () => self.origin,
+  status: () => Reflect.get(performance.getEntriesByType('navigation')[0] ?? {}, 'responseStatus') ?? 0,
   /** @param {{target: Target}} request */
   sketch: ({ target }) => sketch(resolve(target)),
   /** @param {{target: Target}} request */

@@ -57,6 +57,9 @@ func runAction(ctx, page context.Context, env *command.Env, step *command.Step) 
 	}
 
 	verdict := a.tab.Verdict(settle.Taking{})
+	for _, popup := range effects.Popups {
+		verdict.AddWindow(popup.URL(), popup.FormStatus(ctx, verdict.SentForm), env.Settings.AllowErrors)
+	}
 	if result, err = describeEffects(ctx, env, result, effects, a.traits.ReplacesPage); err != nil {
 		return result, err
 	}

@@ -19,6 +19,7 @@ var (
 	Styles        = ElementFunction[StyleNames, map[string]string]{"styles"}
 	LinkAddress   = ElementFunction[None, string]{"linkAddress"}
 	Secrecy       = ElementFunction[None, FieldSecrecy]{"secrecy"}
+	Status        = Function[None, int]{"status"}
 	Sketch        = ElementFunction[None, string]{"sketch"}
 	Title         = Function[None, string]{"title"}
 	Origin        = Function[None, string]{"origin"}

@@ -2,10 +2,12 @@ package session
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
@@ -98,6 +100,23 @@ func (t *Tab) Status() int {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
 	return t.document.Response.Status
+}
+
+// FormStatus is the status that a new window's document came with, if it is the answer to a form's POST, and otherwise 0.
+// Some drivers reach a window only after its request has left. wasSent then says whether its opener has just sent a form.
+func (t *Tab) FormStatus(ctx context.Context, wasSent bool) int {
+	t.session.mu.Lock()
+	document := t.document
+	t.session.mu.Unlock()
+	if document.Method == http.MethodPost {
+		return document.Response.Status
+	} else if document.Method != "" || !wasSent {
+		return 0
+	}
+	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)
+	defer cancel()
+	status, _ := inpage.Status.Call(ctx, t.top, nil)
+	return status
 }
 
 // Loading reports whether the tab is waiting for a server to answer a navigation.

@@ -2,6 +2,7 @@ package settle
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Verdict struct {
 	// Allowed says that the caller expected whatever has failed.
 	Allowed bool
 
+	// SentForm says that the input made the browser send a form.
+	SentForm bool
 	// NoChange says that a click has had no effect that could be seen.
 	NoChange bool
 	// Busy says that the page is still at work, so that what comes of the action is not known.
@@ -110,6 +113,7 @@ func (t *Tracker) noteCutOff() {
 
 func (t *Tracker) judgePage(v *Verdict) {
 	a, seen := t.action, t.seen
+	v.SentForm = seen.Form.Submitted
 	if !a.wrote && !a.leftDocument {
 		v.Unsent = seen.Form.Unsent
 	}
@@ -127,6 +131,14 @@ func (t *Tracker) judgePage(v *Verdict) {
 	v.NoChange = a.IsClick && nothingFollowed && !v.hasFailed() && !t.hasWork()
 	if len(v.Unsent)+len(v.Complaints) > 0 || v.Box != "" || v.Threw {
 		v.Allowed = v.Allowed && a.AllowsErrors
+	}
+}
+
+// AddWindow adds the answer that a new window has got to a form of the action's, of which the tab itself does not hear.
+func (v *Verdict) AddWindow(address string, status int, isAllowed bool) {
+	if status >= http.StatusBadRequest {
+		v.Refused = append(v.Refused, Write{Method: http.MethodPost, URL: withoutQuery(address), Problem: fmt.Sprint("HTTP ", status)})
+		v.Allowed, v.MayHaveSaved = v.Allowed && isAllowed, v.MayHaveSaved || status >= http.StatusInternalServerError
 	}
 }
 
