@@ -39,19 +39,7 @@ type gate struct {
 	background []string
 	// told has the page's own that a step has told of.
 	told []string
-	// passwords are the latest texts that steps have entered in concealed fields.
-	passwords []string
 }
-
-// reading says for how long a tab's writes are refused, as a step that may only read has acted in it.
-type reading int
-
-const (
-	notReading reading = iota
-	// readingInScope also holds for the pages that the tab goes on to.
-	readingInScope
-	readingUntilLeft
-)
 
 // tabWrites is a tab's part of the gate.
 type tabWrites struct {
@@ -107,48 +95,6 @@ func (s *Session) GuardWrites(ctx context.Context, rule policy.Verdict, safe wri
 		}
 	}
 	return s.fitGate(ctx)
-}
-
-// RefuseWrites stops the tab's writes, also on the pages that it goes on to, until EndReading.
-func (t *Tab) RefuseWrites(ctx context.Context) error {
-	var lacksScript bool
-	t.session.update(func() {
-		lacksScript = !t.writes.hasScript && t.session.gate.rule == policy.Allow
-		t.writes.reading, t.writes.hasScript = readingInScope, true
-	})
-	if lacksScript {
-		t.runInPage(ctx, callGateScript(false))
-	}
-	return t.session.fitGate(ctx)
-}
-
-// EndReading lets the next page of each tab write. The present one still may not.
-func (s *Session) EndReading() {
-	s.update(func() {
-		for _, tab := range s.tabs {
-			if tab.writes.reading == readingInScope {
-				tab.writes.reading = readingUntilLeft
-			}
-		}
-	})
-}
-
-// AllowWrites lets the present page write too, once it has run what earlier input made it put off.
-func (t *Tab) AllowWrites(ctx context.Context) error {
-	if !t.isReading() {
-		return nil
-	}
-	t.Tracker.Stopped()
-	t.Await(ctx, settle.AfterReading)
-	t.runInPage(ctx, `void dispatchEvent(new Event("agent-browser-gate-off"))`)
-	t.session.update(func() { t.writes.reading, t.writes.hasScript = notReading, false })
-	return t.session.fitGate(ctx)
-}
-
-func (t *Tab) isReading() bool {
-	t.session.mu.Lock()
-	defer t.session.mu.Unlock()
-	return t.writes.reading != notReading
 }
 
 // leaveWrites runs under the session's mutex when the tab gets another document.
@@ -302,18 +248,4 @@ func (s *Session) TakeBackground() (stopped []string) {
 	defer s.mu.Unlock()
 	stopped, s.gate.background = s.gate.background, nil
 	return stopped
-}
-
-// NotePassword keeps a text that was entered in a concealed field, so that it is masked wherever a request that has it is shown.
-func (s *Session) NotePassword(text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.gate.passwords = append(s.gate.passwords[max(0, len(s.gate.passwords)-maxStopped):], text)
-}
-
-// Passwords returns those texts.
-func (s *Session) Passwords() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.gate.passwords)
 }

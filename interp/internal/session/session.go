@@ -57,6 +57,7 @@ type Session struct {
 	person      person
 	gate        gate
 	login       httpLogin
+	passwords   []string
 	blocked     map[string]int
 	extras      map[reflect.Type]any
 }
