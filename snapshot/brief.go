@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -41,7 +43,7 @@ func describeBriefly(n *node, ref string, view View) string {
 	}
 	if value := n.Value; value != "" && value != n.Name {
 		if view.rows {
-			value = shorten(value, maxBriefValue)
+			value = shorten.To(value, maxBriefValue)
 		}
 		words = append(words, "=", quoteIfOdd(value))
 	}
@@ -61,7 +63,7 @@ func firstOptions(n *node, view View) string {
 		case room <= 0 && !view.allOptions && !option.is(matched):
 			left++
 		default:
-			name := shorten(option.Name, maxLookText)
+			name := shorten.To(option.Name, maxLookText)
 			if strings.Contains(name, "|") {
 				names = append(names, quote(name))
 			} else {
@@ -85,13 +87,13 @@ func briefNotes(n *node, view View) (notes []string) {
 		}
 	}
 	if n.Placeholder != "" && n.Value == "" {
-		notes = append(notes, quote(shorten(n.Placeholder, maxMenuName)))
+		notes = append(notes, quote(shorten.To(n.Placeholder, maxMenuName)))
 	}
 	if n.is(blocking) {
 		notes = append(notes, "blocking")
 	}
 	if n.row != "" && (view.Interactive || view.rows) {
-		notes = append(notes, "near "+quote(shorten(n.row, 32)))
+		notes = append(notes, "near "+quote(shorten.To(n.row, 32)))
 	}
 	return notes
 }

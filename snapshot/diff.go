@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // SameDocument reports whether two trees were captured from one top document. other may be nil.
@@ -92,7 +94,7 @@ func inRows(lines []line, view View) []line {
 				introduced = l.row
 			} else {
 				placed := *l.node
-				placed.row = shorten(lead.Name, maxRowText)
+				placed.row = shorten.To(lead.Name, maxRowText)
 				lines[i].text = describe(&placed, l.ref, view)
 			}
 			break

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 	"unicode/utf8"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // markerSize is the room kept for a line that stands for a folded run.
@@ -112,6 +114,6 @@ func (r *Refs) marker(rest []line) line {
 
 // cut shortens one line that is too long by itself.
 func cut(l line, limit int) line {
-	l.depth, l.ref, l.text = 0, "", shorten(l.text, max(1, limit))
+	l.depth, l.ref, l.text = 0, "", shorten.To(l.text, max(1, limit))
 	return l
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -172,7 +174,7 @@ func (v View) excerpt(text string) string {
 		}
 	}
 	if done == 0 {
-		return shorten(text, maxWholeText)
+		return shorten.To(text, maxWholeText)
 	} else if done < len(text) {
 		kept.WriteString(" …")
 	}

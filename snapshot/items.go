@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // Item is a control, heading or text, with all that could tell it from the others in words.
@@ -203,7 +205,7 @@ func (n *node) item(around Item) Item {
 		item.Name, item.Label = "", n.Name
 	}
 	if n.pieces != nil && len(n.Children) > 0 {
-		item.Name = shorten(strings.Join(n.ownPieces(), " "), maxClickableName)
+		item.Name = shorten.To(strings.Join(n.ownPieces(), " "), maxClickableName)
 	}
 	if isRow(n) {
 		item.Cells = n.ownPieces()

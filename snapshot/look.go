@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // Looking says how to take a look.
@@ -162,7 +164,7 @@ func (l *looker) focusLine(tree, last *Tree) string {
 			return ""
 		}
 	}
-	short := node{Role: n.Role, Name: shorten(n.Name, maxMenuName), Guess: n.Guess}
+	short := node{Role: n.Role, Name: shorten.To(n.Name, maxMenuName), Guess: n.Guess}
 	return "focus: " + describeBriefly(&short, l.refs.refOf(n), View{})
 }
 
@@ -264,9 +266,9 @@ func (l *looker) isInMenu(n *node, at place) bool {
 
 func (l *looker) addLine(n *node, at place) {
 	short := *n
-	short.Name, short.Value = shorten(n.Name, maxLookText), shorten(n.Value, maxLookText)
+	short.Name, short.Value = shorten.To(n.Name, maxLookText), shorten.To(n.Value, maxLookText)
 	if isText(n) || len(n.Children) == 0 && !n.actionable() {
-		short.Name = shorten(n.Name, maxLookProse)
+		short.Name = shorten.To(n.Name, maxLookProse)
 	}
 	if short.Name != "" && !n.isField() && !n.isTick() || at.whole && short.Name != "" {
 		short.row = ""
@@ -317,7 +319,7 @@ func (l *looker) addToolbar(toolbar *node, whole bool) bool {
 			return false
 		}
 		if name, _, _ := strings.Cut(cmp.Or(n.Name, n.guessed()), " ("); (whole || l.isNews(n)) && n.actionable() && name != "" {
-			entry := l.refs.refOf(n) + " " + quoteIfOdd(shorten(name, maxMenuName))
+			entry := l.refs.refOf(n) + " " + quoteIfOdd(shorten.To(name, maxMenuName))
 			if slices.Contains(n.Attrs, "pressed=true") {
 				entry += " (pressed)"
 			}

@@ -1,6 +1,10 @@
 package snapshot
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
+)
 
 // listMatches is the brief form of a search: a line for each match, or for the record that it is in, under its heading.
 func (r *Refs) listMatches(found []*node, view View) (lines []line) {
@@ -15,7 +19,7 @@ func (r *Refs) listMatches(found []*node, view View) (lines []line) {
 			if isPlace || n.Role == "heading" || n.actionable() || len(n.Children) == 0 && n.Name != "" {
 				short := *n
 				if !n.is(matched) {
-					short.Name = shorten(n.Name, maxLookText)
+					short.Name = shorten.To(n.Name, maxLookText)
 				}
 				ref := r.refOf(n)
 				lines = append(lines, line{text: describeBriefly(&short, ref, view), node: n, ref: ref})

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // Memory is what a session has been shown of its sites' menus, so that they are not shown again. Its zero value is ready.
@@ -72,7 +74,7 @@ func (m *siteMenu) add(n *node, ref string) {
 	case !m.remember(name) && (!isShown || !strings.ContainsFunc(name, unicode.IsDigit)):
 		m.folded = true
 	default:
-		entry := ref + " " + quoteIfOdd(shorten(name, maxMenuName))
+		entry := ref + " " + quoteIfOdd(shorten.To(name, maxMenuName))
 		m.entries, m.size, m.shown[m.keyOf(name)] = append(m.entries, entry), m.size+len(entry), name
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // news is how a capture differs from the one that the reader saw before it.
@@ -151,7 +153,7 @@ func goneLine(before *Tree, gone []*node) string {
 	var names []string
 	mention := func(name string) {
 		if strings.ContainsFunc(name, isWordy) {
-			names = append(names, quote(shorten(name, maxMenuName)))
+			names = append(names, quote(shorten.To(name, maxMenuName)))
 		}
 	}
 	var add func(n *node)

@@ -3,6 +3,8 @@ package snapshot
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // prune returns what stands for a node's children once filler and repetition are gone.
@@ -137,7 +139,7 @@ func nameClickables(root *node) {
 		if n.Role == "row" && slices.ContainsFunc(n.Children, (*node).actionable) {
 			text, whole = strings.Join(pieces[:min(1, len(pieces))], ""), false
 		}
-		if n.Name, n.pieces = shorten(text, maxClickableName), pieces; whole && n.Name == text {
+		if n.Name, n.pieces = shorten.To(text, maxClickableName), pieces; whole && n.Name == text {
 			n.Flags |= contentName
 		}
 	}
@@ -147,7 +149,7 @@ func nameClickables(root *node) {
 func wordsIn(root *node, limit int, skip func(*node) bool) (string, bool) {
 	pieces, whole := piecesIn(root, limit*4, skip)
 	text := strings.Join(pieces, " ")
-	short := shorten(text, limit)
+	short := shorten.To(text, limit)
 	return short, whole && short == text
 }
 
@@ -178,17 +180,4 @@ func piecesIn(root *node, size int, skip func(*node) bool) (words []string, whol
 	}
 	whole = gather(root)
 	return words, whole
-}
-
-// shorten cuts text to limit characters, the last of them an ellipsis.
-func shorten(text string, limit int) string {
-	count, end := 0, 0
-	for i := range text {
-		if count++; count == limit {
-			end = i
-		} else if count > limit {
-			return text[:end] + "…"
-		}
-	}
-	return text
 }

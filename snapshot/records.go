@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -104,7 +106,7 @@ func (w *recordWriter) add(n *node) {
 	w.endText()
 	short := *n
 	if !n.is(matched) {
-		short.Name, short.Value = shorten(n.Name, max(maxInnerName, min(w.room, maxLookText))), shorten(n.Value, maxLookText)
+		short.Name, short.Value = shorten.To(n.Name, max(maxInnerName, min(w.room, maxLookText))), shorten.To(n.Value, maxLookText)
 	}
 	w.words, w.room = append(w.words, describeBriefly(&short, ref, w.view)), w.room-len(short.Name)/2
 	w.addControlsIn(n)
@@ -130,7 +132,7 @@ func (w *recordWriter) addText(text string, always bool) {
 		w.texts, w.room = append(w.texts, "…"), -1
 		return
 	default:
-		text = shorten(text, max(w.room, maxMenuName))
+		text = shorten.To(text, max(w.room, maxMenuName))
 	}
 	w.texts, w.room = append(w.texts, text), max(0, w.room-len(text))
 }

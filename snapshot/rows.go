@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const maxRowText = 48
@@ -74,7 +76,7 @@ type surroundings struct {
 func tellApart(namesakes []surroundings) {
 	ties := map[string][]surroundings{}
 	for _, s := range namesakes {
-		s.control.row = shorten(strings.Join(s.pieces, " "), maxRowText)
+		s.control.row = shorten.To(strings.Join(s.pieces, " "), maxRowText)
 		ties[s.control.row] = append(ties[s.control.row], s)
 	}
 	for _, tied := range ties {

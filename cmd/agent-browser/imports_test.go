@@ -17,7 +17,7 @@ var allowedImports = map[string]string{
 	"drivers":           `^internal/.*$`,
 	"drivers/extension": `^(drivers.*|internal/.*|extension)$`,
 	"extension":         `^$`,
-	"snapshot":          `^(drivers|internal/spans)$`,
+	"snapshot":          `^(drivers|internal/shorten|internal/spans)$`,
 	"skill":             `^$`,
 	"internal":          `^$`,
 	"cmd":               `.`,

@@ -87,8 +87,8 @@ func resourceType(request pw.Request) string {
 
 func (p *page) nextRequestID() string {
 	p.lastRequest++
-	delete(p.responses, fmt.Sprintf("%.4s.%d", p.id, p.lastRequest-keptResponses))
-	return fmt.Sprintf("%.4s.%d", p.id, p.lastRequest)
+	delete(p.responses, fmt.Sprintf("%s.%d", p.id[:4], p.lastRequest-keptResponses))
+	return fmt.Sprintf("%s.%d", p.id[:4], p.lastRequest)
 }
 
 func (p *page) watchNetwork() {

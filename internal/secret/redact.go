@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/url"
 	"os"
@@ -16,45 +18,82 @@ const minLength = 4
 
 // Redactor hides secrets in text. The nil Redactor hides nothing.
 type Redactor struct {
-	values   []string
+	values []string
+	// forms are the spellings of the values, the longest first.
+	forms    []string
+	standIn  string
 	replacer *strings.Replacer
 }
 
 // NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML, base64 and a shell's quotes.
-func NewRedactor(values ...string) *Redactor {
+func NewRedactor(values ...string) *Redactor { return Replacing("[secret]", values...) }
+
+// Replacing is NewRedactor with another text to stand in the values' place.
+func Replacing(standIn string, values ...string) *Redactor {
 	var forms []string
 	for _, value := range values {
-		quoted, _ := json.Marshal(value)
-		query := url.QueryEscape(value)
-		forms = append(forms, value, string(quoted[1:len(quoted)-1]), query, url.PathEscape(value), html.EscapeString(value),
-			strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(value),
-			strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query),                                                 // a form's encoding
-			strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query), // encodeURIComponent
-			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
-			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
-			strings.ReplaceAll(value, "'", `'\''`), strings.Join(strings.Fields(value), " "), base64.RawStdEncoding.EncodeToString([]byte(value)))
-		// Within longer base64, only the whole groups of three bytes are spelled the same.
-		for skip := range min(3, max(0, len(value)-5)) {
-			forms = append(forms, base64.StdEncoding.EncodeToString([]byte(value[skip:skip+(len(value)-skip)/3*3])))
-		}
-		// Whatever shortens a text ends it so.
-		for end := range value[:min(len(value), 200)] {
-			if end >= 4 {
-				forms = append(forms, value[:end]+"…")
-			}
-		}
+		forms = append(forms, formsOf(value)...)
 	}
 	forms = slices.DeleteFunc(forms, func(form string) bool { return len(form) < minLength })
 	if len(forms) == 0 {
 		return nil
 	}
 	// The longest first, so that a secret which holds another is hidden whole.
-	slices.SortFunc(forms, func(a, b string) int { return len(b) - len(a) })
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	forms = slices.Compact(forms)
 	var pairs []string
 	for _, form := range forms {
-		pairs = append(pairs, form, "[secret]")
+		pairs = append(pairs, form, standIn)
 	}
-	return &Redactor{values: values, replacer: strings.NewReplacer(pairs...)}
+	return &Redactor{values: values, forms: forms, standIn: standIn, replacer: strings.NewReplacer(pairs...)}
+}
+
+// minLine is the length from which one line of a longer secret, such as a private key, is hidden by itself.
+const minLine = 16
+
+func formsOf(value string) []string {
+	quoted, _ := json.Marshal(value)
+	query := url.QueryEscape(value)
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace
+	forms := []string{
+		value, string(quoted[1 : len(quoted)-1]), escape(value), escape(escape(value)),
+		query, url.PathEscape(value), percentEncode(value, inQuery), percentEncode(value, inPath), percentEncode(value, inFragment),
+		strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query),                                                 // a form's encoding
+		strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query), // encodeURIComponent
+		html.EscapeString(value), strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
+		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
+		strings.ReplaceAll(value, "'", `'\''`), strings.Join(strings.Fields(value), " "),
+		base64.RawStdEncoding.EncodeToString([]byte(value)),
+	}
+	// Within longer base64, only the whole groups of three bytes are spelled the same.
+	for skip := range min(3, max(0, len(value)-5)) {
+		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(value[skip:skip+(len(value)-skip)/3*3])))
+	}
+	for line := range strings.Lines(value) {
+		if line = strings.TrimSpace(line); len(line) >= minLine {
+			forms = append(forms, line)
+		}
+	}
+	return forms
+}
+
+// What a browser escapes in each part of an address that it is given, besides all that is not printable ASCII.
+const (
+	inQuery    = `"#<>'`
+	inPath     = "\"#<>?^`{|}"
+	inFragment = "\"<>`"
+)
+
+func percentEncode(value, escaped string) string {
+	var encoded strings.Builder
+	for _, b := range []byte(value) {
+		if b <= ' ' || b > '~' || strings.IndexByte(escaped, b) >= 0 {
+			fmt.Fprintf(&encoded, "%%%02X", b)
+		} else {
+			encoded.WriteByte(b)
+		}
+	}
+	return encoded.String()
 }
 
 // With returns a Redactor that hides more values.
@@ -67,12 +106,12 @@ func (r *Redactor) With(values ...string) *Redactor {
 	return NewRedactor(slices.Concat(r.Values(), values)...)
 }
 
-// Redact returns the text with every secret hidden.
+// Redact returns the text with every secret hidden, and whatever a cut has left of one.
 func (r *Redactor) Redact(text string) string {
 	if r == nil {
 		return text
 	}
-	return r.replacer.Replace(text)
+	return r.replacer.Replace(r.hideRemnants(text))
 }
 
 // Values returns the secrets themselves.

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/zalando/go-keyring"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 func TestFits(t *testing.T) {
@@ -120,6 +122,8 @@ func TestRedactHidesEverySpelling(t *testing.T) {
 		"JSON.stringify":     `it's <a> \"b\"&c*`,
 		"a form":             "it%27s+%3Ca%3E+%22b%22%26c*",
 		"encodeURIComponent": "it's%20%3Ca%3E%20%22b%22%26c*",
+		"a browser's query":  "it%27s%20%3Ca%3E%20%22b%22&c*",
+		"JSON within JSON":   `it's <a> \\\"b\\\"&c*`,
 		"HTML text":          `it's &lt;a&gt; "b"&amp;c*`,
 		"an attribute":       "it's &lt;a&gt; &quot;b&quot;&amp;c*",
 		"a shell's quotes":   `it'\''s <a> "b"&c*`,
@@ -137,6 +141,35 @@ func TestRedactHidesEverySpelling(t *testing.T) {
 	}
 	if none := NewRedactor(); none.Redact(value) != value || len(none.Values()) != 0 {
 		t.Errorf("no secrets gave %v", none)
+	}
+}
+
+func TestRedactHidesWhatACutLeaves(t *testing.T) {
+	const value = "Zq7 walnut&4471"
+	redactor := NewRedactor("Zq7 wal", value)
+	for end := minLength; end <= len(value); end++ {
+		if got := redactor.Redact(shorten.To("key "+value+" and more", len("key ")+end+1)); got != "key [secret]" {
+			t.Errorf("cut after %d bytes: got %s", end, got)
+		}
+	}
+	for text, want := range map[string]string{
+		"?key=Zq7+walnut%2… next": "?key=[secret] next",
+		"open Zq7 w... now":       "open [secret] now",
+		"…nut&4471 follows":       "…[secret] follows",
+		"Zq7 w…t&4471":            "[secret][secret]",
+		"a…walnut…b":              "a…[secret]b",
+		"walnut, Loading… 4471":   "walnut, Loading… 4471",
+	} {
+		if got := redactor.Redact(text); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestRedactHidesEachLineOfAKey(t *testing.T) {
+	redactor := NewRedactor("KEY\nMIIEvQIBADANBgkqhkiG\n9w0BAQEFAASCBKcwggSj")
+	if got := redactor.Redact("KEY 2: 9w0BAQEFAASCBKcwggSj"); got != "KEY 2: [secret]" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -12,7 +12,7 @@ import {
 } from './nodes.js';
 import { fieldParts } from './parts.js';
 import { controlRoles, controlStates, holdsPassword, isEditableBlock, isTextField, roleOf, shownValue } from './roles.js';
-import { foldText, squeeze, wordSet } from './text.js';
+import { foldText, shorten, squeeze, wordSet } from './text.js';
 /** @import { Sign } from './controls.js' */
 /** @import { Popup } from './dropdowns.js' */
 /** @import { WalkOptions } from './walk.js' */
@@ -99,7 +99,7 @@ function wordsShown(control) {
   const words = new Range();
   words.selectNodeContents(control);
   if (keys) words.setEndBefore(keys);
-  return squeeze(words.toString()).slice(0, 80);
+  return shorten(squeeze(words.toString()), 80);
 }
 
 /** An option of a list that is closed, or that the browser draws. It has no ref. @param {string} label @param {string[]} states */

@@ -11,7 +11,7 @@ import { flagReadLabel, nodesIn } from './nodes.js';
 import { seenText, textPieces } from './reading.js';
 import { listsIn, makeOf } from './recordlists.js';
 import { controlRoles, hasAuthorName, roleOf } from './roles.js';
-import { squeeze } from './text.js';
+import { shorten, squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */
 
 /**
@@ -23,9 +23,8 @@ import { squeeze } from './text.js';
 export function sketch(element) {
   const id = element.getAttribute('id');
   const classes = [...element.classList].slice(0, 2).map(name => '.' + name).join('');
-  const text = accessibleName(element, roleOf(element)).name || squeeze(element.textContent?.slice(0, 500));
-  return `<${element.localName}${id ? '#' + id : classes}>`.slice(0, 80) +
-    (text ? ' ' + JSON.stringify(text.length > 60 ? text.slice(0, 60) + '…' : text) : '');
+  const text = accessibleName(element, roleOf(element)).name || squeeze(shorten(element.textContent ?? '', 500));
+  return shorten(`<${element.localName}${id ? '#' + id : classes}>`, 80) + (text ? ' ' + JSON.stringify(shorten(text, 60)) : '');
 }
 
 /** Descendant combinators cross shadow boundaries too. @param {ParentNode} scope @param {string} selector @returns {Element[]} */

@@ -11,7 +11,7 @@ import { flagPopup } from './nodes.js';
 import { seenText } from './reading.js';
 import { roleOf } from './roles.js';
 import { dialogSelector, findBlocker } from './screen.js';
-import { squeeze } from './text.js';
+import { shorten, squeeze } from './text.js';
 /** @import { Target } from './find.js' */
 /** @import { PageNode } from './nodes.js' */
 
@@ -24,7 +24,7 @@ export function complaintAbout(field) {
   const told = ['aria-errormessage', 'aria-describedby'].flatMap(name => (field.getAttribute(name) ?? '').split(/\s+/))
     .map(id => squeeze(root.getElementById(id)?.textContent)).find(Boolean);
   const own = 'validationMessage' in field ? String(field.validationMessage) : '';
-  return `${nameOf(field) || field.getAttribute('name') || field.localName}: ${own || told || 'invalid'}`.slice(0, 200);
+  return shorten(`${nameOf(field) || field.getAttribute('name') || field.localName}: ${own || told || 'invalid'}`, 200);
 }
 
 /** The words that a person sees on a button. @param {Element} button */

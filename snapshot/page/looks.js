@@ -8,7 +8,7 @@ import { redrawListeners } from './redraws.js';
 import { isControl, roleOf } from './roles.js';
 import { selectorSearch } from './sheets.js';
 import { surveyed } from './survey.js';
-import { squeeze } from './text.js';
+import { shorten, squeeze } from './text.js';
 
 /**
  * What elements were like when a comparison began: attributes by name, and the icons in them.
@@ -137,7 +137,7 @@ function listLooks(name) {
   }
   return [...owners].slice(0, 50).map(([owner, change]) => ({
     role: roleOf(owner) || 'text',
-    name: (nameOf(owner) || squeeze(seenText(owner))).slice(0, 2000),
+    name: shorten(nameOf(owner) || squeeze(seenText(owner)), 2000),
     change,
     isState: stateWord.test(change) && !change.includes('aria-'),
   }));

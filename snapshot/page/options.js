@@ -1,7 +1,7 @@
 // Finds the option that some words mean. It wins by its whole name, and by its value only if no label could be meant.
 
 import { Refusal } from './calls.js';
-import { foldText, squeeze } from './text.js';
+import { foldText, shorten, squeeze } from './text.js';
 
 /**
  * @typedef {{text: string, open: boolean}} Wanted With open, the label may go on.
@@ -20,7 +20,7 @@ const withoutMarks = (/** @type {string} */ label) => bare(label.replace(/(?<=^\
   .replace(/ ?[([][+]?[\p{Lu}\d,]{1,6}\+?[)\]]$| ((Ctrl|Strg|Alt|Shift|Cmd|Meta)\+|[⌘⇧⌥⌃])\S+$|(…|\.\.\.)$/u, ''));
 
 /** @param {string[]} labels */
-export const listLabels = labels => 'options: ' + labels.slice(0, 20).map(label => JSON.stringify(label.slice(0, 80))).join(', ');
+export const listLabels = labels => 'options: ' + labels.slice(0, 20).map(label => JSON.stringify(shorten(label, 80))).join(', ');
 
 /** Whether some words read like a label of the list, as "2" does among "1" and "3", or beside "2 guests". */
 const readsLikeLabel = (/** @type {string} */ sought, /** @type {Option[]} */ others) =>

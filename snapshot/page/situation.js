@@ -7,7 +7,7 @@ import { elementOf } from './keys.js';
 import { renderedText, seenText } from './reading.js';
 import { isConcealed } from './roles.js';
 import { dialogSelector, findBlocker } from './screen.js';
-import { squeeze } from './text.js';
+import { shorten, squeeze } from './text.js';
 
 const maxHiddenLinks = 300, maxSituationText = 30000;
 
@@ -27,7 +27,7 @@ function textAround(control) {
   const saysMore = (/** @type {Element} */ outer) =>
     size(outer) > queryDeep(outer, 'a, button').reduce((sum, part) => sum + size(part) + 1, 0);
   const holder = closestFlat(control, outer => outer.matches(dialogSelector) || outer === findBlocker()) ?? closestFlat(control, saysMore);
-  return holder ? squeeze(seenText(holder)).slice(0, maxSituationText) : '';
+  return holder ? shorten(squeeze(seenText(holder)), maxSituationText) : '';
 }
 
 /**
@@ -50,10 +50,10 @@ exposeActions({
     const headings = queryDeep(document, 'h1, h2, h3, h4').filter(heading => isVisible(heading) && !isClipped(heading));
     return {
       title: document.title, captcha: showsCaptcha(),
-      heading: squeeze((headings.find(heading => heading.localName === 'h1') ?? headings[0])?.textContent).slice(0, 200),
-      text: document.body ? renderedText(document.body).slice(0, maxSituationText) : '',
+      heading: shorten(squeeze((headings.find(heading => heading.localName === 'h1') ?? headings[0])?.textContent), 200),
+      text: document.body ? shorten(renderedText(document.body), maxSituationText) : '',
       hiddenLinks: hidden.slice(0, maxHiddenLinks)
-        .map(link => ({ name: squeeze(link.textContent).slice(0, 120), url: Reflect.get(link, 'href') })),
+        .map(link => ({ name: shorten(squeeze(link.textContent), 120), url: Reflect.get(link, 'href') })),
     };
   },
 

@@ -8,6 +8,12 @@ export function squeeze(text) {
   return (text ?? '').replace(/[\s\u200b]{2,}|[^\S ]|\u200b/g, ' ').trim();
 }
 
+/**
+ * Cuts text that Go will get. The mark is how the redactor knows what is left of a secret.
+ * @param {string} text @param {number} limit
+ */
+export const shorten = (text, limit) => (text.length > limit ? text.slice(0, limit) + '…' : text);
+
 /** Text without its case, accents or spacing. @param {string} text */
 export const foldText = text => squeeze(text).normalize('NFD').replace(/\p{Diacritic}/gu, '').toLowerCase();
 

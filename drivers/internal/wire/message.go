@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"unicode/utf8"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -52,8 +54,8 @@ func (m *Message) Write(piece []byte) (int, error) {
 
 func (m *Message) clip(piece []byte) {
 	for _, b := range piece {
-		if m.length > maxEventText && m.escape == 0 && utf8.RuneStart(b) {
-			m.cutting = true
+		if m.length > maxEventText && m.escape == 0 && utf8.RuneStart(b) && !m.cutting && b != '"' {
+			m.kept, m.cutting = append(m.kept, shorten.Mark...), true
 		}
 		switch {
 		case m.escape == 5 && b != 'u':

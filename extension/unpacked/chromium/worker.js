@@ -60,7 +60,7 @@ Object.assign(engine, /** @type {typeof engine} */ ({
 /** Cuts the long strings of an event, as a page chooses what it logs and sends. @param {any} value */
 function clip(value) {
   for (const [key, inner] of Object.entries(value ?? {})) {
-    if (typeof inner === 'string') value[key] = inner.slice(0, maxEventText);
+    if (typeof inner === 'string' && inner.length > maxEventText) value[key] = inner.slice(0, maxEventText) + '…';
     else if (typeof inner === 'object') clip(inner);
   }
 }

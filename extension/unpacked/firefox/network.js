@@ -49,7 +49,8 @@ function withHeaders(headers, changes) {
 function textOf(body) {
   const fields = Object.entries(body?.formData ?? {}).flatMap(([name, values]) => [values].flat().map(value => [name, value]));
   return fields.length ? String(new URLSearchParams(fields))
-    : (body?.raw ?? []).map(({ bytes }) => (bytes ? new TextDecoder().decode(bytes.slice(0, maxBody)) : '')).join('');
+    : (body?.raw ?? []).map(({ bytes = new ArrayBuffer(0) }) =>
+      new TextDecoder().decode(bytes.slice(0, maxBody)) + (bytes.byteLength > maxBody ? '…' : '')).join('');
 }
 
 /** @param {import('../state.js').Client} client @param {Verdict & {id: string}} verdict */

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
@@ -110,7 +111,7 @@ func (a *Actor) writeEditor(ctx context.Context, input inFrame, args inpage.Edit
 			return err
 		}
 		return NotYet(drivers.Errorf(codes.NoEffect, "the editor did not keep the text as it is").
-			Quoting(fmt.Sprintf("it holds: %.500s", held)).Try("get value to see all of it; the editor may be read-only"))
+			Quoting(fmt.Sprintf("it holds: %s", shorten.To(held, 500))).Try("get value to see all of it; the editor may be read-only"))
 	})
 	if err != nil {
 		return Delivered(err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
@@ -228,7 +229,7 @@ func (c *chooser) giveUp(ctx context.Context) {
 func NoSuchOption(labels []string, words string) *drivers.Error {
 	var quoted []string
 	for _, label := range describe.NearestFirst(labels, words)[:min(len(labels), maxListed)] {
-		quoted = append(quoted, fmt.Sprintf("%.80q", label))
+		quoted = append(quoted, fmt.Sprintf("%q", shorten.To(label, 80)))
 	}
 	if len(labels) > maxListed {
 		quoted = append(quoted, "…")

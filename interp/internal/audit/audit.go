@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 )
@@ -64,23 +65,23 @@ func (l *Log) Observe(_ context.Context, env *command.Env, step *command.Step) (
 func entryOf(step *command.Step, outcome command.Outcome, redactor *secret.Redactor) Entry {
 	url := command.WithoutUser(outcome.Result.Origin)
 	entry := Entry{
-		Command: step.Spec.Name, URL: fmt.Sprintf("%.300s", redactor.Redact(url[:strings.IndexAny(url+"?", "?#")])),
+		Command: step.Spec.Name, URL: shorten.To(redactor.Redact(url[:strings.IndexAny(url+"?", "?#")]), 300),
 		Success: outcome.Failure == nil, Millis: outcome.Took.Milliseconds(),
 	}
 	for _, target := range step.Targets() {
-		entry.Targets = append(entry.Targets, fmt.Sprintf("%.200s", redactor.Redact(target.String())))
+		entry.Targets = append(entry.Targets, shorten.To(redactor.Redact(target.String()), 200))
 	}
 	if giving, ok := step.Command.(interface{ GivenFiles() []string }); ok {
 		for _, path := range giving.GivenFiles() {
-			entry.Files = append(entry.Files, fmt.Sprintf("%.300s", redactor.Redact(step.Settings.Abs(path))))
+			entry.Files = append(entry.Files, shorten.To(redactor.Redact(step.Settings.Abs(path)), 300))
 		}
 	}
 	if filling, ok := step.Command.(interface{ SecretName() string }); ok {
-		entry.Secret = fmt.Sprintf("%.128s", filling.SecretName())
+		entry.Secret = shorten.To(filling.SecretName(), 128)
 	}
 	if outcome.Failure != nil {
 		if entry.Code = outcome.Failure.Code; entry.Code == codes.DomainBlocked {
-			entry.Blocked = fmt.Sprintf("%.300s", redactor.Redact(outcome.Failure.Quote))
+			entry.Blocked = shorten.To(redactor.Redact(outcome.Failure.Quote), 300)
 		}
 	}
 	return entry

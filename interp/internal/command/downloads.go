@@ -59,7 +59,7 @@ func (e *Env) SaveDownloadIn(ctx context.Context, folder string, download driver
 			return r
 		}
 		return '_'
-	}, download.Filename), ".")
+	}, e.Redactor.Redact(download.Filename)), ".")
 	name = cmp.Or(strings.ToValidUTF8(name[max(0, len(name)-120):], ""), "download")
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", fileError(folder, err)

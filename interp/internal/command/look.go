@@ -2,10 +2,10 @@ package command
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -85,5 +85,5 @@ func (s *shownSoFar) spell(address string) string {
 	if origin := state.OriginOf(address); origin != "" && origin == state.OriginOf(s.address) {
 		address = strings.TrimPrefix(address, origin)
 	}
-	return fmt.Sprintf("%.120s", address)
+	return shorten.To(address, 120)
 }

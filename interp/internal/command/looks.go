@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -21,8 +22,8 @@ func (e *Env) WithLooks(changes snapshot.Printed, looks []inpage.Look) snapshot.
 	}
 	lines := []string{changes.Text}
 	for _, look := range looks[:min(len(looks), maxLooks)] {
-		lines = append(lines, fmt.Sprintf("~ %s %.*q [looks: %.*s]", look.Role, maxLookText, e.Redactor.Redact(look.Name),
-			maxLookText, strings.Join(strings.Fields(e.Redactor.Redact(look.Change)), " ")))
+		lines = append(lines, fmt.Sprintf("~ %s %q [looks: %s]", look.Role, shorten.To(e.Redactor.Redact(look.Name), maxLookText),
+			shorten.To(strings.Join(strings.Fields(e.Redactor.Redact(look.Change)), " "), maxLookText)))
 	}
 	if more := len(looks) - maxLooks; more > 0 {
 		lines = append(lines, fmt.Sprintf("~ … %d more look different", more))

@@ -3,13 +3,13 @@ package debugger
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -140,10 +140,7 @@ func (d *Debugger) Stack(ctx context.Context, env *command.Env, only *uint8, mas
 			if v.object.Type == "function" || len(frame.Variables) == maxVariables {
 				continue
 			}
-			v.Value = env.Redactor.Redact(masking.Value(d.spell(ctx, v.object)))
-			if cut := fmt.Sprintf("%.*s", maxValue, v.Value); cut != v.Value {
-				v.Value = cut + "…"
-			}
+			v.Value = shorten.To(env.Redactor.Redact(masking.Value(d.spell(ctx, v.object))), maxValue)
 			if !masking.Reveal && requests.IsSensitive(v.Name) {
 				v.Value = "***"
 			}

@@ -20,6 +20,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/requests"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -175,7 +176,7 @@ func (c *Code) Name(env *command.Env) string {
 	if rest, isOwn := strings.CutPrefix(address, state.OriginOf(env.Tab.URL())+"/"); isOwn {
 		address = "/" + rest
 	}
-	return fmt.Sprintf("%.120s", address)
+	return shorten.To(address, 120)
 }
 
 func (c *Code) place(env *command.Env, function string, at sourcemap.Position) Place {
@@ -218,7 +219,7 @@ func declared(match []string) string {
 func functionAround(source text, at sourcemap.Position) string {
 	depth := math.MaxInt
 	for number := min(at.Line, len(source)-1); number >= 0 && depth > 0; number-- {
-		line := fmt.Sprintf("%.300s", string(utf16.Decode(source[number])))
+		line := shorten.To(string(utf16.Decode(source[number])), 300)
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		if strings.TrimSpace(line) == "" || indent >= depth {
 			continue

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -75,7 +76,7 @@ type remote struct {
 
 func (r remote) Decide(ctx context.Context, question Question) (Answer, error) {
 	// Cutting first could leave part of a secret, which would not be recognised.
-	hide := func(text string, limit int) string { return fmt.Sprintf("%.*s", limit, r.redactor.Redact(text)) }
+	hide := func(text string, limit int) string { return shorten.To(r.redactor.Redact(text), limit) }
 	offered := len(question.Options)
 	question.Text, question.State = hide(question.Text, maxState), hide(question.State, maxState)
 	question.Options = slices.Clone(question.Options)

@@ -164,7 +164,7 @@ func TestTheServersErrorIsPassedOn(t *testing.T) {
 		{404, `{"detail":[{"msg":"no model","input":"the page"}]}`, notFound + "no model", 1},
 		{404, "404 page\nnot found\n", notFound + "404 page not found", 1},
 		{404, `{"odd":1}`, notFound + `{"odd":1}`, 1},
-		{404, filler + testKey + " and more", notFound + filler + "[secret] a", 1},
+		{404, filler + testKey + " and more", notFound + filler + "[secret] …", 1},
 		{401, "", "it answered 401 Unauthorized", 1},
 		{400, "too long", "it answered 400 Bad Request: too long", 2},
 		{503, "loading", "it answered 503 Service Unavailable: loading", 3},

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -42,15 +43,15 @@ func (f Found) Taken() string {
 	case f.Exact && (!f.LeavesRecordUnsaid() || len(record) == 0):
 		return ""
 	case len(record) == 0 || takesValue(item) && item.Name != "" && f.cell == "":
-		return fmt.Sprintf("%.60s", called)
+		return shorten.To(called, 60)
 	}
-	shown := fmt.Sprintf("%.60s", strings.Join(record, " | "))
+	shown := shorten.To(strings.Join(record, " | "), 60)
 	// The words may have been in a later cell, such as a note that names someone else.
 	at := slices.IndexFunc(record, func(cell string) bool { return wordingOf(cell) == f.cell })
 	if at > 0 && !strings.Contains(shown, record[at]) {
-		shown = fmt.Sprintf("%.30s | … | %.60s", record[0], record[at])
+		shown = fmt.Sprintf("%s | … | %s", shorten.To(record[0], 30), shorten.To(record[at], 60))
 	}
-	return fmt.Sprintf("%.60s in %q", called, shown)
+	return fmt.Sprintf("%s in %q", shorten.To(called, 60), shown)
 }
 
 // Page is some items, ready to be searched.

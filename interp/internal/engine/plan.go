@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
@@ -107,7 +108,7 @@ func (r *runner) parseStep(words []string) (*command.Step, []config.Flag, error)
 		return r.parseStep(append([]string{"version"}, words[1:]...))
 	case cli.LooksLikeFlag(words[0]):
 		name, _, _ := strings.Cut(words[0], "=")
-		return nil, nil, &cli.UsageError{Message: fmt.Sprintf("unknown flag %.60s", name),
+		return nil, nil, &cli.UsageError{Message: fmt.Sprintf("unknown flag %s", shorten.To(name, 60)),
 			Hint: cmp.Or(cli.Nearest(name, cli.GlobalFlagNames()), "help flags")}
 	}
 	// Global flags may also stand between a verb and its subcommand.

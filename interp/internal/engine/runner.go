@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -90,7 +91,7 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	if fault := settings.ProjectFault; err == nil && fault != nil && slices.ContainsFunc(steps, func(step *command.Step) bool {
 		return !step.Traits().Closes
 	}) {
-		err = drivers.Errorf(codes.Usage, "cannot use the config file agent-browser.json; nothing ran").Quoting(fmt.Sprintf("%.500v", fault)).
+		err = drivers.Errorf(codes.Usage, "cannot use the config file agent-browser.json; nothing ran").Quoting(shorten.To(fault.Error(), 500)).
 			Try("correct that file, or run from another folder")
 	}
 	if err != nil {

@@ -2,12 +2,12 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -86,7 +86,7 @@ func (r *runner) finishSession(ctx context.Context, env *command.Env, sofar outp
 // DescribeException implements command.Runner.
 func (*runner) DescribeException(ctx context.Context, env *command.Env, thrown drivers.PageError) string {
 	headline, _, _ := strings.Cut(thrown.Text, "\n    at ")
-	headline = fmt.Sprintf("%.500s", strings.Join(strings.Fields(headline), " "))
+	headline = shorten.To(strings.Join(strings.Fields(headline), " "), 500)
 	sites := debugger.SitesOf(thrown.Text)
 	if len(sites) == 0 && thrown.URL != nil && *thrown.URL != "" {
 		sites = []drivers.CallSite{{URL: *thrown.URL, Line: thrown.Line, Column: thrown.Column}}

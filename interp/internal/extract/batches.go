@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
@@ -68,7 +69,7 @@ func (b *batch) problem() string {
 // String leaves out the query, which may hold a token.
 func (b *batch) String() string {
 	path, _, _ := strings.Cut(b.URL, "?")
-	return fmt.Sprintf("%s %.200s: %s", b.Method, path, cmp.Or(b.problem(), "no answer yet"))
+	return fmt.Sprintf("%s %s: %s", b.Method, shorten.To(path, 200), cmp.Or(b.problem(), "no answer yet"))
 }
 
 // batches tells the requests that may bring rows from polls and trackers.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
@@ -35,11 +36,12 @@ func (s *Sheet) readNumbers(params []Param, decimal string) error {
 			case mark != 0 && isNumber:
 				row.Values[param.Name] = plain
 			case mark != 0:
-				return fmt.Errorf("line %d: %.40q is not a number with %q as its decimal mark", row.Line, written, mark)
+				return fmt.Errorf("line %d: %q is not a number with %q as its decimal mark", row.Line, shorten.To(written, 40), mark)
 			case s.separator == ';' && mayHaveComma:
 				comma, _ := spelling.NumberWith(cell, ',')
-				return fmt.Errorf("line %d: %.40q may be misread, as the file has semicolons and may have decimal commas; "+
-					"add --decimal comma to send %s, --decimal point, or --decimal keep to send numbers as they are written", row.Line, written, comma)
+				return fmt.Errorf("line %d: %q may be misread, as the file has semicolons and may have decimal commas; "+
+					"add --decimal comma to send %s, --decimal point, or --decimal keep to send numbers as they are written",
+					row.Line, shorten.To(written, 40), comma)
 			}
 		}
 	}

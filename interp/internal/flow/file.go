@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -151,7 +152,7 @@ func checkVersion(oldest string) error {
 	running, _, _ := strings.Cut(host.Version, "-")
 	switch {
 	case !semver.IsValid(wanted):
-		return fmt.Errorf("%.40q is not a version such as %s", oldest, running)
+		return fmt.Errorf("%q is not a version such as %s", shorten.To(oldest, 40), running)
 	case semver.Compare(wanted, "v"+running) > 0:
 		return fmt.Errorf("it needs agent-browser %s or later, and this is %s", oldest, running)
 	}

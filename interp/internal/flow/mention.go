@@ -2,12 +2,12 @@ package flow
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -34,7 +34,7 @@ func Mention(env *command.Env, result output.Result, address string) output.Resu
 		if !one.IsFor(address) || len(usages) == maxMentions {
 			continue
 		}
-		usage := fmt.Sprintf("%.300s", one.Usage())
+		usage := shorten.To(one.Usage(), 300)
 		if usages = append(usages, usage); !told.usages[usage] {
 			told.usages[usage], news, foreign = true, append(news, usage), foreign || one.Foreign()
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 	"github.com/agentbrowser/agent-browser/state"
@@ -42,7 +43,7 @@ func (t Type) IsNumeric() bool { return t == Number || t == Integer }
 // CheckParamName accepts a name that can stand in {{name}}.
 func CheckParamName(name string) error {
 	if name == "" || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
-		return fmt.Errorf("the parameter name %.40q may have only letters, digits, - and _", name)
+		return fmt.Errorf("the parameter name %q may have only letters, digits, - and _", shorten.To(name, 40))
 	}
 	return nil
 }
@@ -57,11 +58,11 @@ func parseParam(text string, optional bool) (Param, error) {
 	}
 	param.Type = Type(strings.ToLower(strings.TrimSpace(strings.Join(words[1:], " "))))
 	if !slices.Contains([]Type{"", Text, Number, Integer, Boolean, URL, File}, param.Type) {
-		return param, fmt.Errorf("the parameter %.40q has the type %.40q; write text, number, integer, boolean, url or file",
-			param.Name, param.Type)
+		return param, fmt.Errorf("the parameter %q has the type %q; write text, number, integer, boolean, url or file",
+			shorten.To(param.Name, 40), shorten.To(string(param.Type), 40))
 	}
 	if optional && param.Type == File && param.Example != "" {
-		return param, fmt.Errorf("the option %.40q is a file, so only the caller may give it a value", param.Name)
+		return param, fmt.Errorf("the option %q is a file, so only the caller may give it a value", shorten.To(param.Name, 40))
 	}
 	return param, CheckParamName(param.Name)
 }

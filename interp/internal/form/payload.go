@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -22,18 +23,18 @@ func Describe(ctx context.Context, sender *snapshot.Item, fields []*snapshot.Ite
 		name := cmp.Or(strings.TrimRight(field.Called(), " :"), field.Role)
 		switch args.Fields = append(args.Fields, field.Element.Key); {
 		case field.Checked && field.Record != nil && field.Record.String() != field.Called():
-			lines = append(lines, fmt.Sprintf("%s in %.120q: yes", name, field.Record))
+			lines = append(lines, fmt.Sprintf("%s in %q: yes", name, shorten.To(field.Record.String(), 120)))
 		case field.Checked:
 			lines = append(lines, name+": yes")
 		case field.Value != "" && field.Value != field.Called() && !describe.IsToggle(field):
 			lines = append(lines, name+": "+strings.ReplaceAll(field.Value, "\n", `\n`))
 		case field.Role != "radio":
-			empty = append(empty, fmt.Sprintf("%.30s", name))
+			empty = append(empty, shorten.To(name, 30))
 		}
 	}
 	payload, err := inpage.ReadPayload.Call(ctx, sender.Element.Frame.(*session.Frame), args)
 	if len(lines) == 0 && sender.Record == nil && payload.Around != "" {
-		lines = append(lines, fmt.Sprintf("%.1000s", payload.Around))
+		lines = append(lines, shorten.To(payload.Around, 1000))
 	}
 	if len(empty) > 0 {
 		lines = append(lines, "empty or off: "+strings.Join(slices.Compact(empty), ", "))

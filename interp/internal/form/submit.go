@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -61,8 +62,8 @@ func (f *Filler) sendByOwnButton(ctx context.Context) error {
 	}
 	element := snapshot.Element{Frame: last.Element.Frame, Document: button.Document, Key: button.Key}
 	f.Result = f.Result.With(buttonField{button.Name})
-	f.Result.Parts = append(f.Result.Parts, output.Part{Text: fmt.Sprintf("--submit: %.60s", button.Name), Page: true, Aside: true})
-	return f.step(ctx, &element, "click", fmt.Sprintf("~%.60s button", describe.Escape(button.Name)))
+	f.Result.Parts = append(f.Result.Parts, output.Part{Text: "--submit: " + shorten.To(button.Name, 60), Page: true, Aside: true})
+	return f.step(ctx, &element, "click", fmt.Sprintf("~%s button", shorten.To(describe.Escape(button.Name), 60)))
 }
 
 // OuterElement is a field's element or, for an editor that has a frame of its own, that of the form around the frame.
@@ -91,7 +92,7 @@ func (f *Filler) endFields() (first snapshot.Element, last snapshot.Item) {
 func noEvidentButton(buttons []inpage.Button) error {
 	var names []string
 	for _, b := range buttons[:min(len(buttons), 8)] {
-		names = append(names, fmt.Sprintf("%.60q", b.Name))
+		names = append(names, fmt.Sprintf("%q", shorten.To(b.Name, 60)))
 	}
 	failure := drivers.Errorf(codes.Ambiguous, "the fields are set, but no one button is evidently the one that sends them").
 		Try("click '~ITS NAME'")

@@ -20,6 +20,8 @@ import (
 	"github.com/dop251/goja_nodejs/require"
 	"github.com/dop251/goja_nodejs/url"
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 const (
@@ -207,7 +209,7 @@ func (e *engine) describe(thrown goja.Value) Outcome {
 	if err != nil || json.Unmarshal([]byte(described.String()), &told) != nil {
 		return Outcome{Thrown: "Error: the script threw something that cannot be printed"}
 	}
-	outcome := Outcome{Thrown: fmt.Sprintf("%.10000s", cmp.Or(told.Text, "an empty text was thrown")), FailureID: told.ID}
+	outcome := Outcome{Thrown: shorten.To(cmp.Or(told.Text, "an empty text was thrown"), 10000), FailureID: told.ID}
 	if place := regexp.MustCompile(`[ (]` + scriptName + `:(\d+):`).FindStringSubmatch(told.Stack); place != nil {
 		outcome.Line, _ = strconv.Atoi(place[1])
 	}

@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/internal/spans"
 )
 
@@ -105,7 +105,7 @@ func (c converter) row(tr *html.Node, layout *spans.Layout[string]) (row []strin
 	}
 	for _, cell := range layout.Next(cells) {
 		if cell.Carried {
-			cell.Value = fmt.Sprintf("%.80s", cell.Value)
+			cell.Value = shorten.To(cell.Value, 80)
 		}
 		// Past the limit, cells follow one another whatever they span.
 		padTo := func(column int) { row = append(row, make([]string, max(0, min(column, maxColumns)-len(row)))...) }

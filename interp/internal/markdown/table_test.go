@@ -31,7 +31,8 @@ func TestSpansKeepEachValueUnderItsHeader(t *testing.T) {
 		{"past a short row", "<tr><td>1<td>2<td rowspan=2>x<tr><td>3<tr><td>4<td>5<td>6", "| 1 | 2 | x |\n| 3 |  | x |\n| 4 | 5 | 6 |"},
 		{"0 is all its group", "<tr><td rowspan=0>x<td>1<tr><td>2<tbody><tr><td>3<td>4", "| x | 1 |\n| x | 2 |\n| 3 | 4 |"},
 		{"nonsense", "<tr><td colspan=0 rowspan=-1>1<td colspan=x rowspan=x>2<tr><td>3<td>4", "| 1 | 2 |\n| 3 | 4 |"},
-		{"long text is cut when repeated", "<tr><td rowspan=2>" + long + "!<td>1<tr><td>2", "| " + long + "! | 1 |\n| " + long + " | 2 |"},
+		{"long text is cut when repeated", "<tr><td rowspan=2>" + long + "!<td>1<tr><td>2",
+			"| " + long + "! | 1 |\n| " + long[len("é"):] + "… | 2 |"},
 	}
 	for i, c := range bodies {
 		bodies[i].html = "<table><tr><th>A<th>B<th>C" + c.html + "</table>"

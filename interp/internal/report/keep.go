@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
@@ -153,7 +154,7 @@ func (k *keeper) afterwards(ctx context.Context) {
 func (k *keeper) write(dir string) error {
 	redact := k.env.Redactor.Redact
 	k.Step, k.Error, k.URL = redact(k.Step), redact(k.Error), redact(command.WithoutUser(k.env.Tab.URL()))
-	k.Changes = fmt.Sprintf("%.*s", maxChanges, redact(k.Changes))
+	k.Changes = shorten.To(redact(k.Changes), maxChanges)
 	problems := k.env.Session.Logs.TakeProblems()
 	for _, problem := range problems[:min(len(problems), 20)] {
 		k.Problems = append(k.Problems, redact(problem))

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -42,7 +43,7 @@ func Line(env *command.Env, e logs.Exchange) string {
 	} else if e.Done != nil {
 		status = cmp.Or(e.Done.Failure, "done")
 	}
-	return fmt.Sprintf("[%s] %s %.300s (%s) %s", e.ID, e.Method, env.Redactor.Redact(e.URL), e.ResourceType, status)
+	return fmt.Sprintf("[%s] %s %s (%s) %s", e.ID, e.Method, shorten.To(env.Redactor.Redact(e.URL), 300), e.ResourceType, status)
 }
 
 // maxBody is how much of a body is printed in passing.
@@ -54,8 +55,8 @@ func (r Masking) Excerpt(env *command.Env, body string) string {
 		return fmt.Sprintf("(%d bytes, not text)", len(body))
 	}
 	body = env.Redactor.Redact(r.Text(body))
-	if cut := fmt.Sprintf("%.*s", maxBody, body); cut != body {
-		return fmt.Sprintf("%s… (%d bytes in all)", cut, len(body))
+	if cut := shorten.To(body, maxBody); cut != body {
+		return fmt.Sprintf("%s (%d bytes in all)", cut, len(body))
 	}
 	return body
 }

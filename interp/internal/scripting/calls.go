@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/jsvm"
@@ -154,7 +154,7 @@ func (c *caller) noteWarnings(parts []output.Part) {
 		part.Aside = true
 		warning := []output.Part{part}
 		if !part.Page && i+1 < len(parts) && parts[i+1].Page && parts[i+1].News == "" {
-			warning = append(warning, output.Part{Text: fmt.Sprintf("%.300s", parts[i+1].Text), Page: true, Aside: true})
+			warning = append(warning, output.Part{Text: shorten.To(parts[i+1].Text, 300), Page: true, Aside: true})
 		}
 		if !slices.ContainsFunc(c.warnings, func(known []output.Part) bool { return slices.Equal(known, warning) }) {
 			c.warnings = append(c.warnings, warning)

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 )
 
@@ -51,7 +52,7 @@ func findMember(table cli.Table, name string) (*cli.Spec, error) {
 	if len(name) > 4 && strings.HasPrefix(name, "eval") {
 		near = "eval"
 	}
-	failure := drivers.Errorf(codes.Usage, "page has no such member").Quoting(fmt.Sprintf("%.60s", name))
+	failure := drivers.Errorf(codes.Usage, "page has no such member").Quoting(shorten.To(name, 60))
 	if near == "" {
 		return nil, failure.Try("help js")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 )
 
@@ -46,7 +47,7 @@ func (s *Session) FindTab(name string) (*Tab, error) {
 			return tab, nil
 		}
 	}
-	return nil, drivers.Errorf(codes.NoSuchTab, "there is no tab %.60q", name).Try("tab to list them, then tab t1")
+	return nil, drivers.Errorf(codes.NoSuchTab, "there is no tab %q", shorten.To(name, 60)).Try("tab to list them, then tab t1")
 }
 
 // Activate makes a tab the current one.

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // call is what a request's body says of it.
@@ -115,13 +116,13 @@ func (c call) objectionIn(body []byte) (found *objection) {
 		switch isNull := func(member json.RawMessage) bool { return member == nil || string(member) == "null" }; {
 		case len(e.Errors) > 0 && (c.isRemote || e.Data != nil && e.Errors[0].Message != ""):
 			// GraphQL also gives null for data if the change was made, and reading it back failed.
-			found = &objection{fmt.Sprintf("GraphQL error: %.300s", e.Errors[0].Message), e.Data == nil && len(envelopes) == 1}
+			found = &objection{fmt.Sprintf("GraphQL error: %s", shorten.To(e.Errors[0].Message, 300)), e.Data == nil && len(envelopes) == 1}
 		case !isNull(e.Error) && (c.isRemote || e.JSONRPC != ""):
 			var described struct{ Message string }
 			if json.Unmarshal(e.Error, &described) != nil {
 				described.Message = string(e.Error)
 			}
-			found = &objection{why: fmt.Sprintf("JSON-RPC error: %.300s", described.Message)}
+			found = &objection{why: fmt.Sprintf("JSON-RPC error: %s", shorten.To(described.Message, 300))}
 		}
 	}
 	return found
@@ -144,7 +145,7 @@ func (r *request) checkSignIn(asksForPassword bool) {
 		return
 	}
 	if asksForPassword || signInPath().MatchString(to.Path) {
-		r.objection = &objection{fmt.Sprintf("redirected to the sign-in page, %.200s", withoutQuery(r.redirect)), true}
+		r.objection = &objection{fmt.Sprintf("redirected to the sign-in page, %s", shorten.To(withoutQuery(r.redirect), 200)), true}
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
 )
 
@@ -165,7 +166,7 @@ func (r *request) asWrite() Write {
 }
 
 func (w Write) String() string {
-	return strings.TrimSuffix(fmt.Sprintf("%s %.200s: %s", w.Method, w.URL, w.Problem), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", w.Method, shorten.To(w.URL, 200), w.Problem), ": ")
 }
 
 // withoutQuery is how an address is shown. A query may hold a token, and is seldom what tells one request from another.

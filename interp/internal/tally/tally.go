@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/spelling"
 )
@@ -27,7 +28,8 @@ func Parse(parts []string) (all []Field, err error) {
 	for _, part := range parts {
 		match := pattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(part)))
 		if match == nil || (match[1] == "") != (match[4] == "") || !canSummarise(match[1], match[3]) {
-			return nil, fmt.Errorf("write %.40q of --result as NAME, NAME:text|number|date|url, count, or min, max, sum or avg(NAME)", part)
+			return nil, fmt.Errorf("write %q of --result as NAME, NAME:text|number|date|url, count, or min, max, sum or avg(NAME)",
+				shorten.To(part, 40))
 		}
 		one := Field{Name: match[2], Kind: match[3], Summary: match[1]}
 		switch {

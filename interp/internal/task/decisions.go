@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
@@ -23,12 +24,12 @@ type option struct {
 
 // labelOf tells a control from its namesakes: by its record, or a field by its section.
 func labelOf(c *control) string {
-	label := fmt.Sprintf("%s %.60q", c.Role, c.Called())
+	label := fmt.Sprintf("%s %q", c.Role, shorten.To(c.Called(), 60))
 	switch {
 	case isWay(c) && len(c.Cells) == 0 && c.Record != nil && c.Record.String() != c.Called():
-		return fmt.Sprintf("%s in %.80q", label, c.Record)
+		return fmt.Sprintf("%s in %q", label, shorten.To(c.Record.String(), 80))
 	case isField(c) && len(c.Sections) > 0 && c.Sections[len(c.Sections)-1] != "":
-		return fmt.Sprintf("%s under %.40q", label, c.Sections[len(c.Sections)-1])
+		return fmt.Sprintf("%s under %q", label, shorten.To(c.Sections[len(c.Sections)-1], 40))
 	}
 	return label
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
@@ -68,7 +69,7 @@ func (p *page) evidentAnswer() []string {
 
 func (r *run) askIfDone(p *page, text string) error {
 	if !r.isLastStage() {
-		text = fmt.Sprintf("on the way, at %.60q: %s", r.Stages[0], text)
+		text = fmt.Sprintf("on the way, at %q: %s", shorten.To(r.Stages[0], 60), text)
 	}
 	return question(stored.AskDone, text+". Is it done?").Quoting(strings.TrimSpace(p.String() + "\n" + r.news(p)))
 }
@@ -188,7 +189,7 @@ func (r *run) news(p *page) string {
 		old := linesOf(r.before)
 		lines = only(lines, func(line string) bool { return strings.TrimSpace(line) != "" && !slices.Contains(old, line) })
 	}
-	return fmt.Sprintf("%.700s", strings.Join(lines, "\n"))
+	return shorten.To(strings.Join(lines, "\n"), 700)
 }
 
 // endIfReached ends a stage that needs no more than to be on this page. isAtEnd says that the goal names no way on from here.

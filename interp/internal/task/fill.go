@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -249,7 +250,7 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 // noteReplaced keeps what some fields said before. That may have been all that told whose form it is.
 func (r *run) noteReplaced(fields []form.Field) {
 	for _, field := range fields {
-		line := r.hide(fmt.Sprintf("%s was: %.100q", strings.TrimRight(field.Item.Called(), " :"), field.Item.Value))
+		line := r.hide(fmt.Sprintf("%s was: %q", strings.TrimRight(field.Item.Called(), " :"), shorten.To(field.Item.Value, 100)))
 		if field.Item.Value != "" && field.Secret == "" && describe.TakesText(field.Item) && !slices.Contains(r.Search.Replaced, line) {
 			r.Search.Replaced = append(r.Search.Replaced, line)
 		}

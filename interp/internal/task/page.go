@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
@@ -91,7 +92,9 @@ func isHidden(c *control) bool { return c.Element.Key == 0 }
 // identity tells this page from another, also where the address does not.
 func (p *page) identity() string { return digest(p.address, p.Heading) }
 
-func (p *page) String() string { return fmt.Sprintf("%.70q, %.120s", p.Title, p.address) }
+func (p *page) String() string {
+	return fmt.Sprintf("%q, %s", shorten.To(p.Title, 70), shorten.To(p.address, 120))
+}
 
 // titles are what the page calls itself: its heading, and the parts of its title. A record's number is no part of its name.
 func (p *page) titles() []string {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/amounts"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -78,7 +79,8 @@ func (r *run) filters() []stored.Value {
 func (r *run) chooseParts(ctx context.Context, p *page, list extract.Outline, fields []tally.Field) (map[string]int, []string, error) {
 	var options []option
 	for _, part := range list.Parts {
-		options = append(options, option{key: part.Path, label: fmt.Sprintf("%.40q (%.30s)", r.hide(part.Text), strings.TrimSpace(part.Marks))})
+		label := fmt.Sprintf("%q (%s)", shorten.To(r.hide(part.Text), 40), shorten.To(strings.TrimSpace(part.Marks), 30))
+		options = append(options, option{key: part.Path, label: label})
 	}
 	places, parts := map[string]int{}, list.Parts
 	for _, field := range fields {

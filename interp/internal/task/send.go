@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/form"
@@ -62,7 +63,7 @@ func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
 		text = "it is not certain that the goal means this; " + text
 	}
 	for i := range lines {
-		lines[i] = fmt.Sprintf("%.400s", lines[i])
+		lines[i] = shorten.To(lines[i], 400)
 	}
 	r.Forget(stored.AskConfirm)
 	return question(stored.AskConfirm, text).About(approval).Quoting(strings.Join(lines, "\n"))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -58,7 +59,7 @@ var outOfReach = []drivers.Code{codes.StaleRef, codes.NotVisible, codes.NotActio
 
 // press clicks a control, or presses Enter in a field.
 func (r *run) press(ctx context.Context, c *control) (output.Result, error) {
-	target := fmt.Sprintf("~%.60s", describe.Escape(cmp.Or(c.Called(), c.Role)))
+	target := fmt.Sprintf("~%s", shorten.To(describe.Escape(cmp.Or(c.Called(), c.Role)), 60))
 	if !describe.TakesText(c) {
 		return r.step(ctx, c, r.forcing("click", target)...)
 	}

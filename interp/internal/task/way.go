@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 	"github.com/agentbrowser/agent-browser/state"
@@ -237,7 +238,7 @@ func (r *run) askWay(ctx context.Context, p *page, w *work, tied []*control) err
 	if len(r.Hints) > 0 {
 		tied = r.hinted(p)
 		if len(tied) != 1 {
-			q.Text = fmt.Sprintf("%d controls here are called %.60q; %s", len(tied), r.Hints[0], q.Text)
+			q.Text = fmt.Sprintf("%d controls here are called %q; %s", len(tied), shorten.To(r.Hints[0], 60), q.Text)
 		}
 		tied = append(tied, p.controlsOf(describe.Nearest(itemsOf(p.all(isWay)), r.Hints[0], describe.Click, 3)...)...)
 	} else if len(tied) > 1 {
@@ -283,7 +284,7 @@ func (r *run) waysOn(p *page, first []*control) (listed []option) {
 	for _, c := range chosen {
 		one := options[slices.Index(all, c)]
 		if slices.ContainsFunc(chosen, func(other *control) bool { return other != c && labelOf(other) == one.label }) && c.Loads {
-			one.label += fmt.Sprintf(" %.60s", strings.TrimPrefix(c.URL, state.OriginOf(p.address)))
+			one.label += " " + shorten.To(strings.TrimPrefix(c.URL, state.OriginOf(p.address)), 60)
 		}
 		listed = append(listed, one)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // Recording feeds ffmpeg the latest frame at a steady rate, as the browser sends frames only when something changes.
@@ -111,7 +112,8 @@ func (r *Recording) encode(alive, recording context.Context, ffmpeg string) erro
 	_ = input.Close()
 	// ffmpeg exits with 0 after a write that failed, and only complains.
 	if encoder.Wait() != nil || err != nil || complaints.Len() > 0 {
-		return drivers.Errorf(codes.Failed, "ffmpeg failed, so the video was not saved: %.300s", strings.TrimSpace(complaints.String())).
+		complaint := shorten.To(strings.TrimSpace(complaints.String()), 300)
+		return drivers.Errorf(codes.Failed, "ffmpeg failed, so the video was not saved: %s", complaint).
 			Try("a path on a disk with room, and an ffmpeg with libvpx and libx264")
 	}
 	return os.Rename(draft, r.Path)

@@ -3,7 +3,6 @@ package watch
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
@@ -71,7 +71,7 @@ func (j *journal) add(entry Entry) *Entry {
 	return &entry
 }
 
-func clip(text string) string { return fmt.Sprintf("%.*s", maxText, text) }
+func clip(text string) string { return shorten.To(text, maxText) }
 
 // find runs under the mutex, and returns nil for a name that no step has used.
 func (b *Board) find(name string) *journal {

@@ -36,7 +36,8 @@ let dialogEnded;
 function holdForDialog(type, message, defaultPrompt) {
   if (isPersonsDoing()) return undefined;
   const { promise, resolve } = Promise.withResolvers();
-  const [request, query] = [new XMLHttpRequest(), { type, message: message.slice(0, 4000), defaultPrompt: defaultPrompt.slice(0, 4000) }];
+  const shorten = (/** @type {string} */ text) => (text.length > 4000 ? text.slice(0, 4000) + '…' : text);
+  const [request, query] = [new XMLHttpRequest(), { type, message: shorten(message), defaultPrompt: shorten(defaultPrompt) }];
   dialogEnded = promise;
   try {
     request.open('GET', `${signals}dialog/${port?.name}?${new URLSearchParams(query)}`, false);

@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -76,7 +77,7 @@ func (c *audit) Run(ctx context.Context, env *command.Env) (output.Result, error
 			rule.NodeCount, rule.Nodes = len(rule.Nodes), rule.Nodes[:min(len(rule.Nodes), maxAuditNodes)]
 			lines = append(lines, fmt.Sprintf("[%s] %s: %s (%d)", []string{rule.Impact, "check by hand"}[kind], rule.ID, rule.Help, rule.NodeCount))
 			for _, node := range rule.Nodes[:min(len(rule.Nodes), maxShownNodes)] {
-				lines = append(lines, fmt.Sprintf("  %.150s", strings.Trim(fmt.Sprint(node.Target), "[]")))
+				lines = append(lines, fmt.Sprintf("  %s", shorten.To(strings.Trim(fmt.Sprint(node.Target), "[]"), 150)))
 			}
 		}
 	}

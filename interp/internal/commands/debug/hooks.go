@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -96,7 +97,8 @@ func (c *showHookLog) Run(ctx context.Context, env *command.Env) (output.Result,
 		if call.Threw != "" {
 			outcome = "threw " + call.Threw
 		}
-		line := fmt.Sprintf("%s(%.500s) → %.300s", call.Path, strings.TrimSuffix(strings.TrimPrefix(call.Args, "["), "]"), outcome)
+		args := strings.TrimSuffix(strings.TrimPrefix(call.Args, "["), "]")
+		line := fmt.Sprintf("%s(%s) → %s", call.Path, shorten.To(args, 500), shorten.To(outcome, 300))
 		lines = append(lines, strings.TrimSuffix(line+"\n  from "+strings.Join(callers, " < "), "\n  from "))
 	}
 	result := output.Listing(hookLogResult{calls, dropped}, lines, "no calls")

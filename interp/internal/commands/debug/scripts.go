@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -46,7 +47,7 @@ func (listScripts) Run(ctx context.Context, env *command.Env) (output.Result, er
 			entry := scriptEntry{Name: code.Name(env), Size: len(code.Source), Sources: []string{}}
 			line := fmt.Sprintf("%s %d B", entry.Name, entry.Size)
 			if code.MapFault != nil {
-				line += fmt.Sprintf(" (its map cannot be used: %.80v)", code.MapFault)
+				line += fmt.Sprintf(" (its map cannot be used: %s)", shorten.To(code.MapFault.Error(), 80))
 			} else if code.Map != nil {
 				for _, source := range code.Map.Sources {
 					entry.Sources = append(entry.Sources, source.Name)

@@ -15,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
@@ -148,7 +149,7 @@ func (c *listTools) Run(ctx context.Context, env *command.Env) (output.Result, e
 	}
 	var lines []string
 	for _, tool := range tools {
-		if lines = append(lines, fmt.Sprintf("%s: %.200s", tool.Name, tool.Description)); c.Tool != "" {
+		if lines = append(lines, fmt.Sprintf("%s: %s", tool.Name, shorten.To(tool.Description, 200))); c.Tool != "" {
 			lines = append(lines, string(tool.InputSchema), "frame "+tool.FrameID)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/describe"
@@ -155,7 +156,7 @@ func (c *expect) Run(ctx context.Context, env *command.Env) (output.Result, erro
 			}
 			if !one.holds(actual) {
 				return act.NotYet(drivers.Errorf(codes.ExpectFailed, "expected %s %q", one.name, one.expected).
-					Quoting(fmt.Sprintf("actual: %.500s", env.Redactor.Redact(actual))).Try("snapshot -i to see the page, or --timeout MS"))
+					Quoting(fmt.Sprintf("actual: %s", shorten.To(env.Redactor.Redact(actual), 500))).Try("snapshot -i to see the page, or --timeout MS"))
 			}
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -78,7 +79,7 @@ func withOffers(result output.Result, offered []offeredFlow) output.Result {
 	var lines []string
 	for _, one := range offered {
 		line := fmt.Sprintf("%s  [%s; %s] %s", one.Name, strings.Join(one.Sites, ","), one.Access, one.Description)
-		lines = append(lines, fmt.Sprintf("%.300s", strings.ReplaceAll(line, "\n", " ")))
+		lines = append(lines, shorten.To(strings.ReplaceAll(line, "\n", " "), 300))
 	}
 	return result.With(availableField{offered}).Say("Not installed; a person can run: agent-browser flow install NAME").
 		Quote(strings.Join(lines, "\n"))

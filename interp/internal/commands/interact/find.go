@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 )
 
@@ -47,7 +48,8 @@ func (c *find) Expand() ([]string, error) {
 	if action[0] == "text" {
 		action = []string{"get", "text"}
 	} else if !slices.Contains([]string{"click", "dblclick", "hover", "focus", "check", "uncheck", "fill", "type", "select"}, action[0]) {
-		return nil, &cli.UsageError{Message: fmt.Sprintf("find has no action %.40q", action[0]), Hint: "help find; quote a value that has spaces"}
+		return nil, &cli.UsageError{Message: fmt.Sprintf("find has no action %q", shorten.To(action[0], 40)),
+			Hint: "help find; quote a value that has spaces"}
 	}
 	if slices.ContainsFunc(then, cli.LooksLikeFlag) {
 		action = append(action, "--")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/webfetch"
@@ -109,7 +109,7 @@ func (c *fetch) Run(ctx context.Context, env *command.Env) (output.Result, error
 	result := output.Done(answer)
 	if result.Origin = answer.URL; answer.Status >= http.StatusBadRequest {
 		return result, drivers.Errorf(codes.RequestFailed, "the server answered with HTTP %d", answer.Status).
-			Quoting(strings.TrimSpace(fmt.Sprintf("%.300s", answer.Body))).Try("network request ID shows how the page sends such a request")
+			Quoting(strings.TrimSpace(shorten.To(answer.Body, 300))).Try("network request ID shows how the page sends such a request")
 	}
 	if answer.Body == "" {
 		return result.Say("✓ HTTP %d, with no body", answer.Status), nil

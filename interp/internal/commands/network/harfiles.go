@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/har"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -27,7 +28,7 @@ func readHAR(env *command.Env, path string) ([]har.Entry, error) {
 		return env.ReadFile(filepath.Join(filepath.Dir(path), name), har.MaxFile)
 	})
 	if err != nil {
-		return nil, drivers.Errorf(codes.FileError, "%s is not a HAR file that can be read", path).Quoting(fmt.Sprintf("%.200v", err)).
+		return nil, drivers.Errorf(codes.FileError, "%s is not a HAR file that can be read", path).Quoting(shorten.To(err.Error(), 200)).
 			Try("save it again, with network har stop or the browser's Export HAR")
 	}
 	return entries, nil
@@ -78,7 +79,7 @@ func (c *assertHAR) Run(_ context.Context, env *command.Env) (output.Result, err
 	pattern, contains, hasBodies := glob.Compile(c.Pattern), c.Contains == "", false
 	for _, one := range entries {
 		if address := c.Text(one.URL); pattern.MatchString(address) && strings.EqualFold(cmp.Or(c.Method, one.Method), one.Method) {
-			line := fmt.Sprintf("%s %.200s %d", one.Method, address, one.Status)
+			line := fmt.Sprintf("%s %s %d", one.Method, shorten.To(address, 200), one.Status)
 			if matched = append(matched, line); one.Status < low || one.Status > high {
 				wrong = append(wrong, line)
 			}

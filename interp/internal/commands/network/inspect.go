@@ -19,6 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
@@ -103,7 +104,7 @@ func (c *listMessages) Run(_ context.Context, env *command.Env) (output.Result, 
 		}
 		for _, frame := range frames {
 			messages = append(messages, streamMessage{e.ID, frame})
-			lines = append(lines, fmt.Sprintf("  %s: %.300s", frame.Direction, env.Redactor.Redact(frame.Data)))
+			lines = append(lines, fmt.Sprintf("  %s: %s", frame.Direction, shorten.To(env.Redactor.Redact(frame.Data), 300)))
 		}
 	}
 	return output.Listing(streamField{messages}, lines, "no messages"), nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/state"
@@ -32,7 +33,7 @@ type startDashboard struct {
 func (c *startDashboard) Validate() error {
 	for i, given := range c.AllowedOrigins {
 		if c.AllowedOrigins[i] = state.OriginOf(strings.TrimSpace(given)); c.AllowedOrigins[i] == "" || strings.Contains(given, "*") {
-			return fmt.Errorf("%.100q is not an origin; write it as https://HOST or https://HOST:PORT", given)
+			return fmt.Errorf("%q is not an origin; write it as https://HOST or https://HOST:PORT", shorten.To(given, 100))
 		}
 	}
 	return nil

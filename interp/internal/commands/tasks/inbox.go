@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
@@ -33,7 +34,7 @@ func offerQuestion(env *command.Env, t *stored.Task) {
 		},
 	}
 	for i, choice := range t.Question.Choices {
-		label := fmt.Sprintf("%.80s", env.Redactor.Redact(choice.Label))
+		label := shorten.To(env.Redactor.Redact(choice.Label), 80)
 		if choice.Probability > 0 {
 			label += fmt.Sprintf(" (%.0f%%)", 100*choice.Probability)
 		}

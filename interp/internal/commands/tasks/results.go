@@ -3,6 +3,7 @@ package tasks
 import (
 	"fmt"
 
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
 )
 
@@ -22,7 +23,7 @@ func summaryOf(t *stored.Task) summary {
 }
 
 func (s summary) String() string {
-	return fmt.Sprintf("%s  %s after %d steps: %.80s", s.Task, s.Status, s.Steps, s.Goal)
+	return fmt.Sprintf("%s  %s after %d steps: %s", s.Task, s.Status, s.Steps, shorten.To(s.Goal, 80))
 }
 
 type tasksField struct {
