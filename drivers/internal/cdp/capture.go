@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
 // Screenshot implements drivers.Page.
@@ -39,26 +38,6 @@ func (p *Page) CDP(ctx context.Context, method string, params json.RawMessage) (
 	result := json.RawMessage("{}")
 	err := p.Call(ctx, method, params, &result)
 	return result, err
-}
-
-// Profile implements drivers.DevToolsPage.
-func (p *Page) Profile(ctx context.Context, categories []string) (func(context.Context) ([]byte, error), error) {
-	params := Params{"transferMode": "ReturnAsStream", "traceConfig": Params{"includedCategories": categories}}
-	return p.stopProfile, p.Call(ctx, "Tracing.start", params, nil)
-}
-
-func (p *Page) stopProfile(ctx context.Context) ([]byte, error) {
-	completed := p.listen("Tracing.tracingComplete", 1)
-	defer completed.Cancel()
-	if err := p.Call(ctx, "Tracing.end", nil, nil); err != nil {
-		return nil, err
-	}
-	select {
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	case event := <-completed.Values:
-		return p.readStream(ctx, wire.Decode[struct{ Stream string }](event.params).Stream)
-	}
 }
 
 func (p *Page) readStream(ctx context.Context, stream string) (data []byte, err error) {

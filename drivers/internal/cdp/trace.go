@@ -1,0 +1,124 @@
+package cdp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+)
+
+// frameCategory has the events by which the browser says which processes hold the traced tab's frames.
+const frameCategory = "disabled-by-default-devtools.timeline"
+
+// Profile implements drivers.DevToolsPage. Chrome traces all of its processes, so the trace is cut down to this tab's.
+func (p *Page) Profile(ctx context.Context, categories []string) (func(context.Context) ([]byte, error), error) {
+	strangers, err := p.foreignTabs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	config := Params{"includedCategories": append(slices.Clip(categories), frameCategory)}
+	return func(ctx context.Context) ([]byte, error) {
+		whole, err := p.stopProfile(ctx)
+		if err != nil {
+			return nil, err
+		}
+		later, err := p.foreignTabs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return ownPart(whole, append(strangers, later...))
+	}, p.Call(ctx, "Tracing.start", Params{"transferMode": "ReturnAsStream", "traceConfig": config}, nil)
+}
+
+// foreignTabs lists the tabs that are not the session's. A tab's ID is also that of its main frame.
+func (p *Page) foreignTabs(ctx context.Context) (ids []string, err error) {
+	var found struct{ TargetInfos []targetInfo }
+	err = p.conn.Call(ctx, "", "Target.getTargets", Params{"filter": []Params{{"type": "page"}}}, &found)
+	for _, tab := range found.TargetInfos {
+		if tab.Subtype == "" && p.group.Page(tab.TargetID) == nil {
+			ids = append(ids, tab.TargetID)
+		}
+	}
+	return ids, err
+}
+
+func (p *Page) stopProfile(ctx context.Context) ([]byte, error) {
+	completed := p.listen("Tracing.tracingComplete", 1)
+	defer completed.Cancel()
+	if err := p.Call(ctx, "Tracing.end", nil, nil); err != nil {
+		return nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case event := <-completed.Values:
+		return p.readStream(ctx, wire.Decode[struct{ Stream string }](event.params).Stream)
+	}
+}
+
+type traceEvent struct {
+	Name string
+	// Phase is M for an event that only names a process or a thread.
+	Phase   string `json:"ph"`
+	Process int    `json:"pid"`
+}
+
+// tabEvents are those of the browser's own process that concern the traced tab alone.
+var tabEvents = []string{"TracingStartedInBrowser", "FrameCommittedInBrowser", "ProcessReadyInBrowser", "FrameDeletedInBrowser", "Screenshot"}
+
+// ownPart keeps the events of the tab's renderers. The browser, network and GPU processes work for every session.
+// It fails if a renderer also worked for one of the strangers, as those of one browser profile may.
+func ownPart(whole []byte, strangers []string) ([]byte, error) {
+	var trace struct {
+		Events   []json.RawMessage `json:"traceEvents"`
+		Metadata json.RawMessage   `json:"metadata,omitempty"`
+	}
+	if err := json.Unmarshal(whole, &trace); err != nil {
+		return nil, err
+	}
+	events, renderers, browser := make([]traceEvent, len(trace.Events)), map[int]bool{}, -1
+	for i, raw := range trace.Events {
+		if events[i] = wire.Decode[traceEvent](raw); slices.Contains(tabEvents, events[i].Name) {
+			for _, process := range processesIn(raw) {
+				renderers[process], browser = true, events[i].Process
+			}
+		}
+	}
+	kept := []json.RawMessage{}
+	for i, event := range events {
+		raw := trace.Events[i]
+		switch {
+		case event.Process == browser && (event.Phase == "M" || slices.Contains(tabEvents, event.Name)):
+		case event.Process == browser || !renderers[event.Process]:
+			continue
+		case slices.ContainsFunc(strangers, func(id string) bool { return bytes.Contains(raw, []byte(id)) }):
+			return nil, drivers.Errorf(drivers.BrowserRefused, "the tab shared a process with one that is not the session's, so nothing was saved").
+				Try("close the site's other tabs and sessions, or trace in a browser that agent-browser launches")
+		}
+		kept = append(kept, raw)
+	}
+	trace.Events = kept
+	return json.Marshal(trace)
+}
+
+// processesIn returns the renderers that one of tabEvents names.
+func processesIn(event []byte) (processes []int) {
+	type placed struct{ ProcessID int }
+	data := wire.Decode[struct {
+		Args struct {
+			Data struct {
+				placed
+				Frames []placed
+			}
+		}
+	}](event).Args.Data
+	for _, frame := range append(data.Frames, data.placed) {
+		if frame.ProcessID != 0 {
+			processes = append(processes, frame.ProcessID)
+		}
+	}
+	return processes
+}
