@@ -122,6 +122,14 @@ func (r *Redactor) Values() []string {
 	return r.values
 }
 
+// Forms returns every spelling of the secrets.
+func (r *Redactor) Forms() []string {
+	if r == nil {
+		return []string{}
+	}
+	return r.forms
+}
+
 // Redactors remembers a store's Redactor until its file changes, as the keyring is slow to ask.
 type Redactors struct {
 	mu       sync.Mutex

@@ -34,6 +34,7 @@ import './paging.js';
 import './person.js';
 import './platform.js';
 import './pointer.js';
+import './printing.js';
 import './selection.js';
 import './situation.js';
 import './spreading.js';

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -96,28 +94,6 @@ func (e *Env) capture(ctx context.Context, scan snapshot.Scan) (tree *snapshot.T
 		return err
 	})
 	return tree, err
-}
-
-// Screenshot captures the current tab with every stored secret blacked out; with all, every password too.
-func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]byte, error) {
-	if secrets := e.Redactor.Values(); len(secrets) > 0 || all {
-		if !e.Session.Can(drivers.IsolatedWorld) {
-			secrets = []string{} // the page could read them; the fields that were given one are masked all the same
-		}
-		mask := func(secrets []string) (err error) {
-			act.EachFrame(ctx, e.Tab.Top(), func(frame *session.Frame) bool {
-				_, failure := inpage.Mask.Call(ctx, frame, inpage.Secrets{Secrets: secrets})
-				err = cmp.Or(err, failure)
-				return true
-			})
-			return err
-		}
-		defer func() { _ = mask(nil) }()
-		if err := e.Retry(ctx, func() error { return mask(secrets) }); err != nil {
-			return nil, err
-		}
-	}
-	return e.Tab.Page.Screenshot(ctx, shot)
 }
 
 // WithPage adds a tab's title and address to a result. It fails if the tab has died, as the page is then not there to be used.

@@ -74,7 +74,16 @@ func (e *Env) ReadFile(given string, limit int) ([]byte, error) {
 	return data, e.admit(data)
 }
 
-// WriteFile writes a resolved path in one move.
+// WriteOutput is WriteFile for what a step makes of a page. It hides the secrets in it.
+func (e *Env) WriteOutput(path string, mode fs.FileMode, data []byte) error {
+	redacted, err := e.Redactor.RedactFile(data)
+	if err != nil {
+		return fileError(path, err)
+	}
+	return WriteFile(path, mode, redacted)
+}
+
+// WriteFile writes a resolved path in one move, as it is.
 func WriteFile(path string, mode fs.FileMode, data []byte) error {
 	return fileError(path, files.Write(path, data, mode))
 }
@@ -110,7 +119,7 @@ func (e *Env) SaveOutput(given, stem, extension string, produce func() ([]byte, 
 	}
 	data, err := produce()
 	if err == nil {
-		err = WriteFile(path, 0o600, data)
+		err = e.WriteOutput(path, 0o600, data)
 	}
 	if err != nil {
 		return output.Result{}, err

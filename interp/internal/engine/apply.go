@@ -8,6 +8,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/logins"
@@ -45,7 +46,7 @@ func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool
 			return nil, err
 		}
 	}
-	file, err := logins.ReadState(path, settings.EncryptionKey)
+	file, err := logins.ReadState(path, settings.EncryptionKey, secret.Store{Dir: settings.DataDir()})
 	if err != nil {
 		return nil, err
 	}

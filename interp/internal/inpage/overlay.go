@@ -8,6 +8,9 @@ var (
 	Handoff   = Function[Banner, bool]{"handoff"}
 )
 
+// Withhold keeps secrets out of what is printed: printing.js.
+var Withhold = Function[Secrets, None]{"withhold"}
+
 type (
 	// Labels replace those that are drawn.
 	Labels struct{ Labels []Label }

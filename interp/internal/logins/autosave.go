@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -161,15 +162,16 @@ func (r *Restore) capture(ctx context.Context, s *session.Session) (file *state.
 func (r *Restore) write(s *session.Session, path, key string, file *state.File) error {
 	had := session.Extra[held](s)
 	had.note(file)
+	secrets := secret.Store{Dir: s.Settings.DataDir()}
 	// Another session of this name may have saved a login that this one never had.
 	if !modifiedAt(path).Equal(r.modified) {
-		if theirs, err := ReadState(path, key); err == nil {
+		if theirs, err := ReadState(path, key, secrets); err == nil {
 			r.kept = *theirs
 		}
 	}
 	r.kept = had.never(r.kept)
 	file.Cookies, file.Origins = append(file.Cookies, r.kept.Cookies...), append(file.Origins, r.kept.Origins...)
-	if err := WriteState(path, key, file); err != nil {
+	if _, err := WriteState(path, key, secrets, file); err != nil {
 		return err
 	}
 	r.modified = modifiedAt(path)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -147,7 +148,7 @@ func (r *Restore) load(ctx context.Context, s *session.Session, report RestoreRe
 	if days := report.Settings.StateExpireDays; err == nil && days > 0 && time.Since(r.modified).Hours() > float64(24*days) {
 		return loaded, "expired", nil
 	}
-	file, err := ReadState(report.Path, key)
+	file, err := ReadState(report.Path, key, secret.Store{Dir: report.Settings.DataDir()})
 	if err != nil {
 		return loaded, "failed", err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -22,8 +23,11 @@ import (
 const maxStateSize = 128 << 20
 
 // ReadState reads and checks a state file.
-func ReadState(path, key string) (*state.File, error) {
+func ReadState(path, key string, secrets secret.Store) (*state.File, error) {
 	data, err := files.Read(path, maxStateSize)
+	if err == nil {
+		data, err = secrets.Unseal(data)
+	}
 	var file *state.File
 	if err == nil {
 		file, err = state.Parse(data, key)
@@ -34,16 +38,19 @@ func ReadState(path, key string) (*state.File, error) {
 	return file, nil
 }
 
-// WriteState saves a state file for its owner alone.
-func WriteState(path, key string, file *state.File) error {
+// WriteState saves a state file for its owner alone. Unless a key encrypts all of it, each value that holds a stored secret is sealed.
+func WriteState(path, key string, secrets secret.Store, file *state.File) (sealed bool, err error) {
 	data, err := file.Marshal(key)
+	if key == "" {
+		data = secrets.Seal(data, new(secret.Redactors).For(secrets))
+	}
 	if err == nil && len(data) > maxStateSize {
 		err = fmt.Errorf("the state is over the limit of %d MB; narrow it with --domain", maxStateSize>>20)
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
-	return files.Write(path, data, 0o600)
+	return secret.IsSealed(data), files.Write(path, data, 0o600)
 }
 
 func hostOf(origin string) string {

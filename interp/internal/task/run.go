@@ -49,7 +49,7 @@ type run struct {
 func Run(ctx context.Context, env *command.Env, t *stored.Task) error {
 	settings := *env.Settings
 	settings.Diff, settings.Response, settings.AllowErrors = false, "", false
-	r := &run{Task: t, store: stored.StoreOf(&settings), settings: &settings, env: env}
+	r := &run{Task: t, store: stored.StoreOf(env), settings: &settings, env: env}
 	r.Status, r.Question, r.Fault = stored.Running, nil, ""
 	err := r.work(flow.Into(ctx, &r.Recording))
 	// A login's password must not wait in the file for a form that has not been reached.

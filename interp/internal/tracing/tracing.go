@@ -1,4 +1,4 @@
-// Package tracing marks steps in a browser's trace.
+// Package tracing marks steps in a browser's trace, and takes its pictures out.
 package tracing
 
 import (

@@ -46,14 +46,17 @@ func FindEncoder(searchPath string) (string, error) {
 	return ffmpeg, nil
 }
 
-// Start records a page from a first picture of it, as JPEG, until Stop.
-func (r *Recording) Start(ctx context.Context, ffmpeg string, page drivers.DevToolsPage, first []byte) error {
+// Camera passes each picture of a page, as JPEG, to show until stop is called.
+type Camera func(ctx context.Context, show func([]byte)) (stop func(), err error)
+
+// Start records a page from a first picture of it until Stop.
+func (r *Recording) Start(ctx context.Context, ffmpeg string, camera Camera, first []byte) error {
 	show := func(frame []byte) {
 		r.latest.Store(&frame)
 		r.captured.Add(1)
 	}
 	show(first)
-	stopCast, err := page.Screencast(ctx, show)
+	stopCast, err := camera(ctx, show)
 	if err != nil {
 		return err
 	}

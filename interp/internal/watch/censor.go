@@ -8,11 +8,15 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/video"
 )
 
 // censor blacks secrets out of pictures. A picture is always a little older than what the page says of itself, so one
@@ -21,6 +25,53 @@ type censor struct {
 	// recent are the secrets' places, as fractions of the viewport, at the last three looks. The first is the latest.
 	recent [3][]drivers.Rect
 	looks  int
+}
+
+// Censored returns a camera whose pictures have the secrets blacked out. It looks for them once in each interval.
+func Censored(camera video.Camera, tab *session.Tab, interval time.Duration, secrets func() []string) video.Camera {
+	return func(ctx context.Context, show func([]byte)) (func(), error) {
+		var painted atomic.Pointer[[]byte]
+		stopCamera, err := camera(ctx, func(frame []byte) {
+			if len(secrets()) == 0 {
+				show(frame)
+			} else {
+				painted.Store(&frame)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		filming, stop := context.WithCancel(context.Background())
+		var looking sync.WaitGroup
+		looking.Go(func() {
+			var screen censor
+			// One more look follows the stop, for the last picture.
+			for last := false; !last; wait(filming, interval) {
+				last = filming.Err() != nil
+				screen.offer(context.Background(), tab, &painted, secrets, show)
+			}
+		})
+		return func() {
+			stopCamera()
+			stop()
+			looking.Wait()
+		}, nil
+	}
+}
+
+// offer shows the latest picture that was painted, if it passes, and keeps it for the next look unless that was final.
+func (c *censor) offer(ctx context.Context, tab *session.Tab, painted *atomic.Pointer[[]byte], secrets func() []string, show func([]byte)) {
+	frame := painted.Swap(nil)
+	if frame == nil {
+		return
+	}
+	picture, final := c.pass(ctx, tab, *frame, secrets())
+	if picture != nil {
+		show(picture)
+	}
+	if !final {
+		painted.CompareAndSwap(nil, frame)
+	}
 }
 
 // pass returns the picture as it may be shown, or nil. Unless that is final, it should be offered again.

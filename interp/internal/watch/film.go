@@ -79,17 +79,7 @@ func (b *Board) filmTab(ctx context.Context, s *session.Session, tabID string, s
 	defer stop()
 	var screen censor
 	for ; ctx.Err() == nil && tabOf(s, tabID) == tab; wait(ctx, frameInterval) {
-		frame := painted.Swap(nil)
-		if frame == nil {
-			continue
-		}
-		picture, final := screen.pass(ctx, tab, *frame, b.Secrets(s.Settings).Values())
-		if picture != nil {
-			show(picture)
-		}
-		if !final {
-			painted.CompareAndSwap(nil, frame)
-		}
+		screen.offer(ctx, tab, &painted, func() []string { return b.Secrets(s.Settings).Forms() }, show)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/tracing"
 )
 
 func traceCommands() cli.Table {
@@ -27,8 +28,8 @@ func traceCommands() cli.Table {
 	}
 }
 
-// tracing is the trace or profile that is running. Its data stays after a failed save, for another try.
-type tracing struct {
+// runningTrace is the trace or profile that is running. Its data stays after a failed save, for another try.
+type runningTrace struct {
 	kind, extension string
 	stop            func(context.Context) ([]byte, error)
 	data            []byte
@@ -36,13 +37,13 @@ type tracing struct {
 
 func beginTracing(env *command.Env, kind, extension string,
 	begin func() (func(context.Context) ([]byte, error), error)) (output.Result, error) {
-	running := session.Extra[tracing](env.Session)
+	running := session.Extra[runningTrace](env.Session)
 	if running.kind != "" {
 		return output.Result{}, command.AlreadyRunning(running.kind + " stop")
 	}
 	stop, err := begin()
 	if err == nil {
-		*running = tracing{kind: kind, extension: extension, stop: stop}
+		*running = runningTrace{kind: kind, extension: extension, stop: stop}
 	}
 	return output.DoneUnless(startedField{true}, err)
 }
@@ -91,15 +92,18 @@ type stopTrace struct {
 }
 
 func (c *stopTrace) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	running := session.Extra[tracing](env.Session)
+	running := session.Extra[runningTrace](env.Session)
 	if running.kind != c.kind {
 		return output.Result{}, command.NotRunning(c.kind + " start")
 	}
 	result, err := env.SaveOutput(c.Path, c.kind, running.extension, func() (_ []byte, err error) {
 		if running.data == nil {
 			if running.data, err = running.stop(ctx); err != nil {
-				*running = tracing{}
+				*running = runningTrace{}
 			}
+		}
+		if err == nil && env.Redactor != nil {
+			return tracing.WithoutPictures(running.data)
 		}
 		return running.data, err
 	})
@@ -110,6 +114,6 @@ func (c *stopTrace) Run(ctx context.Context, env *command.Env) (output.Result, e
 	if json.Unmarshal(running.data, &trace) == nil {
 		result = result.With(eventCountField{len(trace.TraceEvents)})
 	}
-	*running = tracing{}
+	*running = runningTrace{}
 	return result, nil
 }

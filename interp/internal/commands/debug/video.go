@@ -14,6 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/video"
+	"github.com/agentbrowser/agent-browser/interp/internal/watch"
 )
 
 func videoCommands() cli.Table {
@@ -91,12 +92,14 @@ func (c *startVideo) Run(ctx context.Context, env *command.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, err
 	}
-	first, err := env.Tab.Page.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85})
+	first, err := env.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85}, false)
 	if err != nil {
 		return output.Result{}, err
 	}
 	recording := &video.Recording{Path: path, FPS: c.FPS, Env: env.Settings.Env}
-	if err := recording.Start(ctx, ffmpeg, page, first); err != nil {
+	secrets := func() []string { return env.Runner.Renderer(env.Settings).Redactor.Forms() }
+	camera := watch.Censored(page.Screencast, env.Tab, time.Second/time.Duration(c.FPS), secrets)
+	if err := recording.Start(ctx, ffmpeg, camera, first); err != nil {
 		return output.Result{}, err
 	}
 	if slot.running.Store(recording); env.Session.Closing() {

@@ -191,7 +191,7 @@ func (c *extractRows) deliver(env *command.Env, table extract.Table, path string
 	all, count, _ := table.Spell(c.CSV, 0)
 	result := output.Done(extractResult{Columns: table.Columns, Count: count})
 	if path != "" {
-		if err := command.WriteFile(path, 0o644, []byte(all+"\n")); err != nil {
+		if err := env.WriteOutput(path, 0o644, []byte(all+"\n")); err != nil {
 			return output.Result{}, err
 		}
 		return result.With(pathField{path}).Say("✓ Wrote %d rows to %s", count, path), nil

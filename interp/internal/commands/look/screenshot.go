@@ -206,5 +206,5 @@ func (c *pdf) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 	if err != nil {
 		return output.Result{}, err
 	}
-	return env.SaveOutput(c.Path, "page", ".pdf", func() ([]byte, error) { return page.PDF(ctx) })
+	return env.SaveOutput(c.Path, "page", ".pdf", func() ([]byte, error) { return env.PDF(ctx, page) })
 }

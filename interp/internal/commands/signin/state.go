@@ -79,10 +79,14 @@ func (c *saveState) Run(ctx context.Context, env *command.Env) (output.Result, e
 		return output.Result{}, err
 	}
 	file = logins.Only(*file, env.Scope.Sites())
-	if err := logins.WriteState(path, env.Settings.EncryptionKey, file); err != nil {
+	sealed, err := logins.WriteState(path, env.Settings.EncryptionKey, env.Secrets(), file)
+	if err != nil {
 		return output.Result{}, drivers.Errorf(codes.FileError, "cannot write %s: %v", path, err).Try("another path")
 	}
 	result := output.Say(saveStateResult{Saved: true, Path: path}, "✓ Saved %s: %s", path, summarize(file))
+	if sealed {
+		result = result.Say("⚠ It holds a stored secret, so only this installation can load it; for another, set AGENT_BROWSER_ENCRYPTION_KEY")
+	}
 	if skipped > 0 {
 		result = result.With(skippedRecordsField{skipped}).
 			Say("⚠ %d IndexedDB records hold keys or blobs that no file can, and were left out", skipped)
@@ -138,7 +142,7 @@ func readState(env *command.Env, given string) (string, *state.File, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	file, err := logins.ReadState(path, env.Settings.EncryptionKey)
+	file, err := logins.ReadState(path, env.Settings.EncryptionKey, env.Secrets())
 	return path, file, err
 }
 

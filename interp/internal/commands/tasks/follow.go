@@ -46,7 +46,7 @@ func isVisible(env *command.Env, t *stored.Task) bool {
 }
 
 func (n named) load(env *command.Env) (*stored.Task, error) {
-	t, err := stored.StoreOf(env.Settings).Load(n.ID)
+	t, err := stored.StoreOf(env).Load(n.ID)
 	if err == nil && !isVisible(env, t) {
 		return nil, drivers.Errorf(codes.NoSuchName, "this client has no such task").Try("task list")
 	}
@@ -125,7 +125,7 @@ type listTasks struct{ command.Offline }
 
 func (listTasks) Run(_ context.Context, env *command.Env) (output.Result, error) {
 	summaries, lines := []summary{}, []string{}
-	for _, t := range stored.StoreOf(env.Settings).All() {
+	for _, t := range stored.StoreOf(env).All() {
 		if isVisible(env, t) && len(lines) < maxListed {
 			summaries, lines = append(summaries, summaryOf(t)), append(lines, summaryOf(t).String())
 		}
@@ -165,7 +165,7 @@ func (*wait) Waits(settings *config.Settings) time.Duration {
 func (c *wait) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err == nil {
-		t, err = stored.StoreOf(env.Settings).Await(ctx, c.ID)
+		t, err = stored.StoreOf(env).Await(ctx, c.ID)
 	}
 	return ended(env, t, err)
 }
@@ -213,7 +213,7 @@ type pause struct {
 func (c *pause) Run(ctx context.Context, env *command.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err == nil {
-		t, err = stored.StoreOf(env.Settings).Pause(ctx, c.ID)
+		t, err = stored.StoreOf(env).Pause(ctx, c.ID)
 	}
 	if err != nil || t.Status == stored.Running {
 		return ended(env, t, err)
@@ -227,7 +227,7 @@ func (c *abort) Run(ctx context.Context, env *command.Env) (output.Result, error
 	if _, err := c.pause.Run(ctx, env); err != nil {
 		return output.Result{}, err
 	}
-	store := stored.StoreOf(env.Settings)
+	store := stored.StoreOf(env)
 	t, release, err := store.Take(ctx, c.ID)
 	if err != nil {
 		return output.Result{}, err

@@ -124,7 +124,7 @@ func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err
 	}
 	t := stored.New(order, env.Settings.Session)
 	if err == nil {
-		err = stored.StoreOf(env.Settings).Add(t)
+		err = stored.StoreOf(env).Add(t)
 	}
 	if err != nil {
 		return output.Result{}, err
@@ -134,7 +134,7 @@ func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err
 
 // proceed takes a task, prepares it, and runs it in its own session unless it has ended.
 func (b inBackground) proceed(ctx context.Context, env *command.Env, id string, prepare func(*stored.Task) error) (output.Result, error) {
-	store := stored.StoreOf(env.Settings)
+	store := stored.StoreOf(env)
 	if _, err := (named{id}).load(env); err != nil {
 		return output.Result{}, err
 	}
@@ -196,7 +196,7 @@ func (c *answer) Run(ctx context.Context, env *command.Env) (output.Result, erro
 		}
 	}
 	reply.Values, _ = c.values()
-	result, err := c.proceed(ctx, env, c.ID, func(t *stored.Task) error { return t.Answer(stored.StoreOf(env.Settings), reply) })
+	result, err := c.proceed(ctx, env, c.ID, func(t *stored.Task) error { return t.Answer(stored.StoreOf(env), reply) })
 	if reply.Word == "abort" && drivers.CodeOf(err) == codes.Cancelled {
 		return result.Say("✓ Aborted"), nil
 	}

@@ -12,7 +12,7 @@ func storeOfFormat1(t *testing.T) Store {
 	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
 		t.Fatal(err)
 	}
-	return Store{dir}
+	return At(dir)
 }
 
 func TestTasksOfFormat1OpenWhole(t *testing.T) {

@@ -35,7 +35,7 @@ func TestAnswers(t *testing.T) {
 		task := New(Order{Goal: "Add a note", Hints: []string{"Old"}, Values: []Value{{Name: "subject", Text: "Milk"}}}, "default")
 		task.Status, task.Question = Asking, &c.question
 		got := "refused"
-		if task.Answer(Store{t.TempDir()}, c.reply) == nil {
+		if task.Answer(At(t.TempDir()), c.reply) == nil {
 			got = fmt.Sprint(task.Status, " ", task.Picks, task.Hints, NamesOf(task.Values))
 		}
 		if got != c.want {

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/decide"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -29,13 +30,20 @@ const (
 )
 
 // Store is the folder of tasks. Whoever runs a task holds its lock, so a task that nobody holds is not running, whatever its file says.
-type Store struct{ dir string }
+type Store struct {
+	dir string
+	// secrets seals whatever redactor would hide, as a task must read back all that it was given.
+	secrets  secret.Store
+	redactor *secret.Redactor
+}
 
 // At returns the store in a folder.
-func At(dir string) Store { return Store{dir} }
+func At(dir string) Store { return Store{dir: dir} }
 
 // StoreOf returns the store of a call's namespace.
-func StoreOf(settings *config.Settings) Store { return At(settings.NamespaceDir("tasks")) }
+func StoreOf(env *command.Env) Store {
+	return Store{dir: env.Settings.NamespaceDir("tasks"), secrets: env.Secrets(), redactor: env.Redactor}
+}
 
 func (s Store) path(id, extension string) string { return filepath.Join(s.dir, id+extension) }
 
@@ -62,7 +70,7 @@ func (s Store) readStopped(id string) (*Task, error) {
 }
 
 func (s Store) read(id string) (*Task, error) {
-	data, err := files.Read(s.path(id, ".json"), maxFile)
+	data, err := s.readFile(s.path(id, ".json"))
 	if config.CheckName(id) != nil || errors.Is(err, os.ErrNotExist) {
 		return nil, drivers.Errorf(codes.NoSuchName, "there is no such task").Try("task list")
 	}
@@ -97,10 +105,15 @@ func (s Store) All() (all []*Task) {
 func (s Store) Save(t *Task) error { return s.write(s.path(t.ID, ".json"), t) }
 
 func (s Store) write(path string, value any) error {
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return err
+	return command.WriteFile(path, 0o600, s.secrets.Seal(output.Marshal(value), s.redactor))
+}
+
+func (s Store) readFile(path string) ([]byte, error) {
+	data, err := files.Read(path, maxFile)
+	if err != nil {
+		return nil, err
 	}
-	return command.WriteFile(path, 0o600, output.Marshal(value))
+	return s.secrets.Unseal(data)
 }
 
 // Add saves a new task, and forgets the oldest that have ended.
@@ -171,7 +184,7 @@ func (s Store) memoryPath(site string) string {
 
 // Remembered returns the answers that were kept for a site.
 func (s Store) Remembered(site string) (picks []Pick) {
-	data, _ := files.Read(s.memoryPath(site), maxFile)
+	data, _ := s.readFile(s.memoryPath(site))
 	_ = json.Unmarshal(data, &picks)
 	for i := range picks {
 		picks[i].Key = upgradeKey(picks[i].Topic, picks[i].Key)
@@ -183,5 +196,5 @@ func (s Store) remember(site string, answer Pick) error {
 	kept := slices.DeleteFunc(s.Remembered(site), func(old Pick) bool {
 		return old.Topic == answer.Topic && old.Subject == answer.Subject && (old.Topic != string(decide.Route) || old.Key == answer.Key)
 	})
-	return Store{filepath.Dir(s.memoryPath(site))}.write(s.memoryPath(site), append(kept, answer))
+	return s.write(s.memoryPath(site), append(kept, answer))
 }
