@@ -98,13 +98,13 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 		}
 		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
 	},
-	// browser PROFILE [extension] starts a Chromium that the binary did not launch, and sets $CDP to its port.
+	// browser PROFILE [extension | SWITCH…] starts a Chromium that the binary did not launch, and sets $CDP to its port.
 	"browser": func(ts *testscript.TestScript, _ bool, args []string) {
-		if len(args) > 1 {
+		if slices.Contains(args[1:], "extension") {
 			ts.Check(startPersonsBrowser(userOf(ts), args[0], "--headless"))
 			return
 		}
-		port, err := startBrowser(userOf(ts), args[0], "--headless")
+		port, err := startBrowser(userOf(ts), args[0], append(args[1:], "--headless")...)
 		ts.Check(err)
 		ts.Setenv("CDP", port)
 	},

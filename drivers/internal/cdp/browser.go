@@ -67,7 +67,11 @@ func (b *Browser) allContexts() []*Context {
 func (b *Browser) handle(method string, params []byte) {
 	switch method {
 	case "Target.targetCreated", "Target.attachedToTarget":
-		b.announce(wire.Decode[attached](params))
+		target := wire.Decode[attached](params)
+		for _, c := range b.allContexts() {
+			c.noteTabs(target.TargetInfo)
+		}
+		b.announce(target)
 	case "Target.detachedFromTarget":
 		session := wire.Decode[attached](params).SessionID
 		b.mu.Lock()

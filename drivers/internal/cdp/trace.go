@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -15,34 +16,43 @@ const frameCategory = "disabled-by-default-devtools.timeline"
 
 // Profile implements drivers.DevToolsPage. Chrome traces all of its processes, so the trace is cut down to this tab's.
 func (p *Page) Profile(ctx context.Context, categories []string) (func(context.Context) ([]byte, error), error) {
-	strangers, err := p.foreignTabs(ctx)
+	p.group.swapStrangers(map[string]bool{})
+	var open struct{ TargetInfos []targetInfo }
+	err := p.conn.Call(ctx, "", "Target.getTargets", nil, &open)
+	if p.group.noteTabs(open.TargetInfos...); err == nil {
+		config := Params{"includedCategories": append(slices.Clip(categories), frameCategory)}
+		err = p.Call(ctx, "Tracing.start", Params{"transferMode": "ReturnAsStream", "traceConfig": config}, nil)
+	}
 	if err != nil {
+		p.group.swapStrangers(nil)
 		return nil, err
 	}
-	config := Params{"includedCategories": append(slices.Clip(categories), frameCategory)}
 	return func(ctx context.Context) ([]byte, error) {
 		whole, err := p.stopProfile(ctx)
+		strangers := slices.Collect(maps.Keys(p.group.swapStrangers(nil)))
 		if err != nil {
 			return nil, err
 		}
-		later, err := p.foreignTabs(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return ownPart(whole, append(strangers, later...))
-	}, p.Call(ctx, "Tracing.start", Params{"transferMode": "ReturnAsStream", "traceConfig": config}, nil)
+		return ownPart(whole, strangers)
+	}, nil
 }
 
-// foreignTabs lists the tabs that are not the session's. A tab's ID is also that of its main frame.
-func (p *Page) foreignTabs(ctx context.Context) (ids []string, err error) {
-	var found struct{ TargetInfos []targetInfo }
-	err = p.conn.Call(ctx, "", "Target.getTargets", Params{"filter": []Params{{"type": "page"}}}, &found)
-	for _, tab := range found.TargetInfos {
-		if tab.Subtype == "" && p.group.Page(tab.TargetID) == nil {
-			ids = append(ids, tab.TargetID)
+func (g *Group) swapStrangers(next map[string]bool) (last map[string]bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	last, g.strangers = g.strangers, next
+	return last
+}
+
+// noteTabs remembers the strangers among some targets, if a trace is running. A tab's ID is also that of its main frame.
+func (g *Group) noteTabs(targets ...targetInfo) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, target := range targets {
+		if g.strangers != nil && target.Type == "page" && target.Subtype == "" && g.pages[target.TargetID] == nil {
+			g.strangers[target.TargetID] = true
 		}
 	}
-	return ids, err
 }
 
 func (p *Page) stopProfile(ctx context.Context) ([]byte, error) {
@@ -67,7 +77,9 @@ type traceEvent struct {
 }
 
 // tabEvents are those of the browser's own process that concern the traced tab alone.
-var tabEvents = []string{"TracingStartedInBrowser", "FrameCommittedInBrowser", "ProcessReadyInBrowser", "FrameDeletedInBrowser", "Screenshot"}
+var tabEvents = []string{
+	"TracingStartedInBrowser", "FrameCommittedInBrowser", "ProcessReadyInBrowser", "FrameDeletedInBrowser", "Screenshot",
+}
 
 // ownPart keeps the events of the tab's renderers. The browser, network and GPU processes work for every session.
 // It fails if a renderer also worked for one of the strangers, as those of one browser profile may.
