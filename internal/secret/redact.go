@@ -3,6 +3,7 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // minLength is that of the shortest text that is hidden; a shorter one occurs everywhere.
@@ -25,7 +27,7 @@ type Redactor struct {
 	replacer *strings.Replacer
 }
 
-// NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML, base64 and a shell's quotes.
+// NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML, CSS, base64, hex and a shell's quotes.
 func NewRedactor(values ...string) *Redactor { return Replacing("[secret]", values...) }
 
 // Replacing is NewRedactor with another text to stand in the values' place.
@@ -63,7 +65,7 @@ func formsOf(value string) []string {
 		html.EscapeString(value), strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
 		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
 		strings.ReplaceAll(value, "'", `'\''`), strings.Join(strings.Fields(value), " "),
-		base64.RawStdEncoding.EncodeToString([]byte(value)),
+		base64.RawStdEncoding.EncodeToString([]byte(value)), hex.EncodeToString([]byte(value)), escapeForCSS(value),
 	}
 	// Within longer base64, only the whole groups of three bytes are spelled the same.
 	for skip := range min(3, max(0, len(value)-5)) {
@@ -75,6 +77,22 @@ func formsOf(value string) []string {
 		}
 	}
 	return forms
+}
+
+// escapeForCSS spells a value as it stands in a selector, as an ID or a class.
+func escapeForCSS(value string) string {
+	var escaped strings.Builder
+	for i, r := range value {
+		switch {
+		case i == 0 && unicode.IsDigit(r):
+			fmt.Fprintf(&escaped, `\%x `, r)
+		case r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_':
+			escaped.WriteRune(r)
+		default:
+			escaped.WriteString(`\` + string(r))
+		}
+	}
+	return escaped.String()
 }
 
 // What a browser escapes in each part of an address that it is given, besides all that is not printable ASCII.

@@ -124,6 +124,8 @@ func TestRedactHidesEverySpelling(t *testing.T) {
 		"encodeURIComponent": "it's%20%3Ca%3E%20%22b%22%26c*",
 		"a browser's query":  "it%27s%20%3Ca%3E%20%22b%22&c*",
 		"JSON within JSON":   `it's <a> \\\"b\\\"&c*`,
+		"a selector":         `it\'s\ \<a\>\ \"b\"\&c\*`,
+		"hex":                "69742773203c613e2022622226632a",
 		"HTML text":          `it's &lt;a&gt; "b"&amp;c*`,
 		"an attribute":       "it's &lt;a&gt; &quot;b&quot;&amp;c*",
 		"a shell's quotes":   `it'\''s <a> "b"&c*`,
