@@ -108,7 +108,11 @@ func (r *Recording) encode(alive, recording context.Context, ffmpeg string) erro
 		case <-recording.Done():
 			last = true
 		}
-		for due := int(time.Since(began).Seconds()*float64(r.FPS)) + 1; r.frames < due && err == nil; r.frames++ {
+		due := int(time.Since(began).Seconds()*float64(r.FPS)) + 1
+		if last {
+			due = max(due, r.frames+1) // the latest picture is always in the video
+		}
+		for ; r.frames < due && err == nil; r.frames++ {
 			_, err = input.Write(*r.latest.Load())
 		}
 	}

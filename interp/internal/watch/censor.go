@@ -45,10 +45,11 @@ func Censored(camera video.Camera, tab *session.Tab, interval time.Duration, sec
 		var looking sync.WaitGroup
 		looking.Go(func() {
 			var screen censor
-			// One more look follows the stop, for the last picture.
-			for last := false; !last; wait(filming, interval) {
-				last = filming.Err() != nil
-				screen.offer(context.Background(), tab, &painted, secrets, show)
+			for ; filming.Err() == nil; wait(filming, interval) {
+				screen.offer(filming, tab, &painted, secrets, show)
+			}
+			if last := lastPicture(tab, secrets()); last != nil {
+				show(last)
 			}
 		})
 		return func() {
@@ -57,6 +58,23 @@ func Censored(camera video.Camera, tab *session.Tab, interval time.Duration, sec
 			looking.Wait()
 		}, nil
 	}
+}
+
+// lastPicture is how the tab looks now, or nil. Looking for secrets makes a film lag, and it must not end before its last step.
+func lastPicture(tab *session.Tab, secrets []string) []byte {
+	if len(secrets) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), callPatience)
+	defer cancel()
+	var screen censor
+	screen.pass(ctx, tab, nil, secrets)
+	frame, err := tab.Page.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: quality})
+	if err != nil {
+		return nil
+	}
+	picture, _ := screen.pass(ctx, tab, frame, secrets)
+	return picture
 }
 
 // offer shows the latest picture that was painted, if it passes, and keeps it for the next look unless that was final.
