@@ -30,6 +30,7 @@ type Interpreter struct {
 	audit       audit.Log
 	dashboard   dashboard.Dashboard
 	credentials credentials.Guard
+	report      report.Reporter
 }
 
 // New returns an interpreter that can use these drivers. The first is the default.
@@ -72,9 +73,12 @@ func (in *Interpreter) Run(ctx context.Context, call Call) int {
 
 func (in *Interpreter) observers() engine.Observers {
 	return engine.Observers{
-		Refused:  []func(*config.Settings){in.audit.RecordRefusal},
-		Asked:    []command.Observer{in.audit.Observe, in.dashboard.Resume, in.dashboard.Observe, in.credentials.CheckFlags},
-		Prepared: []command.Observer{report.Observe, in.credentials.Observe},
+		Refused: []func(*config.Settings){in.audit.RecordRefusal},
+		Failed:  []engine.FailureObserver{in.report.KeepFailure},
+		Asked: []command.Observer{
+			in.audit.Observe, in.report.ObserveAsked, in.dashboard.Resume, in.dashboard.Observe, in.credentials.CheckFlags,
+		},
+		Prepared: []command.Observer{in.report.Observe, in.credentials.Observe},
 		InPage:   []command.Observer{in.dashboard.ObserveInPage, tracing.MarkStep, flow.Observe, flow.ObserveInto},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
+	"slices"
 	"sync"
 	"time"
 
@@ -141,6 +142,8 @@ type Scan struct {
 	Section bool `json:"-"`
 	// Hide, if set, rewrites each text before anything searches, cuts or quotes it.
 	Hide func(string) string `json:"-"`
+	// FieldText, if set, takes the place of whatever a text field holds.
+	FieldText string `json:"-"`
 	// Also names a function of an extension of the page script, to be run with each frame's walk and given the
 	// shadow roots that it met. Heard receives each result, and must be safe for concurrent use.
 	Also  string                `json:"also,omitempty"`
@@ -188,6 +191,13 @@ func (t *Tree) refine() {
 		for n := range t.root.all() {
 			for _, text := range []*string{&n.Name, &n.Value, &n.Placeholder, &n.Label, &n.URL, &n.Guess} {
 				*text = hide(*text)
+			}
+		}
+	}
+	if standIn := t.scan.FieldText; standIn != "" {
+		for n := range t.root.all() {
+			if n.Value != "" && slices.Contains([]string{"textbox", "searchbox", "spinbutton"}, n.Role) {
+				n.Value = standIn
 			}
 		}
 	}

@@ -98,9 +98,12 @@ exposeActions({
     setTimeout(() => drawn?.remove(), 3000);
   },
 
-  /** Blacks out fields that hold secrets, and wherever the page prints one. @param {{secrets: string[] | null}} request */
-  mask({ secrets }) {
-    const exposed = secrets ? elementsShowing(secrets, isConcealed) : [];
+  /**
+   * Blacks out fields that hold secrets, and wherever the page prints one.
+   * @param {{secrets: string[] | null, allFields: boolean}} request
+   */
+  mask({ secrets, allFields }) {
+    const exposed = secrets ? elementsShowing(secrets, field => allFields || isConcealed(field)) : [];
     setOverlay('mask', exposed.map(element => pageBox(boxOf(element), 'background: #111')));
   },
 

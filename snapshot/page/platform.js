@@ -3,10 +3,10 @@
 import { exposeActions, Refusal } from './calls.js';
 
 exposeActions({
-  /** The clipboard's text, after writing it if asked. @param {{text: string | null}} request */
-  async clipboard({ text }) {
+  /** @param {{text: string}} request */
+  async writeClipboard({ text }) {
     try {
-      return text === null ? await navigator.clipboard.readText() : await navigator.clipboard.writeText(text).then(() => text);
+      await navigator.clipboard.writeText(text);
     } catch (error) {
       throw new Refusal('no clipboard', String(error));
     }

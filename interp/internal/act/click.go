@@ -120,11 +120,11 @@ func (a *Actor) ClickAt(ctx context.Context, x, y float64, how Click) error {
 	if len(how.Holding.keys) == 0 {
 		return a.Mouse(ctx, events...)
 	}
-	err := Delivered(a.Tab.Page.Keys(ctx, a.chordEvents(ctx, how.Holding, true, false)...))
+	err := Delivered(a.keys(ctx, a.chordEvents(ctx, how.Holding, true, false)...))
 	if err == nil {
 		err = a.Mouse(ctx, events...)
 	}
-	unreleased := Delivered(a.Tab.Page.Keys(ctx, a.chordEvents(ctx, how.Holding, false, true)...))
+	unreleased := Delivered(a.keys(ctx, a.chordEvents(ctx, how.Holding, false, true)...))
 	return cmp.Or(err, unreleased)
 }
 

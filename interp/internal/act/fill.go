@@ -70,7 +70,7 @@ func (a *Actor) replaceText(ctx context.Context, target locator.Target, args inp
 
 // tap presses a key some times, without waiting for the page in between.
 func (a *Actor) tap(ctx context.Context, key string, times int) error {
-	return Delivered(a.Tab.Page.Keys(ctx, slices.Repeat(a.chordEvents(ctx, chordOf(key), true, true), times)...))
+	return Delivered(a.keys(ctx, slices.Repeat(a.chordEvents(ctx, chordOf(key), true, true), times)...))
 }
 
 // respell writes a value as a native field of this type wants it.

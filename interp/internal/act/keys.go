@@ -149,7 +149,7 @@ func (a *Actor) chordEvents(ctx context.Context, chord Chord, down, up bool) (ev
 // Press sends a chord's keys down, up or both, to whatever has the focus.
 func (a *Actor) Press(ctx context.Context, chord Chord, down, up bool) error {
 	a.returnToField(ctx)
-	if err := a.Tab.Page.Keys(ctx, a.chordEvents(ctx, chord, down, up)...); err != nil {
+	if err := a.keys(ctx, a.chordEvents(ctx, chord, down, up)...); err != nil {
 		return Delivered(err)
 	}
 	return a.Flush(ctx)

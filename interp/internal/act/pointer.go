@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
@@ -118,5 +119,10 @@ func (a *Actor) Mouse(ctx context.Context, events ...drivers.MouseEvent) error {
 		}
 		event.X, event.Y, event.Modifiers = input.X, input.Y, input.Modifiers
 	}
-	return Delivered(a.Tab.Page.Mouse(ctx, events...))
+	send := func() error { return a.Tab.Page.Mouse(ctx, events...) }
+	// On Linux, the middle button pastes what was last selected anywhere in the browser.
+	if slices.ContainsFunc(events, func(event drivers.MouseEvent) bool { return event.Button == "middle" }) {
+		return Delivered(a.pasting(ctx, send))
+	}
+	return Delivered(send())
 }

@@ -85,7 +85,7 @@ func (a *Actor) TypeKeys(ctx context.Context, text string) error {
 
 func (a *Actor) typeKey(ctx context.Context, character rune) error {
 	key := characterKey(character)
-	return a.Tab.Page.Keys(ctx, a.keyEvent(key, true), a.keyEvent(key, false))
+	return a.keys(ctx, a.keyEvent(key, true), a.keyEvent(key, false))
 }
 
 func charactersOf(text string) []rune {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -48,6 +49,9 @@ func hasDied(err error) bool {
 	return slices.Contains([]drivers.Code{codes.BrowserLost, codes.TabCrashed, codes.SessionClosed}, drivers.CodeOf(err))
 }
 
+// maxRememberedTitle is less than the browser keeps, as its own cut has no mark.
+const maxRememberedTitle = 2000
+
 // rememberedTitle reads the history, which the browser keeps even while the page is busy or shows a dialog.
 func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) (string, error) {
 	var history struct {
@@ -58,7 +62,7 @@ func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) (string, er
 	if err != nil || json.Unmarshal(reply, &history) != nil || history.CurrentIndex >= uint(len(history.Entries)) {
 		return "", err
 	}
-	return history.Entries[history.CurrentIndex].Title, nil
+	return shorten.To(history.Entries[history.CurrentIndex].Title, maxRememberedTitle), nil
 }
 
 // Capture captures the current tab, again if a navigation cuts in.

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
@@ -10,12 +11,21 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
-// Screenshot captures the current tab with every stored secret blacked out; with all, every password too.
-func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]byte, error) {
-	if e.Redactor == nil && !all {
+// Screenshot captures the current tab with every stored secret blacked out.
+func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot) ([]byte, error) {
+	if e.Redactor == nil {
 		return e.Tab.Page.Screenshot(ctx, shot)
 	}
-	return e.whileHidden(ctx, inpage.Mask, func() ([]byte, error) { return e.Tab.Page.Screenshot(ctx, shot) })
+	return e.masked(ctx, shot, inpage.Masked{Secrets: e.forPage(e.Redactor.Forms())})
+}
+
+// ScreenshotWithoutInput also blacks out every field that holds text, and wherever the page shows one of the typed texts.
+func (e *Env) ScreenshotWithoutInput(ctx context.Context, shot drivers.Shot, typed []string) ([]byte, error) {
+	return e.masked(ctx, shot, inpage.Masked{Secrets: e.forPage(slices.Concat(e.Redactor.Forms(), typed)), AllFields: true})
+}
+
+func (e *Env) masked(ctx context.Context, shot drivers.Shot, hidden inpage.Masked) ([]byte, error) {
+	return whileHidden(ctx, e, inpage.Mask, hidden, func() ([]byte, error) { return e.Tab.Page.Screenshot(ctx, shot) })
 }
 
 // PDF prints the current tab without any stored secret.
@@ -23,26 +33,31 @@ func (e *Env) PDF(ctx context.Context, page drivers.DevToolsPage) ([]byte, error
 	if e.Redactor == nil {
 		return page.PDF(ctx)
 	}
-	return e.whileHidden(ctx, inpage.Withhold, func() ([]byte, error) { return page.PDF(ctx) })
+	hidden := inpage.Secrets{Secrets: e.forPage(e.Redactor.Forms())}
+	return whileHidden(ctx, e, inpage.Withhold, hidden, func() ([]byte, error) { return page.PDF(ctx) })
 }
 
-// whileHidden has every frame hide the secrets for as long as capture takes.
-func (e *Env) whileHidden(ctx context.Context, hide inpage.Function[inpage.Secrets, inpage.None],
-	capture func() ([]byte, error)) ([]byte, error) {
-	secrets := e.Redactor.Forms()
-	if !e.Session.Can(drivers.IsolatedWorld) {
-		secrets = []string{} // the page could read them; the fields that were given one are masked all the same
+// forPage returns no texts where the page could read them. The fields that were given a secret are hidden all the same.
+func (e *Env) forPage(texts []string) []string {
+	if texts == nil || !e.Session.Can(drivers.IsolatedWorld) {
+		return []string{}
 	}
-	inEachFrame := func(secrets []string) (err error) {
+	return texts
+}
+
+// whileHidden has every frame hide something for as long as capture takes. The zero argument undoes that.
+func whileHidden[T any](ctx context.Context, e *Env, hide inpage.Function[T, inpage.None], hidden T,
+	capture func() ([]byte, error)) ([]byte, error) {
+	inEachFrame := func(argument T) (err error) {
 		act.EachFrame(ctx, e.Tab.Top(), func(frame *session.Frame) bool {
-			_, failure := hide.Call(ctx, frame, inpage.Secrets{Secrets: secrets})
+			_, failure := hide.Call(ctx, frame, argument)
 			err = cmp.Or(err, failure)
 			return true
 		})
 		return err
 	}
-	defer func() { _ = inEachFrame(nil) }()
-	if err := e.Retry(ctx, func() error { return inEachFrame(secrets) }); err != nil {
+	defer func() { _ = inEachFrame(*new(T)) }()
+	if err := e.Retry(ctx, func() error { return inEachFrame(hidden) }); err != nil {
 		return nil, err
 	}
 	return capture()

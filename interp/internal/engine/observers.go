@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 )
@@ -12,12 +13,36 @@ import (
 type Observers struct {
 	// Refused hears of a call that a guard turned away before any step ran.
 	Refused []func(*config.Settings)
+	// Failed hears of a failure that no step's observers do: that of a call which could not be planned, or a verdict after the last step.
+	Failed []FailureObserver
 	// Asked hears of every step, also one that the policy then denies.
 	Asked []command.Observer
 	// Prepared hears of a step that is permitted, once its session has started. Its time is not the step's.
 	Prepared []command.Observer
 	// InPage hears of a step of a started session just before it runs, within its time, while its targets are still there.
 	InPage []command.Observer
+}
+
+// FailureObserver is told what has failed. An error from it is shown as a warning.
+type FailureObserver func(env *command.Env, what string, failure *drivers.Error) error
+
+// tellUnplanned is tellFailed for a call that no step came of. If its command was not understood, settings is nil.
+func (r *runner) tellUnplanned(settings *config.Settings, err error) {
+	if flags, _, unsplit := config.SplitCommandLine(r.call.Args, r.table.IsVerb); settings == nil && unsplit == nil {
+		if loaded, refused := config.Load(r.call.Dir, r.call.Env, flags); refused == nil {
+			settings = loaded
+		}
+	}
+	if settings != nil && !r.host.CheckOnly {
+		r.tellFailed(settings, "call", command.UsageFailure(err))
+	}
+}
+
+func (r *runner) tellFailed(settings *config.Settings, what string, failure *drivers.Error) {
+	env := &command.Env{Settings: settings, Host: r.host, Runner: r, Redactor: r.redactor(settings), Sessions: &r.Sessions}
+	for _, observer := range r.observers.Failed {
+		warnOf(env, observer(env, what, failure))
+	}
 }
 
 // observe tells observers that a step begins. ended tells those that were reached how it ended, and warns of their faults.

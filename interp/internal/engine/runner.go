@@ -77,6 +77,9 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 		return nil
 	}
 	steps, settings, err := r.planCall()
+	if err != nil {
+		r.tellUnplanned(settings, err)
+	}
 	if settings == nil {
 		// The settings may be what is wrong, yet a program that asked for JSON must still get it.
 		settings = config.Fallback(r.call.Env, r.call.Args)
@@ -132,7 +135,9 @@ func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(
 			spent += outcome.Took
 		}
 		if isCall && outcome.Failure == nil && !slices.ContainsFunc(steps[i+1:], followsSuccess) {
-			outcome = r.finishCall(ctx, step, outcome)
+			if outcome = r.finishCall(ctx, step, outcome); outcome.Failure != nil {
+				r.tellFailed(step.Settings, "after "+step.Describe(), outcome.Failure)
+			}
 		}
 		r.brief.note(step, outcome)
 		report(step, outcome)

@@ -4,7 +4,7 @@ package inpage
 var (
 	Annotate  = Function[Labels, None]{"annotate"}
 	Highlight = ElementFunction[None, None]{"highlight"}
-	Mask      = Function[Secrets, None]{"mask"}
+	Mask      = Function[Masked, None]{"mask"}
 	Handoff   = Function[Banner, bool]{"handoff"}
 )
 
@@ -19,8 +19,14 @@ type (
 		Number int       `json:"number"`
 		Box    []float64 `json:"box"`
 	}
-	// Secrets are blacked out, with every password field; nil takes the mask off.
+	// Secrets are the texts to hide; nil ends that.
 	Secrets struct{ Secrets []string }
+	// Masked is what is blacked out, with every password field. Without Secrets, the mask is taken off.
+	Masked struct {
+		Secrets []string
+		// AllFields adds every field that holds text.
+		AllFields bool
+	}
 	// Banner is shown to the person; "" removes it.
 	Banner struct{ Message string }
 )

@@ -8,28 +8,28 @@ import (
 
 // Reading: inspect.js, html.js and platform.js.
 var (
-	Text          = ElementFunction[None, string]{"text"}
-	HTML          = ElementFunction[None, string]{"html"}
-	Value         = ElementFunction[None, string]{"value"}
-	ShownValue    = ElementFunction[None, string]{"label"}
-	Attribute     = ElementFunction[Named, *string]{"attribute"}
-	Enabled       = ElementFunction[None, bool]{"enabled"}
-	Checked       = ElementFunction[None, bool]{"checked"}
-	Box           = ElementFunction[None, drivers.Rect]{"box"}
-	Styles        = ElementFunction[StyleNames, map[string]string]{"styles"}
-	LinkAddress   = ElementFunction[None, string]{"linkAddress"}
-	Secrecy       = ElementFunction[None, FieldSecrecy]{"secrecy"}
-	Sketch        = ElementFunction[None, string]{"sketch"}
-	Title         = Function[None, string]{"title"}
-	Origin        = Function[None, string]{"origin"}
-	OnMac         = Function[None, bool]{"onMac"}
-	Editing       = Function[None, bool]{"editing"}
-	ShowsText     = Function[Words, bool]{"showsText"}
-	VisibleHTML   = Function[Nesting, VisiblePage]{"visibleHTML"}
-	Clipboard     = Function[ClipboardArgs, string]{"clipboard"}
-	CheckLocality = Function[Locality, CheckedLocality]{"checkLocality"}
-	Permission    = Function[Named, string]{"permission"}
-	Vitals        = Function[None, json.RawMessage]{"vitals"}
+	Text           = ElementFunction[None, string]{"text"}
+	HTML           = ElementFunction[None, string]{"html"}
+	Value          = ElementFunction[None, string]{"value"}
+	ShownValue     = ElementFunction[None, string]{"label"}
+	Attribute      = ElementFunction[Named, *string]{"attribute"}
+	Enabled        = ElementFunction[None, bool]{"enabled"}
+	Checked        = ElementFunction[None, bool]{"checked"}
+	Box            = ElementFunction[None, drivers.Rect]{"box"}
+	Styles         = ElementFunction[StyleNames, map[string]string]{"styles"}
+	LinkAddress    = ElementFunction[None, string]{"linkAddress"}
+	Secrecy        = ElementFunction[None, FieldSecrecy]{"secrecy"}
+	Sketch         = ElementFunction[None, string]{"sketch"}
+	Title          = Function[None, string]{"title"}
+	Origin         = Function[None, string]{"origin"}
+	OnMac          = Function[None, bool]{"onMac"}
+	Editing        = Function[None, bool]{"editing"}
+	ShowsText      = Function[Words, bool]{"showsText"}
+	VisibleHTML    = Function[Nesting, VisiblePage]{"visibleHTML"}
+	WriteClipboard = Function[Words, None]{"writeClipboard"}
+	CheckLocality  = Function[Locality, CheckedLocality]{"checkLocality"}
+	Permission     = Function[Named, string]{"permission"}
+	Vitals         = Function[None, json.RawMessage]{"vitals"}
 )
 
 type (
@@ -58,6 +58,4 @@ type (
 		Locality
 		InEffect bool
 	}
-	// ClipboardArgs writes Text first, if there is one.
-	ClipboardArgs struct{ Text *string }
 )

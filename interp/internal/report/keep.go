@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
@@ -38,14 +40,15 @@ type entry struct {
 }
 
 const (
-	logName    = "steps.jsonl"
-	maxChanges = 4000
+	logName     = "steps.jsonl"
+	maxChanges  = 4000
+	maxProblems = 20
 	// lookTimeout keeps a stuck page from holding up the report of the step that found it stuck.
 	lookTimeout = 3 * time.Second
 )
 
 // folder is the session's report folder, which later calls need not name again.
-type folder struct{ path string }
+type folder struct{ path atomic.Pointer[string] }
 
 // Folder returns the report folder of the call or else of its session, or "".
 func Folder(env *command.Env) (path string, err error) {
@@ -53,18 +56,19 @@ func Folder(env *command.Env) (path string, err error) {
 		path, err = env.Path(env.Settings.Report)
 	}
 	if s := env.Sessions.Get(env.Settings.Session); s != nil && err == nil {
-		kept := session.Extra[folder](s)
-		if kept.path == "" && path != "" {
+		kept := &session.Extra[folder](s).path
+		if path != "" && kept.Swap(new(path)) == nil {
 			s.Logs.TakeProblems() // they belong to no step of this report
 		}
-		kept.path = cmp.Or(path, kept.path)
-		path = kept.path
+		if last := kept.Load(); last != nil {
+			path = cmp.Or(path, *last)
+		}
 	}
 	return path, err
 }
 
 // Observe looks at the page before a step, and returns what keeps the step once it has ended.
-func Observe(ctx context.Context, env *command.Env, step *command.Step) (command.Ending, error) {
+func (r *Reporter) Observe(ctx context.Context, env *command.Env, step *command.Step) (command.Ending, error) {
 	if env.Session == nil {
 		return nil, nil
 	}
@@ -72,10 +76,10 @@ func Observe(ctx context.Context, env *command.Env, step *command.Step) (command
 	if dir == "" {
 		return func(command.Outcome) error { return err }, nil
 	}
-	k := keeper{env: env, entry: entry{Session: env.Settings.Session, Step: step.Describe()}}
+	k := keeper{env: env, typed: r.hider(dir), entry: entry{Step: step.Describe()}}
 	if step.Traits().ActsOnPage {
 		k.look(ctx, func(ctx context.Context) {
-			k.before, _ = env.Capture(ctx, snapshot.Scan{})
+			k.before, _ = env.Capture(ctx, snapshot.Scan{FieldText: typedStandIn})
 			if targets := step.Targets(); len(targets) > 0 {
 				k.outline(ctx, *targets[0])
 			}
@@ -84,20 +88,18 @@ func Observe(ctx context.Context, env *command.Env, step *command.Step) (command
 	k.Time = time.Now()
 	return func(outcome command.Outcome) error {
 		k.Millis = time.Since(k.Time).Milliseconds()
-		if failure := outcome.Failure; failure != nil {
-			k.Error = strings.TrimSpace(fmt.Sprintf("%s [%s]\n%s", failure.Message, failure.Code, failure.Quote))
-		}
 		k.look(ctx, k.afterwards)
-		if err := k.write(dir); err != nil {
-			return fmt.Errorf("the step was not kept for the report: %w", err)
-		}
-		return nil
+		k.URL = command.WithoutUser(env.Tab.URL())
+		problems := env.Session.Logs.TakeProblems()
+		k.Problems = problems[:min(len(problems), maxProblems)]
+		return r.keep(env, dir, k.entry, outcome.Failure, k.image)
 	}, nil
 }
 
 type keeper struct {
 	entry
 	env    *command.Env
+	typed  *secret.Redactor
 	before *snapshot.Tree
 	image  []byte
 }
@@ -113,7 +115,7 @@ func (k *keeper) look(ctx context.Context, at func(context.Context)) {
 }
 
 func (k *keeper) shoot(ctx context.Context) {
-	k.image, _ = k.env.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 60}, true)
+	k.image, _ = k.env.ScreenshotWithoutInput(ctx, drivers.Shot{JPEG: true, Quality: 60}, k.typed.Forms())
 }
 
 // outline takes the picture before the action, which may well remove its element.
@@ -143,7 +145,7 @@ func (k *keeper) afterwards(ctx context.Context) {
 	if k.before == nil {
 		return
 	}
-	if after, err := k.env.Capture(ctx, snapshot.Scan{}); err == nil && after.SameDocument(k.before) {
+	if after, err := k.env.Capture(ctx, snapshot.Scan{FieldText: typedStandIn}); err == nil && after.SameDocument(k.before) {
 		// Refs of its own, so that the agent's keep their meaning.
 		k.Changes = new(snapshot.Refs).Changes(k.before, after, snapshot.View{NoRefs: true}).Text
 	} else if err == nil {
@@ -151,26 +153,40 @@ func (k *keeper) afterwards(ctx context.Context) {
 	}
 }
 
-func (k *keeper) write(dir string) error {
-	redact := k.env.Redactor.Redact
-	k.Step, k.Error, k.URL = redact(k.Step), redact(k.Error), redact(command.WithoutUser(k.env.Tab.URL()))
-	k.Changes = shorten.To(redact(k.Changes), maxChanges)
-	problems := k.env.Session.Logs.TakeProblems()
-	for _, problem := range problems[:min(len(problems), 20)] {
-		k.Problems = append(k.Problems, redact(problem))
+// keep adds an entry to the log, without any secret or typed text.
+func (r *Reporter) keep(env *command.Env, dir string, kept entry, failure *drivers.Error, image []byte) error {
+	kept.Session = env.Settings.Session
+	if failure != nil {
+		kept.Error = strings.TrimSpace(fmt.Sprintf("%s [%s]\n%s", failure.Message, failure.Code, failure.Quote))
+		r.with(dir, func(m *memory) { m.failures[kept.Session] = keptFailure{failure.Code, time.Now()} })
 	}
-	log, err := k.env.Path(filepath.Join(dir, logName))
+	texts := []*string{&kept.Step, &kept.URL, &kept.Error, &kept.Changes}
+	for i := range kept.Problems {
+		texts = append(texts, &kept.Problems[i])
+	}
+	for _, text := range texts {
+		*text = r.hider(dir).Redact(env.Redactor.Redact(*text))
+	}
+	kept.Changes = shorten.To(kept.Changes, maxChanges)
+	if err := write(env, dir, kept, image); err != nil {
+		return fmt.Errorf("the step was not kept for the report: %w", err)
+	}
+	return nil
+}
+
+func write(env *command.Env, dir string, kept entry, image []byte) error {
+	log, err := env.Path(filepath.Join(dir, logName))
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err != nil {
 		return err
 	}
-	if k.image != nil {
-		k.Image = fmt.Sprintf("%s-%d.jpg", k.Session, k.Time.UnixMicro())
-		if err := files.Write(filepath.Join(dir, k.Image), k.image, 0o600); err != nil {
+	if image != nil {
+		kept.Image = fmt.Sprintf("%s-%d.jpg", kept.Session, kept.Time.UnixMicro())
+		if err := files.Write(filepath.Join(dir, kept.Image), image, 0o600); err != nil {
 			return err
 		}
 	}
-	return files.Append(log, append(output.Marshal(k.entry), '\n'))
+	return files.Append(log, append(output.Marshal(kept), '\n'))
 }

@@ -32,7 +32,7 @@ func Read(env *command.Env, dir string) (page Page, err error) {
 	log, err := env.ReadFile(filepath.Join(dir, logName), 256<<20)
 	for line := range bytes.Lines(log) {
 		step := shownStep{Number: len(page.Steps) + 1}
-		if json.Unmarshal(line, &step.entry) != nil {
+		if json.Unmarshal(env.Redactor.RedactJSON(line), &step.entry) != nil {
 			continue // cut short by a crash
 		}
 		if image, err := env.ReadFile(filepath.Join(dir, filepath.Base(step.Image)), 16<<20); err == nil &&

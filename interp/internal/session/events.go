@@ -5,14 +5,21 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-const maxAlerts = 5
+const (
+	maxAlerts = 5
+	// maxDialogText is less than browsers keep, as their own cut has no mark.
+	maxDialogText = 4000
+)
 
 // handle runs under the session's mutex.
 func (s *Session) handle(event drivers.Event) {
+	if s.hearClipboard(event) {
+		return
+	}
 	if s.person.control == PersonWorks {
 		event.Detail = withoutKeystrokes(event.Detail)
 	}
@@ -68,13 +75,14 @@ func (s *Session) handleTab(tab *Tab, detail any) {
 }
 
 func (s *Session) openDialog(tab *Tab, dialog drivers.Dialog) {
+	dialog.Message = shorten.To(dialog.Message, maxDialogText)
 	if s.preferences.KeepAlerts || dialog.Type != "alert" && dialog.Type != "beforeunload" {
 		tab.dialog = &dialog
 		s.interruptBlocked(s.tabs...)
 		return
 	}
 	if dialog.Type == "alert" && len(s.alerts) < maxAlerts {
-		s.alerts = append(s.alerts, logs.Clip(dialog.Message))
+		s.alerts = append(s.alerts, dialog.Message)
 	}
 	accept := dialog.Type == "alert" || tab.mayLeave()
 	go func() {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -14,6 +15,8 @@ type Manager struct {
 	sessions map[string]*Session
 	turns    map[string]*turn
 	sweeps   int
+	// copies counts those to every session's clipboard.
+	copies atomic.Int64
 }
 
 // turn lets one chain at a time use a session's name, whether or not the session has started.
@@ -136,6 +139,7 @@ func (m *Manager) Sweeps() int {
 // Start registers a session and starts it. The caller holds its name, and has seen any earlier one close.
 func (m *Manager) Start(ctx context.Context, config Config) (*Session, error) {
 	s := newSession(config)
+	s.giveClipboard(&m.copies)
 	m.mu.Lock()
 	if m.sessions == nil {
 		m.sessions = map[string]*Session{}

@@ -29,6 +29,8 @@ type Config struct {
 	Granted allowlist.List
 	// OnBlocked, if set, hears of the first few hosts that the allowlist refuses. It must not call the session.
 	OnBlocked func(s *Session, host string)
+	// OnClipboardRead, if set, answers a page that waits to read the session's clipboard.
+	OnClipboardRead func(context.Context, *Tab)
 }
 
 // Session is one isolated browser context. The package's comment says who may use which of its fields.
@@ -55,6 +57,7 @@ type Session struct {
 	sites       sites
 	downloads   downloads
 	person      person
+	clipboard   clipboard
 	blocked     map[string]int
 	extras      map[reflect.Type]any
 }

@@ -92,7 +92,7 @@ func (c *startVideo) Run(ctx context.Context, env *command.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, err
 	}
-	first, err := env.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85}, false)
+	first, err := env.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85})
 	if err != nil {
 		return output.Result{}, err
 	}

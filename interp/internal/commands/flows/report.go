@@ -38,9 +38,17 @@ func (c *writeReport) Run(_ context.Context, env *command.Env) (output.Result, e
 	if err != nil {
 		return output.Result{}, err
 	}
-	result, err := env.SaveOutput(cmp.Or(c.Path, filepath.Join(dir, "report.html")), "", "", page.HTML)
+	path, err := env.Path(cmp.Or(c.Path, filepath.Join(dir, "report.html")))
 	if err != nil {
-		return result, err
+		return output.Result{}, err
 	}
-	return result.With(writeReportResult{Steps: len(page.Steps), Failures: len(page.Failures)}), nil
+	html, err := page.HTML()
+	if err == nil {
+		// Read has redacted the steps. In the page, a short secret could also match a picture's base64.
+		err = command.WriteFile(path, 0o600, html)
+	}
+	if err != nil {
+		return output.Result{}, err
+	}
+	return output.Saved(path).With(writeReportResult{Steps: len(page.Steps), Failures: len(page.Failures)}), nil
 }

@@ -13,7 +13,7 @@ import (
 
 func clipboardCommands() cli.Table {
 	return cli.AllWith(cli.Interact, cli.Table{
-		{Name: "clipboard read", Command: &clipboardText{}, Summary: "Print the browser's clipboard", Examples: []string{"clipboard read"}},
+		{Name: "clipboard read", Command: &clipboardText{}, Summary: "Print the session's clipboard", Examples: []string{"clipboard read"}},
 		{Name: "clipboard write", Command: &clipboardWrite{}, Summary: "Put text on the clipboard",
 			Examples: []string{"clipboard write 'green tea'"}},
 		{Name: "clipboard copy", Command: &clipboardCopy{}, Summary: "Copy the selection", Examples: []string{"clipboard copy"}},
@@ -22,34 +22,36 @@ func clipboardCommands() cli.Table {
 	})
 }
 
-// useClipboard works from a page of our own, so that no site is given access to the clipboard.
-func useClipboard(ctx context.Context, env *command.Env, write *string) (text string, err error) {
+// writeInBrowser fills the browser's own clipboard, from which a paste is a real one. It works from a page of ours,
+// so that no site is given access.
+func writeInBrowser(ctx context.Context, env *command.Env, text string) error {
 	const origin = "https://clipboard.invalid"
 	granter, err := command.BrowserAs[drivers.Granter](env, drivers.Permissions)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := granter.GrantClipboard(ctx, origin); err != nil {
-		return "", err
+		return err
 	}
 	page, err := env.Session.Browser().ScratchPage(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer func() { _ = page.Close(ctx) }()
 	if err = page.Navigate(ctx, origin); err == nil {
-		text, err = inpage.Clipboard.Call(ctx, page.MainFrame(), inpage.ClipboardArgs{Text: write})
+		_, err = inpage.WriteClipboard.Call(ctx, page.MainFrame(), inpage.Words{Text: text})
 	}
-	return text, err
+	return err
 }
 
 type clipboardText struct{ command.InSession }
 
 func (clipboardText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	text, err := useClipboard(ctx, env, nil)
-	if err != nil {
+	if err := env.Need(drivers.Permissions); err != nil {
 		return output.Result{}, err
 	}
+	env.Actor().HearCopies(ctx)
+	text := env.Session.Copied()
 	return output.Quote(textField{text}, text), nil
 }
 
@@ -61,7 +63,10 @@ type clipboardWrite struct {
 }
 
 func (c *clipboardWrite) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	_, err := useClipboard(ctx, env, &c.Text)
+	err := writeInBrowser(ctx, env, c.Text)
+	if err == nil {
+		env.Session.Copy(c.Text)
+	}
 	return output.DoneUnless(writtenField{c.Text}, err)
 }
 

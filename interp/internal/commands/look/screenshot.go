@@ -68,7 +68,7 @@ func takePicture(ctx context.Context, env *command.Env, shot drivers.Shot, targe
 		}
 		cut = max(box.Width, box.Height) > maxPictureHeight
 	}
-	image, err = env.Screenshot(ctx, shot, false)
+	image, err = env.Screenshot(ctx, shot)
 	return image, cut, err
 }
 

@@ -215,6 +215,7 @@ func (c *claimTab) Run(ctx context.Context, env *command.Env) (output.Result, er
 	}
 	tab.Borrowed = true
 	env.Tab = tab
+	env.Actor().HearCopies(ctx) // its page was loaded without our scripts
 	return env.WithPage(ctx, output.Say(command.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
 }
 
