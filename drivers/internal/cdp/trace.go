@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 
@@ -25,6 +26,9 @@ func (p *Page) Profile(ctx context.Context, categories []string) (func(context.C
 	}
 	if err != nil {
 		p.group.swapStrangers(nil)
+		if refusal, ok := errors.AsType[*drivers.Error](err); ok && refusal.Code == drivers.BrowserRefused {
+			err = refusal.Try("if another session is tracing, wait until it has stopped, or use a session with --isolate")
+		}
 		return nil, err
 	}
 	return func(ctx context.Context) ([]byte, error) {
