@@ -16,12 +16,12 @@ func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot) ([]byte, error)
 	if e.Redactor == nil {
 		return e.Tab.Page.Screenshot(ctx, shot)
 	}
-	return e.masked(ctx, shot, inpage.Masked{Secrets: e.forPage(e.Redactor.Forms())})
+	return e.masked(ctx, shot, inpage.Masked{Secrets: e.Session.SecretsForScript(e.Redactor.Forms())})
 }
 
 // ScreenshotWithoutInput also blacks out every field that holds text, and wherever the page shows one of the typed texts.
 func (e *Env) ScreenshotWithoutInput(ctx context.Context, shot drivers.Shot, typed []string) ([]byte, error) {
-	return e.masked(ctx, shot, inpage.Masked{Secrets: e.forPage(slices.Concat(e.Redactor.Forms(), typed)), AllFields: true})
+	return e.masked(ctx, shot, inpage.Masked{Secrets: e.Session.SecretsForScript(slices.Concat(e.Redactor.Forms(), typed)), AllFields: true})
 }
 
 func (e *Env) masked(ctx context.Context, shot drivers.Shot, hidden inpage.Masked) ([]byte, error) {
@@ -33,16 +33,8 @@ func (e *Env) PDF(ctx context.Context, page drivers.DevToolsPage) ([]byte, error
 	if e.Redactor == nil {
 		return page.PDF(ctx)
 	}
-	hidden := inpage.Secrets{Secrets: e.forPage(e.Redactor.Forms())}
+	hidden := inpage.Secrets{Secrets: e.Session.SecretsForScript(e.Redactor.Forms())}
 	return whileHidden(ctx, e, inpage.Withhold, hidden, func() ([]byte, error) { return page.PDF(ctx) })
-}
-
-// forPage returns no texts where the page could read them. The fields that were given a secret are hidden all the same.
-func (e *Env) forPage(texts []string) []string {
-	if texts == nil || !e.Session.Can(drivers.IsolatedWorld) {
-		return []string{}
-	}
-	return texts
 }
 
 // whileHidden has every frame hide something for as long as capture takes. The zero argument undoes that.

@@ -127,6 +127,15 @@ func (s *Session) Can(ability drivers.Ability) bool {
 	return !slices.Contains(drivers.Missing(s.Driver, s.Options), ability)
 }
 
+// SecretsForScript returns the secrets that the page script may be given: none, where the page could read them.
+// It hides the fields that were filled with one all the same.
+func (s *Session) SecretsForScript(secrets []string) []string {
+	if secrets == nil || !s.Can(drivers.IsolatedWorld) {
+		return []string{}
+	}
+	return secrets
+}
+
 // update changes guarded state and wakes whoever waits on it.
 func (s *Session) update(change func()) {
 	s.mu.Lock()

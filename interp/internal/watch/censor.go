@@ -118,7 +118,7 @@ func placesOf(ctx context.Context, tab *session.Tab, secrets []string) (places [
 	}
 	act.EachFrame(ctx, tab.Top(), func(frame *session.Frame) bool {
 		var boxes []drivers.Rect
-		boxes, err = inpage.SecretBoxes.Call(ctx, frame, inpage.Secrets{Secrets: secrets})
+		boxes, err = inpage.SecretBoxes.Call(ctx, frame, inpage.Secrets{Secrets: tab.Session().SecretsForScript(secrets)})
 		for _, box := range boxes {
 			if box, err = act.BoxOnScreen(ctx, frame, box); err != nil {
 				break
