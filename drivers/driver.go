@@ -98,8 +98,9 @@ type Setup struct {
 	Headers       map[string]string
 	// OriginHeaders are added to the requests for one origin only.
 	OriginHeaders map[string]map[string]string
-	// Credentials answer HTTP authentication challenges.
+	// Credentials answer the HTTP authentication challenges of each origin for which LogsInAt is true.
 	Credentials *Credentials
+	LogsInAt    func(origin string) bool
 	InitScripts []string
 	Routes      []Route
 	// Timezone and Locale need the ability Localizing.
@@ -133,11 +134,7 @@ type Viewport struct {
 type Position struct{ Latitude, Longitude float64 }
 
 // Credentials are a user name and password.
-type Credentials struct {
-	Username, Password string
-	// AreFor reports whether they may answer the challenge to a request for an address.
-	AreFor func(url string) bool
-}
+type Credentials struct{ Username, Password string }
 
 // Route intercepts matching requests. With neither Abort nor Body, they pass.
 type Route struct {

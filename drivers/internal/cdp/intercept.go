@@ -66,7 +66,7 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 		p.challenged = paused.RequestID
 		p.mu.Unlock()
 		if login := setup.Credentials; login != nil && !repeated && paused.AuthChallenge.Source != "Proxy" &&
-			login.AreFor(paused.AuthChallenge.Origin) {
+			setup.LogsInAt(paused.AuthChallenge.Origin) {
 			response = Params{"response": "ProvideCredentials", "username": login.Username, "password": login.Password}
 		}
 		answer("Fetch.continueWithAuth", Params{"authChallengeResponse": response})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/locator"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
@@ -69,7 +70,7 @@ func (a *Actor) replaceText(ctx context.Context, target locator.Target, args inp
 
 // tap presses a key some times, without waiting for the page in between.
 func (a *Actor) tap(ctx context.Context, key string, times int) error {
-	return Delivered(a.Tab.Page.Keys(ctx, slices.Repeat(a.chordEvents(ctx, chordOf(key), true, true), times)...))
+	return Delivered(a.keys(ctx, slices.Repeat(a.chordEvents(ctx, chordOf(key), true, true), times)...))
 }
 
 // respell writes a value as a native field of this type wants it.
@@ -110,7 +111,7 @@ func (a *Actor) writeEditor(ctx context.Context, input inFrame, args inpage.Edit
 			return err
 		}
 		return NotYet(drivers.Errorf(codes.NoEffect, "the editor did not keep the text as it is").
-			Quoting(fmt.Sprintf("it holds: %.500s", held)).Try("get value to see all of it; the editor may be read-only"))
+			Quoting(fmt.Sprintf("it holds: %s", shorten.To(held, 500))).Try("get value to see all of it; the editor may be read-only"))
 	})
 	if err != nil {
 		return Delivered(err)

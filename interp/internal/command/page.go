@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -11,7 +10,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -50,6 +49,9 @@ func hasDied(err error) bool {
 	return slices.Contains([]drivers.Code{codes.BrowserLost, codes.TabCrashed, codes.SessionClosed}, drivers.CodeOf(err))
 }
 
+// maxRememberedTitle is less than the browser keeps, as its own cut has no mark.
+const maxRememberedTitle = 2000
+
 // rememberedTitle reads the history, which the browser keeps even while the page is busy or shows a dialog.
 func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) (string, error) {
 	var history struct {
@@ -60,7 +62,7 @@ func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) (string, er
 	if err != nil || json.Unmarshal(reply, &history) != nil || history.CurrentIndex >= uint(len(history.Entries)) {
 		return "", err
 	}
-	return history.Entries[history.CurrentIndex].Title, nil
+	return shorten.To(history.Entries[history.CurrentIndex].Title, maxRememberedTitle), nil
 }
 
 // Capture captures the current tab, again if a navigation cuts in.
@@ -96,28 +98,6 @@ func (e *Env) capture(ctx context.Context, scan snapshot.Scan) (tree *snapshot.T
 		return err
 	})
 	return tree, err
-}
-
-// Screenshot captures the current tab with every stored secret blacked out; with all, every password too.
-func (e *Env) Screenshot(ctx context.Context, shot drivers.Shot, all bool) ([]byte, error) {
-	if secrets := e.Redactor.Values(); len(secrets) > 0 || all {
-		if !e.Session.Can(drivers.IsolatedWorld) {
-			secrets = []string{} // the page could read them; the fields that were given one are masked all the same
-		}
-		mask := func(secrets []string) (err error) {
-			act.EachFrame(ctx, e.Tab.Top(), func(frame *session.Frame) bool {
-				_, failure := inpage.Mask.Call(ctx, frame, inpage.Secrets{Secrets: secrets})
-				err = cmp.Or(err, failure)
-				return true
-			})
-			return err
-		}
-		defer func() { _ = mask(nil) }()
-		if err := e.Retry(ctx, func() error { return mask(secrets) }); err != nil {
-			return nil, err
-		}
-	}
-	return e.Tab.Page.Screenshot(ctx, shot)
 }
 
 // WithPage adds a tab's title and address to a result. It fails if the tab has died, as the page is then not there to be used.

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -76,6 +77,9 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 		return nil
 	}
 	steps, settings, err := r.planCall()
+	if err != nil {
+		r.tellUnplanned(settings, err)
+	}
 	if settings == nil {
 		// The settings may be what is wrong, yet a program that asked for JSON must still get it.
 		settings = config.Fallback(r.call.Env, r.call.Args)
@@ -90,7 +94,7 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	if fault := settings.ProjectFault; err == nil && fault != nil && slices.ContainsFunc(steps, func(step *command.Step) bool {
 		return !step.Traits().Closes
 	}) {
-		err = drivers.Errorf(codes.Usage, "cannot use the config file agent-browser.json; nothing ran").Quoting(fmt.Sprintf("%.500v", fault)).
+		err = drivers.Errorf(codes.Usage, "cannot use the config file agent-browser.json; nothing ran").Quoting(shorten.To(fault.Error(), 500)).
 			Try("correct that file, or run from another folder")
 	}
 	if err != nil {
@@ -131,7 +135,9 @@ func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(
 			spent += outcome.Took
 		}
 		if isCall && outcome.Failure == nil && !slices.ContainsFunc(steps[i+1:], followsSuccess) {
-			outcome = r.finishCall(ctx, step, outcome)
+			if outcome = r.finishCall(ctx, step, outcome); outcome.Failure != nil {
+				r.tellFailed(step.Settings, "after "+step.Describe(), outcome.Failure)
+			}
 		}
 		if outcome = r.answerOnTerminal(ctx, step, outcome); isCall {
 			outcome = r.withAnswers(step, outcome)

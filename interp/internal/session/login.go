@@ -25,7 +25,7 @@ func (s *Session) SetCredentials(ctx context.Context, username, password string)
 		s.login = httpLogin{origin: state.OriginOf(tab.url), isOpen: !wasChallenged}
 	})
 	return s.Configure(ctx, func(setup *drivers.Setup) {
-		setup.Credentials = &drivers.Credentials{Username: username, Password: password, AreFor: s.logsInAt}
+		setup.Credentials, setup.LogsInAt = &drivers.Credentials{Username: username, Password: password}, s.logsInAt
 	})
 }
 
@@ -38,10 +38,10 @@ func (s *Session) NoteAddress(address string) {
 	}
 }
 
-func (s *Session) logsInAt(address string) bool {
+func (s *Session) logsInAt(origin string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	isThere := StaysAt(s.login.origin, address)
+	isThere := StaysAt(s.login.origin, origin)
 	s.login.isOpen = s.login.isOpen && !isThere
 	return isThere
 }

@@ -29,6 +29,8 @@ type Config struct {
 	Granted allowlist.List
 	// OnBlocked, if set, hears of the first few hosts that the allowlist refuses. It must not call the session.
 	OnBlocked func(s *Session, host string)
+	// OnClipboardRead, if set, answers a page that waits to read the session's clipboard.
+	OnClipboardRead func(context.Context, *Tab)
 }
 
 // Session is one isolated browser context. The package's comment says who may use which of its fields.
@@ -58,6 +60,7 @@ type Session struct {
 	gate        gate
 	login       httpLogin
 	passwords   []string
+	clipboard   clipboard
 	blocked     map[string]int
 	extras      map[reflect.Type]any
 }
@@ -125,6 +128,15 @@ func (s *Session) Can(ability drivers.Ability) bool {
 		return ability == "" || slices.Contains(browser.Abilities(s.Options), ability)
 	}
 	return !slices.Contains(drivers.Missing(s.Driver, s.Options), ability)
+}
+
+// SecretsForScript returns the secrets that the page script may be given: none, where the page could read them.
+// It hides the fields that were filled with one all the same.
+func (s *Session) SecretsForScript(secrets []string) []string {
+	if secrets == nil || !s.Can(drivers.IsolatedWorld) {
+		return []string{}
+	}
+	return secrets
 }
 
 // update changes guarded state and wakes whoever waits on it.

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
 // Recording feeds ffmpeg the latest frame at a steady rate, as the browser sends frames only when something changes.
@@ -45,14 +46,17 @@ func FindEncoder(searchPath string) (string, error) {
 	return ffmpeg, nil
 }
 
-// Start records a page from a first picture of it, as JPEG, until Stop.
-func (r *Recording) Start(ctx context.Context, ffmpeg string, page drivers.DevToolsPage, first []byte) error {
+// Camera passes each picture of a page, as JPEG, to show until stop is called.
+type Camera func(ctx context.Context, show func([]byte)) (stop func(), err error)
+
+// Start records a page from a first picture of it until Stop.
+func (r *Recording) Start(ctx context.Context, ffmpeg string, camera Camera, first []byte) error {
 	show := func(frame []byte) {
 		r.latest.Store(&frame)
 		r.captured.Add(1)
 	}
 	show(first)
-	stopCast, err := page.Screencast(ctx, show)
+	stopCast, err := camera(ctx, show)
 	if err != nil {
 		return err
 	}
@@ -104,14 +108,19 @@ func (r *Recording) encode(alive, recording context.Context, ffmpeg string) erro
 		case <-recording.Done():
 			last = true
 		}
-		for due := int(time.Since(began).Seconds()*float64(r.FPS)) + 1; r.frames < due && err == nil; r.frames++ {
+		due := int(time.Since(began).Seconds()*float64(r.FPS)) + 1
+		if last {
+			due = max(due, r.frames+1) // the latest picture is always in the video
+		}
+		for ; r.frames < due && err == nil; r.frames++ {
 			_, err = input.Write(*r.latest.Load())
 		}
 	}
 	_ = input.Close()
 	// ffmpeg exits with 0 after a write that failed, and only complains.
 	if encoder.Wait() != nil || err != nil || complaints.Len() > 0 {
-		return drivers.Errorf(codes.Failed, "ffmpeg failed, so the video was not saved: %.300s", strings.TrimSpace(complaints.String())).
+		complaint := shorten.To(strings.TrimSpace(complaints.String()), 300)
+		return drivers.Errorf(codes.Failed, "ffmpeg failed, so the video was not saved: %s", complaint).
 			Try("a path on a disk with room, and an ffmpeg with libvpx and libx264")
 	}
 	return os.Rename(draft, r.Path)

@@ -8,11 +8,15 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/video"
 )
 
 // censor blacks secrets out of pictures. A picture is always a little older than what the page says of itself, so one
@@ -21,6 +25,71 @@ type censor struct {
 	// recent are the secrets' places, as fractions of the viewport, at the last three looks. The first is the latest.
 	recent [3][]drivers.Rect
 	looks  int
+}
+
+// Censored returns a camera whose pictures have the secrets blacked out. It looks for them once in each interval.
+func Censored(camera video.Camera, tab *session.Tab, interval time.Duration, secrets func() []string) video.Camera {
+	return func(ctx context.Context, show func([]byte)) (func(), error) {
+		var painted atomic.Pointer[[]byte]
+		stopCamera, err := camera(ctx, func(frame []byte) {
+			if len(secrets()) == 0 {
+				show(frame)
+			} else {
+				painted.Store(&frame)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		filming, stop := context.WithCancel(context.Background())
+		var looking sync.WaitGroup
+		looking.Go(func() {
+			var screen censor
+			for ; filming.Err() == nil; wait(filming, interval) {
+				screen.offer(filming, tab, &painted, secrets, show)
+			}
+			if last := lastPicture(tab, secrets()); last != nil {
+				show(last)
+			}
+		})
+		return func() {
+			stopCamera()
+			stop()
+			looking.Wait()
+		}, nil
+	}
+}
+
+// lastPicture is how the tab looks now, or nil. Looking for secrets makes a film lag, and it must not end before its last step.
+func lastPicture(tab *session.Tab, secrets []string) []byte {
+	if len(secrets) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), callPatience)
+	defer cancel()
+	var screen censor
+	screen.pass(ctx, tab, nil, secrets)
+	frame, err := tab.Page.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: quality})
+	if err != nil {
+		return nil
+	}
+	picture, _ := screen.pass(ctx, tab, frame, secrets)
+	return picture
+}
+
+// offer shows the latest picture that was painted, if it passes, and keeps it for the next look unless that was final.
+func (c *censor) offer(ctx context.Context, tab *session.Tab, painted *atomic.Pointer[[]byte], secrets func() []string, show func([]byte)) {
+	frame := painted.Swap(nil)
+	if frame == nil {
+		return
+	}
+	picture, final := c.pass(ctx, tab, *frame, secrets())
+	if picture != nil {
+		show(picture)
+	}
+	if !final {
+		painted.CompareAndSwap(nil, frame)
+	}
 }
 
 // pass returns the picture as it may be shown, or nil. Unless that is final, it should be offered again.
@@ -49,7 +118,7 @@ func placesOf(ctx context.Context, tab *session.Tab, secrets []string) (places [
 	}
 	act.EachFrame(ctx, tab.Top(), func(frame *session.Frame) bool {
 		var boxes []drivers.Rect
-		boxes, err = inpage.SecretBoxes.Call(ctx, frame, inpage.Secrets{Secrets: secrets})
+		boxes, err = inpage.SecretBoxes.Call(ctx, frame, inpage.Secrets{Secrets: tab.Session().SecretsForScript(secrets)})
 		for _, box := range boxes {
 			if box, err = act.BoxOnScreen(ctx, frame, box); err != nil {
 				break

@@ -9,6 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/glob"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
@@ -90,7 +91,7 @@ func (c *listMessages) Run(_ context.Context, env *command.Env) (output.Result, 
 		}
 		for _, frame := range frames {
 			messages = append(messages, streamMessage{e.ID, frame})
-			lines = append(lines, fmt.Sprintf("  %s: %.300s", frame.Direction, env.Redactor.Redact(frame.Data)))
+			lines = append(lines, fmt.Sprintf("  %s: %s", frame.Direction, shorten.To(env.Redactor.Redact(frame.Data), 300)))
 		}
 	}
 	return output.Listing(streamField{messages}, lines, "no messages"), nil
