@@ -20,7 +20,7 @@ type chromiumSession struct {
 // openChromium also takes up the tabs that the session had before the extension's worker restarted.
 func openChromium(ctx context.Context, r *relay, options drivers.Options) (drivers.Context, error) {
 	s := &chromiumSession{Group: cdp.NewGroup(r.conn, options), relay: r}
-	s.AvoidsPDFViewer = true
+	s.AvoidsPDFViewer, s.ListsTargets = true, "Relay.targets"
 	r.conn.Handle("", s.handle)
 	kept, err := r.begin(ctx, options, rules(options.AllowedDomains))
 	for _, tab := range kept {

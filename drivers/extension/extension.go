@@ -26,7 +26,7 @@ func (driver) Abilities(options drivers.Options) []drivers.Ability {
 	if strings.EqualFold(options.Browser, firefoxName) {
 		return firefoxAbilities()
 	}
-	return cdp.PageAbilities(drivers.SharedTabs)
+	return cdp.PageAbilities(drivers.SharedTabs, drivers.Tracing, drivers.Profiling)
 }
 
 func (d driver) Lacks(options drivers.Options) []drivers.Ability { return drivers.Missing(d, options) }

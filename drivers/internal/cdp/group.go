@@ -17,6 +17,8 @@ type Group struct {
 	options drivers.Options
 	// AvoidsPDFViewer is for an extension, which Chrome shuts out of a tab that shows its PDF viewer.
 	AvoidsPDFViewer bool
+	// ListsTargets is the call that an extension has in place of Target.getTargets.
+	ListsTargets string
 
 	mu    sync.Mutex
 	setup drivers.Setup

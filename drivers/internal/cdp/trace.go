@@ -2,11 +2,14 @@ package cdp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
@@ -19,7 +22,7 @@ const frameCategory = "disabled-by-default-devtools.timeline"
 func (p *Page) Profile(ctx context.Context, categories []string) (func(context.Context) ([]byte, error), error) {
 	p.group.swapStrangers(map[string]bool{})
 	var open struct{ TargetInfos []targetInfo }
-	err := p.conn.Call(ctx, "", "Target.getTargets", nil, &open)
+	err := p.conn.Call(ctx, "", cmp.Or(p.group.ListsTargets, "Target.getTargets"), nil, &open)
 	if p.group.noteTabs(open.TargetInfos...); err == nil {
 		config := Params{"includedCategories": append(slices.Clip(categories), frameCategory)}
 		err = p.Call(ctx, "Tracing.start", Params{"transferMode": "ReturnAsStream", "traceConfig": config}, nil)
@@ -33,12 +36,27 @@ func (p *Page) Profile(ctx context.Context, categories []string) (func(context.C
 	}
 	return func(ctx context.Context) ([]byte, error) {
 		whole, err := p.stopProfile(ctx)
+		// An extension is not told of the tabs that open meanwhile.
+		if p.group.ListsTargets != "" {
+			for _, loaded := range loadedPage().FindAllSubmatch(whole, -1) {
+				p.group.noteTabs(targetInfo{TargetID: string(loaded[1]), Type: "page"})
+			}
+		}
 		strangers := slices.Collect(maps.Keys(p.group.swapStrangers(nil)))
 		if err != nil {
 			return nil, err
 		}
-		return ownPart(whole, strangers)
+		return ownPart(whole, p.mainID(), strangers)
 	}, nil
+}
+
+// loadedPage matches the ID of the tab in which an event says that a document has loaded.
+var loadedPage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"page":"([0-9A-F]{32})"`) })
+
+func (p *Page) mainID() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.main.id
 }
 
 func (g *Group) swapStrangers(next map[string]bool) (last map[string]bool) {
@@ -50,12 +68,14 @@ func (g *Group) swapStrangers(next map[string]bool) (last map[string]bool) {
 
 // noteTabs remembers the strangers among some targets, if a trace is running. A tab's ID is also that of its main frame.
 func (g *Group) noteTabs(targets ...targetInfo) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	pages := g.Pages()
 	for _, target := range targets {
-		if g.strangers != nil && target.Type == "page" && target.Subtype == "" && g.pages[target.TargetID] == nil {
+		isOwn := slices.ContainsFunc(pages, func(p *Page) bool { return p.id == target.TargetID || p.mainID() == target.TargetID })
+		g.mu.Lock()
+		if g.strangers != nil && target.Type == "page" && target.Subtype == "" && !isOwn {
 			g.strangers[target.TargetID] = true
 		}
+		g.mu.Unlock()
 	}
 }
 
@@ -87,7 +107,7 @@ var tabEvents = []string{
 
 // ownPart keeps the events of the tab's renderers. The browser, network and GPU processes work for every session.
 // It fails if a renderer also worked for one of the strangers, as those of one browser profile may.
-func ownPart(whole []byte, strangers []string) ([]byte, error) {
+func ownPart(whole []byte, mainFrame string, strangers []string) ([]byte, error) {
 	var trace struct {
 		Events   []json.RawMessage `json:"traceEvents"`
 		Metadata json.RawMessage   `json:"metadata,omitempty"`
@@ -101,6 +121,12 @@ func ownPart(whole []byte, strangers []string) ([]byte, error) {
 			for _, process := range processesIn(raw) {
 				renderers[process], browser = true, events[i].Process
 			}
+		}
+	}
+	// An extension gets none of the browser's own events, so the tab's renderers are those that name it.
+	for i, raw := range trace.Events {
+		if browser < 0 && bytes.Contains(raw, []byte(mainFrame)) {
+			renderers[events[i].Process] = true
 		}
 	}
 	kept := []json.RawMessage{}

@@ -48,7 +48,11 @@ Object.assign(engine, /** @type {typeof engine} */ ({
   bindRules,
   attach: tabId => chrome.debugger.attach({ tabId }, '1.3').then(() => listenForPerson({ tabId })),
   detach: tabId => chrome.debugger.detach({ tabId }),
-  calls: { 'Relay.rules': (client, { rules }) => applyRules(Object.assign(client, { rules })) },
+  calls: {
+    'Relay.rules': (client, { rules }) => applyRules(Object.assign(client, { rules })),
+    // Their IDs alone, by which a trace knows what is not the session's.
+    'Relay.targets': async () => ({ targetInfos: (await chrome.debugger.getTargets()).map(({ id, type }) => ({ targetId: id, type })) }),
+  },
   isInput: method => method.startsWith('Input.'),
   command(tabId, method, params, sessionId) {
     if (method === 'Target.detachFromTarget') params.sessionId = params.sessionId.split('/')[1];
