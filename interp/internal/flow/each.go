@@ -196,7 +196,8 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 		running.Go(func() {
 			defer func() { <-slots }()
 			result, now, err := b.runRow(ctx, b.Rows[i], keys[i], start)
-			if drivers.CodeOf(err) == codes.SessionClosed {
+			// The next row would leave the page on which the question stands.
+			if code := drivers.CodeOf(err); code == codes.SessionClosed || code == codes.ConfirmationRequired && b.Parallel == 0 {
 				stop(err)
 			}
 			b.report(i, result, now, err)
