@@ -10,7 +10,7 @@ import { dialogSelector, findBlocker } from './screen.js';
 import { shorten, squeeze } from './text.js';
 
 const maxHiddenLinks = 300, maxSituationText = 30000;
-export const tokenName = /token|nonce|csrf|xsrf|sectok|viewstate/i;
+const tokenName = /token|nonce|csrf|xsrf|sectok|viewstate/i;
 
 function showsCaptcha() {
   const proofs = queryDeep(document, '[name$=captcha-response], [name=cf-turnstile-response]');

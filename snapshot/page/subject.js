@@ -1,16 +1,17 @@
 // Says what a step would act on, for the person who approves it: the element, its record, and the fields that go with it.
+// It also tells which texts are passwords, so that a question can mask them.
 
 import { exposeActions } from './calls.js';
 import { formElementOf, loads } from './details.js';
 import { activeElement, closestFlat, queryDeep } from './dom.js';
 import { resolve, sketch } from './find.js';
 import { heldText } from './focus.js';
-import { fieldSelector } from './messages.js';
+import { editedFields, fieldSelector } from './messages.js';
 import { recordOf } from './model.js';
 import { nameOf } from './names.js';
 import { seenText } from './reading.js';
 import { checkedState, isConcealed, isControl, isEditable } from './roles.js';
-import { textAround, tokenName } from './situation.js';
+import { textAround } from './situation.js';
 import { squeeze } from './text.js';
 import { holderOf } from './watch.js';
 
@@ -34,19 +35,28 @@ function valueOf(field) {
   return isEditable(field) ? heldText(field) : squeeze(seenText(field));
 }
 
-/** Its form's fields or, without a form, those of its record or those near it. @param {Element} element @param {Element} [record] */
+/** A token against forgery is the site's own, and may be renewed at any time. @param {Element} field */
+const isToken = field => field.matches('[type=hidden]') &&
+  /nonce|[cx]srf|sectok|viewstate|^(_|authenticity_|__requestverification)?token$/i.test(field.getAttribute('name') ?? '');
+
+/**
+ * Its form's fields or, without a form, those of its record or near it; and any other that has been edited.
+ * @param {Element} element @param {Element} [record]
+ */
 function fieldsWith(element, record) {
-  if (loads(element)) return [{ name: 'leads to', value: Reflect.get(element, 'href') }];
   const form = formElementOf(element);
   const holder = form ?? record ?? holderOf(element);
   const own = form instanceof HTMLFormElement ? [...form.elements].filter(field => field.matches('input, select, textarea')) : [];
-  const fields = [...new Set([...own, ...holder ? queryDeep(holder, `${fieldSelector}, input`) : []])];
-  // A token is the site's own, and may be renewed at any time.
-  const isToken = (/** @type {Element} */ field) => field.matches('[type=hidden]') && tokenName.test(field.getAttribute('name') ?? '');
-  return fields.filter(field => !isToken(field) && !field.matches('[type=submit], [type=button], [type=reset], [type=image]'))
-    .map(field => ({
-      name: nameOf(field) || field.getAttribute('name') || field.id, value: valueOf(field), concealed: isConcealed(field),
-    }));
+  const near = holder ? queryDeep(holder, `${fieldSelector}, input`) : [];
+  return [...new Set([...own, ...near, ...[...editedFields].filter(field => field.isConnected)])]
+    .filter(field => !isToken(field) && !field.matches('[type=submit], [type=button], [type=reset], [type=image]'));
+}
+
+/** Where a link leads, or a form goes. @param {Element} element */
+function destinationOf(element) {
+  if (loads(element)) return [{ name: 'leads to', value: Reflect.get(element, 'href') }];
+  const address = element.getAttribute('formaction') ?? formElementOf(element)?.getAttribute('action');
+  return address ? [{ name: 'sent to', value: address }] : [];
 }
 
 /** An inpage.Subject. @param {Element} given */
@@ -54,10 +64,22 @@ function describeSubject(given) {
   const element = closestFlat(given, isControl) ?? given;
   const [name, record] = [nameOf(element) || sketch(element), recordOf(element)];
   const around = record ? textOfRecord(record, element) : textAround(element);
-  return { name, record: record || around.length <= maxAround ? around : '', fields: fieldsWith(element, record) };
+  const fields = loads(element) ? [] : fieldsWith(element, record);
+  return {
+    name, record: around !== name && (record || around.length <= maxAround) ? around : '',
+    fields: [...destinationOf(element), ...fields.map(field => ({
+      name: nameOf(field) || field.getAttribute('name') || field.id, value: valueOf(field), concealed: isConcealed(field),
+    }))],
+    // A handler may read any field, and sends an option's value and not its label.
+    unshown: [element, ...fields, ...queryDeep(document, fieldSelector)].map(field => `${Reflect.get(field, 'value')} ${valueOf(field)}`),
+  };
 }
 
 exposeActions({
+  passwords: () => ({
+    values: queryDeep(document, 'input').filter(isConcealed).map(heldText).filter(Boolean),
+    hasFocus: isConcealed(activeElement() ?? document.documentElement),
+  }),
   /** @param {{target: import('./find.js').Target}} request */
   subject: ({ target }) => describeSubject(resolve(target)),
   focusedSubject() {

@@ -70,7 +70,7 @@ func (r *runner) subjectOf(ctx context.Context, env *command.Env, step *command.
 		}
 	}
 	if hasTab && traits.UsesPage && !traits.Opens {
-		lines = append(lines, "at "+requests.Masking{}.Text(command.WithoutUser(s.Active().URL())))
+		lines = append(lines, "at "+requests.Address(env, s.Active().URL()))
 	}
 	found.text, found.page = strings.Join(lines, "\n"), r.pageState(step)
 	found.digest = sha256.Sum256(output.Marshal([][]string{step.Words, lines, unshown}))

@@ -4,6 +4,7 @@ package inpage
 var (
 	SubjectOf      = ElementFunction[None, Subject]{"subject"}
 	FocusedSubject = Function[None, Subject]{"focusedSubject"}
+	ReadPasswords  = Function[None, Passwords]{"passwords"}
 )
 
 // Subject is an element, the text of its record or dialog, and the fields that go with it. It has no name if nothing has the focus.
@@ -14,4 +15,12 @@ type Subject struct {
 		// Concealed says that the value must not be shown.
 		Concealed bool
 	}
+	// Unshown are other values that must not change.
+	Unshown []string
+}
+
+// Passwords are the texts of a frame's concealed fields, and whether one of those has the focus.
+type Passwords struct {
+	Values   []string
+	HasFocus bool
 }

@@ -3,10 +3,10 @@ package requests
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/writes"
@@ -14,8 +14,14 @@ import (
 
 // Show spells a request for whoever is to judge it, with its credentials masked.
 func Show(env *command.Env, request drivers.Outgoing) command.ShownRequest {
-	return command.ShownRequest{Method: request.Method, URL: env.Redactor.Redact(Masking{}.Text(command.WithoutUser(request.URL))),
-		Fields: masked(env, writes.Fields(request.Request)), PartlyKnown: request.PartlyKnown}
+	fields := slices.Concat(writes.OtherMethods(request.Request), writes.Fields(request.Request))
+	return command.ShownRequest{Method: request.Method, URL: Address(env, request.URL), Fields: hiderOf(env).fields(fields),
+		PartlyKnown: request.PartlyKnown}
+}
+
+// Address does so for an address.
+func Address(env *command.Env, address string) string {
+	return hiderOf(env).text(command.WithoutUser(address))
 }
 
 // Spell does so for an element that a step would act on, and the fields that go with it.
@@ -34,7 +40,7 @@ func Spell(env *command.Env, subject inpage.Subject) []string {
 		}
 		fields = append(fields, writes.Field{Name: field.Name, Value: field.Value})
 	}
-	return append([]string{env.Redactor.Redact(heading)}, command.SpellFields(masked(env, fields))...)
+	return append([]string{env.Redactor.Redact(heading)}, command.SpellFields(hiderOf(env).fields(fields))...)
 }
 
 // HasCredential reports whether anything of a request would be masked when it is shown.
@@ -43,33 +49,42 @@ func HasCredential(env *command.Env, request drivers.Request) bool {
 	for name, value := range request.Headers {
 		fields = append(fields, writes.Field{Name: name, Value: value})
 	}
-	return !slices.Equal(masked(env, fields), fields)
+	return !slices.Equal(hiderOf(env).fields(fields), fields)
 }
 
-// shortCredential matches the names that IsSensitive does not, most of which are too short to look for inside other words.
-var shortCredential = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^a-z])(pwd?|pass|passphrase|otp|pin|cv[cv]|sectok)([^a-z]|$)|nonce`)
+// credentialName is narrower than IsSensitive, as whoever approves a request must see an amount that is called token_amount.
+var credentialName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)passw(or)?d|passphrase|(token|secret|api[-_]?key|session[-_]?id|signature|credentials?|authorization|` +
+		`cookie|[cx]srf|nonce|sectok|(^|[^a-z])(pwd?|pass\d?|otp|pin|cv[cv]))\W*$`)
 })
 
-func masked(env *command.Env, fields []writes.Field) []writes.Field {
-	var passwords []string
+// hider hides stored secrets, and what the session's password fields have held.
+type hider struct {
+	secrets, spellings *secret.Redactor
+	passwords          []string
+}
+
+func hiderOf(env *command.Env) hider {
+	h := hider{secrets: env.Redactor}
 	if s := env.Sessions.Get(env.Settings.Session); s != nil {
-		passwords = s.Passwords()
+		h.passwords = s.Passwords()
 	}
+	h.spellings = secret.Replacing("***", h.passwords...)
+	return h
+}
+
+func (h hider) text(text string) string {
+	return h.spellings.Redact(h.secrets.Redact(Masking{}.Text(text)))
+}
+
+func (h hider) fields(fields []writes.Field) []writes.Field {
 	shown := make([]writes.Field, len(fields))
 	for i, field := range fields {
-		value := env.Redactor.Redact(Masking{}.Text(field.Value))
-		isCredential := IsSensitive(field.Name) || shortCredential().MatchString(field.Name)
-		if value != "" && isCredential || slices.Contains(passwords, value) {
-			value = "***"
+		isTrivial := len(field.Value) < 3 || slices.Contains([]string{"true", "false", "null"}, field.Value)
+		shown[i] = writes.Field{Name: h.text(field.Name), Value: h.text(field.Value)}
+		if !isTrivial && credentialName().MatchString(field.Name) || slices.Contains(h.passwords, field.Value) {
+			shown[i].Value = "***"
 		}
-		for _, password := range passwords {
-			// A shorter one may stand in an amount by chance.
-			if len(password) >= 6 {
-				value = strings.ReplaceAll(value, password, "***")
-			}
-		}
-		shown[i] = writes.Field{Name: env.Redactor.Redact(field.Name), Value: value}
 	}
 	return shown
 }

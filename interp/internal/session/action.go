@@ -22,6 +22,9 @@ func (t *Tab) Begin(ctx context.Context, input settle.Input) Mark {
 			before = &all
 		}
 	}
+	if before != nil && before.HasPassword && t.session.Setup().Gate != nil {
+		t.notePasswords(ctx, input.Typed)
+	}
 	t.Tracker.Begin(input, before)
 	t.session.update(func() { t.leaving.wasUsed = true })
 	return mark

@@ -1,6 +1,12 @@
 package session
 
-import "slices"
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+)
 
 const maxPasswords = 100
 
@@ -8,7 +14,28 @@ const maxPasswords = 100
 func (s *Session) NotePassword(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.passwords = append(s.passwords[max(0, len(s.passwords)-maxPasswords):], text)
+	if !slices.Contains(s.passwords, text) {
+		s.passwords = append(s.passwords[max(0, len(s.passwords)-maxPasswords):], text)
+	}
+}
+
+// notePasswords keeps those that got into their fields in another way, as by single keys, and what is about to be typed into one.
+func (t *Tab) notePasswords(ctx context.Context, typed []string) {
+	t.session.mu.Lock()
+	frames := append(slices.Clip(t.watched), t.top)
+	t.session.mu.Unlock()
+	for _, frame := range frames {
+		found, _ := inpage.ReadPasswords.Call(ctx, frame, nil)
+		for _, text := range typed {
+			// A line break sends the form within this very action.
+			if password, _, sends := strings.Cut(text, "\n"); sends && found.HasFocus && password != "" {
+				found.Values = append(found.Values, password)
+			}
+		}
+		for _, password := range found.Values {
+			t.session.NotePassword(password)
+		}
+	}
 }
 
 // Passwords returns those texts.

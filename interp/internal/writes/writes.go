@@ -20,7 +20,7 @@ import (
 // IsWrite is false of a GraphQL query, and of GET, HEAD and OPTIONS unless the request says that it acts.
 func IsWrite(request drivers.Request) bool {
 	address, err := url.Parse(request.URL)
-	if err != nil || namesAnotherMethod(request, address) {
+	if err != nil || len(OtherMethods(request)) > 0 {
 		return true
 	}
 	if request.Method == http.MethodPost {
@@ -51,15 +51,16 @@ func isSafe(method string) bool {
 	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, strings.ToUpper(method))
 }
 
-// namesAnotherMethod knows the ways in which servers let a client that has only GET and POST ask for more.
-func namesAnotherMethod(request drivers.Request, address *url.URL) bool {
-	named := address.Query()["_method"]
+// OtherMethods lists the headers and the parts of its address by which a request asks the server to take it for one that writes.
+func OtherMethods(request drivers.Request) (named []Field) {
+	_, query, _ := strings.Cut(request.URL, "?")
+	named = slices.DeleteFunc(pairsOf(query), func(field Field) bool { return field.Name != "_method" })
 	for name, value := range request.Headers {
 		if slices.Contains([]string{"x-http-method-override", "x-http-method", "x-method-override"}, strings.ToLower(name)) {
-			named = append(named, value)
+			named = append(named, Field{name, value})
 		}
 	}
-	return slices.ContainsFunc(named, func(method string) bool { return !isSafe(method) })
+	return slices.DeleteFunc(named, func(field Field) bool { return isSafe(field.Value) })
 }
 
 // graphQLCall has all the members that the protocol allows. A body with any other is some other API's.
