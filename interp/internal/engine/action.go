@@ -127,6 +127,9 @@ func (a *action) settle(ctx context.Context) (effects session.Aftermath, err err
 	if a.traits.SendsInput {
 		a.tab.Await(ctx, moment)
 	}
+	if a.tab.HoldsWrites() {
+		a.tab.Await(ctx, settle.EndOfCall) // the call ends at the question, which is to have all that the action sends
+	}
 	if effects, err = a.mark.Settle(ctx); err != nil {
 		return effects, err
 	}

@@ -149,11 +149,26 @@ func (r *runner) approve(ctx context.Context, a *approval) (output.Result, error
 	} else if a.unfinished {
 		effect += ", but the step itself had not finished"
 	}
-	r.approvals.move(a, beingAnswered, carriedOut, fmt.Sprintf("the person approved %s, and %s", a, effect))
+	r.approvals.move(a, beingAnswered, stateAfter(a, outcome), fmt.Sprintf("the person approved %s, and %s", a, effect))
 	if outcome.Failure != nil {
 		return outcome.Result, outcome.Failure
 	}
 	return outcome.Result.With(confirmedField{true}), nil
+}
+
+// stateAfter tells an approval that may have had its effect from one that is known to have had none, and so may be asked for again.
+func stateAfter(a *approval, outcome command.Outcome) approvalState {
+	landed, isJudged := command.LandedIn(outcome.Result)
+	if outcome.Failure == nil {
+		return carriedOut
+	}
+	switch code := outcome.Failure.Code; {
+	case isJudged && !landed.MayHaveSaved:
+		return dropped
+	case a.held == nil && (code == codes.ConfirmationRequired || code == codes.PolicyDenied):
+		return dropped // the step's write has a question of its own
+	}
+	return carriedOut
 }
 
 // summaryOf spells a failure without the page's words.

@@ -181,7 +181,8 @@ func (c *release) Run(context.Context, *command.Env) (result output.Result, err 
 		lines = append(lines, request.Heading())
 	}
 	if result = output.Say(nil, "✓ Sent").Quote(strings.Join(lines, "\n")); c.approval.unfinished {
-		result = result.Say("⚠ `%s` had stopped at this request, so the rest of it is still to do", c.approval.step.Describe())
+		result = result.Say("⚠ `%s` was cut short while the request waited; look at the page before you run any of it again",
+			c.approval.step.Describe())
 	}
 	return result, nil
 }

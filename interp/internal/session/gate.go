@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,16 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/writes"
-
-	_ "embed"
 )
-
-// gateScript is a function that closes the ways by which a page could send a write that the driver is not shown.
-//
-//go:embed gate.js
-var gateScript string
-
-func callGateScript(isLasting bool) string { return fmt.Sprintf("%s(%v)", gateScript, isLasting) }
 
 // maxStopped bounds each list of stopped writes against a page that sends without end.
 const maxStopped = 100
@@ -99,17 +89,7 @@ func (s *Session) GuardWrites(ctx context.Context, rule policy.Verdict, safe wri
 
 // leaveWrites runs under the session's mutex when the tab gets another document.
 func (t *Tab) leaveWrites() {
-	s := t.session
-	s.dropHeld(t.holds, "its page was left")
-	// A link that has led somewhere has done its work, whatever its page reported on the way out.
-	if t.Tracker.FollowedLink() {
-		s.gate.refused = slices.DeleteFunc(s.gate.refused, func(write Refused) bool {
-			if write.tab == t {
-				s.noteBackground(write.Request, t)
-			}
-			return write.tab == t
-		})
-	}
+	t.session.dropHeld(t.holds, "its page was left")
 	if t.writes.hasScript = false; t.writes.reading == readingUntilLeft {
 		t.writes.reading = notReading
 	}
@@ -133,21 +113,10 @@ func (s *Session) fitGate(ctx context.Context) error {
 	})
 	if err == nil && lacksScript {
 		for _, tab := range s.Tabs() {
-			tab.runInPage(ctx, callGateScript(true))
+			tab.runInFrames(ctx, callGateScript(true))
 		}
 	}
 	return err
-}
-
-// runInPage runs a script of the gate's in the document that a tab has already, if that lets it.
-func (t *Tab) runInPage(ctx context.Context, source string) {
-	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)
-	defer cancel()
-	ctx, done, err := t.Use(ctx)
-	defer done()
-	if err == nil && t.Documents() > 0 {
-		_, _ = t.top.Evaluate(ctx, source)
-	}
 }
 
 // ClaimWrites takes the tab's writes for those of a step that sends no input, until the function that it returns is called.
@@ -190,16 +159,9 @@ func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) 
 	case tab == nil:
 		return policy.Deny
 	}
-	isCaused := tab.Tracker.Gated(request.Request, tab.url, tab.writes.inStep) || request.TopLevel
-	if tab.writes.reading == readingUntilLeft {
-		// The steps that may have caused it have ended, unless one that is reloading the page is under way.
-		isCaused = request.TopLevel && len(tab.interrupts) > 0
-	}
-	if !isCaused {
-		s.noteBackground(request.Request, tab)
-		return policy.Deny
-	}
-	switch {
+	switch cause := tab.causeOf(request); {
+	case cause != settle.ByStep:
+		s.noteBackground(request.Request, tab, cause == settle.BesideStep)
 	case isReading:
 		tab.noteRefused(request, OnlyReading)
 	case g.rule == policy.Confirm:
@@ -210,19 +172,36 @@ func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) 
 	return policy.Deny
 }
 
+// causeOf says whose a write is. The tracker knows, except of a navigation, which nobody takes for the page's own affair.
+func (t *Tab) causeOf(request drivers.Outgoing) settle.Cause {
+	cause := t.Tracker.Gated(request.Request, t.url, t.writes.inStep)
+	// Once the steps that only read have ended, only one that reloads the page can have caused it.
+	isOver := t.writes.reading == readingUntilLeft
+	if request.TopLevel && (!isOver || len(t.interrupts) > 0) {
+		return settle.ByStep
+	} else if isOver {
+		return settle.ByPage
+	}
+	return cause
+}
+
 func (t *Tab) noteRefused(request drivers.Outgoing, why Refusal) {
 	if g := &t.session.gate; len(g.refused) < maxStopped {
 		g.refused = append(g.refused, Refused{request, why, t})
 	}
 }
 
-func (s *Session) noteBackground(request drivers.Request, tab *Tab) {
+// noteBackground keeps a stopped write for a step to tell of: once, or each time if a step may have caused it after all.
+func (s *Session) noteBackground(request drivers.Request, tab *Tab, isDoubtful bool) {
 	address, _, _ := strings.Cut(request.URL, "?")
 	line, g := request.Method+" "+address, &s.gate
+	isOwn := settle.SiteOf(address) == settle.SiteOf(tab.url)
 	// What goes to another site by beacon is a tracker's.
-	isOfUse := request.ResourceType != "Ping" || settle.SiteOf(address) == settle.SiteOf(tab.url)
-	if isOfUse && len(g.told) < maxStopped && !slices.Contains(g.told, line) {
-		g.background, g.told = append(g.background, line), append(g.told, line)
+	if request.ResourceType == "Ping" && !isOwn || len(g.background) == maxStopped || slices.Contains(g.background, line) {
+		return
+	}
+	if isNew := !slices.Contains(g.told, line); isNew || isDoubtful && isOwn {
+		g.background, g.told = append(g.background, line), append(g.told[max(0, len(g.told)-maxStopped):], line)
 	}
 }
 
@@ -237,7 +216,7 @@ func (s *Session) TakeRefused() (refused []Refused) {
 	defer s.mu.Unlock()
 	refused, s.gate.refused = s.gate.refused, nil
 	for _, write := range refused {
-		write.tab.Tracker.Stopped()
+		write.tab.Tracker.Disown()
 	}
 	return refused
 }

@@ -1,20 +1,20 @@
 // Runs among a page's own scripts while its writes are guarded, and closes the ways by which one could leave unseen: as the tab
-// closes, from a window that no driver has reached yet, or from a shared worker. It is called with whether it is there for good.
-(/** @param {boolean} isLasting */ isLasting => {
+// closes, from a window that no driver has reached yet, or from a shared worker.
+(/** @param {boolean} isLasting For a session's rule, and not for one flow. @param {string} offEvent */ (isLasting, offEvent) => {
   let isOn = true;
-  if (isLasting) {
-    // Pages do without these, as not every browser has them.
-    for (const name of ['SharedWorker', 'fetchLater']) Reflect.deleteProperty(window, name);
-  } else {
-    addEventListener('agent-browser-gate-off', () => (isOn = false));
+  addEventListener(`${offEvent} ${isLasting}`, () => (isOn = false));
+  // Pages do without these, as not every browser has them.
+  if (isLasting) for (const name of ['SharedWorker', 'fetchLater']) Reflect.deleteProperty(window, name);
+
+  /** @param {Event | undefined} event */
+  const isFarewell = event => isOn && ['pagehide', 'unload', document.hidden && 'visibilitychange'].includes(event?.type ?? '');
+  for (const type of ['pagehide', 'unload', 'visibilitychange']) {
+    addEventListener(type, event => isFarewell(event) && event.stopImmediatePropagation(), true);
   }
 
+  // A page is still asked whether it may be left, and its listeners from before this script still hear that it is.
   const eventNow = Object.getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
-
-  function isLeaving() {
-    const type = eventNow?.()?.type;
-    return isOn && (['beforeunload', 'pagehide', 'unload'].includes(type) || (type === 'visibilitychange' && document.hidden));
-  }
+  const isLeaving = () => isFarewell(eventNow?.()) || (isOn && eventNow?.()?.type === 'beforeunload');
 
   /** @param {any} owner @param {string} name @param {() => unknown} refuse */
   function refuseWhileLeaving(owner, name, refuse) {

@@ -57,24 +57,35 @@ func (s *Session) hold(tab *Tab, request drivers.Outgoing, answer func(letGo boo
 	}
 	held := s.gate.held[index]
 	if len(held.Requests) == maxStopped {
-		s.noteBackground(request.Request, tab)
+		s.noteBackground(request.Request, tab, true)
 		return policy.Deny
 	}
 	held.Requests, held.answers = append(held.Requests, request), append(held.answers, answer)
 	tab.Tracker.Hold(request.ID)
-	if s.interruptBlocked(tab); tab.writes.inStep {
-		time.AfterFunc(settle.AfterWrite, func() { s.update(tab.interruptScript) })
+	s.interruptBlocked(tab)
+	patience := settle.Response
+	if tab.writes.inStep {
+		patience = settle.AfterWrite
 	}
+	time.AfterFunc(patience, func() { s.update(held.interruptStep) })
 	return policy.Confirm
 }
 
-// interruptScript ends a step that may be awaiting a held write.
-func (t *Tab) interruptScript() {
-	if t.writes.inStep && slices.ContainsFunc(t.session.gate.held, t.holds) {
+// interruptStep ends the step that began the writes, if that is still at work, as it may be waiting for their answer.
+func (h *Held) interruptStep() {
+	t := h.Tab
+	if h.onDropped == nil && slices.Contains(t.session.gate.held, h) && (t.writes.inStep || t.Tracker.Acting()) {
 		for _, cancel := range t.interrupts {
 			cancel(heldError())
 		}
 	}
+}
+
+// HoldsWrites reports whether any of the tab's are waiting.
+func (t *Tab) HoldsWrites() bool {
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	return slices.ContainsFunc(t.session.gate.held, t.holds)
 }
 
 // TakeHeld returns writes for which no approval has been asked, or nil. onDropped is called if they end without an answer.
@@ -130,7 +141,7 @@ func (h *Held) Stop() {
 
 func (h *Held) giveUp() (wasHeld bool) {
 	if wasHeld = h.remove(); wasHeld {
-		h.Tab.Tracker.Stopped(h.ids()...)
+		h.Tab.Tracker.Disown(h.ids()...)
 	}
 	return wasHeld
 }

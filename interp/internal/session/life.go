@@ -156,7 +156,7 @@ func (s *Session) close(ctx context.Context) (err error) {
 	s.life.starting.Lock()
 	defer s.life.starting.Unlock()
 	for _, tab := range s.Tabs() {
-		tab.StopHeld("the session was closed")
+		tab.release(ctx, "the session was closed")
 	}
 	s.mu.Lock()
 	extras := slices.Collect(maps.Values(s.extras))

@@ -25,7 +25,7 @@ func (t *Tab) RefuseWrites(ctx context.Context) error {
 		t.writes.reading, t.writes.hasScript = readingInScope, true
 	})
 	if lacksScript {
-		t.runInPage(ctx, callGateScript(false))
+		t.runInFrames(ctx, callGateScript(false))
 	}
 	return t.session.fitGate(ctx)
 }
@@ -46,9 +46,9 @@ func (t *Tab) AllowWrites(ctx context.Context) error {
 	if !t.isReading() {
 		return nil
 	}
-	t.Tracker.Stopped()
+	t.Tracker.Disown()
 	t.Await(ctx, settle.AfterReading)
-	t.runInPage(ctx, `void dispatchEvent(new Event("agent-browser-gate-off"))`)
+	t.endGateScript(ctx, false)
 	t.session.update(func() { t.writes.reading, t.writes.hasScript = notReading, false })
 	return t.session.fitGate(ctx)
 }

@@ -86,7 +86,7 @@ func (s *Session) Adopt(page drivers.Page, label string) (tab *Tab, err error) {
 
 // CloseTab closes a tab, or gives back a borrowed one.
 func (s *Session) CloseTab(ctx context.Context, tab *Tab) error {
-	tab.StopHeld(tabClosed)
+	tab.release(ctx, tabClosed)
 	if err := tab.Page.Close(ctx); err != nil {
 		return err
 	}

@@ -3,14 +3,28 @@ package settle
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
 )
 
-// Gated takes a write that the session's gate keeps from leaving out of the verdict, as the gate tells of it. It reports whether
-// the write is the latest action's. With inStep, a step is under way that causes requests without input, as a script does.
-func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) (isCaused bool) {
+// Cause says whose a write is that the session's gate keeps from leaving.
+type Cause int
+
+const (
+	// ByPage is the page's own: a poll, or one that came while nothing of a step's was under way.
+	ByPage Cause = iota
+	// BesideStep came with an action, and seems only to report on it: a beacon, or one for a tracker.
+	BesideStep
+	// ByStep fails its step, or is asked about.
+	ByStep
+)
+
+// Gated takes such a write out of the verdict, as the gate tells of it. With inStep, a step is under way that causes requests
+// without input, as a script does.
+func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.open[sent.ID] == nil {
@@ -18,33 +32,34 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) (isCause
 	}
 	r := t.open[sent.ID]
 	if delete(t.open, ""); r == nil {
-		return false
+		return ByPage
 	}
 	r.noteHeaders(sent.Headers)
 	r.call.onlyReads = false
-	// Trackers send nothing but GET and POST.
-	concernsSite := r.kind != beacon && (r.concernsSite() || r.method != http.MethodPost && r.method != http.MethodGet)
-	if a := r.by; a != nil {
-		if isCaused = concernsSite && !a.stopped; isCaused && !a.claimed {
-			a.claimed, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))
-		}
-	} else {
-		isCaused = concernsSite && inStep && r.loadsSince.IsZero() && !r.poll.isEstablished()
+	defer t.detach(r)
+	a := r.by
+	switch {
+	case a == nil && (!inStep || !r.loadsSince.IsZero() || r.poll.isEstablished()), a != nil && (a.disowned || r.likePoll && !r.direct):
+		return ByPage
+	case r.onlyReports(sent, a == nil || r.direct && !a.followsLink):
+		return BesideStep
+	case a != nil && !a.claimed:
+		// What it sends with this one is waited for.
+		a.claimed, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))
 	}
-	t.detach(r)
-	return isCaused
+	return ByStep
+}
+
+// onlyReports is true of a beacon, and of a plain request to another site, unless the input itself sent that and wants its answer.
+func (r *request) onlyReports(sent drivers.Request, isImmediate bool) bool {
+	hasFiles := strings.HasPrefix(logs.Header(sent.Headers, "Content-Type"), "multipart/")
+	isLikeTracker := (r.method == http.MethodPost || r.method == http.MethodGet) && !hasFiles && (r.opaque || !isImmediate)
+	return r.kind == beacon || !r.concernsSite() && isLikeTracker
 }
 
 func (t *Tracker) detach(r *request) {
 	r.by, r.direct, r.loadsSince, r.gated = nil, false, time.Time{}, true
 	t.untold = slices.DeleteFunc(t.untold, func(other *request) bool { return other == r })
-}
-
-// FollowedLink reports whether the latest action was a click on a link.
-func (t *Tracker) FollowedLink() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.action != nil && t.action.followsLink
 }
 
 // Hold says that a gated write may yet go.
@@ -65,8 +80,8 @@ func (t *Tracker) isHolding() bool {
 	return false
 }
 
-// Stopped says that the latest action's writes will not go, these held ones included. A page that tries again does so by itself.
-func (t *Tracker) Stopped(ids ...string) {
+// Disown ends the latest action, whose writes will not go, these held ones included. A page that tries again does so by itself.
+func (t *Tracker) Disown(ids ...string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, id := range ids {
@@ -81,7 +96,7 @@ func (t *Tracker) Stopped(ids ...string) {
 		}
 	}
 	if a := t.action; a != nil {
-		a.stopped, a.judged = true, true
+		a.disowned, a.judged = true, true
 	}
 }
 
@@ -94,7 +109,7 @@ func (t *Tracker) Resume(ids []string) {
 		t.action = &action{began: now, standing: map[string]bool{}, told: map[string]bool{}}
 	}
 	a := t.action
-	a.ended, a.IsScript, a.judged, a.claimed, a.stopped, a.requested, a.wrote = time.Time{}, false, false, false, false, true, true
+	a.ended, a.IsScript, a.judged, a.claimed, a.disowned, a.requested, a.wrote = time.Time{}, false, false, false, false, true, true
 	t.following = true
 	t.touch(now)
 	for _, id := range ids {

@@ -49,8 +49,8 @@ type action struct {
 	// carried says that a write has taken its text, and saved that one which did was accepted.
 	carried, saved bool
 	thrown         bool
-	// claimed says that the gate has been told of a write of its own, and stopped that no further one is.
-	claimed, stopped bool
+	// claimed says that the gate has been told of a write of its own, and disowned that no further one is.
+	claimed, disowned bool
 	// judged says that what the page shows has had its verdict.
 	judged, toldBusy bool
 	told             map[string]bool
@@ -93,7 +93,7 @@ func (t *Tracker) Touch() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.touch(time.Now()); t.action != nil && !t.isActing() {
-		t.action.judged, t.action.stopped = true, true
+		t.action.judged, t.action.disowned = true, true
 	}
 }
 

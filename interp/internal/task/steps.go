@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
@@ -43,7 +44,8 @@ func (r *run) noteStep(step string, err error) error {
 		entry.Text += fmt.Sprintf(" [%s]", drivers.CodeOf(err))
 	}
 	if r.Note(entry); drivers.CodeOf(err) == codes.ConfirmationRequired {
-		return question(stored.AskOperator, "the policy holds this step: "+command.UsageFailure(err).Hint).Quoting(r.hide(step))
+		held := command.UsageFailure(err)
+		return question(stored.AskOperator, "the policy holds this step: "+held.Hint).Quoting(r.hide(strings.TrimSpace(step + "\n" + held.Quote)))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"mime"
 	"net/http"
@@ -26,6 +27,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/pdftext"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -65,10 +67,38 @@ func newFetcher(env *command.Env, secure bool) fetcher {
 		if !session.StaysAt(state.OriginOf(earlier[0].URL.String()), next.URL.String()) {
 			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return !GoesAnywhere(name) })
 		}
-		_, err := f.address(next.URL.String())
-		return err
+		if _, err := f.address(next.URL.String()); err != nil || f.isGuarded(earlier[0]) {
+			return err // the first request has been approved, and with it where the site sends it on
+		}
+		return f.refuseWrite(next)
 	}
 	return f
+}
+
+// isGuarded reports whether a request is a write that a rule or a flow keeps from going unasked.
+func (f fetcher) isGuarded(request *http.Request) bool {
+	settings := f.env.Settings
+	hasRule, safe := settings.ReadOnly || f.env.Scope.ReadOnly(), writes.Addresses(settings.SafeAddresses)
+	if s := f.env.Sessions.Get(settings.Session); s != nil && s.GuardsWrites() {
+		_, safe = s.WriteRule()
+		hasRule = true
+	}
+	sent := drivers.Request{Method: request.Method, URL: request.URL.String(),
+		Headers: map[string]string{"Content-Type": request.Header.Get("Content-Type")}}
+	if hasRule && request.GetBody != nil {
+		reader, _ := request.GetBody()
+		body, _ := io.ReadAll(reader)
+		sent.Body = string(body)
+	}
+	return hasRule && writes.IsWrite(sent) && !safe.Has(sent)
+}
+
+func (f fetcher) refuseWrite(request *http.Request) error {
+	if !f.isGuarded(request) {
+		return nil
+	}
+	return drivers.Errorf(codes.PolicyDenied, "it leads to a request that writes, which was not sent").
+		Quoting(request.Method + " " + request.URL.Redacted()).Try("fetch that address itself, to have it judged")
 }
 
 // GoesAnywhere is true of the few headers that say nothing of who asks. Any other may hold a key, and so stays with its origin.
@@ -100,6 +130,9 @@ func (f fetcher) get(ctx context.Context, given string) (page Document, err erro
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
+		return page, err
+	}
+	if err := f.refuseWrite(request); err != nil {
 		return page, err
 	}
 	request.Header.Set("Accept", "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.1")

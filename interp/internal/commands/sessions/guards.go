@@ -17,7 +17,8 @@ import (
 
 func guardCommands() cli.Table {
 	return cli.Table{
-		{Name: "confirm", Command: &resolve{approve: true}, Outside: true, Summary: "Run a step, or send a held request, that awaits confirmation",
+		{Name: "confirm", Command: &resolve{approve: true}, Outside: true,
+			Summary:  "Run a step, or send a held request, that awaits confirmation",
 			Examples: []string{"confirm c_x3k9q2m7ab"}},
 		{Name: "deny", Command: &resolve{}, Summary: "Drop a step or a held request that awaits confirmation",
 			Examples: []string{"deny c_x3k9q2m7ab"}},

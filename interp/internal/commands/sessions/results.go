@@ -102,3 +102,7 @@ type linkField struct {
 type stoppedField struct {
 	Stopped bool `json:"stopped"`
 }
+
+type writesField struct {
+	Writes string `json:"writes"`
+}

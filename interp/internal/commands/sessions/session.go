@@ -20,6 +20,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/logins"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
@@ -96,6 +97,11 @@ func (sessionInfo) Run(_ context.Context, env *command.Env) (output.Result, erro
 	result := output.Say(data, "%s: driver %s, %d tabs, pid %d", name, s.Driver.Name(), tabs, os.Getpid())
 	if len(s.Allowlist()) > 0 {
 		result = result.Say("allowed domains: %s", s.Allowlist())
+	}
+	if rule, _ := s.WriteRule(); rule == policy.Deny {
+		result = result.With(writesField{"denied"}).Say("writes: denied")
+	} else if rule == policy.Confirm {
+		result = result.With(writesField{"confirmed"}).Say("writes: each must be confirmed")
 	}
 	if report.Name != "" {
 		result = result.Say("restore %s: %s; last save: %s", report.Name, report.Status, report.Saved)
