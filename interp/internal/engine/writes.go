@@ -16,7 +16,6 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/requests"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 )
 
@@ -138,11 +137,11 @@ func (r *runner) JudgeWrites(env *command.Env, unfinished bool) (output.Result, 
 		return output.Result{}, nil
 	}
 	a := &approval{step: r.lastStepIn(env), scope: env.Scope, held: held, unfinished: unfinished}
-	var identities []uint64
 	for _, request := range held.Requests {
-		a.shown, identities = append(a.shown, requests.Show(env, request)), append(identities, settle.Identity(request.Request))
+		a.shown = append(a.shown, requests.Show(env, request))
 	}
-	a.subject = subject{text: command.SpellRequests(a.shown), digest: sha256.Sum256(fmt.Append(nil, identities))}
+	// With its tokens masked, a request that the page makes again reads the same.
+	a.subject = subject{text: command.SpellRequests(a.shown), digest: sha256.Sum256(output.Marshal(a.shown))}
 	return r.ask(env, a)
 }
 

@@ -78,9 +78,6 @@ func callOf(sent drivers.Request) (c call) {
 	return c
 }
 
-// Identity is the same for a write and its repetition.
-func Identity(sent drivers.Request) uint64 { return callOf(sent).identity }
-
 // objection is a refusal that HTTP does not tell of. declined says that nothing of the write was done.
 type objection struct {
 	why      string
