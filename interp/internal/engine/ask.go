@@ -21,7 +21,9 @@ func (r *runner) ask(env *command.Env, wanted *approval) (output.Result, error) 
 		isNews := a.toldIn == nil || a.toldIn == r.entered
 		return a.state == carriedOut && isNews && a.session() == wanted.session() && a.subject.looksLike(wanted.subject)
 	})
-	if repeats != nil {
+	// A step that is run for what it prints is of use again, as the agent has not seen that.
+	isForOutput := wanted.held == nil && wanted.step.Traits().Looks && !command.SendsWrite(wanted.step)
+	if repeats != nil && !isForOutput {
 		if wanted.held != nil {
 			wanted.held.Stop()
 		}
@@ -201,19 +203,23 @@ func (r *runner) withAnswers(step *command.Step, outcome command.Outcome) comman
 	}
 	var news output.Result
 	notices := r.approvals.takeOutcomes(step.Settings.Session, r.entered)
-	s := r.Sessions.Get(step.Settings.Session)
-	if s != nil {
-		notices = append(notices, s.TakeNotices()...)
-	}
 	for _, notice := range notices {
-		news = news.Aside("⚠ %s", notice)
+		news = news.Aside("⚠ %s", notice) // it follows every confirm, and must not spoil a step's data
 	}
-	if len(notices) > 0 {
+	if s := r.Sessions.Get(step.Settings.Session); s != nil {
+		for _, notice := range s.TakeNotices() {
+			news, notices = news.Say("⚠ %s", notice), append(notices, notice)
+		}
+		news = withBackground(news, s.TakeBackground())
+	}
+	if outcome.Failure != nil && len(outcome.Result.Data) == 0 && step.Settings.JSON && len(notices) > 0 {
+		// Programs count on such a failure having no data.
+		failure := *outcome.Failure
+		failure.Message += "; meanwhile, " + strings.Join(notices, "; ")
+		outcome.Failure = &failure
+	} else if len(notices) > 0 {
 		earlier, _ := output.Find[warningField](outcome.Result)
 		news = news.With(warningField{strings.TrimPrefix(earlier.Warning+"; "+strings.Join(notices, "; "), "; ")})
-	}
-	if s != nil {
-		news = withBackground(news, s.TakeBackground())
 	}
 	if outcome.Result.Printed {
 		r.Renderer(step.Settings).PrintAsides(news)
