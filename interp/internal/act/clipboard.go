@@ -68,7 +68,7 @@ func askOfClipboard(ctx context.Context, tab *session.Tab, request session.Clipb
 	if !tab.Session().Can(drivers.TrustedInput) {
 		return nil
 	}
-	EachFrame(ctx, tab.Top(), func(frame *session.Frame) bool {
+	tab.Top().Each(ctx, func(frame *session.Frame) bool {
 		if err = tab.Session().AskOfClipboard(ctx, frame, request); drivers.CodeOf(err) == codes.DocumentGone {
 			err = nil
 		}

@@ -71,21 +71,9 @@ func Sketch(ctx context.Context, tab *session.Tab, target locator.Target) (sketc
 	return sketch
 }
 
-// EachFrame visits a frame and the visible ones in it, until visit returns false.
-func EachFrame(ctx context.Context, frame *session.Frame, visit func(*session.Frame) bool) bool {
-	if !visit(frame) {
-		return false
-	}
-	owners, _ := inpage.Frames.Call(ctx, frame, nil)
-	return !slices.ContainsFunc(owners, func(owner inpage.Pinned) bool {
-		child, err := enter(ctx, pinnedIn(frame, owner))
-		return err == nil && !EachFrame(ctx, child, visit)
-	})
-}
-
 // ShowsText reports whether the selected frame, or one in it, shows the text.
 func (a *Actor) ShowsText(ctx context.Context, text string) bool {
-	return !EachFrame(ctx, a.Tab.Frame(), func(frame *session.Frame) bool {
+	return !a.Tab.Frame().Each(ctx, func(frame *session.Frame) bool {
 		shown, _ := inpage.ShowsText.Call(ctx, frame, inpage.Words{Text: text})
 		return !shown
 	})

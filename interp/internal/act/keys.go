@@ -190,7 +190,7 @@ func (a *Actor) InsertText(ctx context.Context, text string) error {
 func (a *Actor) AwaitEditing(ctx context.Context) bool {
 	a.returnToField(ctx)
 	return Retry(ctx, min(a.Patience/3, settle.Change), func() error {
-		unfocused := EachFrame(ctx, a.Tab.Top(), func(frame *session.Frame) bool {
+		unfocused := a.Tab.Top().Each(ctx, func(frame *session.Frame) bool {
 			editing, _ := inpage.Editing.Call(ctx, frame, nil)
 			return !editing
 		})

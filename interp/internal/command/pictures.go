@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
@@ -41,7 +40,7 @@ func (e *Env) PDF(ctx context.Context, page drivers.DevToolsPage) ([]byte, error
 func whileHidden[T any](ctx context.Context, e *Env, hide inpage.Function[T, inpage.None], hidden T,
 	capture func() ([]byte, error)) ([]byte, error) {
 	inEachFrame := func(argument T) (err error) {
-		act.EachFrame(ctx, e.Tab.Top(), func(frame *session.Frame) bool {
+		e.Tab.Top().Each(ctx, func(frame *session.Frame) bool {
 			_, failure := hide.Call(ctx, frame, argument)
 			err = cmp.Or(err, failure)
 			return true

@@ -120,7 +120,7 @@ func destinationsOf(ctx context.Context, env *command.Env, step *command.Step) [
 		}
 	}
 	var origins []string
-	act.EachFrame(ctx, env.Tab.Top(), func(frame *session.Frame) bool {
+	env.Tab.Top().Each(ctx, func(frame *session.Frame) bool {
 		origins = append(origins, originOf(ctx, frame))
 		return true
 	})

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
@@ -56,7 +55,7 @@ func inEveryFrame(ctx context.Context, env *command.Env, source string) (values 
 		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 		page, done, blocked := tab.Use(ctx)
 		if blocked == nil {
-			act.EachFrame(page, tab.Top(), func(frame *session.Frame) bool {
+			tab.Top().Each(page, func(frame *session.Frame) bool {
 				if value, err := frame.Evaluate(page, source); err == nil && tab == env.Tab {
 					values = append(values, string(value.JSON))
 				}

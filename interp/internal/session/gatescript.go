@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/settle"
-	"github.com/agentbrowser/agent-browser/snapshot"
 
 	_ "embed"
 )
@@ -37,17 +35,10 @@ func (t *Tab) runInFrames(ctx context.Context, source string) {
 	ctx, done, err := t.Use(ctx)
 	defer done()
 	if err == nil && t.Documents() > 0 {
-		t.top.runInAll(ctx, source)
-	}
-}
-
-func (f *Frame) runInAll(ctx context.Context, source string) {
-	_, _ = f.Evaluate(ctx, source)
-	owners, _ := inpage.Frames.Call(ctx, f, nil)
-	for _, owner := range owners {
-		if child, err := f.Enter(ctx, snapshot.Element{Frame: f, Document: owner.Document, Key: owner.Key}); err == nil {
-			child.(*Frame).runInAll(ctx, source)
-		}
+		t.top.Each(ctx, func(frame *Frame) bool {
+			_, _ = frame.Evaluate(ctx, source)
+			return true
+		})
 	}
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -82,6 +83,18 @@ type Frame struct {
 func (f *Frame) Enter(ctx context.Context, owner snapshot.Element) (snapshot.Frame, error) {
 	child, err := f.Child(ctx, owner.Key)
 	return &Frame{Frame: child, Parent: f, Owner: owner}, err
+}
+
+// Each visits the frame and the visible ones in it, until visit returns false.
+func (f *Frame) Each(ctx context.Context, visit func(*Frame) bool) bool {
+	if !visit(f) {
+		return false
+	}
+	owners, _ := inpage.Frames.Call(ctx, f, nil)
+	return !slices.ContainsFunc(owners, func(owner inpage.Pinned) bool {
+		child, err := f.Enter(ctx, snapshot.Element{Frame: f, Document: owner.Document, Key: owner.Key})
+		return err == nil && !child.(*Frame).Each(ctx, visit)
+	})
 }
 
 // Call implements drivers.Frame. The script is ours, so what it throws is no fault of the caller's.

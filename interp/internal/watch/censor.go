@@ -116,7 +116,7 @@ func placesOf(ctx context.Context, tab *session.Tab, secrets []string) (places [
 	if err != nil {
 		return nil, err
 	}
-	act.EachFrame(ctx, tab.Top(), func(frame *session.Frame) bool {
+	tab.Top().Each(ctx, func(frame *session.Frame) bool {
 		var boxes []drivers.Rect
 		boxes, err = inpage.SecretBoxes.Call(ctx, frame, inpage.Secrets{Secrets: tab.Session().SecretsForScript(secrets)})
 		for _, box := range boxes {

@@ -139,7 +139,7 @@ func (v *Viewer) press(ctx context.Context, s *session.Session, actor *act.Actor
 func (v *Viewer) typeUnseen(ctx context.Context, s *session.Session, tab *session.Tab, text string, enter func() error) error {
 	var field *inpage.PersonsField
 	var holder *session.Frame
-	act.EachFrame(ctx, tab.Top(), func(frame *session.Frame) bool {
+	tab.Top().Each(ctx, func(frame *session.Frame) bool {
 		field, _ = inpage.ConcealFocused.Call(ctx, frame, nil)
 		holder = frame
 		return field == nil
