@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
+	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 )
 
@@ -37,6 +38,8 @@ type Env struct {
 	Checks bool
 	// InScript is that of the step.
 	InScript bool
+	// OnWrites is what the step's own policy says of writes. WriteRule adds the session's.
+	OnWrites policy.Verdict
 	// Typed are the texts that the call has entered so far.
 	Typed []string
 

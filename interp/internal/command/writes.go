@@ -3,10 +3,13 @@ package command
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 )
@@ -21,6 +24,18 @@ type Sender interface {
 func SendsWrite(step *Step) bool {
 	sender, sends := step.Command.(Sender)
 	return sends && writes.IsWrite(sender.Request(""))
+}
+
+// WriteRule says what becomes of a request that the step sends by itself: the tighter of its own rule and its session's,
+// and whether the request is one that a rule is for.
+func (e *Env) WriteRule(request drivers.Request) (rule policy.Verdict, isWrite bool) {
+	rule, safe := e.OnWrites, writes.Addresses(e.Settings.SafeAddresses)
+	if s := e.Sessions.Get(e.Settings.Session); s != nil {
+		if ofSession, itsSafe := s.WriteRule(); ofSession != policy.Allow {
+			rule, safe = max(rule, ofSession), itsSafe
+		}
+	}
+	return rule, writes.IsWrite(request) && !safe.Has(request)
 }
 
 // ShownRequest is a request that has not been sent, with its credentials masked.
@@ -52,8 +67,8 @@ const (
 // SpellFields gives each field one indented line, and the empty ones one together. Their secrets must have been redacted.
 func SpellFields(fields []writes.Field) (lines []string) {
 	oneLine := func(text string) string {
-		if runes := []rune(text); len(runes) > maxValueLength {
-			text = fmt.Sprintf("%s… (%d characters in all)", string(runes[:maxValueLength]), len(runes))
+		if cut := shorten.To(text, maxValueLength); cut != text {
+			text = fmt.Sprintf("%s (%d characters in all)", cut, utf8.RuneCountInString(text))
 		}
 		return strings.NewReplacer("\r\n", `\n`, "\n", `\n`, "\r", `\n`).Replace(text)
 	}

@@ -30,7 +30,7 @@ func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool
 	if fresh || settings.GivenByCaller(&settings.IdleTimeout) {
 		s.IdleTimeout = settings.IdleTimeout
 	}
-	if err := cmp.Or(r.guardWrites(ctx, env), applyPreferences(env), applySetup(ctx, env, fresh)); err != nil {
+	if err := cmp.Or(guardWrites(ctx, env), applyPreferences(env), applySetup(ctx, env, fresh)); err != nil {
 		return nil, err
 	}
 	if omissions, err = logins.RestoreNamed(ctx, s, settings, fresh); err != nil {

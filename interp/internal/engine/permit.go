@@ -24,14 +24,21 @@ func (r *runner) permit(ctx context.Context, env *command.Env, step *command.Ste
 	if verdict == policy.Deny {
 		return result, drivers.Errorf(codes.PolicyDenied, "the action policy denies it").Try("do the task another way, or ask the operator")
 	}
-	if request, rule, writes := r.ownWrite(rules, step); writes {
-		shown := []command.ShownRequest{requests.Show(env, drivers.Outgoing{Request: request})}
-		if env.Scope.ReadOnly() {
-			return command.RefusedWrites(shown, session.OnlyReading)
-		} else if rule == policy.Deny {
-			return command.RefusedWrites(shown, session.Denied)
+	env.OnWrites = rules.OnWrites()
+	if request, sends := r.requestOf(step); sends {
+		rule, isWrite := env.WriteRule(request)
+		refuse := func(why session.Refusal) (output.Result, error) {
+			return command.RefusedWrites([]command.ShownRequest{requests.Show(env, drivers.Outgoing{Request: request})}, why)
 		}
-		verdict = max(verdict, rule)
+		switch {
+		case !isWrite:
+		case env.Scope.ReadOnly():
+			return refuse(session.OnlyReading)
+		case rule == policy.Deny:
+			return refuse(session.Denied)
+		default:
+			verdict = max(verdict, rule)
+		}
 	}
 	if verdict == policy.Allow || step.Confirmed {
 		return result, nil

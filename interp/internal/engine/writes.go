@@ -14,21 +14,16 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 )
 
 // guardWrites gives a session the step's rule on writes, if that is tighter than its own.
-func (r *runner) guardWrites(ctx context.Context, env *command.Env) error {
-	rules, err := policy.Load(env.Settings, r.table)
-	if err != nil {
-		return err
-	}
-	if rules.OnWrites() != policy.Allow {
+func guardWrites(ctx context.Context, env *command.Env) error {
+	if env.OnWrites != policy.Allow {
 		if err := env.Need(drivers.HoldingRequests); err != nil {
 			return err
 		}
 	}
-	return env.Session.GuardWrites(ctx, rules.OnWrites(), env.Settings.SafeAddresses)
+	return env.Session.GuardWrites(ctx, env.OnWrites, env.Settings.SafeAddresses)
 }
 
 // requestOf returns the request that a step sends by itself, and not through the browser.
@@ -42,21 +37,6 @@ func (r *runner) requestOf(step *command.Step) (request drivers.Request, sends b
 		page = s.Active().URL()
 	}
 	return sender.Request(page), true
-}
-
-// ownWrite is requestOf for a request that the session's gate would judge if it saw it, with the rule that holds for it.
-func (r *runner) ownWrite(rules policy.Policy, step *command.Step) (request drivers.Request, rule policy.Verdict, isWrite bool) {
-	request, sends := r.requestOf(step)
-	if !sends {
-		return request, policy.Allow, false
-	}
-	rule, safe := rules.OnWrites(), writes.Addresses(step.Settings.SafeAddresses)
-	if s := r.Sessions.Get(step.Settings.Session); s != nil {
-		if ofSession, itsSafe := s.WriteRule(); ofSession != policy.Allow {
-			rule, safe = max(rule, ofSession), itsSafe
-		}
-	}
-	return request, rule, writes.IsWrite(request) && !safe.Has(request)
 }
 
 // operatesPage is true of a step that does something in the page that is there, and so may make it write.

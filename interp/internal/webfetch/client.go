@@ -26,8 +26,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/interp/internal/command"
 	"github.com/agentbrowser/agent-browser/interp/internal/pdftext"
+	"github.com/agentbrowser/agent-browser/interp/internal/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/writes"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -77,20 +77,15 @@ func newFetcher(env *command.Env, secure bool) fetcher {
 
 // isGuarded reports whether a request is a write that a rule or a flow keeps from going unasked.
 func (f fetcher) isGuarded(request *http.Request) bool {
-	settings := f.env.Settings
-	hasRule, safe := settings.ReadOnly || f.env.Scope.ReadOnly(), writes.Addresses(settings.SafeAddresses)
-	if s := f.env.Sessions.Get(settings.Session); s != nil && s.GuardsWrites() {
-		_, safe = s.WriteRule()
-		hasRule = true
-	}
 	sent := drivers.Request{Method: request.Method, URL: request.URL.String(),
 		Headers: map[string]string{"Content-Type": request.Header.Get("Content-Type")}}
-	if hasRule && request.GetBody != nil {
+	if request.GetBody != nil {
 		reader, _ := request.GetBody()
 		body, _ := io.ReadAll(reader)
 		sent.Body = string(body)
 	}
-	return hasRule && writes.IsWrite(sent) && !safe.Has(sent)
+	rule, isWrite := f.env.WriteRule(sent)
+	return isWrite && (rule != policy.Allow || f.env.Scope.ReadOnly())
 }
 
 func (f fetcher) refuseWrite(request *http.Request) error {
