@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -158,6 +159,9 @@ func (r *runner) approve(ctx context.Context, a *approval) (output.Result, error
 	return outcome.Result.With(confirmedField{true}), nil
 }
 
+// beforeInput are the failures of a step whose element could not be used.
+var beforeInput = []drivers.Code{codes.StaleRef, codes.NotFound, codes.WrongElement, codes.NotVisible, codes.NotActionable, codes.Covered}
+
 // stateAfter tells an approval that may have had its effect from one that is known to have had none, and so may be asked for again.
 func stateAfter(a *approval, outcome command.Outcome) approvalState {
 	landed, isJudged := command.LandedIn(outcome.Result)
@@ -166,6 +170,8 @@ func stateAfter(a *approval, outcome command.Outcome) approvalState {
 	}
 	switch code := outcome.Failure.Code; {
 	case isJudged && !landed.MayHaveSaved:
+		return dropped
+	case !isJudged && slices.Contains(beforeInput, code):
 		return dropped
 	case a.held == nil && (code == codes.ConfirmationRequired || code == codes.PolicyDenied):
 		return dropped // the step's write has a question of its own
