@@ -100,9 +100,19 @@ func (r *runner) JudgeWrites(env *command.Env, unfinished bool) (output.Result, 
 	for _, request := range held.Requests {
 		a.shown = append(a.shown, requests.Show(env, request))
 	}
-	// With its tokens masked, a request that the page makes again reads the same.
-	a.subject = subject{text: command.SpellRequests(a.shown), digest: sha256.Sum256(output.Marshal(a.shown))}
+	a.subject = subject{text: command.SpellRequests(a.shown), digest: digestOf(a.shown)}
 	return r.ask(env, a)
+}
+
+// digestOf is the same for requests that a page makes again. Their tokens are masked, and their order is ignored, as a browser
+// does not keep it among requests that are sent together.
+func digestOf(shown []command.ShownRequest) [sha256.Size]byte {
+	var each []string
+	for _, request := range shown {
+		each = append(each, string(output.Marshal(request)))
+	}
+	slices.Sort(each)
+	return sha256.Sum256(output.Marshal(each))
 }
 
 // maxBackground is how many of a page's own writes a step lists.
