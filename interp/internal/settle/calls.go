@@ -110,7 +110,16 @@ func HiddenRefusal(sent drivers.Request, wasRedirected bool, body func() []byte)
 	return ""
 }
 
+// deniesSuccess reports whether an answer is a JSON object whose own ok or success is false.
+func deniesSuccess(body []byte) bool {
+	var answer struct{ OK, Success any }
+	return json.Unmarshal(body, &answer) == nil && (answer.OK == false || answer.Success == false)
+}
+
 func (c call) objectionIn(body []byte) (found *objection) {
+	if deniesSuccess(body) {
+		return &objection{why: "the site answered " + shorten.To(strings.Join(strings.Fields(string(body)), " "), 300)}
+	}
 	envelopes := envelopesIn(body)
 	for _, e := range envelopes {
 		switch isNull := func(member json.RawMessage) bool { return member == nil || string(member) == "null" }; {
