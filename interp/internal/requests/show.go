@@ -15,14 +15,13 @@ import (
 // Show spells a request for whoever is to judge it, with its credentials masked.
 func Show(env *command.Env, request drivers.Outgoing) command.ShownRequest {
 	fields := slices.Concat(writes.OtherMethods(request.Request), writes.Fields(request.Request))
-	return command.ShownRequest{Method: request.Method, URL: Address(env, request.URL), Fields: hiderOf(env).fields(fields),
+	hide := hiderOf(env)
+	return command.ShownRequest{Method: request.Method, URL: hide.address(request.URL), Fields: hide.fields(fields),
 		PartlyKnown: request.PartlyKnown}
 }
 
 // Address does so for an address.
-func Address(env *command.Env, address string) string {
-	return hiderOf(env).text(command.WithoutUser(address))
-}
+func Address(env *command.Env, address string) string { return hiderOf(env).address(address) }
 
 // Spell does so for an element that a step would act on, and the fields that go with it.
 func Spell(env *command.Env, subject inpage.Subject) []string {
@@ -76,6 +75,8 @@ func hiderOf(env *command.Env) hider {
 func (h hider) text(text string) string {
 	return h.spellings.Redact(h.secrets.Redact(Masking{}.Text(text)))
 }
+
+func (h hider) address(address string) string { return h.text(command.WithoutUser(address)) }
 
 func (h hider) fields(fields []writes.Field) []writes.Field {
 	shown := make([]writes.Field, len(fields))
