@@ -20,6 +20,7 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 )
 
@@ -69,6 +70,9 @@ func (s Secret) Fits(origin string) bool {
 
 // Store is the secrets of one installation.
 type Store struct{ Dir string }
+
+// StoreOf returns the store of an installation.
+func StoreOf(settings *config.Settings) Store { return Store{Dir: settings.DataDir()} }
 
 // envelope is the file: the secrets by name as JSON, under AES-256-GCM with the nonce in front.
 type envelope struct {

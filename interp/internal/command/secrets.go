@@ -12,7 +12,7 @@ import (
 )
 
 // Secrets is the user's store.
-func (e *Env) Secrets() secret.Store { return secret.Store{Dir: e.Settings.DataDir()} }
+func (e *Env) Secrets() secret.Store { return secret.StoreOf(e.Settings) }
 
 // NoSuchSecret is the error for a name that the store lacks.
 func NoSuchSecret(name string) error {

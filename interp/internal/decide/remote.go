@@ -59,7 +59,7 @@ func keyFor(settings *config.Settings, origin string) (string, error) {
 	if settings.DeciderSecret == "" {
 		return "", nil
 	}
-	all, err := secret.Store{Dir: settings.DataDir()}.All()
+	all, err := secret.StoreOf(settings).All()
 	if stored, known := all[settings.DeciderSecret]; err != nil || known && stored.Fits(origin) {
 		return stored.Value, err
 	}

@@ -46,7 +46,7 @@ func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool
 			return nil, err
 		}
 	}
-	file, err := logins.ReadState(path, settings.EncryptionKey, secret.Store{Dir: settings.DataDir()})
+	file, err := logins.ReadState(path, settings.EncryptionKey, secret.StoreOf(settings))
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (e *Engine) join(ofProgram, ofHost cli.Table) cli.Table {
 
 // Secrets returns what hides the user's stored secrets.
 func (e *Engine) Secrets(settings *config.Settings) *secret.Redactor {
-	return e.redactors.For(secret.Store{Dir: settings.DataDir()})
+	return e.redactors.For(secret.StoreOf(settings))
 }
 
 // Idle reports whether no session is open and no step awaits confirmation.

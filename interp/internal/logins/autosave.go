@@ -162,7 +162,7 @@ func (r *Restore) capture(ctx context.Context, s *session.Session) (file *state.
 func (r *Restore) write(s *session.Session, path, key string, file *state.File) error {
 	had := session.Extra[held](s)
 	had.note(file)
-	secrets := secret.Store{Dir: s.Settings.DataDir()}
+	secrets := secret.StoreOf(s.Settings)
 	// Another session of this name may have saved a login that this one never had.
 	if !modifiedAt(path).Equal(r.modified) {
 		if theirs, err := ReadState(path, key, secrets); err == nil {

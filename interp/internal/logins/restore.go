@@ -148,7 +148,7 @@ func (r *Restore) load(ctx context.Context, s *session.Session, report RestoreRe
 	if days := report.Settings.StateExpireDays; err == nil && days > 0 && time.Since(r.modified).Hours() > float64(24*days) {
 		return loaded, "expired", nil
 	}
-	file, err := ReadState(report.Path, key, secret.Store{Dir: report.Settings.DataDir()})
+	file, err := ReadState(report.Path, key, secret.StoreOf(report.Settings))
 	if err != nil {
 		return loaded, "failed", err
 	}

@@ -103,7 +103,7 @@ func (c *doctor) checkConfig(a *app) {
 		s.ContentBoundaries, s.MaxOutput,
 		either(s.AllowedDomains, "any"), either(s.ActionPolicy, "none"), either(s.ConfirmActions, "none"),
 		cmp.Or(s.Workspace, "none"), s.EncryptionKey != "")
-	if _, err := (secret.Store{Dir: s.DataDir()}).All(); err != nil {
+	if _, err := secret.StoreOf(s).All(); err != nil {
 		c.problem("secrets", "fail", err.Error(), "restore its key, or delete the file and set the secrets again", nil)
 	}
 }
