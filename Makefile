@@ -61,7 +61,7 @@ check:
 # One package at a time: the browsers want every core.
 test: lint
 	go test -race -p 1 -timeout 60m ./...
-	go test -run '^$$' -fuzz FuzzParse -fuzztime 20000x ./interp/internal/chain
+	go test -run '^$$' -fuzz FuzzParse -fuzztime 20000x ./interp/internal/contract/chain
 
 docs:
 	go test ./cmd/agent-browser -run TestGeneratedDocs -update

@@ -12,16 +12,16 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/audit"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands"
-	"github.com/agentbrowser/agent-browser/interp/internal/credentials"
-	"github.com/agentbrowser/agent-browser/interp/internal/dashboard"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/engine"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/report"
-	"github.com/agentbrowser/agent-browser/interp/internal/tracing"
-	"github.com/agentbrowser/agent-browser/interp/internal/watch"
+	"github.com/agentbrowser/agent-browser/interp/internal/engine/audit"
+	"github.com/agentbrowser/agent-browser/interp/internal/engine/leaks"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/tracing"
+	"github.com/agentbrowser/agent-browser/interp/internal/person/dashboard"
+	"github.com/agentbrowser/agent-browser/interp/internal/person/report"
+	"github.com/agentbrowser/agent-browser/interp/internal/person/watch"
 )
 
 // Interpreter runs commands in named sessions. It is safe for concurrent use.
@@ -29,7 +29,7 @@ type Interpreter struct {
 	engine      engine.Engine
 	audit       audit.Log
 	dashboard   dashboard.Dashboard
-	credentials credentials.Guard
+	credentials leaks.Guard
 	report      report.Reporter
 }
 
@@ -75,11 +75,11 @@ func (in *Interpreter) observers() engine.Observers {
 	return engine.Observers{
 		Refused: []func(*config.Settings){in.audit.RecordRefusal},
 		Failed:  []engine.FailureObserver{in.report.KeepFailure},
-		Asked: []command.Observer{
+		Asked: []contract.Observer{
 			in.audit.Observe, in.report.ObserveAsked, in.dashboard.Resume, in.dashboard.Observe, in.credentials.CheckFlags,
 		},
-		Prepared: []command.Observer{in.report.Observe, in.credentials.Observe},
-		InPage:   []command.Observer{in.dashboard.ObserveInPage, tracing.MarkStep, flow.Observe, flow.ObserveInto},
+		Prepared: []contract.Observer{in.report.Observe, in.credentials.Observe},
+		InPage:   []contract.Observer{in.dashboard.ObserveInPage, tracing.MarkStep, flow.Observe, flow.ObserveInto},
 	}
 }
 

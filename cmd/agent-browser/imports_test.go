@@ -3,7 +3,6 @@ package main_test
 import (
 	"cmp"
 	"os/exec"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,33 +22,13 @@ var allowedImports = map[string]string{
 	"cmd":               `.`,
 }
 
-// layers is the second: a package of interp/internal imports only those on the lines below its own.
-var layers = [][]string{
-	{"commands"},
-	{"commands/*", "engine"},
-	{"dashboard", "export", "task"},
-	{"task/stored"},
-	{"debugger", "flow"},
-	{"audit", "credentials", "extract", "form", "report", "requests", "scripting", "tracing", "watch", "webfetch"},
-	{"command"},
-	{"act", "har", "logins"},
-	{"session"},
-	{"settle"},
-	{"inpage", "session/logs"},
-	{"chain", "decide", "describe", "fake", "imagediff", "inbox", "jsvm", "locator", "markdown", "output", "pdftext", "policy",
-		"sourcemap", "tally", "video", "writes"},
-	{"amounts"},
-	{"spelling"},
-	{"quick"},
-}
+// layers is the second: the folders of interp/internal, each of which imports only those after it.
+var layers = []string{"quick", "commands", "engine", "person", "automate", "inspect", "page", "contract", "browser", "words", "rules"}
 
+// layerOf returns the place in layers of a package's folder, or -1.
 func layerOf(name string) int {
-	return slices.IndexFunc(layers, func(layer []string) bool {
-		return slices.ContainsFunc(layer, func(pattern string) bool {
-			matches, _ := path.Match(pattern, name)
-			return matches
-		})
-	})
+	folder, _, _ := strings.Cut(name, "/")
+	return slices.Index(layers, folder)
 }
 
 // ourImports lists the module's packages, each with those of the module that it imports.
@@ -83,7 +62,8 @@ func TestImportsKeepToTheArchitecture(t *testing.T) {
 		for _, name := range names {
 			lower, alsoLayered := strings.CutPrefix(name, "interp/internal/")
 			leavesFolder := !strings.HasPrefix(name+"/", top+"/")
-			if leavesFolder && !allowed.MatchString(name) || layered && alsoLayered && layerOf(lower) <= layerOf(upper) {
+			goesUp := layered && alsoLayered && layerOf(lower) < layerOf(upper)
+			if leavesFolder && !allowed.MatchString(name) || goesUp {
 				t.Errorf("%s imports %s", importer, name)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/interp/internal/commands/auth"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/debug"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/flows"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/interact"
@@ -13,7 +14,6 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/navigate"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/network"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/sessions"
-	"github.com/agentbrowser/agent-browser/interp/internal/commands/signin"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/tabs"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands/tasks"
 )
@@ -25,7 +25,7 @@ var All = sync.OnceValue(func() cli.Table {
 		look.Commands(),
 		interact.Commands(),
 		tabs.Commands(),
-		signin.Commands(),
+		auth.Commands(),
 		flows.Commands(),
 		tasks.Commands(),
 		network.Commands(),

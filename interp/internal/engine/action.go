@@ -9,21 +9,21 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
 // action is a step that acts, while it runs.
 type action struct {
-	env    *command.Env
-	step   *command.Step
-	traits command.Traits
+	env    *contract.Env
+	step   *contract.Step
+	traits contract.Traits
 	// tab is where it began, which a popup may replace as the step's.
 	tab   *session.Tab
 	mark  session.Mark
@@ -34,7 +34,7 @@ type action struct {
 }
 
 // runAction acts, waits for what the action set off, and gives the verdict. page ends early if a dialog opens.
-func runAction(ctx, page context.Context, env *command.Env, step *command.Step) (output.Result, error) {
+func runAction(ctx, page context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
 	a := &action{env: env, step: step, traits: step.Traits(), tab: env.Tab}
 	defer a.tab.KeepIfUnsaved(false)
 	if err := a.begin(page); err != nil {
@@ -104,7 +104,7 @@ func (a *action) begin(page context.Context) (err error) {
 
 // guardUnsaved keeps a navigation from leaving a page that says it has unsaved changes.
 func (a *action) guardUnsaved(page context.Context) error {
-	if leaver, leaves := a.step.Command.(command.Leaver); !leaves || leaver.LeavesAnyway() {
+	if leaver, leaves := a.step.Command.(contract.Leaver); !leaves || leaver.LeavesAnyway() {
 		a.tab.GiveUpChanges()
 		return nil
 	}
@@ -167,7 +167,7 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	}
 	warned := *failure
 	warned.Message += "; a request was sent, so the site may have saved it"
-	return result.With(command.Landed{Landed: true, MayHaveSaved: true}), &warned
+	return result.With(contract.Landed{Landed: true, MayHaveSaved: true}), &warned
 }
 
 // addWhatWasAsked adds what --response and --diff ask for.

@@ -9,10 +9,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/secret"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/logins"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 )
 
 // applied is what a session has taken from settings. A variable comes with every call, and must not undo
@@ -25,7 +25,7 @@ type applied struct {
 }
 
 // applySettings gives a session the settings that can change while it runs. It returns what was left out of saved states.
-func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool) (omissions []string, err error) {
+func (r *runner) applySettings(ctx context.Context, env *contract.Env, fresh bool) (omissions []string, err error) {
 	s, settings := env.Session, env.Settings
 	if fresh || settings.GivenByCaller(&settings.IdleTimeout) {
 		s.IdleTimeout = settings.IdleTimeout
@@ -57,7 +57,7 @@ func (r *runner) applySettings(ctx context.Context, env *command.Env, fresh bool
 	return append(omissions, loaded.Omissions()...), err
 }
 
-func applyPreferences(env *command.Env) (err error) {
+func applyPreferences(env *contract.Env) (err error) {
 	settings, have := env.Settings, session.Extra[applied](env.Session)
 	downloads := have.downloads
 	if settings.DownloadPath != "" {
@@ -84,7 +84,7 @@ func applyPreferences(env *command.Env) (err error) {
 	return nil
 }
 
-func applySetup(ctx context.Context, env *command.Env, fresh bool) error {
+func applySetup(ctx context.Context, env *contract.Env, fresh bool) error {
 	settings := env.Settings
 	have := session.Extra[applied](env.Session)
 	want := *have

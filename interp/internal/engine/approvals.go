@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 )
 
 // How long an approval may be waited for.
@@ -24,12 +24,12 @@ const maxApprovals = 100
 type approval struct {
 	id      string
 	expires time.Time
-	step    *command.Step
-	scope   command.Scope
+	step    *contract.Step
+	scope   contract.Scope
 	subject subject
 	// held is nil unless it is about writes. unfinished says that their step did not get to its end.
 	held       *session.Held
-	shown      []command.ShownRequest
+	shown      []contract.ShownRequest
 	unfinished bool
 
 	// The rest is guarded by the mutex of approvals.

@@ -10,20 +10,20 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // ask puts a question to the operator, and returns the failure of the step that needs the answer.
-func (r *runner) ask(env *command.Env, wanted *approval) (output.Result, error) {
+func (r *runner) ask(env *contract.Env, wanted *approval) (output.Result, error) {
 	// The agent wrote its call before it could know of an approval that this call tells of.
 	earlier, repeats := r.approvals.find(func(a *approval) bool {
 		isNews := a.toldIn == nil || a.toldIn == r.entered
 		return a.state == carriedOut && isNews && a.session() == wanted.session() && a.subject.looksLike(wanted.subject)
 	})
 	// A step that is run for what it prints is of use again, as the agent has not seen that.
-	isForOutput := wanted.held == nil && wanted.step.Traits().Looks && !command.SendsWrite(wanted.step)
+	isForOutput := wanted.held == nil && wanted.step.Traits().Looks && !contract.SendsWrite(wanted.step)
 	if repeats != nil && !isForOutput {
 		if wanted.held != nil {
 			wanted.held.Stop()
@@ -62,7 +62,7 @@ func (r *runner) question(a *approval) (output.Result, error) {
 }
 
 // offer puts an approval in the inbox.
-func (r *runner) offer(env *command.Env, a *approval) {
+func (r *runner) offer(env *contract.Env, a *approval) {
 	if a.step.Settings.ConfirmInteractive {
 		return
 	}
@@ -95,7 +95,7 @@ func (e *Engine) drop(a *approval, why string) (wasWaiting bool) {
 	return wasWaiting
 }
 
-// Resolve implements command.Runner.
+// Resolve implements contract.Runner.
 func (r *runner) Resolve(ctx context.Context, id string, approve bool) (output.Result, error) {
 	_, a := r.approvals.find(func(a *approval) bool { return a.id == id })
 	switch {
@@ -163,8 +163,8 @@ func (r *runner) approve(ctx context.Context, a *approval) (output.Result, error
 var beforeInput = []drivers.Code{codes.StaleRef, codes.NotFound, codes.WrongElement, codes.NotVisible, codes.NotActionable, codes.Covered}
 
 // stateAfter tells an approval that may have had its effect from one that is known to have had none, and so may be asked for again.
-func stateAfter(a *approval, outcome command.Outcome) approvalState {
-	landed, isJudged := command.LandedIn(outcome.Result)
+func stateAfter(a *approval, outcome contract.Outcome) approvalState {
+	landed, isJudged := contract.LandedIn(outcome.Result)
 	if outcome.Failure == nil {
 		return carriedOut
 	}
@@ -181,7 +181,7 @@ func stateAfter(a *approval, outcome command.Outcome) approvalState {
 
 // summaryOf spells a failure without the page's words.
 func summaryOf(result output.Result, err error) string {
-	failure := command.UsageFailure(err)
+	failure := contract.UsageFailure(err)
 	if needed, asks := output.Find[confirmationNeeded](result); asks {
 		return "that led to a new confirmation, " + needed.ConfirmationID
 	}
@@ -189,7 +189,7 @@ func summaryOf(result output.Result, err error) string {
 }
 
 // askOnTerminal returns nil for a person's yes.
-func (r *runner) askOnTerminal(env *command.Env, what, details string) error {
+func (r *runner) askOnTerminal(env *contract.Env, what, details string) error {
 	var question strings.Builder
 	for line := range strings.Lines(env.Redactor.Redact(details)) {
 		fmt.Fprintf(&question, "  %q\n", strings.TrimSpace(line)) // the page's text must not steer the terminal
@@ -203,7 +203,7 @@ func (r *runner) askOnTerminal(env *command.Env, what, details string) error {
 }
 
 // withAnswers adds to the outcome of a call's step what people have answered or done, and what the gate has stopped, since the last.
-func (r *runner) withAnswers(step *command.Step, outcome command.Outcome) command.Outcome {
+func (r *runner) withAnswers(step *contract.Step, outcome contract.Outcome) contract.Outcome {
 	if step.Spec.Outside || step.Traits().Audited {
 		return outcome // it is the operator's
 	}

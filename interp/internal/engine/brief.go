@@ -8,9 +8,9 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/policy"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
 // briefMaxOutput keeps one careless read from costing more than a whole job.
@@ -19,13 +19,13 @@ const briefMaxOutput = 12_000
 // briefCall is a call with --brief, which prints only at its end.
 type briefCall struct {
 	output.Brief
-	steps []*command.Step
+	steps []*contract.Step
 	// unseen is the last step that may have changed a page, unless a later one has looked.
-	unseen *command.Step
+	unseen *contract.Step
 	typed  []string
 }
 
-func (r *runner) runBriefly(ctx context.Context, steps []*command.Step, settings *config.Settings) *drivers.Error {
+func (r *runner) runBriefly(ctx context.Context, steps []*contract.Step, settings *config.Settings) *drivers.Error {
 	r.brief = &briefCall{steps: steps}
 	renderer := r.Renderer(settings)
 	for _, step := range steps {
@@ -65,7 +65,7 @@ func (r *runner) closeWithLook(ctx context.Context, settings *config.Settings) {
 }
 
 // note follows the steps of a call, those that scripts and flows run included.
-func (b *briefCall) note(step *command.Step, outcome command.Outcome) {
+func (b *briefCall) note(step *contract.Step, outcome contract.Outcome) {
 	if b == nil {
 		return
 	}
@@ -79,7 +79,7 @@ func (b *briefCall) note(step *command.Step, outcome command.Outcome) {
 	case failure != nil:
 		// Candidates or options tell the caller how to go on. Without them it needs to see the page.
 		isMissing := failure.Quote == "" && slices.Contains([]drivers.Code{codes.NotFound, codes.StaleRef}, failure.Code)
-		if _, landed := command.LandedIn(outcome.Result); isMissing || landed || failure.Code == codes.Covered {
+		if _, landed := contract.LandedIn(outcome.Result); isMissing || landed || failure.Code == codes.Covered {
 			b.unseen = step
 		}
 	case traits.Looks || step.Settings.Diff && traits.Acts:
@@ -90,7 +90,7 @@ func (b *briefCall) note(step *command.Step, outcome command.Outcome) {
 }
 
 // number says which of several steps one is.
-func (b *briefCall) number(step *command.Step) string {
+func (b *briefCall) number(step *contract.Step) string {
 	if index := slices.Index(b.steps, step); index >= 0 && len(b.steps) > 1 {
 		return fmt.Sprintf("step %d, ", index+1)
 	}

@@ -7,11 +7,11 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/logins"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/snapshot"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -21,7 +21,7 @@ const abandoned = "the tab began to load another page, but none came; the site m
 const dialogAdvice = "; answer with dialog accept [TEXT] or dialog dismiss"
 
 // describeEffects adds to an action's result what it caused, and moves to a tab that it opened.
-func describeEffects(ctx context.Context, env *command.Env, result output.Result,
+func describeEffects(ctx context.Context, env *contract.Env, result output.Result,
 	effects session.Aftermath, navigation bool) (_ output.Result, err error) {
 	opener := env.Tab
 	switch {
@@ -52,7 +52,7 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 		result = result.With(warningField{abandoned}).Say("⚠ %s", abandoned)
 	}
 	if effects.LeftUnsaved {
-		result = result.With(command.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
+		result = result.With(contract.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
 	}
 	if effects.NewDocument && effects.Status >= 400 {
 		result = result.With(statusField{effects.Status}).Say("⚠ HTTP %d", effects.Status)
@@ -84,7 +84,7 @@ func describeEffects(ctx context.Context, env *command.Env, result output.Result
 }
 
 // describeChanges adds what --diff asks for. The action has happened, so a page that cannot be read is only noted.
-func describeChanges(ctx context.Context, env *command.Env, result output.Result, before *snapshot.Tree, restless bool) output.Result {
+func describeChanges(ctx context.Context, env *contract.Env, result output.Result, before *snapshot.Tree, restless bool) output.Result {
 	ctx, done, _ := env.Tab.Use(ctx)
 	defer done()
 	after, err := env.CaptureUnasked(ctx, before.Rescan())
@@ -98,10 +98,10 @@ func describeChanges(ctx context.Context, env *command.Env, result output.Result
 	}
 	if !after.SameDocument(before) {
 		printed := env.Tab.Refs.Print(after, snapshot.View{Interactive: true, Limit: env.Limit(result)})
-		result = command.WithNotice(result.With(snapshotField{printed.Text}).Quote(printed.Text), printed)
-		result = command.WithGaps(result, env.PageGaps(act.Gaps(ctx, env.Tab.Top())), false)
+		result = contract.WithNotice(result.With(snapshotField{printed.Text}).Quote(printed.Text), printed)
+		result = contract.WithGaps(result, env.PageGaps(act.Gaps(ctx, env.Tab.Top())), false)
 	} else if changes := changesSince(ctx, env, before, after, env.Limit(result)); changes.Text != "" {
-		result = command.WithNotice(result.With(changesField{changes.Text}).Quote(changes.Text), changes)
+		result = contract.WithNotice(result.With(changesField{changes.Text}).Quote(changes.Text), changes)
 	} else {
 		result = result.With(changesField{""}).Say("✓ Done; nothing on the page changed")
 	}
@@ -111,12 +111,12 @@ func describeChanges(ctx context.Context, env *command.Env, result output.Result
 	return result
 }
 
-func changesSince(ctx context.Context, env *command.Env, before, after *snapshot.Tree, limit int) snapshot.Printed {
+func changesSince(ctx context.Context, env *contract.Env, before, after *snapshot.Tree, limit int) snapshot.Printed {
 	return env.WithLooks(env.Tab.Refs.Changes(before, after, snapshot.View{Limit: limit}), env.Actor().ChangedLooks(ctx, act.BeforeAction))
 }
 
 // checkRestore runs the --restore-check flags on the first page after a restore.
-func checkRestore(ctx context.Context, env *command.Env) error {
+func checkRestore(ctx context.Context, env *contract.Env) error {
 	s := env.Session
 	report := logins.RestoreOf(s).Report()
 	if !report.Unchecked || state.OriginOf(env.Tab.URL()) == "" {

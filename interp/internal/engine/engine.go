@@ -15,9 +15,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/internal/secret"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
 )
 
 // Engine holds what outlives a call. It is safe for concurrent use.
@@ -26,7 +26,7 @@ type Engine struct {
 	Drivers   []drivers.Driver
 	Sessions  session.Manager
 	Inbox     inbox.Inbox
-	Dashboard command.Dashboard
+	Dashboard contract.Dashboard
 
 	redactors secret.Redactors
 	approvals approvals

@@ -8,9 +8,9 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/logins"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 )
 
 const launchTimeout = 45 * time.Second
@@ -54,7 +54,7 @@ func (e *entered) drop(name string) {
 
 // enterSession finds or starts the step's session, and applies the settings that a running one can take.
 // wasThere is the session of that name when the step began to wait for its turn.
-func (r *runner) enterSession(ctx context.Context, env *command.Env, step *command.Step,
+func (r *runner) enterSession(ctx context.Context, env *contract.Env, step *contract.Step,
 	wasThere *session.Session) (notices []string, err error) {
 	settings, traits := step.Settings, step.Traits()
 	if r.entered.wasStopped(&r.Sessions, settings.Session) {

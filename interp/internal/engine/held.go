@@ -8,15 +8,15 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 // meetHeld keeps a step from acting in a tab whose writes wait for an answer, so that what was asked about stays so.
 // A step that leaves the page drops them.
-func (r *runner) meetHeld(env *command.Env, step *command.Step) (output.Result, error) {
+func (r *runner) meetHeld(env *contract.Env, step *contract.Step) (output.Result, error) {
 	traits := step.Traits()
 	_, a := r.approvals.find(func(a *approval) bool { return a.state == waiting && a.held != nil && a.held.Tab == env.Tab })
 	switch {
@@ -25,7 +25,7 @@ func (r *runner) meetHeld(env *command.Env, step *command.Step) (output.Result, 
 		env.Tab.StopHeld("its page was left")
 	case operatesPage(step) || drivers.CodeOf(env.Tab.Obstacle()) == codes.ConfirmationRequired:
 		result, err := r.question(a)
-		failure := command.UsageFailure(err)
+		failure := contract.UsageFailure(err)
 		failure.Message = "it has not run. From an earlier step, " + failure.Message
 		return result, failure
 	}
@@ -39,26 +39,26 @@ func (e *Engine) dropHeld(held *session.Held, why string) {
 }
 
 // cause is the latest step that could make a session's pages write.
-type cause struct{ step *command.Step }
+type cause struct{ step *contract.Step }
 
-func (r *runner) lastStepIn(env *command.Env) *command.Step {
+func (r *runner) lastStepIn(env *contract.Env) *contract.Step {
 	if step := session.Extra[cause](env.Tab.Session()).step; step != nil {
 		return step
 	}
-	return command.PageStep(env.Settings, "open", locator.Target{}, nil)
+	return contract.PageStep(env.Settings, "open", locator.Target{}, nil)
 }
 
 // release is the action that sends approved writes, so that what comes of them is waited for and judged as ever.
 type release struct {
-	command.Answer
+	contract.Answer
 	approval *approval
 }
 
-func releaseStep(a *approval) *command.Step {
-	return &command.Step{Spec: &cli.Spec{Name: "send"}, Command: &release{approval: a}, Settings: a.step.Settings, Words: []string{"send"}}
+func releaseStep(a *approval) *contract.Step {
+	return &contract.Step{Spec: &cli.Spec{Name: "send"}, Command: &release{approval: a}, Settings: a.step.Settings, Words: []string{"send"}}
 }
 
-func (c *release) Run(context.Context, *command.Env) (result output.Result, err error) {
+func (c *release) Run(context.Context, *contract.Env) (result output.Result, err error) {
 	if !c.approval.held.LetGo() {
 		return result, drivers.Errorf(codes.WrongState, "the page has just given the request up, so it was not sent").Try("run the step again")
 	}
@@ -74,7 +74,7 @@ func (c *release) Run(context.Context, *command.Env) (result output.Result, err 
 }
 
 // answerOnTerminal asks at once about the writes at which a step has stopped, and goes on with the answer.
-func (r *runner) answerOnTerminal(ctx context.Context, step *command.Step, outcome command.Outcome) command.Outcome {
+func (r *runner) answerOnTerminal(ctx context.Context, step *contract.Step, outcome contract.Outcome) contract.Outcome {
 	for step.Settings.ConfirmInteractive && outcome.Failure != nil {
 		needed, _ := output.Find[confirmationNeeded](outcome.Result)
 		_, a := r.approvals.find(func(a *approval) bool { return a.id == needed.ConfirmationID && a.state == waiting })
@@ -91,7 +91,7 @@ func (r *runner) answerOnTerminal(ctx context.Context, step *command.Step, outco
 		}
 		r.approvals.takeOutcomes(a.session(), new(entered)) // the step's own outcome says it
 		if outcome.Result, outcome.Failure = result, nil; err != nil {
-			outcome.Failure = command.UsageFailure(err)
+			outcome.Failure = contract.UsageFailure(err)
 		}
 	}
 	return outcome

@@ -6,7 +6,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 )
 
 // Observers are told of steps, each list at its own moment.
@@ -16,15 +16,15 @@ type Observers struct {
 	// Failed hears of a failure that no step's observers do: that of a call which could not be planned, or a verdict after the last step.
 	Failed []FailureObserver
 	// Asked hears of every step, also one that the policy then denies.
-	Asked []command.Observer
+	Asked []contract.Observer
 	// Prepared hears of a step that is permitted, once its session has started. Its time is not the step's.
-	Prepared []command.Observer
+	Prepared []contract.Observer
 	// InPage hears of a step of a started session just before it runs, within its time, while its targets are still there.
-	InPage []command.Observer
+	InPage []contract.Observer
 }
 
 // FailureObserver is told what has failed. An error from it is shown as a warning.
-type FailureObserver func(env *command.Env, what string, failure *drivers.Error) error
+type FailureObserver func(env *contract.Env, what string, failure *drivers.Error) error
 
 // tellUnplanned is tellFailed for a call that no step came of. If its command was not understood, settings is nil.
 func (r *runner) tellUnplanned(settings *config.Settings, err error) {
@@ -34,23 +34,23 @@ func (r *runner) tellUnplanned(settings *config.Settings, err error) {
 		}
 	}
 	if settings != nil && !r.host.CheckOnly {
-		r.tellFailed(settings, "call", command.UsageFailure(err))
+		r.tellFailed(settings, "call", contract.UsageFailure(err))
 	}
 }
 
 func (r *runner) tellFailed(settings *config.Settings, what string, failure *drivers.Error) {
-	env := &command.Env{Settings: settings, Host: r.host, Runner: r, Redactor: r.redactor(settings), Sessions: &r.Sessions}
+	env := &contract.Env{Settings: settings, Host: r.host, Runner: r, Redactor: r.redactor(settings), Sessions: &r.Sessions}
 	for _, observer := range r.observers.Failed {
 		warnOf(env, observer(env, what, failure))
 	}
 }
 
 // observe tells observers that a step begins. ended tells those that were reached how it ended, and warns of their faults.
-func observe(ctx context.Context, observers []command.Observer, env *command.Env,
-	step *command.Step) (ended func(command.Outcome), err error) {
-	var endings []command.Ending
+func observe(ctx context.Context, observers []contract.Observer, env *contract.Env,
+	step *contract.Step) (ended func(contract.Outcome), err error) {
+	var endings []contract.Ending
 	for _, observer := range observers {
-		var ending command.Ending
+		var ending contract.Ending
 		if ending, err = observer(ctx, env, step); err != nil {
 			break
 		}
@@ -58,14 +58,14 @@ func observe(ctx context.Context, observers []command.Observer, env *command.Env
 			endings = append(endings, ending)
 		}
 	}
-	return func(outcome command.Outcome) {
+	return func(outcome contract.Outcome) {
 		for _, ending := range slices.Backward(endings) {
 			warnOf(env, ending(outcome))
 		}
 	}, err
 }
 
-func warnOf(env *command.Env, err error) {
+func warnOf(env *contract.Env, err error) {
 	if err != nil {
 		env.Runner.Renderer(env.Settings).Warn(err.Error())
 	}

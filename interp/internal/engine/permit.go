@@ -7,18 +7,18 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/policy"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
 // permit applies the policy. A step that must be confirmed fails, as it has not happened; result then names it.
-func (r *runner) permit(ctx context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
+func (r *runner) permit(ctx context.Context, env *contract.Env, step *contract.Step) (result output.Result, err error) {
 	rules, err := policy.Load(step.Settings, r.table)
 	if err != nil {
-		return result, command.UsageFailure(err)
+		return result, contract.UsageFailure(err)
 	}
 	verdict := r.judge(rules, step)
 	if verdict == policy.Deny {
@@ -28,7 +28,7 @@ func (r *runner) permit(ctx context.Context, env *command.Env, step *command.Ste
 	if request, sends := r.requestOf(step); sends {
 		rule, isWrite := env.WriteRule(request)
 		refuse := func(why session.Refusal) (output.Result, error) {
-			return command.RefusedWrites([]command.ShownRequest{requests.Show(env, drivers.Outgoing{Request: request})}, why)
+			return contract.RefusedWrites([]contract.ShownRequest{requests.Show(env, drivers.Outgoing{Request: request})}, why)
 		}
 		switch {
 		case !isWrite:
@@ -62,7 +62,7 @@ func (r *runner) permit(ctx context.Context, env *command.Env, step *command.Ste
 }
 
 // judge rules on a step by its own name and effects, and by the names of the commands whose work it does.
-func (r *runner) judge(rules policy.Policy, step *command.Step) policy.Verdict {
+func (r *runner) judge(rules policy.Policy, step *contract.Step) policy.Verdict {
 	if len(rules) == 0 {
 		return policy.Allow
 	}
@@ -70,7 +70,7 @@ func (r *runner) judge(rules policy.Policy, step *command.Step) policy.Verdict {
 	if step.Shorthand != nil {
 		verdict = max(verdict, rules.Judge(step.Shorthand, nil))
 	}
-	if composite, ok := step.Command.(command.Composite); ok {
+	if composite, ok := step.Command.(contract.Composite); ok {
 		for _, name := range composite.AlsoDoes() {
 			spec, _ := r.table.Find([]string{name})
 			verdict = max(verdict, rules.JudgeName(spec))
@@ -80,7 +80,7 @@ func (r *runner) judge(rules policy.Policy, step *command.Step) policy.Verdict {
 }
 
 // effectsOfFlags is what a step's flags do to its session.
-func effectsOfFlags(step *command.Step) (effects []cli.Effect) {
+func effectsOfFlags(step *contract.Step) (effects []cli.Effect) {
 	if !step.Traits().StartsBrowser {
 		return nil
 	}

@@ -12,24 +12,24 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/secret"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // personPatience is how long a step waits for a person to hand its session back, unless --timeout is given.
 const personPatience = 5 * time.Minute
 
-// Deputy implements command.Runner.
-func (r *runner) Deputy(settings *config.Settings) command.Deputy {
+// Deputy implements contract.Runner.
+func (r *runner) Deputy(settings *config.Settings) contract.Deputy {
 	kept := r.apart()
 	return func(ctx context.Context, words ...string) (output.Result, error) {
 		own := kept.apart()
 		defer own.release()
 		step, _, err := own.parseStep(words)
 		if err != nil {
-			return output.Result{}, command.UsageFailure(err)
+			return output.Result{}, contract.UsageFailure(err)
 		}
 		step.Settings, step.Confirmed = settings, true
 		outcome := own.execute(ctx, step, limitOf(step, 0))
@@ -41,7 +41,7 @@ func (r *runner) Deputy(settings *config.Settings) command.Deputy {
 }
 
 // awaitPerson holds a step for as long as a person has paused or taken over its session.
-func (r *runner) awaitPerson(ctx context.Context, step *command.Step) (end func(), err error) {
+func (r *runner) awaitPerson(ctx context.Context, step *contract.Step) (end func(), err error) {
 	s, settings := r.Sessions.Get(step.Settings.Session), step.Settings
 	if s == nil || !step.Traits().StartsBrowser {
 		return func() {}, nil
@@ -54,7 +54,7 @@ func (r *runner) awaitPerson(ctx context.Context, step *command.Step) (end func(
 	defer unbind()
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errHeld)
 	defer cancel()
-	_, waits := step.Command.(command.Waiter)
+	_, waits := step.Command.(contract.Waiter)
 	if end, err = s.BeginStep(ctx, waits && !step.Traits().Acts); errors.Is(err, errHeld) {
 		err = drivers.Errorf(codes.Paused, "it has not run, as the person has paused or taken over the session").
 			Try("ask them to hand it back in the dashboard, then run it again")
@@ -70,7 +70,7 @@ func (r *runner) redactor(settings *config.Settings) *secret.Redactor {
 	if s := r.Sessions.Latest(settings.Session); s != nil {
 		more = s.Typed()
 	}
-	if token := r.Dashboard.Token(); token != "" && (&command.Env{Settings: settings, Host: r.host, Sessions: &r.Sessions}).Guarded() {
+	if token := r.Dashboard.Token(); token != "" && (&contract.Env{Settings: settings, Host: r.host, Sessions: &r.Sessions}).Guarded() {
 		more = append(more, token)
 	}
 	return r.Secrets(settings).With(more...)

@@ -12,13 +12,13 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/policy"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
 // planCall turns a call into steps, checking all of them before any runs.
-func (r *runner) planCall() (steps []*command.Step, settings *config.Settings, err error) {
+func (r *runner) planCall() (steps []*contract.Step, settings *config.Settings, err error) {
 	split := config.SplitCommandLine
 	if r.call.Command != "" {
 		split = config.TakeLeadingFlags
@@ -48,7 +48,7 @@ func (r *runner) planCall() (steps []*command.Step, settings *config.Settings, e
 		if step.Settings, err = config.Load(r.call.Dir, r.call.Env, append(flags, own...)); err != nil {
 			return nil, nil, err
 		}
-		return []*command.Step{step}, step.Settings, r.check(step, append(flags, own...))
+		return []*contract.Step{step}, step.Settings, r.check(step, append(flags, own...))
 	}
 	if settings, err = config.Load(r.call.Dir, r.call.Env, flags); err != nil {
 		return nil, nil, err
@@ -63,9 +63,9 @@ func (r *runner) planCall() (steps []*command.Step, settings *config.Settings, e
 	return steps, settings, err
 }
 
-// Plan implements command.Runner.
-func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*command.Step, error) {
-	steps := make([]*command.Step, len(parsed))
+// Plan implements contract.Runner.
+func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*contract.Step, error) {
+	steps := make([]*contract.Step, len(parsed))
 	for i, source := range parsed {
 		words := source.Words
 		if len(words) > 1 && words[0] == "agent-browser" {
@@ -73,7 +73,7 @@ func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*comman
 		}
 		flags, words, err := config.TakeLeadingFlags(words, r.table.IsVerb)
 		if err != nil {
-			return nil, command.UsageFailure(err)
+			return nil, contract.UsageFailure(err)
 		}
 		step, own, err := r.parseStep(words)
 		if err == nil {
@@ -86,7 +86,7 @@ func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*comman
 			err = r.check(step, append(flags, own...))
 		}
 		if err != nil {
-			failure := command.UsageFailure(err)
+			failure := contract.UsageFailure(err)
 			if len(parsed) > 1 {
 				failure.Message = fmt.Sprintf("step %d: %s; nothing ran", i+1, failure.Message)
 			}
@@ -98,7 +98,7 @@ func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*comman
 }
 
 // parseStep reads one command, and returns it with the global flags that stood among its arguments.
-func (r *runner) parseStep(words []string) (*command.Step, []config.Flag, error) {
+func (r *runner) parseStep(words []string) (*contract.Step, []config.Flag, error) {
 	switch {
 	case len(words) == 0:
 		return nil, nil, &cli.UsageError{Message: "a step has flags but no command", Hint: "help"}
@@ -133,7 +133,7 @@ func (r *runner) parseStep(words []string) (*command.Step, []config.Flag, error)
 		return nil, nil, err
 	}
 	flags := append(between, parsed.Globals...)
-	if shorthand, ok := parsed.Command.(command.Shorthand); ok {
+	if shorthand, ok := parsed.Command.(contract.Shorthand); ok {
 		if words, err = shorthand.Expand(); err != nil {
 			return nil, nil, err
 		}
@@ -143,11 +143,11 @@ func (r *runner) parseStep(words []string) (*command.Step, []config.Flag, error)
 		}
 		return step, append(flags, added...), err
 	}
-	step := &command.Step{Spec: spec, Words: parsed.Words}
-	if step.Command, _ = parsed.Command.(command.Command); step.Command == nil {
+	step := &contract.Step{Spec: spec, Words: parsed.Words}
+	if step.Command, _ = parsed.Command.(contract.Command); step.Command == nil {
 		return nil, nil, outsideOnly(spec)
 	}
-	if seeker, ok := step.Command.(command.Seeker); ok {
+	if seeker, ok := step.Command.(contract.Seeker); ok {
 		for _, target := range step.Targets() {
 			target.Purpose = string(seeker.Seeks())
 		}
@@ -160,7 +160,7 @@ func outsideOnly(spec *cli.Spec) error {
 		Try("put it outside, as a call of its own: agent-browser %s", spec.Name)
 }
 
-func (r *runner) checkInside(step *command.Step, outer *config.Settings) error {
+func (r *runner) checkInside(step *contract.Step, outer *config.Settings) error {
 	if step.Spec.Outside {
 		return outsideOnly(step.Spec)
 	}
@@ -171,7 +171,7 @@ func (r *runner) checkInside(step *command.Step, outer *config.Settings) error {
 }
 
 // check refuses a flag that was given to this step and means nothing to it, and a policy that cannot be read.
-func (r *runner) check(step *command.Step, flags []config.Flag) error {
+func (r *runner) check(step *contract.Step, flags []config.Flag) error {
 	for _, flag := range flags {
 		switch field, traits := flag.Field, step.Traits(); {
 		case field.Is("acting") && traits.HoldsSession && !traits.Acts:

@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/agentbrowser/agent-browser/interp/internal/command"
+import "github.com/agentbrowser/agent-browser/interp/internal/contract"
 
 // These are the JSON that steps print. A released field may not be removed or renamed.
 
@@ -55,10 +55,10 @@ type settledField struct {
 }
 
 type confirmationNeeded struct {
-	Action               string                 `json:"action"`
-	ConfirmationID       string                 `json:"confirmation_id"`
-	ConfirmationRequired bool                   `json:"confirmation_required"`
-	Requests             []command.ShownRequest `json:"requests,omitempty"`
+	Action               string                  `json:"action"`
+	ConfirmationID       string                  `json:"confirmation_id"`
+	ConfirmationRequired bool                    `json:"confirmation_required"`
+	Requests             []contract.ShownRequest `json:"requests,omitempty"`
 }
 
 type stoppedWritesField struct {

@@ -14,12 +14,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// runner is one call. It implements command.Runner.
+// runner is one call. It implements contract.Runner.
 type runner struct {
 	*Engine
 	call      Call
@@ -44,15 +44,15 @@ func (r *runner) release() {
 	}
 }
 
-// Fork implements command.Runner.
-func (r *runner) Fork() (command.Runner, func()) {
+// Fork implements contract.Runner.
+func (r *runner) Fork() (contract.Runner, func()) {
 	forked := *r
 	forked.held, forked.acted, forked.brief = map[string]func(){}, map[string]bool{}, nil
 	return &forked, forked.release
 }
 
-// Detach implements command.Runner.
-func (r *runner) Detach() (command.Runner, func()) {
+// Detach implements contract.Runner.
+func (r *runner) Detach() (contract.Runner, func()) {
 	r.release()
 	clear(r.held)
 	detached := r.apart()
@@ -68,7 +68,7 @@ func (r *runner) apart() *runner {
 	return &own
 }
 
-// Commands implements command.Runner.
+// Commands implements contract.Runner.
 func (r *runner) Commands() cli.Table { return r.table }
 
 func (r *runner) runCall(ctx context.Context) *drivers.Error {
@@ -91,14 +91,14 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	if len(settings.ProjectWarnings) > 0 {
 		renderer.WarnQuoting("Parts of agent-browser.json were passed over", strings.Join(settings.ProjectWarnings, "\n"))
 	}
-	if fault := settings.ProjectFault; err == nil && fault != nil && slices.ContainsFunc(steps, func(step *command.Step) bool {
+	if fault := settings.ProjectFault; err == nil && fault != nil && slices.ContainsFunc(steps, func(step *contract.Step) bool {
 		return !step.Traits().Closes
 	}) {
 		err = drivers.Errorf(codes.Usage, "cannot use the config file agent-browser.json; nothing ran").Quoting(shorten.To(fault.Error(), 500)).
 			Try("correct that file, or run from another folder")
 	}
 	if err != nil {
-		failure := command.UsageFailure(err)
+		failure := contract.UsageFailure(err)
 		if failure.Code == codes.NotAllowed && !r.host.CheckOnly && settings.Home() != "" {
 			for _, refused := range r.observers.Refused {
 				refused(settings)
@@ -110,19 +110,19 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	if r.host.CheckOnly {
 		return nil
 	}
-	if slices.ContainsFunc(steps, func(step *command.Step) bool { return step.Settings.Brief && !step.Settings.JSON }) {
+	if slices.ContainsFunc(steps, func(step *contract.Step) bool { return step.Settings.Brief && !step.Settings.JSON }) {
 		return r.runBriefly(ctx, steps, settings)
 	}
 	return r.runAll(ctx, steps, r.Print, true)
 }
 
-// Run implements command.Runner.
-func (r *runner) Run(ctx context.Context, steps []*command.Step, report func(*command.Step, command.Outcome)) *drivers.Error {
+// Run implements contract.Runner.
+func (r *runner) Run(ctx context.Context, steps []*contract.Step, report func(*contract.Step, contract.Outcome)) *drivers.Error {
 	return r.runAll(ctx, steps, report, false)
 }
 
 // runAll is Run. With isCall the steps are a whole call's, so the last to succeed answers for all that they began.
-func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(*command.Step, command.Outcome),
+func (r *runner) runAll(ctx context.Context, steps []*contract.Step, report func(*contract.Step, contract.Outcome),
 	isCall bool) (status *drivers.Error) {
 	var spent time.Duration
 	for i, step := range steps {
@@ -131,7 +131,7 @@ func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(
 		}
 		limit := limitOf(step, spent)
 		outcome := r.execute(ctx, step, limit)
-		if _, asked := step.Command.(command.Waiter); !asked {
+		if _, asked := step.Command.(contract.Waiter); !asked {
 			spent += outcome.Took
 		}
 		if isCall && outcome.Failure == nil && !slices.ContainsFunc(steps[i+1:], followsSuccess) {
@@ -155,9 +155,9 @@ func (r *runner) runAll(ctx context.Context, steps []*command.Step, report func(
 	return status
 }
 
-func followsSuccess(step *command.Step) bool { return step.When != chain.IfFailed }
+func followsSuccess(step *contract.Step) bool { return step.When != chain.IfFailed }
 
-// Renderer implements command.Runner.
+// Renderer implements contract.Runner.
 func (r *runner) Renderer(settings *config.Settings) output.Renderer {
 	return output.Renderer{
 		Stdout: r.call.Stdout, Stderr: r.call.Stderr, Settings: settings, Colour: r.host.Colour,
@@ -165,8 +165,8 @@ func (r *runner) Renderer(settings *config.Settings) output.Renderer {
 	}
 }
 
-// Print implements command.Runner.
-func (r *runner) Print(step *command.Step, outcome command.Outcome) {
+// Print implements contract.Runner.
+func (r *runner) Print(step *contract.Step, outcome contract.Outcome) {
 	var name string
 	if outcome.Failure != nil {
 		name = step.Describe()
@@ -182,7 +182,7 @@ func (r *runner) Print(step *command.Step, outcome command.Outcome) {
 	renderer.Print(name, outcome.Result, outcome.Failure)
 }
 
-// Unsupported implements command.Runner.
+// Unsupported implements contract.Runner.
 func (r *runner) Unsupported(driver drivers.Driver, ability drivers.Ability) error {
 	failure := drivers.Errorf(codes.Unsupported, "this browser, on the %s driver, lacks %s", driver.Name(), ability)
 	for _, other := range r.Drivers {

@@ -8,14 +8,14 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
 )
 
 // awaitEarlierSteps lets the page finish what a step must not cut off or come before. It fails if that was a save, and was refused.
-func awaitEarlierSteps(ctx context.Context, env *command.Env, step *command.Step) (output.Result, error) {
+func awaitEarlierSteps(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
 	tab, moment := env.Tab, momentBefore(ctx, env, step)
 	documents := tab.Documents()
 	if tab.Await(ctx, moment); !step.Traits().ReplacesPage && (tab.Loading() || tab.Documents() != documents) {
@@ -28,10 +28,10 @@ func awaitEarlierSteps(ctx context.Context, env *command.Env, step *command.Step
 	return env.WithEarlierVerdict(ctx, output.Result{}, tab.Verdict(settle.Taking{}), "it has not run. In an earlier step, ")
 }
 
-func momentBefore(ctx context.Context, env *command.Env, step *command.Step) settle.Moment {
+func momentBefore(ctx context.Context, env *contract.Env, step *contract.Step) settle.Moment {
 	traits := step.Traits()
-	_, mayLeave := step.Command.(command.Leaver)
-	awaiter, awaits := step.Command.(command.Awaiter)
+	_, mayLeave := step.Command.(contract.Leaver)
+	awaiter, awaits := step.Command.(contract.Awaiter)
 	switch {
 	case traits.ReplacesPage:
 		return settle.BeforeLeaving
@@ -50,7 +50,7 @@ func momentBefore(ctx context.Context, env *command.Env, step *command.Step) set
 }
 
 // finishCall adds to a call's last step what is still to come of its actions, as no later step would tell of that.
-func (r *runner) finishCall(ctx context.Context, step *command.Step, outcome command.Outcome) command.Outcome {
+func (r *runner) finishCall(ctx context.Context, step *contract.Step, outcome contract.Outcome) contract.Outcome {
 	for _, name := range slices.Sorted(maps.Keys(r.held)) {
 		s := r.Sessions.Get(name)
 		if s == nil || s.Active() == nil || !r.acted[name] || s.Active().Input.Button != "" || outcome.Failure != nil {
@@ -60,13 +60,13 @@ func (r *runner) finishCall(ctx context.Context, step *command.Step, outcome com
 		env.Session, env.Tab = s, s.Active()
 		result, err := r.finishSession(ctx, env, outcome.Result)
 		if outcome.Result = result; err != nil {
-			outcome.Failure = command.UsageFailure(err)
+			outcome.Failure = contract.UsageFailure(err)
 		}
 	}
 	return outcome
 }
 
-func (r *runner) finishSession(ctx context.Context, env *command.Env, sofar output.Result) (output.Result, error) {
+func (r *runner) finishSession(ctx context.Context, env *contract.Env, sofar output.Result) (output.Result, error) {
 	ctx, unbind := env.Session.Bind(ctx)
 	defer unbind()
 	ctx, cancel := context.WithTimeout(ctx, env.Settings.Timeout)
@@ -83,8 +83,8 @@ func (r *runner) finishSession(ctx context.Context, env *command.Env, sofar outp
 	return late, err
 }
 
-// DescribeException implements command.Runner.
-func (*runner) DescribeException(ctx context.Context, env *command.Env, thrown drivers.PageError) string {
+// DescribeException implements contract.Runner.
+func (*runner) DescribeException(ctx context.Context, env *contract.Env, thrown drivers.PageError) string {
 	headline, _, _ := strings.Cut(thrown.Text, "\n    at ")
 	headline = shorten.To(strings.Join(strings.Fields(headline), " "), 500)
 	sites := debugger.SitesOf(thrown.Text)

@@ -11,10 +11,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/watchdog"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/logins"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // limit is the time that a step may take; ofChain says that its command string has less left than a step's.
@@ -23,9 +23,9 @@ type limit struct {
 	unbounded, ofChain bool
 }
 
-func limitOf(step *command.Step, spent time.Duration) limit {
+func limitOf(step *contract.Step, spent time.Duration) limit {
 	settings := step.Settings
-	if waiter, ok := step.Command.(command.Waiter); ok {
+	if waiter, ok := step.Command.(contract.Waiter); ok {
 		asked := waiter.Waits(settings)
 		return limit{Duration: asked, unbounded: asked == 0}
 	}
@@ -36,10 +36,10 @@ func limitOf(step *command.Step, spent time.Duration) limit {
 	return limit{Duration: min(left, settings.Timeout), ofChain: left < settings.Timeout}
 }
 
-func (r *runner) newEnv(ctx context.Context, step *command.Step) *command.Env {
-	env := &command.Env{
+func (r *runner) newEnv(ctx context.Context, step *contract.Step) *contract.Env {
+	env := &contract.Env{
 		InScript: step.InScript,
-		Settings: step.Settings, Host: r.host, Scope: command.ScopeOf(ctx), Stdin: r.call.Stdin, Runner: r,
+		Settings: step.Settings, Host: r.host, Scope: contract.ScopeOf(ctx), Stdin: r.call.Stdin, Runner: r,
 		Redactor: r.redactor(step.Settings), Sessions: &r.Sessions, Inbox: &r.Inbox, Dashboard: r.Dashboard,
 	}
 	if env.Guarded() {
@@ -55,7 +55,7 @@ func (r *runner) newEnv(ctx context.Context, step *command.Step) *command.Env {
 }
 
 // execute is the one way in which a step runs.
-func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (outcome command.Outcome) {
+func (r *runner) execute(ctx context.Context, step *contract.Step, limit limit) (outcome contract.Outcome) {
 	env := r.newEnv(ctx, step)
 	began := time.Now()
 	answered, err := observe(ctx, r.observers.Asked, env, step)
@@ -95,7 +95,7 @@ func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (
 		notices, err = r.prepare(ctx, env, step, wasThere)
 	}
 	if err != nil {
-		return command.Outcome{Result: result, Failure: r.classify(ctx, env, err, limit)}
+		return contract.Outcome{Result: result, Failure: r.classify(ctx, env, err, limit)}
 	}
 
 	began = time.Now()
@@ -103,7 +103,7 @@ func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (
 	if err == nil {
 		result, err = r.runWithin(ctx, env, step, limit)
 	}
-	outcome = command.Outcome{Result: result, Failure: r.classify(ctx, env, err, limit)}
+	outcome = contract.Outcome{Result: result, Failure: r.classify(ctx, env, err, limit)}
 	for _, notice := range notices {
 		outcome.Result = outcome.Result.With(warningField{strings.Join(notices, "; ")}).Say("⚠ %s", notice)
 	}
@@ -117,7 +117,7 @@ func (r *runner) execute(ctx context.Context, step *command.Step, limit limit) (
 }
 
 // prepare starts the step's session, and returns what the agent has yet to be told of it.
-func (r *runner) prepare(ctx context.Context, env *command.Env, step *command.Step, wasThere *session.Session) ([]string, error) {
+func (r *runner) prepare(ctx context.Context, env *contract.Env, step *contract.Step, wasThere *session.Session) ([]string, error) {
 	// A short --timeout is meant for the page, not for a launch.
 	ctx, cancel := context.WithTimeoutCause(ctx, max(step.Settings.Timeout, launchTimeout),
 		drivers.Errorf(codes.LaunchFailed, "the browser did not start or answer in time").Try("agent-browser doctor"))
@@ -148,7 +148,7 @@ func (r *runner) hold(ctx context.Context, settings *config.Settings) error {
 	return err
 }
 
-func (r *runner) runWithin(ctx context.Context, env *command.Env, step *command.Step, limit limit) (output.Result, error) {
+func (r *runner) runWithin(ctx context.Context, env *contract.Env, step *contract.Step, limit limit) (output.Result, error) {
 	if !limit.unbounded {
 		if limit.Duration <= 0 {
 			return output.Result{}, context.DeadlineExceeded
@@ -171,7 +171,7 @@ func (r *runner) runWithin(ctx context.Context, env *command.Env, step *command.
 	return result, err
 }
 
-func (r *runner) classify(ctx context.Context, env *command.Env, err error, limit limit) *drivers.Error {
+func (r *runner) classify(ctx context.Context, env *contract.Env, err error, limit limit) *drivers.Error {
 	if err == nil {
 		return nil
 	}

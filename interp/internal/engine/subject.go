@@ -8,12 +8,12 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -41,7 +41,7 @@ func (s subject) equals(other subject) bool {
 	return s.looksLike(other) && s.page == other.page && keys(s) == keys(other)
 }
 
-func (r *runner) pageState(step *command.Step) string {
+func (r *runner) pageState(step *contract.Step) string {
 	s := r.Sessions.Get(step.Settings.Session)
 	if s == nil || s.Active() == nil || step.Traits().ReplacesPage {
 		return ""
@@ -50,7 +50,7 @@ func (r *runner) pageState(step *command.Step) string {
 }
 
 // subjectOf looks at what a step would act on now. It fails as the step would if its target is not there.
-func (r *runner) subjectOf(ctx context.Context, env *command.Env, step *command.Step) (found subject, err error) {
+func (r *runner) subjectOf(ctx context.Context, env *contract.Env, step *contract.Step) (found subject, err error) {
 	var lines, unshown []string
 	s, traits := r.Sessions.Get(step.Settings.Session), step.Traits()
 	hasTab := s != nil && s.Active() != nil && s.Lost() == nil
@@ -78,12 +78,12 @@ func (r *runner) subjectOf(ctx context.Context, env *command.Env, step *command.
 }
 
 // describeTargets reads each of a step's targets or, if it has none, what has the focus.
-func (r *runner) describeTargets(ctx context.Context, step *command.Step) (elements []snapshot.Element, all []inpage.Subject, err error) {
+func (r *runner) describeTargets(ctx context.Context, step *contract.Step) (elements []snapshot.Element, all []inpage.Subject, err error) {
 	targets, about := step.Targets(), locator.Target{}
 	if len(targets) > 0 {
 		about = *targets[0]
 	}
-	read := func(ctx context.Context, env *command.Env) error {
+	read := func(ctx context.Context, env *contract.Env) error {
 		if len(targets) == 0 {
 			focused, err := inpage.FocusedSubject.Call(ctx, env.Tab.Frame(), nil)
 			all = append(all, focused)
@@ -102,7 +102,7 @@ func (r *runner) describeTargets(ctx context.Context, step *command.Step) (eleme
 		}
 		return nil
 	}
-	looking := command.PageStep(step.Settings, "approval", about, read)
+	looking := contract.PageStep(step.Settings, "approval", about, read)
 	if failure := r.execute(ctx, looking, limitOf(looking, 0)).Failure; failure != nil {
 		return nil, nil, failure
 	}
@@ -122,7 +122,7 @@ func (r *runner) bind(ctx context.Context, a *approval) (output.Result, error) {
 	}
 	if !now.equals(a.subject) {
 		result, err := r.ask(env, &approval{step: a.step, scope: a.scope, subject: now})
-		failure := command.UsageFailure(err)
+		failure := contract.UsageFailure(err)
 		failure.Message = "what it would act on has changed since it was asked for; " + failure.Message
 		return result, failure
 	}
@@ -130,7 +130,7 @@ func (r *runner) bind(ctx context.Context, a *approval) (output.Result, error) {
 	return output.Result{}, nil
 }
 
-func (s subject) pin(step *command.Step) {
+func (s subject) pin(step *contract.Step) {
 	for i, element := range s.elements {
 		step.Targets()[i].Element = &element
 	}

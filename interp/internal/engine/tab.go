@@ -7,14 +7,14 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // runInTab runs a step of a started session, with what its kind needs before and after it.
-func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.Step) (result output.Result, err error) {
+func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract.Step) (result output.Result, err error) {
 	traits := step.Traits()
 	callsPage := traits.UsesPage && !traits.AnswersDialog
 	if result, err = r.meetHeld(env, step); err != nil {
@@ -67,7 +67,7 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 	if result = env.WithDeciderFailure(earlier.Then(result)); err == nil {
 		result = env.WithPicks(result)
 	}
-	outcome := command.Outcome{Result: result}
+	outcome := contract.Outcome{Result: result}
 	if err != nil {
 		outcome.Failure = drivers.Errorf(cmp.Or(drivers.CodeOf(err), codes.Failed), "%v", err)
 	}
@@ -82,7 +82,7 @@ func (r *runner) runInTab(ctx context.Context, env *command.Env, step *command.S
 const maxDismissals = 3
 
 // reviveTab makes sure that a navigation has a tab that can be navigated.
-func reviveTab(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func reviveTab(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	tab := env.Tab
 	for tries := 0; tries == 0 || tries < maxDismissals && drivers.CodeOf(err) == codes.DialogOpen; tries++ {
 		// One that cannot be dismissed has closed meanwhile, or else shows again below.

@@ -10,14 +10,14 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/policy"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
 // guardWrites gives a session the step's rule on writes, if that is tighter than its own.
-func guardWrites(ctx context.Context, env *command.Env) error {
+func guardWrites(ctx context.Context, env *contract.Env) error {
 	if env.OnWrites != policy.Allow {
 		if err := env.Need(drivers.HoldingRequests); err != nil {
 			return err
@@ -27,8 +27,8 @@ func guardWrites(ctx context.Context, env *command.Env) error {
 }
 
 // requestOf returns the request that a step sends by itself, and not through the browser.
-func (r *runner) requestOf(step *command.Step) (request drivers.Request, sends bool) {
-	sender, sends := step.Command.(command.Sender)
+func (r *runner) requestOf(step *contract.Step) (request drivers.Request, sends bool) {
+	sender, sends := step.Command.(contract.Sender)
 	if !sends {
 		return request, false
 	}
@@ -40,7 +40,7 @@ func (r *runner) requestOf(step *command.Step) (request drivers.Request, sends b
 }
 
 // operatesPage is true of a step that does something in the page that is there, and so may make it write.
-func operatesPage(step *command.Step) bool {
+func operatesPage(step *contract.Step) bool {
 	traits := step.Traits()
 	return traits.UsesPage && !traits.Opens &&
 		(traits.Acts || slices.ContainsFunc(step.Effects(), func(e cli.Effect) bool { return e == cli.Interact || e == cli.Eval }))
@@ -48,7 +48,7 @@ func operatesPage(step *command.Step) bool {
 
 // keepToReading refuses a page's writes from the first step that acts in it and may only read. That holds until the page is left, or
 // until a step that may write acts in it. A page that is only opened may send what it likes, as many fetch their content by POST.
-func keepToReading(ctx context.Context, env *command.Env, step *command.Step) error {
+func keepToReading(ctx context.Context, env *contract.Env, step *contract.Step) error {
 	isReading, traits := env.Scope.ReadOnly(), step.Traits()
 	if !isReading || traits.Opens {
 		env.Session.EndReading()
@@ -65,7 +65,7 @@ func keepToReading(ctx context.Context, env *command.Env, step *command.Step) er
 }
 
 // runCommand runs a step's command. The writes of one that sends no input, such as a script, are its own all the same.
-func runCommand(ctx context.Context, env *command.Env, step *command.Step) (output.Result, error) {
+func runCommand(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
 	if traits := step.Traits(); operatesPage(step) && !traits.SendsInput && !traits.ReplacesPage {
 		defer env.Tab.ClaimWrites(ctx)()
 	}
@@ -73,7 +73,7 @@ func runCommand(ctx context.Context, env *command.Env, step *command.Step) (outp
 }
 
 // withOwnWrites gives a step that is no action, and so has no verdict, the gate's.
-func (r *runner) withOwnWrites(env *command.Env, step *command.Step, result output.Result, err error) (output.Result, error) {
+func (r *runner) withOwnWrites(env *contract.Env, step *contract.Step, result output.Result, err error) (output.Result, error) {
 	if code := drivers.CodeOf(err); operatesPage(step) || code == codes.ConfirmationRequired || code == codes.GuardRefused {
 		if stopped, refusal := r.JudgeWrites(env, true); refusal != nil {
 			return result.Then(stopped), refusal
@@ -82,15 +82,15 @@ func (r *runner) withOwnWrites(env *command.Env, step *command.Step, result outp
 	return result, err
 }
 
-// JudgeWrites implements command.Runner.
-func (r *runner) JudgeWrites(env *command.Env, unfinished bool) (output.Result, error) {
+// JudgeWrites implements contract.Runner.
+func (r *runner) JudgeWrites(env *contract.Env, unfinished bool) (output.Result, error) {
 	s := env.Tab.Session()
 	if refused := s.TakeRefused(); len(refused) > 0 {
-		var shown []command.ShownRequest
+		var shown []contract.ShownRequest
 		for _, write := range refused {
 			shown = append(shown, requests.Show(env, write.Outgoing))
 		}
-		return command.RefusedWrites(shown, refused[0].Why)
+		return contract.RefusedWrites(shown, refused[0].Why)
 	}
 	held := s.TakeHeld(r.dropHeld)
 	if held == nil {
@@ -100,13 +100,13 @@ func (r *runner) JudgeWrites(env *command.Env, unfinished bool) (output.Result, 
 	for _, request := range held.Requests {
 		a.shown = append(a.shown, requests.Show(env, request))
 	}
-	a.subject = subject{text: command.SpellRequests(a.shown), digest: digestOf(a.shown)}
+	a.subject = subject{text: contract.SpellRequests(a.shown), digest: digestOf(a.shown)}
 	return r.ask(env, a)
 }
 
 // digestOf is the same for requests that a page makes again. Their tokens are masked, and their order is ignored, as a browser
 // does not keep it among requests that are sent together.
-func digestOf(shown []command.ShownRequest) [sha256.Size]byte {
+func digestOf(shown []contract.ShownRequest) [sha256.Size]byte {
 	var each []string
 	for _, request := range shown {
 		each = append(each, string(output.Marshal(request)))

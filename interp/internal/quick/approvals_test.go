@@ -11,7 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/interp"
-	"github.com/agentbrowser/agent-browser/interp/internal/fake"
+	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
 type holdingBrowser struct{ *fake.Browser }

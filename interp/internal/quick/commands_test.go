@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 )
 
 func TestInputThatActionsSend(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/fake"
+	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
 func TestOperatorsAndExitStatus(t *testing.T) {

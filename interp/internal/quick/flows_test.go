@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/commands"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func TestAFlowIsRecordedReplayedAndExported(t *testing.T) {

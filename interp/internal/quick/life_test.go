@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/fake"
+	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
 func TestACloseStopsAChainAndServesTheCallBehindIt(t *testing.T) {

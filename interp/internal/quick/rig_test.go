@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/interp"
-	"github.com/agentbrowser/agent-browser/interp/internal/fake"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
 type rig struct {

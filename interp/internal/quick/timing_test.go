@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/fake"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
 func TestAnActionWaitsForItsElementAndThenGivesTheLastReason(t *testing.T) {

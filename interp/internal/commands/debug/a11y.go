@@ -12,10 +12,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -26,7 +26,7 @@ func a11yCommands() cli.Table {
 }
 
 type audit struct {
-	command.Reading
+	contract.Reading
 	URL      string   `arg:"" optional:"" url:""`
 	Tags     []string `help:"Only the rules with these tags"`
 	Selector string   `short:"s" placeholder:"CSS" help:"Only this part of the page"`
@@ -39,7 +39,7 @@ const (
 	maxShownNodes = 3
 )
 
-func (c *audit) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *audit) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if err := env.Need(drivers.Debugging); err != nil {
 		return output.Result{}, err
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 )
 
 func breakpointCommands() cli.Table {
@@ -34,7 +34,7 @@ func breakpointCommands() cli.Table {
 }
 
 // withDebugger runs a command that needs the tab's debugger.
-func withDebugger(ctx context.Context, env *command.Env, run func(*debugger.Debugger) (output.Result, error)) (output.Result, error) {
+func withDebugger(ctx context.Context, env *contract.Env, run func(*debugger.Debugger) (output.Result, error)) (output.Result, error) {
 	_, release, blocked := env.Tab.Use(ctx)
 	if release(); blocked != nil && drivers.CodeOf(blocked) != codes.AtBreakpoint {
 		return output.Result{}, blocked
@@ -48,7 +48,7 @@ func withDebugger(ctx context.Context, env *command.Env, run func(*debugger.Debu
 }
 
 type addBreakpoint struct {
-	command.InSession
+	contract.InSession
 	Place     string `arg:"" optional:"" name:"file:line"`
 	Request   string `placeholder:"PART" help:"Where a script sends a request with this in its URL"`
 	Function  string `placeholder:"NAME" help:"At the start of this function"`
@@ -66,7 +66,7 @@ func (c *addBreakpoint) Validate() error {
 	return nil
 }
 
-func (c *addBreakpoint) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *addBreakpoint) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (_ output.Result, err error) {
 		if c.If != "" {
 			d.ReadMaps(ctx, env)
@@ -101,12 +101,12 @@ func (c *addBreakpoint) Run(ctx context.Context, env *command.Env) (output.Resul
 }
 
 type showStack struct {
-	command.InSession
+	contract.InSession
 	Frame *uint8 `placeholder:"N" help:"The variables of this frame, instead of the first three's"`
 	requests.Masking
 }
 
-func (c *showStack) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showStack) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		frames, err := d.Stack(ctx, env, c.Frame, c.Masking)
 		if err != nil {
@@ -124,13 +124,13 @@ func (c *showStack) Run(ctx context.Context, env *command.Env) (output.Result, e
 }
 
 type evalPaused struct {
-	command.InSession
+	contract.InSession
 	Expression []string `arg:"" code:""`
 	Frame      uint8    `placeholder:"N" help:"In this frame of debug stack"`
 	requests.Masking
 }
 
-func (c *evalPaused) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *evalPaused) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		value, err := d.Evaluate(ctx, env, int(c.Frame), strings.Join(c.Expression, " "))
 		if err != nil {
@@ -140,7 +140,7 @@ func (c *evalPaused) Run(ctx context.Context, env *command.Env) (output.Result, 
 	})
 }
 
-func proceed(ctx context.Context, env *command.Env, method string) (output.Result, error) {
+func proceed(ctx context.Context, env *contract.Env, method string) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		if err := d.Proceed(ctx, env, method); err != nil {
 			return output.Result{}, err
@@ -153,26 +153,26 @@ func proceed(ctx context.Context, env *command.Env, method string) (output.Resul
 }
 
 type step struct {
-	command.InSession
+	contract.InSession
 	How string `arg:"" optional:"" enum:"over,into,out" default:"over" name:"over|into|out"`
 }
 
-func (c *step) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *step) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return proceed(ctx, env, map[string]string{"over": "stepOver", "into": "stepInto", "out": "stepOut"}[c.How])
 }
 
-type resume struct{ command.InSession }
+type resume struct{ contract.InSession }
 
-func (resume) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (resume) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return proceed(ctx, env, "resume")
 }
 
 type clearBreakpoints struct {
-	command.InSession
+	contract.InSession
 	ID uint16 `arg:"" optional:"" name:"id"`
 }
 
-func (c *clearBreakpoints) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *clearBreakpoints) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		removed, err := d.Clear(ctx, int(c.ID))
 		if err == nil && removed == 0 && c.ID != 0 {

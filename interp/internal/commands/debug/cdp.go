@@ -10,9 +10,9 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func cdpCommands() cli.Table {
@@ -27,13 +27,13 @@ func cdpCommands() cli.Table {
 	}
 }
 
-func confined(env *command.Env, s *session.Session) bool {
+func confined(env *contract.Env, s *session.Session) bool {
 	return env.Settings.Confined() || len(s.Allowlist()) > 0 || s.GuardsWrites() || env.Scope.InFlow()
 }
 
 type rawCall struct {
-	command.Action
-	command.Scripted
+	contract.Action
+	contract.Scripted
 	Method string `arg:""`
 	JSON   string `arg:"" name:"json" default:"{}" code:""`
 }
@@ -69,7 +69,7 @@ func (c *rawCall) reachesOtherSessions() bool {
 		slices.Contains([]string{"Browser.close", "Browser.crash", "Browser.crashGpuProcess", "Browser.executeBrowserCommand"}, c.Method)
 }
 
-func (c *rawCall) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *rawCall) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	page, err := env.DevTools(drivers.RawCDP)
 	if err != nil {
 		return output.Result{}, err
@@ -89,9 +89,9 @@ func (c *rawCall) Run(ctx context.Context, env *command.Env) (output.Result, err
 	return output.Quote(resultField{reply}, output.ReadableJSON(reply)), nil
 }
 
-type cdpAddress struct{ command.Offline }
+type cdpAddress struct{ contract.Offline }
 
-func (cdpAddress) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (cdpAddress) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if env.Session = env.Sessions.Get(env.Settings.Session); env.Session == nil || env.Session.Browser() == nil {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "the session has not started").Try("open first")
 	}
@@ -99,7 +99,7 @@ func (cdpAddress) Run(ctx context.Context, env *command.Env) (output.Result, err
 		return output.Result{}, drivers.Errorf(codes.GuardRefused, "the address would give full control of the browser, past every guard").
 			Try("cdp METHOD")
 	}
-	browser, err := command.BrowserAs[drivers.Addressable](env, drivers.CDPAddress)
+	browser, err := contract.BrowserAs[drivers.Addressable](env, drivers.CDPAddress)
 	if err != nil {
 		return output.Result{}, err
 	}

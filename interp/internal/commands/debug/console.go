@@ -9,10 +9,10 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
 )
 
 func consoleCommands() cli.Table {
@@ -28,13 +28,13 @@ func consoleCommands() cli.Table {
 }
 
 type pageLog struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	Clear bool `help:"Forget them instead"`
 }
 
 // checkVisits keeps the logs from a flow if the session has been at other sites, as an entry does not say whose it is.
-func checkVisits(env *command.Env) error {
+func checkVisits(env *contract.Env) error {
 	for _, origin := range env.Session.Visited() {
 		if !env.Scope.Reaches(origin) {
 			return drivers.Errorf(codes.GuardRefused, "the log holds messages of sites that the flow does not declare").
@@ -46,7 +46,7 @@ func checkVisits(env *command.Env) error {
 
 type showConsole struct{ pageLog }
 
-func (c *showConsole) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *showConsole) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	if err := checkVisits(env); err != nil {
 		return output.Result{}, err
 	}
@@ -63,7 +63,7 @@ const maxMapped = 50
 
 type showErrors struct{ pageLog }
 
-func (c *showErrors) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showErrors) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if err := checkVisits(env); err != nil {
 		return output.Result{}, err
 	}
@@ -89,13 +89,13 @@ func (l pageLog) result(data any, lines []string) output.Result {
 }
 
 type vitals struct {
-	command.Reading
+	contract.Reading
 	URL string `arg:"" optional:"" url:""`
 }
 
 func (c *vitals) MoreEffects() []cli.Effect { return cli.EffectIf(c.URL != "", cli.Navigate) }
 
-func (c *vitals) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *vitals) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.URL != "" {
 		if err := env.Load(ctx, c.URL); err != nil {
 			return output.Result{}, err

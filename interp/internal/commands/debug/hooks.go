@@ -13,11 +13,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 )
 
 func hookCommands() cli.Table {
@@ -32,7 +32,7 @@ func hookCommands() cli.Table {
 }
 
 type addHook struct {
-	command.InSession
+	contract.InSession
 	Path  string `arg:""`
 	Later bool   `help:"Keep it although this page has no such function"`
 }
@@ -44,7 +44,7 @@ func (c *addHook) Validate() error {
 	return nil
 }
 
-func (c *addHook) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *addHook) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	hooks := session.Extra[debugger.Hooks](env.Session)
 	if index := slices.IndexFunc(hooks.List, func(hook debugger.Hook) bool { return hook.Path == c.Path }); index >= 0 {
 		return output.Done(hooks.List[index]), nil
@@ -63,7 +63,7 @@ func (c *addHook) Run(ctx context.Context, env *command.Env) (output.Result, err
 }
 
 type showHookLog struct {
-	command.InSession
+	contract.InSession
 	Grep  string `placeholder:"TEXT" help:"Only calls with this text"`
 	Last  uint16 `default:"20" placeholder:"N" help:"So many calls (default 20)"`
 	Clear bool   `help:"Forget them instead"`
@@ -72,7 +72,7 @@ type showHookLog struct {
 
 const maxCallers = 3
 
-func (c *showHookLog) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showHookLog) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	calls, dropped := debugger.HookCalls(env, c.Clear)
 	if c.Clear {
 		return output.Done(clearedField{true}), nil
@@ -111,9 +111,9 @@ func (c *showHookLog) Run(ctx context.Context, env *command.Env) (output.Result,
 	return result, nil
 }
 
-type listHooks struct{ command.InSession }
+type listHooks struct{ contract.InSession }
 
-func (listHooks) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (listHooks) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	hooks, lines := append([]debugger.Hook{}, session.Extra[debugger.Hooks](env.Session).List...), []string{}
 	for _, hook := range hooks {
 		lines = append(lines, hook.Path)
@@ -122,11 +122,11 @@ func (listHooks) Run(_ context.Context, env *command.Env) (output.Result, error)
 }
 
 type removeHook struct {
-	command.InSession
+	contract.InSession
 	Path string `arg:"" optional:""`
 }
 
-func (c *removeHook) Run(ctx context.Context, env *command.Env) (_ output.Result, err error) {
+func (c *removeHook) Run(ctx context.Context, env *contract.Env) (_ output.Result, err error) {
 	hooks, removed := session.Extra[debugger.Hooks](env.Session), 0
 	for _, hook := range slices.Clone(hooks.List) {
 		if c.Path == "" || c.Path == hook.Path {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
 )
 
 // These are the JSON that the commands print. A released field may not be removed or renamed.

@@ -12,11 +12,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 )
 
 func scriptCommands() cli.Table {
@@ -38,9 +38,9 @@ const maxListed = 30
 
 func isLibrary(name string) bool { return strings.Contains(name, "node_modules/") }
 
-type listScripts struct{ command.InSession }
+type listScripts struct{ contract.InSession }
 
-func (listScripts) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (listScripts) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		scripts, lines := []scriptEntry{}, []string{}
 		for code := range d.Codes(ctx, env) {
@@ -67,7 +67,7 @@ type asServed struct {
 }
 
 type searchScripts struct {
-	command.InSession
+	contract.InSession
 	Text string `arg:""`
 	asServed
 }
@@ -86,7 +86,7 @@ func (c *searchScripts) Validate() error {
 	return err
 }
 
-func (c *searchScripts) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *searchScripts) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	pattern, _ := c.pattern()
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		places, lines, more := []debugger.Place{}, []string{}, 0
@@ -117,13 +117,13 @@ func (c *searchScripts) Run(ctx context.Context, env *command.Env) (output.Resul
 }
 
 type showSource struct {
-	command.InSession
+	contract.InSession
 	Place string `arg:"" name:"file[:line[:column]]"`
 	Lines uint16 `default:"30" placeholder:"N" help:"So many lines (default 30)"`
 	asServed
 }
 
-func (c *showSource) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showSource) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		file, at, err := d.Find(ctx, env, c.Place, c.Served)
 		if err != nil {
@@ -142,13 +142,13 @@ func (c *showSource) Run(ctx context.Context, env *command.Env) (output.Result, 
 const patchMark = "patch "
 
 type patchScript struct {
-	command.InSession
+	contract.InSession
 	File string `arg:""`
 	Old  string `arg:""`
 	New  string `arg:"" code:""`
 }
 
-func (c *patchScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *patchScript) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		file, _, err := d.Find(ctx, env, c.File, false)
 		if err != nil {
@@ -181,11 +181,11 @@ func (c *patchScript) Run(ctx context.Context, env *command.Env) (output.Result,
 }
 
 type unpatchScript struct {
-	command.InSession
+	contract.InSession
 	File string `arg:"" optional:""`
 }
 
-func (c *unpatchScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *unpatchScript) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	routes := env.Session.Setup().Routes
 	kept := slices.DeleteFunc(slices.Clone(routes), func(route drivers.Route) bool {
 		address, isPatch := strings.CutPrefix(route.Pattern, patchMark)

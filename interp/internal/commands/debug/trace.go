@@ -7,10 +7,10 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/tracing"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/tracing"
 )
 
 func traceCommands() cli.Table {
@@ -35,11 +35,11 @@ type runningTrace struct {
 	data            []byte
 }
 
-func beginTracing(env *command.Env, kind, extension string,
+func beginTracing(env *contract.Env, kind, extension string,
 	begin func() (func(context.Context) ([]byte, error), error)) (output.Result, error) {
 	running := session.Extra[runningTrace](env.Session)
 	if running.kind != "" {
-		return output.Result{}, command.AlreadyRunning(running.kind + " stop")
+		return output.Result{}, contract.AlreadyRunning(running.kind + " stop")
 	}
 	stop, err := begin()
 	if err == nil {
@@ -48,7 +48,7 @@ func beginTracing(env *command.Env, kind, extension string,
 	return output.DoneUnless(startedField{true}, err)
 }
 
-func beginDevToolsTrace(ctx context.Context, env *command.Env, kind string, needs drivers.Ability,
+func beginDevToolsTrace(ctx context.Context, env *contract.Env, kind string, needs drivers.Ability,
 	categories []string) (output.Result, error) {
 	page, err := env.DevTools(needs)
 	if err != nil {
@@ -61,23 +61,23 @@ var timelineCategories = []string{"devtools.timeline", "disabled-by-default-devt
 	"disabled-by-default-devtools.timeline.frame", "blink.user_timing", "loading", "v8.execute"}
 
 type startTrace struct {
-	command.InSession
-	command.Untraced
+	contract.InSession
+	contract.Untraced
 }
 
-func (startTrace) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	if tracer, err := command.BrowserAs[drivers.Tracer](env, drivers.Tracing); err == nil {
+func (startTrace) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
+	if tracer, err := contract.BrowserAs[drivers.Tracer](env, drivers.Tracing); err == nil {
 		return beginTracing(env, "trace", ".zip", func() (func(context.Context) ([]byte, error), error) { return tracer.Trace(ctx) })
 	}
 	return beginDevToolsTrace(ctx, env, "trace", drivers.Tracing, timelineCategories)
 }
 
 type startProfile struct {
-	command.InSession
+	contract.InSession
 	Categories []string `placeholder:"LIST" help:"Trace categories instead of the usual"`
 }
 
-func (c *startProfile) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *startProfile) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if len(c.Categories) == 0 {
 		c.Categories = slices.Concat(timelineCategories, []string{"disabled-by-default-v8.cpu_profiler", "v8", "blink", "toplevel"})
 	}
@@ -85,16 +85,16 @@ func (c *startProfile) Run(ctx context.Context, env *command.Env) (output.Result
 }
 
 type stopTrace struct {
-	command.InSession
-	command.Untraced
+	contract.InSession
+	contract.Untraced
 	Path string `arg:"" optional:""`
 	kind string
 }
 
-func (c *stopTrace) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *stopTrace) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	running := session.Extra[runningTrace](env.Session)
 	if running.kind != c.kind {
-		return output.Result{}, command.NotRunning(c.kind + " start")
+		return output.Result{}, contract.NotRunning(c.kind + " start")
 	}
 	result, err := env.SaveOutput(c.Path, c.kind, running.extension, func() (_ []byte, err error) {
 		if running.data == nil {

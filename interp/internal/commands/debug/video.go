@@ -10,11 +10,11 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/video"
-	"github.com/agentbrowser/agent-browser/interp/internal/watch"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/video"
+	"github.com/agentbrowser/agent-browser/interp/internal/person/watch"
 )
 
 func videoCommands() cli.Table {
@@ -53,7 +53,7 @@ func (slot *videoSlot) finish(ctx context.Context) (err error) {
 }
 
 type startVideo struct {
-	command.Reading
+	contract.Reading
 	Path    string `arg:""`
 	URL     string `arg:"" optional:"" url:"" help:"A page to load first"`
 	FPS     int    `name:"fps" default:"30" placeholder:"1-60" help:"Frames a second (default 30)"`
@@ -69,10 +69,10 @@ func (c *startVideo) Validate() error {
 
 func (c *startVideo) MoreEffects() []cli.Effect { return cli.EffectIf(c.URL != "", cli.Navigate) }
 
-func (c *startVideo) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *startVideo) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	slot := session.Extra[videoSlot](env.Session)
 	if slot.running.Load() != nil && !c.restart {
-		return output.Result{}, command.AlreadyRunning("record stop")
+		return output.Result{}, contract.AlreadyRunning("record stop")
 	}
 	ffmpeg, err := video.FindEncoder(env.Settings.Getenv("PATH"))
 	if err != nil {
@@ -108,12 +108,12 @@ func (c *startVideo) Run(ctx context.Context, env *command.Env) (output.Result, 
 	return output.Done(startVideoResult{Started: true, Path: path, FPS: c.FPS, Cursor: false, ContactSheet: false}), nil
 }
 
-type stopVideo struct{ command.InSession }
+type stopVideo struct{ contract.InSession }
 
-func (stopVideo) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (stopVideo) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	recording := session.Extra[videoSlot](env.Session).running.Swap(nil)
 	if recording == nil {
-		return output.Result{}, command.NotRunning("record start PATH")
+		return output.Result{}, contract.NotRunning("record start PATH")
 	}
 	frames, captured, err := recording.Stop(ctx)
 	if err != nil {

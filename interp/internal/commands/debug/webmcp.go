@@ -16,11 +16,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
 )
 
 func webMCPCommands() cli.Table {
@@ -77,7 +77,7 @@ type whichTool struct {
 }
 
 // find asks for the page's tools anew, as the browser lists them all when it is told to report them.
-func (w whichTool) find(ctx context.Context, env *command.Env, name string) (drivers.Inspectable, []pageTool, error) {
+func (w whichTool) find(ctx context.Context, env *contract.Env, name string) (drivers.Inspectable, []pageTool, error) {
 	page, err := debugger.Inspect(env)
 	if err != nil {
 		return nil, nil, err
@@ -137,12 +137,12 @@ func (t frameTree) originOf(id string) (origin string) {
 }
 
 type listTools struct {
-	command.Reading
+	contract.Reading
 	Tool string `arg:"" optional:""`
 	whichTool
 }
 
-func (c *listTools) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *listTools) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	_, tools, err := c.find(ctx, env, c.Tool)
 	if err != nil {
 		return output.Result{}, err
@@ -157,8 +157,8 @@ func (c *listTools) Run(ctx context.Context, env *command.Env) (output.Result, e
 }
 
 type invokeTool struct {
-	command.Action
-	command.Scripted
+	contract.Action
+	contract.Scripted
 	Tool   string `arg:""`
 	Params string `default:"{}" placeholder:"JSON|@FILE" typed:"" help:"Its input"`
 	Detach bool   `help:"Return at once; webmcp result waits for it"`
@@ -169,7 +169,7 @@ func (c *invokeTool) MoreEffects() []cli.Effect {
 	return cli.EffectIf(strings.HasPrefix(c.Params, "@"), cli.File)
 }
 
-func (c *invokeTool) Run(ctx context.Context, env *command.Env) (_ output.Result, err error) {
+func (c *invokeTool) Run(ctx context.Context, env *contract.Env) (_ output.Result, err error) {
 	given := []byte(c.Params)
 	if path, isFile := strings.CutPrefix(c.Params, "@"); isFile {
 		if given, err = env.ReadFile(path, 1<<20); err != nil {
@@ -215,7 +215,7 @@ type invocationID struct {
 	ID string `arg:"" name:"id"`
 }
 
-func (i invocationID) look(env *command.Env) (invocation, error) {
+func (i invocationID) look(env *contract.Env) (invocation, error) {
 	box := session.Extra[toolbox](env.Session)
 	box.mu.Lock()
 	defer box.mu.Unlock()
@@ -226,7 +226,7 @@ func (i invocationID) look(env *command.Env) (invocation, error) {
 }
 
 // await fails unless the call ends as is wanted.
-func (i invocationID) await(ctx context.Context, env *command.Env, wanted string) (output.Result, error) {
+func (i invocationID) await(ctx context.Context, env *contract.Env, wanted string) (output.Result, error) {
 	var call invocation
 	err := act.Retry(ctx, env.Settings.Timeout*9/10, func() (err error) {
 		if call, err = i.look(env); err == nil && call.Status == "pending" {
@@ -247,17 +247,17 @@ func (i invocationID) await(ctx context.Context, env *command.Env, wanted string
 }
 
 type toolResult struct {
-	command.InSession
+	contract.InSession
 	invocationID
 }
 
-func (c *toolResult) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *toolResult) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return c.await(ctx, env, "completed")
 }
 
 type cancelTool struct{ toolResult }
 
-func (c *cancelTool) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *cancelTool) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	call, err := c.look(env)
 	if err == nil && call.Status == "pending" {
 		err = debugger.Call(ctx, call.page, "WebMCP.cancelInvocation", map[string]any{"invocationId": c.ID}, nil)

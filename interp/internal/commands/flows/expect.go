@@ -13,13 +13,13 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func expectCommands() cli.Table {
@@ -32,9 +32,9 @@ func expectCommands() cli.Table {
 }
 
 type expect struct {
-	command.Reading
-	command.Replayed
-	command.Shows
+	contract.Reading
+	contract.Replayed
+	contract.Shows
 	Target    locator.Target `arg:"" help:"An element, or the word url or title"`
 	Pattern   string         `arg:"" optional:"" help:"For url or title: text that it contains, or a pattern with *"`
 	Text      *string        `help:"It contains this text"`
@@ -145,7 +145,7 @@ func (c *expect) Validate() error {
 	return nil
 }
 
-func (c *expect) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *expect) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	now := env.Actor()
 	now.Patience = 0
 	return output.DoneUnless(passedField{true}, env.Retry(ctx, func() error {

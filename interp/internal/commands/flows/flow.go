@@ -13,11 +13,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func flowCommands() cli.Table {
@@ -66,15 +66,15 @@ func (p params) parse() (list []flow.Param, err error) {
 	return list, nil
 }
 
-type recordFlow struct{ command.InSession }
+type recordFlow struct{ contract.InSession }
 
-func (recordFlow) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (recordFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	flow.Start(env.Session)
 	return output.Say(recordingField{true}, "✓ Recording; finish with flow save NAME"), nil
 }
 
 type saveFlow struct {
-	command.Holding
+	contract.Holding
 	flowName
 	params
 	flow.Saving
@@ -87,7 +87,7 @@ func (c *saveFlow) Validate() error {
 	return c.flowName.Validate()
 }
 
-func (c *saveFlow) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *saveFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	s := env.Sessions.Get(env.Settings.Session)
 	if s == nil || !session.Extra[flow.Recording](s).Active {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "nothing is being recorded").Try("flow record, then do the task")
@@ -97,15 +97,15 @@ func (c *saveFlow) Run(_ context.Context, env *command.Env) (output.Result, erro
 }
 
 type listFlows struct {
-	command.Offline
+	contract.Offline
 	Site string `placeholder:"HOST" help:"Only those for this site"`
 	Grep string `placeholder:"TEXT" help:"Only those that mention this"`
 }
 
-func (c *listFlows) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *listFlows) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	all, broken := flow.All(env.Settings, false)
 	all = slices.DeleteFunc(all, func(one *flow.Flow) bool {
-		_, runsThere := one.Sites.Check(command.CompleteURL(c.Site))
+		_, runsThere := one.Sites.Check(contract.CompleteURL(c.Site))
 		return c.Site != "" && !runsThere || !strings.Contains(strings.ToLower(one.Name+"\n"+one.Source), strings.ToLower(c.Grep))
 	})
 	return withFaults(listing(all), "flows", broken), nil
@@ -133,18 +133,18 @@ func withFaults(result output.Result, kind string, broken []error) output.Result
 func listFaults(broken []error) string {
 	var faults []string
 	for _, err := range broken {
-		failure := command.UsageFailure(err)
+		failure := contract.UsageFailure(err)
 		faults = append(faults, strings.TrimSuffix(failure.Message+": "+failure.Quote, ": "))
 	}
 	return strings.Join(faults, "\n")
 }
 
 type showFlow struct {
-	command.Offline
+	contract.Offline
 	flowName
 }
 
-func (c *showFlow) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *showFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	found, err := flow.Load(env.Settings, c.Name)
 	if err != nil {
 		return output.Result{}, err
@@ -154,11 +154,11 @@ func (c *showFlow) Run(_ context.Context, env *command.Env) (output.Result, erro
 }
 
 type deleteFlow struct {
-	command.Offline
+	contract.Offline
 	flowName
 }
 
-func (c *deleteFlow) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *deleteFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	for _, path := range flow.PathsOf(env.Settings, c.Name) {
 		path, err := flow.CheckPath(env, path)
 		if err == nil {
@@ -173,13 +173,13 @@ func (c *deleteFlow) Run(_ context.Context, env *command.Env) (output.Result, er
 }
 
 type exportFlow struct {
-	command.Offline
+	contract.Offline
 	flowName
 	Path       string `arg:"" optional:"" help:"NAME.spec.js unless given"`
 	Playwright bool   `required:"" help:"As a test for @playwright/test, the only format so far"`
 }
 
-func (c *exportFlow) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *exportFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	script, err := flow.Load(env.Settings, c.Name)
 	if err != nil {
 		return output.Result{}, err

@@ -11,26 +11,26 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // approval is the flag of a command that asks a person. It has no time limit, as the person may take a while.
 type approval struct {
-	command.Offline
+	contract.Offline
 	Yes bool `help:"Approve without being asked, as a person who has read what it asks for"`
 }
 
-// Waits implements command.Waiter.
+// Waits implements contract.Waiter.
 func (approval) Waits(*config.Settings) time.Duration { return 0 }
 
-func (a approval) approve(env *command.Env, offer flow.Offer) error {
+func (a approval) approve(env *contract.Env, offer flow.Offer) error {
 	if a.Yes && !env.Settings.ConfirmInteractive {
 		return nil
 	}
 	asked := fmt.Sprintf("%s asks for %s", offer.Name, offer.Grant())
-	answer, err := env.Host.Ask(fmt.Sprintf("%s (from %+q).\nInstall it? [y/N] ", asked, command.WithoutUser(offer.Index)), false)
+	answer, err := env.Host.Ask(fmt.Sprintf("%s (from %+q).\nInstall it? [y/N] ", asked, contract.WithoutUser(offer.Index)), false)
 	if err != nil {
 		return drivers.Errorf(codes.ConfirmationRequired, "it was not installed, as only a person may approve it").Quoting(asked).
 			Try("show that to the person, who runs this at a terminal, or adds --yes")
@@ -42,7 +42,7 @@ func (a approval) approve(env *command.Env, offer flow.Offer) error {
 }
 
 // fetchOffer takes a command from the first of some indexes that has it.
-func fetchOffer(ctx context.Context, env *command.Env, name string, sources ...string) (flow.Offer, error) {
+func fetchOffer(ctx context.Context, env *contract.Env, name string, sources ...string) (flow.Offer, error) {
 	ctx, cancel := context.WithTimeout(ctx, env.Settings.Timeout)
 	defer cancel()
 	for i, source := range sources {
@@ -58,7 +58,7 @@ func fetchOffer(ctx context.Context, env *command.Env, name string, sources ...s
 	return flow.Offer{}, drivers.Errorf(codes.Usage, "no index is given or configured").Try("--index FOLDER or --index URL")
 }
 
-func install(env *command.Env, result output.Result, offer flow.Offer) (output.Result, error) {
+func install(env *contract.Env, result output.Result, offer flow.Offer) (output.Result, error) {
 	if err := flow.ChangeLedger(env.Settings, func(ledger *flow.Ledger) error { return ledger.Add(offer) }); err != nil {
 		return result, err
 	}
@@ -84,7 +84,7 @@ func (c *installFlows) Validate() error {
 	return nil
 }
 
-func (c *installFlows) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *installFlows) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	sources := env.Settings.FlowIndexes
 	if c.Index != "" {
 		sources = []string{c.Index}
@@ -115,7 +115,7 @@ type updateFlows struct {
 	flowNames
 }
 
-func (c *updateFlows) Run(ctx context.Context, env *command.Env) (result output.Result, first error) {
+func (c *updateFlows) Run(ctx context.Context, env *contract.Env) (result output.Result, first error) {
 	ledger, err := flow.ReadLedger(env.Settings)
 	if err != nil {
 		return result, err
@@ -141,7 +141,7 @@ func (c *updateFlows) Run(ctx context.Context, env *command.Env) (result output.
 }
 
 // check returns what a command's index now offers, if that is new and may be installed.
-func (c *updateFlows) check(ctx context.Context, env *command.Env, ledger *flow.Ledger, name string) (_ flow.Offer, isNew bool, _ error) {
+func (c *updateFlows) check(ctx context.Context, env *contract.Env, ledger *flow.Ledger, name string) (_ flow.Offer, isNew bool, _ error) {
 	installed, err := ledger.Find(name)
 	if err != nil {
 		return flow.Offer{}, false, err

@@ -12,12 +12,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/scripting"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/scripting"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func jsCommands() cli.Table {
@@ -37,8 +37,8 @@ func (t timeLimit) duration() time.Duration { return time.Duration(t.TimeLimit) 
 
 // runJS has no KeepsToSites, as the variables hold what other sites have shown.
 type runJS struct {
-	command.Holding
-	command.Audited
+	contract.Holding
+	contract.Audited
 	Code  []string `arg:"" optional:"" typed:""`
 	Stdin bool     `help:"Read the code from standard input"`
 	File  string   `placeholder:"FILE" help:"Read the code from a file"`
@@ -54,12 +54,12 @@ func (c *runJS) Validate() error {
 	return nil
 }
 
-// Waits implements command.Waiter. The script has a limit of its own.
+// Waits implements contract.Waiter. The script has a limit of its own.
 func (*runJS) Waits(*config.Settings) time.Duration { return 0 }
 
 func (c *runJS) MoreEffects() []cli.Effect { return cli.EffectIf(c.File != "", cli.File) }
 
-func (c *runJS) source(env *command.Env) (string, error) {
+func (c *runJS) source(env *contract.Env) (string, error) {
 	switch {
 	case c.Stdin:
 		return env.ReadStdin()
@@ -70,17 +70,17 @@ func (c *runJS) source(env *command.Env) (string, error) {
 	return strings.Join(c.Code, " "), nil
 }
 
-func (c *runJS) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *runJS) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	source, err := c.source(env)
 	if err == nil && strings.TrimSpace(source) == "" && !c.Reset {
 		err = drivers.Errorf(codes.Usage, "the script is empty").Try("help js")
 	}
-	ctx, tooDeep := command.Nest(ctx)
+	ctx, tooDeep := contract.Nest(ctx)
 	if err = cmp.Or(err, tooDeep); err != nil {
 		return output.Result{}, err
 	}
 	var started *session.Session
-	if err := command.WithSession(ctx, env.Runner, env.Settings, "js", func(_ context.Context, s *session.Session) error {
+	if err := contract.WithSession(ctx, env.Runner, env.Settings, "js", func(_ context.Context, s *session.Session) error {
 		started = s
 		return nil
 	}); err != nil {

@@ -8,16 +8,16 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 const maxParallel = 32
 
 type runFlow struct {
-	command.Unbounded
-	command.Audited
+	contract.Unbounded
+	contract.Audited
 	flowName
 	params
 	From     int    `placeholder:"LINE" help:"Resume at this line of the flow"`
@@ -52,12 +52,12 @@ func (c *runFlow) Validate() error {
 	return c.flowName.Validate()
 }
 
-func (c *runFlow) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *runFlow) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	script, err := flow.Load(env.Settings, c.Name)
 	if err != nil {
 		return output.Result{}, err
 	}
-	if ctx, err = command.Nest(ctx); err != nil {
+	if ctx, err = contract.Nest(ctx); err != nil {
 		return output.Result{}, err
 	}
 	if c.From != 0 && script.IsScript() {

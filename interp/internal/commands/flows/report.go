@@ -8,9 +8,9 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/report"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/person/report"
 )
 
 func reportCommands() cli.Table {
@@ -22,11 +22,11 @@ func reportCommands() cli.Table {
 }
 
 type writeReport struct {
-	command.Holding
+	contract.Holding
 	Path string `arg:"" optional:"" help:"report.html in that folder unless given"`
 }
 
-func (c *writeReport) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *writeReport) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	dir, err := report.Folder(env)
 	if err == nil && dir == "" {
 		err = drivers.Errorf(codes.WrongState, "no steps have been kept").Try("run them with --report DIR, or name that folder here")
@@ -45,7 +45,7 @@ func (c *writeReport) Run(_ context.Context, env *command.Env) (output.Result, e
 	html, err := page.HTML()
 	if err == nil {
 		// Read has redacted the steps. In the page, a short secret could also match a picture's base64.
-		err = command.WriteFile(path, 0o600, html)
+		err = contract.WriteFile(path, 0o600, html)
 	}
 	if err != nil {
 		return output.Result{}, err

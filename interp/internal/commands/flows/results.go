@@ -2,8 +2,8 @@ package flows
 
 import (
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // These are the JSON that the commands print. A released field may not be removed or renamed.

@@ -11,9 +11,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func scriptCommands() cli.Table {
@@ -27,14 +27,14 @@ func scriptCommands() cli.Table {
 }
 
 type runScript struct {
-	command.Unbounded
-	command.Audited
+	contract.Unbounded
+	contract.Audited
 	File string `arg:""`
 }
 
 func (c *runScript) MoreEffects() []cli.Effect { return cli.EffectIf(c.File != "-", cli.File) }
 
-func (c *runScript) source(env *command.Env) (string, error) {
+func (c *runScript) source(env *contract.Env) (string, error) {
 	if c.File == "-" {
 		return env.ReadStdin()
 	}
@@ -42,13 +42,13 @@ func (c *runScript) source(env *command.Env) (string, error) {
 	return files.Text(data), err
 }
 
-func (c *runScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *runScript) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	source, err := c.source(env)
-	ctx, tooDeep := command.Nest(ctx)
+	ctx, tooDeep := contract.Nest(ctx)
 	if err = cmp.Or(err, tooDeep); err != nil {
 		return output.Result{}, err
 	}
-	lines, err := command.PlanScript(env.Runner, source, env.Settings)
+	lines, err := contract.PlanScript(env.Runner, source, env.Settings)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -56,7 +56,7 @@ func (c *runScript) Run(ctx context.Context, env *command.Env) (output.Result, e
 		return output.Result{}, drivers.Errorf(codes.Usage, "the script has no commands").Try("a command string a line")
 	}
 	for _, line := range lines {
-		if failure := env.Runner.Run(ctx, line.Steps, func(step *command.Step, outcome command.Outcome) {
+		if failure := env.Runner.Run(ctx, line.Steps, func(step *contract.Step, outcome contract.Outcome) {
 			if outcome.Failure != nil {
 				outcome.Failure = new(*outcome.Failure)
 				outcome.Failure.Message += fmt.Sprintf(" (line %d)", line.Number)
@@ -70,14 +70,14 @@ func (c *runScript) Run(ctx context.Context, env *command.Env) (output.Result, e
 }
 
 type batch struct {
-	command.Unbounded
-	command.Audited
+	contract.Unbounded
+	contract.Audited
 	Command     []string `arg:"" optional:""`
 	Bail        bool     `help:"Stop at the first failure"`
 	OmitCommand bool     `help:"With --json: give each command's index in place of its words"`
 }
 
-func (c *batch) parse(env *command.Env) (steps []chain.Link, err error) {
+func (c *batch) parse(env *contract.Env) (steps []chain.Link, err error) {
 	for _, source := range c.Command {
 		parsed, err := chain.Parse(source)
 		if err != nil || len(parsed) != 1 {
@@ -106,11 +106,11 @@ func (c *batch) parse(env *command.Env) (steps []chain.Link, err error) {
 	return steps, nil
 }
 
-func (c *batch) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *batch) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	parsed, err := c.parse(env)
-	ctx, tooDeep := command.Nest(ctx)
+	ctx, tooDeep := contract.Nest(ctx)
 	if err = cmp.Or(err, tooDeep); err != nil {
-		return output.Result{}, command.UsageFailure(err)
+		return output.Result{}, contract.UsageFailure(err)
 	}
 	steps, err := env.Runner.Plan(parsed, env.Settings)
 	if err != nil {
@@ -120,11 +120,11 @@ func (c *batch) Run(ctx context.Context, env *command.Env) (output.Result, error
 	for i, step := range steps {
 		report := env.Runner.Print
 		if env.Settings.JSON {
-			report = func(step *command.Step, outcome command.Outcome) {
+			report = func(step *contract.Step, outcome contract.Outcome) {
 				replies = append(replies, c.reply(env, i, parsed[i].Words, step, outcome))
 			}
 		}
-		failure := env.Runner.Run(ctx, []*command.Step{step}, report)
+		failure := env.Runner.Run(ctx, []*contract.Step{step}, report)
 		if failure != nil && err == nil {
 			err = failure
 		}
@@ -138,7 +138,7 @@ func (c *batch) Run(ctx context.Context, env *command.Env) (output.Result, error
 	return output.Result{Printed: true}, err
 }
 
-func (c *batch) reply(env *command.Env, index int, given []string, step *command.Step, outcome command.Outcome) batchReply {
+func (c *batch) reply(env *contract.Env, index int, given []string, step *contract.Step, outcome contract.Outcome) batchReply {
 	renderer := env.Runner.Renderer(step.Settings)
 	envelope := renderer.Envelope("", outcome.Result, outcome.Failure)
 	reply := batchReply{Success: envelope.Success, Result: envelope.Data, Error: envelope.Error,

@@ -8,16 +8,16 @@ import (
 
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // maxFound is how many commands a search lists, of those that are here and of those on offer.
 const maxFound = 20
 
 type searchFlows struct {
-	command.Offline
+	contract.Offline
 	Words []string `arg:"" optional:""`
 }
 
@@ -32,7 +32,7 @@ func (c *searchFlows) score(texts ...string) (score int) {
 	return score
 }
 
-func (c *searchFlows) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *searchFlows) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	here, broken := flow.All(env.Settings, true)
 	var offered []offeredFlow
 	var unread []error
@@ -44,7 +44,7 @@ func (c *searchFlows) Run(ctx context.Context, env *command.Env) (output.Result,
 		}
 		for _, entry := range index.Commands {
 			if config.CheckName(entry.Name) == nil && !slices.ContainsFunc(here, func(one *flow.Flow) bool { return one.Name == entry.Name }) {
-				offered = append(offered, offeredFlow{entry, command.WithoutUser(index.Source)})
+				offered = append(offered, offeredFlow{entry, contract.WithoutUser(index.Source)})
 			}
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func sharingCommands() cli.Table {
@@ -52,11 +52,11 @@ func (n flowNames) among(ledger *flow.Ledger) []string {
 }
 
 type verifyFlows struct {
-	command.Offline
+	contract.Offline
 	flowNames
 }
 
-func (c *verifyFlows) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *verifyFlows) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	ledger, err := flow.ReadLedger(env.Settings)
 	if err != nil {
 		return output.Result{}, err
@@ -71,7 +71,7 @@ func (c *verifyFlows) Run(_ context.Context, env *command.Env) (output.Result, e
 		}
 	}
 	if len(faults) > 0 {
-		failure := *command.UsageFailure(faults[0])
+		failure := *contract.UsageFailure(faults[0])
 		if len(faults) > 1 {
 			failure.Quote = listFaults(faults[1:])
 		}
@@ -81,21 +81,21 @@ func (c *verifyFlows) Run(_ context.Context, env *command.Env) (output.Result, e
 }
 
 type removeFlow struct {
-	command.Offline
+	contract.Offline
 	flowName
 }
 
-func (c *removeFlow) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *removeFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(removedField{c.Name}, flow.ChangeLedger(env.Settings, func(l *flow.Ledger) error { return l.Remove(c.Name) }))
 }
 
 type linkFolder struct {
-	command.Offline
+	contract.Offline
 	Dir    string `arg:""`
 	Remove bool   `help:"Stop using the folder"`
 }
 
-func (c *linkFolder) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *linkFolder) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	folder, err := env.Path(c.Dir)
 	if err != nil {
 		return output.Result{}, err
@@ -117,11 +117,11 @@ func (c *linkFolder) Run(_ context.Context, env *command.Env) (output.Result, er
 }
 
 type indexFolder struct {
-	command.Offline
+	contract.Offline
 	Dir string `arg:""`
 }
 
-func (c *indexFolder) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *indexFolder) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	folder, err := env.Path(c.Dir)
 	if err == nil {
 		_, err = env.Path(filepath.Join(folder, flow.IndexFile))

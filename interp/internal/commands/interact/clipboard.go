@@ -5,10 +5,10 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func clipboardCommands() cli.Table {
@@ -24,9 +24,9 @@ func clipboardCommands() cli.Table {
 
 // writeInBrowser fills the browser's own clipboard, from which a paste is a real one. It works from a page of ours,
 // so that no site is given access.
-func writeInBrowser(ctx context.Context, env *command.Env, text string) error {
+func writeInBrowser(ctx context.Context, env *contract.Env, text string) error {
 	const origin = "https://clipboard.invalid"
-	granter, err := command.BrowserAs[drivers.Granter](env, drivers.Permissions)
+	granter, err := contract.BrowserAs[drivers.Granter](env, drivers.Permissions)
 	if err != nil {
 		return err
 	}
@@ -44,9 +44,9 @@ func writeInBrowser(ctx context.Context, env *command.Env, text string) error {
 	return err
 }
 
-type clipboardText struct{ command.InSession }
+type clipboardText struct{ contract.InSession }
 
-func (clipboardText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (clipboardText) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if err := env.Need(drivers.Permissions); err != nil {
 		return output.Result{}, err
 	}
@@ -56,13 +56,13 @@ func (clipboardText) Run(ctx context.Context, env *command.Env) (output.Result, 
 }
 
 type clipboardWrite struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	Text string `arg:"" typed:""`
 }
 
-func (c *clipboardWrite) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *clipboardWrite) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	err := writeInBrowser(ctx, env, c.Text)
 	if err == nil {
 		env.Session.Copy(c.Text)
@@ -70,20 +70,20 @@ func (c *clipboardWrite) Run(ctx context.Context, env *command.Env) (output.Resu
 	return output.DoneUnless(writtenField{c.Text}, err)
 }
 
-func pressShortcut(ctx context.Context, env *command.Env, letter string) error {
+func pressShortcut(ctx context.Context, env *contract.Env, letter string) error {
 	var chord act.Chord
 	_ = chord.UnmarshalText([]byte("ControlOrMeta+" + letter))
 	return env.Actor().Press(ctx, chord, true, true)
 }
 
-type clipboardCopy struct{ command.Action }
+type clipboardCopy struct{ contract.Action }
 
-func (c *clipboardCopy) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *clipboardCopy) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(copiedField{true}, pressShortcut(ctx, env, "c"))
 }
 
-type clipboardPaste struct{ command.Action }
+type clipboardPaste struct{ contract.Action }
 
-func (c *clipboardPaste) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *clipboardPaste) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(pastedField{true}, pressShortcut(ctx, env, "v"))
 }

@@ -6,16 +6,16 @@ import (
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 type drag struct {
-	command.Action
+	contract.Action
 	Source   locator.Target `arg:""`
 	Target   locator.Target `arg:"" optional:""`
 	By       pair           `placeholder:"DX,DY" help:"Drag this far, instead of onto a target"`
@@ -39,7 +39,7 @@ func (c *drag) perform(ctx context.Context, actor *act.Actor) (inpage.Dropped, e
 	return actor.Drag(ctx, c.Source, c.Target, c.Position.spot)
 }
 
-func (c *drag) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *drag) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	dropped, err := c.perform(ctx, env.Actor())
 	if err == nil {
 		err = env.Actor().Flush(ctx)

@@ -14,10 +14,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func evalCommands() cli.Table {
@@ -34,8 +34,8 @@ func evalCommands() cli.Table {
 }
 
 type eval struct {
-	command.Action
-	command.Scripted
+	contract.Action
+	contract.Scripted
 	Script []string `arg:"" optional:"" code:"" literal:""`
 	Base64 bool     `name:"base64" short:"b" help:"The script is in base64"`
 	Stdin  bool     `help:"Read the script from standard input"`
@@ -60,7 +60,7 @@ func (c *eval) Validate() error {
 	return err
 }
 
-func (c *eval) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *eval) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	source := strings.Join(c.Script, " ")
 	if c.Stdin {
 		if source, err = env.ReadStdin(); err != nil {
@@ -113,13 +113,13 @@ func onlyAt(lists []allowlist.List, script string) string {
 }
 
 type addInitScript struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	Script string `arg:"" code:""`
 }
 
-func (c *addInitScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *addInitScript) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	scripts := session.Extra[initScripts](env.Session)
 	scripts.last++
 	id := strconv.Itoa(scripts.last)
@@ -136,13 +136,13 @@ func (c *addInitScript) Run(ctx context.Context, env *command.Env) (output.Resul
 }
 
 type removeInitScript struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	ID string `arg:"" name:"id"`
 }
 
-func (c *removeInitScript) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *removeInitScript) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	scripts := session.Extra[initScripts](env.Session)
 	source, known := scripts.sources[c.ID]
 	if !known {

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func fieldCommands() cli.Table {
@@ -39,7 +39,7 @@ func fieldCommands() cli.Table {
 
 type fill struct {
 	targeted
-	command.GoesOn
+	contract.GoesOn
 	Text   *string `arg:"" optional:"" typed:""`
 	Secret string  `literal:"" placeholder:"NAME" help:"Fill a stored secret instead; see secret set"`
 	Leave  bool    `help:"Then leave the field, and fail if the page changes the value"`
@@ -57,7 +57,7 @@ func (c *fill) SecretName() string { return c.Secret }
 
 func (c *fill) MoreEffects() []cli.Effect { return cli.EffectIf(c.Secret != "", cli.Secret) }
 
-func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *fill) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	target := c.Target
 	if c.Leave {
 		element, err := env.Actor().Pin(ctx, target, true)
@@ -80,7 +80,7 @@ func (c *fill) Run(ctx context.Context, env *command.Env) (output.Result, error)
 	return result, err
 }
 
-func (c *fill) enter(ctx context.Context, env *command.Env, target locator.Target) (reformatted string, err error) {
+func (c *fill) enter(ctx context.Context, env *contract.Env, target locator.Target) (reformatted string, err error) {
 	if c.Secret != "" {
 		stored, err := env.FindSecret(c.Secret)
 		if err != nil {
@@ -102,11 +102,11 @@ func (c *fill) Export(w *export.Writer) []string {
 
 type typeText struct {
 	targeted
-	command.GoesOn
+	contract.GoesOn
 	Text string `arg:"" typed:""`
 }
 
-func (c *typeText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *typeText) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(typedField{c.Text}, env.Actor().Type(ctx, c.Target, c.Text))
 }
 
@@ -127,7 +127,7 @@ func (c *selectOptions) TakeLiterally() {
 	}
 }
 
-func (c *selectOptions) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *selectOptions) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	selection, err := env.Actor().Select(ctx, c.Target, c.Option)
 	result, err := output.DoneUnless(selectedField{selection.Values}, err)
 	if shows := strings.Join(selection.Shows, ", "); err == nil && shows != "" {
@@ -142,7 +142,7 @@ func (c *selectOptions) Export(w *export.Writer) []string {
 
 type check struct{ targeted }
 
-func (c *check) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *check) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(checkedField{c.Target.String()}, env.Actor().SetChecked(ctx, c.Target, true))
 }
 
@@ -152,7 +152,7 @@ func (c *check) Export(w *export.Writer) []string {
 
 type uncheck struct{ targeted }
 
-func (c *uncheck) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *uncheck) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(uncheckedField{c.Target.String()}, env.Actor().SetChecked(ctx, c.Target, false))
 }
 
@@ -165,7 +165,7 @@ type expand struct {
 	open bool
 }
 
-func (c *expand) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *expand) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(expandedField{c.open}, env.Actor().SetExpanded(ctx, c.Target, c.open))
 }
 
@@ -175,7 +175,7 @@ func (c *expand) Export(w *export.Writer) []string {
 
 type focus struct{ targeted }
 
-func (c *focus) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *focus) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(focusedField{c.Target.String()}, session.IgnoreDialog(env.Actor().Do(ctx, c.Target, inpage.Focus)))
 }
 

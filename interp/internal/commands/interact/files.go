@@ -15,11 +15,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func fileCommands() cli.Table {
@@ -66,7 +66,7 @@ func (c *upload) Waits(settings *config.Settings) time.Duration {
 	return settings.Timeout + time.Duration(min(size, maxUpload)>>20)*time.Second
 }
 
-func (c *upload) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *upload) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	var chosen []act.File
 	room := maxUpload
 	add := func(path, name string) error {
@@ -90,7 +90,7 @@ func (c *upload) Run(ctx context.Context, env *command.Env) (output.Result, erro
 }
 
 // eachFile visits a file, or all below a folder, each with the name by which a page knows it, such as album/raw/b.txt.
-func eachFile(env *command.Env, given string, visit func(path, name string) error) error {
+func eachFile(env *contract.Env, given string, visit func(path, name string) error) error {
 	folder, err := env.Path(given)
 	if info, missing := os.Stat(folder); err != nil || missing != nil || !info.IsDir() {
 		return visit(given, filepath.Base(given))
@@ -112,7 +112,7 @@ type download struct {
 	Path string `arg:"" optional:"" help:"A file, or a folder that exists; the site's name for it unless given"`
 }
 
-func (c *download) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *download) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return env.SaveDownload(ctx, c.Path, func() error { return env.Actor().Download(ctx, c.Target, env.Mark) })
 }
 

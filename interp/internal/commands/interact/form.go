@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/form"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/form"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func formCommands() cli.Table {
@@ -28,7 +28,7 @@ func formCommands() cli.Table {
 const ownButton = "(own)"
 
 type fillForm struct {
-	command.Unbounded
+	contract.Unbounded
 	Fields []string       `arg:"" optional:"" name:"label=value" typed:""`
 	Secret []string       `sep:"none" placeholder:"LABEL=NAME" help:"Fill a stored secret (repeatable)"`
 	Submit locator.Target `bare:"(own)" placeholder:"[TARGET]" help:"Then send it, by its one evident button unless one is given"`
@@ -57,7 +57,7 @@ func (c *fillForm) Validate() error {
 	return err
 }
 
-func (c *fillForm) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *fillForm) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	pairs, _ := c.pairs()
 	filler := form.Filler{Env: env, Literal: c.literal}
 	fields, err := filler.Set(ctx, pairs)

@@ -8,11 +8,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func keyboardCommands() cli.Table {
@@ -34,7 +34,7 @@ func keyboardCommands() cli.Table {
 
 // chord is the argument of a command on one key or combination.
 type chord struct {
-	command.Action
+	contract.Action
 	Key act.Chord `arg:"" literal:""`
 }
 
@@ -50,7 +50,7 @@ func (c *press) Validate() error {
 	return nil
 }
 
-func (c *press) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *press) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	result, err := output.DoneUnless(pressedField{c.Key.String()}, env.Actor().PressTimes(ctx, c.Key, c.Times))
 	if err == nil && env.Actor().MissesShortcut(c.Key) {
 		result = result.Say("⚠ The browser runs on macOS; for the usual shortcut, write ControlOrMeta in place of Control")
@@ -64,10 +64,10 @@ func (c *press) Export(w *export.Writer) []string {
 
 type keyDown struct {
 	chord
-	command.GoesOn
+	contract.GoesOn
 }
 
-func (c *keyDown) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *keyDown) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(keydownField{c.Key.String()}, env.Actor().Press(ctx, c.Key, true, false))
 }
 
@@ -77,7 +77,7 @@ func (c *keyDown) Export(w *export.Writer) []string {
 
 type keyUp struct{ chord }
 
-func (c *keyUp) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *keyUp) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(keyupField{c.Key.String()}, env.Actor().Press(ctx, c.Key, false, true))
 }
 
@@ -86,12 +86,12 @@ func (c *keyUp) Export(w *export.Writer) []string {
 }
 
 type typeKeys struct {
-	command.Action
-	command.GoesOn
+	contract.Action
+	contract.GoesOn
 	Text string `arg:"" typed:""`
 }
 
-func (c *typeKeys) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *typeKeys) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	// One key is likely meant as a shortcut.
 	astray := utf8.RuneCountInString(c.Text) > 1 && !env.Actor().AwaitEditing(ctx)
 	result, err := output.DoneUnless(typedField{c.Text}, env.Actor().TypeKeys(ctx, c.Text))
@@ -107,12 +107,12 @@ func (c *typeKeys) Export(w *export.Writer) []string {
 }
 
 type insertText struct {
-	command.Action
-	command.GoesOn
+	contract.Action
+	contract.GoesOn
 	Text string `arg:"" typed:""`
 }
 
-func (c *insertText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *insertText) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(insertedField{true}, env.Actor().InsertText(ctx, c.Text))
 }
 
@@ -126,7 +126,7 @@ type selectText struct {
 	Nth  *int   `placeholder:"N" help:"Which time that the words occur, from 0"`
 }
 
-func (c *selectText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *selectText) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	selected, err := act.On(ctx, env.Actor(), c.Target, inpage.SelectText, inpage.Passage{Text: strings.TrimSpace(c.Text), Nth: c.Nth})
 	return output.DoneUnless(selectTextResult{Selected: true, Length: utf8.RuneCountInString(selected)}, err)
 }

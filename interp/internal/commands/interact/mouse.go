@@ -5,23 +5,23 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 type mouseMove struct {
-	command.Action
-	command.GoesOn
+	contract.Action
+	contract.GoesOn
 	X        float64 `arg:""`
 	Y        float64 `arg:""`
 	Steps    uint8   `default:"1" placeholder:"N" help:"Move in this many events"`
 	Duration uint16  `placeholder:"MS" help:"Spread them over this time"`
 }
 
-func (c *mouseMove) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *mouseMove) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	fromX, fromY, steps := env.Tab.Input.X, env.Tab.Input.Y, max(1, float64(c.Steps))
 	for step := 1.0; step <= steps && err == nil; step++ {
 		select {
@@ -35,11 +35,11 @@ func (c *mouseMove) Run(ctx context.Context, env *command.Env) (result output.Re
 }
 
 type mouseButton struct {
-	command.Action
+	contract.Action
 	Button string `arg:"" default:"left" enum:"left,right,middle" help:"left (default), right or middle"`
 }
 
-func (b mouseButton) send(ctx context.Context, env *command.Env, action drivers.MouseAction) error {
+func (b mouseButton) send(ctx context.Context, env *contract.Env, action drivers.MouseAction) error {
 	if err := env.Actor().Mouse(ctx, drivers.MouseEvent{Action: action, Button: b.Button, Clicks: 1}); err != nil {
 		return err
 	}
@@ -48,26 +48,26 @@ func (b mouseButton) send(ctx context.Context, env *command.Env, action drivers.
 
 type mouseDown struct {
 	mouseButton
-	command.GoesOn
+	contract.GoesOn
 }
 
-func (c *mouseDown) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *mouseDown) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(buttonPressedField{true}, c.send(ctx, env, drivers.MouseDown))
 }
 
 type mouseUp struct{ mouseButton }
 
-func (c *mouseUp) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *mouseUp) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(releasedField{true}, c.send(ctx, env, drivers.MouseUp))
 }
 
 type mouseWheel struct {
-	command.Action
+	contract.Action
 	DY float64 `arg:"" name:"dy" default:"100"`
 	DX float64 `arg:"" name:"dx" default:"0"`
 }
 
-func (c *mouseWheel) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *mouseWheel) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	err := env.Actor().Mouse(ctx, drivers.MouseEvent{Action: drivers.MouseWheel, DeltaX: c.DX, DeltaY: c.DY})
 	// The scroll lands with the frame after next.
 	for range 2 {
@@ -79,14 +79,14 @@ func (c *mouseWheel) Run(ctx context.Context, env *command.Env) (output.Result, 
 }
 
 type mouseClick struct {
-	command.Action
-	command.ClicksOnce
+	contract.Action
+	contract.ClicksOnce
 	X float64 `arg:""`
 	Y float64 `arg:""`
 	clickStyle
 }
 
-func (c *mouseClick) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *mouseClick) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	hit, err := inpage.SketchAt.Call(ctx, env.Tab.Top(), inpage.Spot{X: c.X, Y: c.Y})
 	if err == nil {
 		err = env.Actor().ClickAt(ctx, c.X, c.Y, act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers})

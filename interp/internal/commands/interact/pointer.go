@@ -10,13 +10,13 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -54,14 +54,14 @@ func pointerCommands() cli.Table {
 
 // targeted is the argument of an action on one element. Several visible matches are an error.
 type targeted struct {
-	command.Action
+	contract.Action
 	Target locator.Target `arg:""`
 }
 
 type click struct {
 	targeted
-	command.ClicksOnce
-	command.Forcing
+	contract.ClicksOnce
+	contract.Forcing
 	NewTab bool `help:"Open the link in a new tab"`
 	clickStyle
 	Position pair `placeholder:"X,Y" help:"Click here, in pixels from the element's top left corner"`
@@ -109,7 +109,7 @@ func (c *click) Validate() error {
 
 func (c *click) MoreEffects() []cli.Effect { return cli.EffectIf(c.NewTab, cli.Navigate) }
 
-func (c *click) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *click) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if !c.NewTab {
 		how := act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers, Position: c.Position.spot, KeepsUnsaved: !c.Force}
 		seen, err := lastActor(env).ClickAs(ctx, c.Target, how)
@@ -156,7 +156,7 @@ func (c *click) Export(w *export.Writer) []string {
 
 type doubleClick struct{ targeted }
 
-func (c *doubleClick) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *doubleClick) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(clickedField{c.Target.String()}, env.Actor().Click(ctx, c.Target, 2))
 }
 
@@ -166,7 +166,7 @@ func (c *doubleClick) Export(w *export.Writer) []string {
 
 type hover struct{ targeted }
 
-func (c *hover) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *hover) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(hoveredField{c.Target.String()}, env.Actor().Click(ctx, c.Target, 0))
 }
 
@@ -176,7 +176,7 @@ func (c *hover) Export(w *export.Writer) []string {
 
 type highlight struct{ targeted }
 
-func (c *highlight) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *highlight) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(highlightedField{c.Target.String()}, session.IgnoreDialog(env.Actor().Do(ctx, c.Target, inpage.Highlight)))
 }
 
@@ -185,7 +185,7 @@ func (c *highlight) Export(w *export.Writer) []string {
 }
 
 // lastActor is for the input that ends a step.
-func lastActor(env *command.Env) *act.Actor {
+func lastActor(env *contract.Env) *act.Actor {
 	actor := env.Actor()
 	actor.EndsAction = true
 	return actor

@@ -1,7 +1,7 @@
 package interact
 
 import (
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 )
 
 // What each action takes a description to mean.

@@ -6,16 +6,16 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 type scroll struct {
-	command.Action
+	contract.Action
 	Direction string         `arg:"" default:"down" enum:"up,down,left,right" help:"up, down (default), left or right"`
 	Pixels    uint32         `arg:"" default:"300" help:"300 unless given"`
 	Selector  locator.Target `short:"s" placeholder:"TARGET" help:"Scroll this element, or the panel around it"`
@@ -45,7 +45,7 @@ func (c *scroll) offset() (x, y int) {
 	return unit[0] * int(c.Pixels), unit[1] * int(c.Pixels)
 }
 
-func (c *scroll) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *scroll) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	x, y := c.offset()
 	if c.Until.Given() {
 		moved, err := env.Actor().ScrollUntil(ctx, c.Selector, inpage.Offset{X: x, Y: y}, c.Until)
@@ -69,7 +69,7 @@ func (c *scroll) Export(w *export.Writer) []string {
 
 type scrollIntoView struct{ targeted }
 
-func (c *scrollIntoView) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *scrollIntoView) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(scrolledField{c.Target.String()}, session.IgnoreDialog(env.Actor().Do(ctx, c.Target, inpage.ScrollIntoView)))
 }
 

@@ -14,12 +14,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/imagediff"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/imagediff"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -74,14 +74,14 @@ func (d textDiff) result() output.Result {
 }
 
 type diffSnapshot struct {
-	command.Reading
+	contract.Reading
 	Baseline string `short:"b" placeholder:"FILE" help:"A saved snapshot to compare with"`
 	scope
 }
 
 func (c *diffSnapshot) MoreEffects() []cli.Effect { return cli.EffectIf(c.Baseline != "", cli.File) }
 
-func (c *diffSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *diffSnapshot) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	last := session.Extra[lastSnapshot](env.Session)
 	before, view, scan := last.printed.Text, c.view(), snapshot.Scan{}
 	if c.Baseline != "" {
@@ -106,7 +106,7 @@ func (c *diffSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 }
 
 type diffScreenshot struct {
-	command.Reading
+	contract.Reading
 	Baseline  string         `short:"b" required:"" placeholder:"FILE" help:"The picture to compare with"`
 	Output    string         `short:"o" placeholder:"FILE" help:"Where to save the picture of the differences"`
 	Threshold float64        `short:"t" default:"0.1" placeholder:"0-1" help:"How far apart two colours may be (default 0.1)"`
@@ -121,7 +121,7 @@ func (c *diffScreenshot) Validate() error {
 	return nil
 }
 
-func (c *diffScreenshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *diffScreenshot) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	baseline, err := env.ReadFile(c.Baseline, 256<<20)
 	if err != nil {
 		return output.Result{}, err
@@ -149,7 +149,7 @@ func (c *diffScreenshot) Run(ctx context.Context, env *command.Env) (output.Resu
 }
 
 type diffURLs struct {
-	command.Reading
+	contract.Reading
 	First      string `arg:"" url:""`
 	Second     string `arg:"" url:""`
 	Screenshot bool   `help:"Compare their pixels too"`
@@ -158,7 +158,7 @@ type diffURLs struct {
 	scope
 }
 
-func (c *diffURLs) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *diffURLs) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	var texts [2]string
 	var pictures [2][]byte
 	for i, url := range []string{c.First, c.Second} {

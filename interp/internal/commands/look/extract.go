@@ -13,12 +13,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/extract"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/extract"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func extractCommands() cli.Table {
@@ -38,9 +38,9 @@ func extractCommands() cli.Table {
 const defaultPages, maxPages = 10, 1000
 
 type extractRows struct {
-	command.Reading
-	command.Replayed
-	command.Shows
+	contract.Reading
+	contract.Replayed
+	contract.Shows
 	Target locator.Target `arg:"" optional:""`
 	Field  []string       `sep:"none" placeholder:"NAME=SELECTOR" help:"A column, from CSS within each item; end it with @attribute for an attribute (repeatable)"`
 	Join   string         `placeholder:"TEXT" help:"Give all of a field's matches with this between them, not the first"`
@@ -86,7 +86,7 @@ func (c *extractRows) MoreEffects() []cli.Effect {
 	return append(cli.EffectIf(c.Next.Given() || c.All, cli.Interact), cli.EffectIf(c.Output != "", cli.File)...)
 }
 
-// AlsoDoes implements command.Composite.
+// AlsoDoes implements contract.Composite.
 func (c *extractRows) AlsoDoes() []string {
 	switch {
 	case c.Next.Given():
@@ -97,7 +97,7 @@ func (c *extractRows) AlsoDoes() []string {
 	return nil
 }
 
-func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *extractRows) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	var path string
 	if c.Output != "" {
 		if path, err = env.Path(c.Output); err != nil {
@@ -136,7 +136,7 @@ func (c *extractRows) Run(ctx context.Context, env *command.Env) (result output.
 	}
 	if err == nil {
 		gaps := c.gapsLeft(ctx, reader, found)
-		result, err = command.WithGaps(result, gaps, true), c.shortfall(found, gaps)
+		result, err = contract.WithGaps(result, gaps, true), c.shortfall(found, gaps)
 	}
 	if c.Next.Given() {
 		result = result.Aside("[rows: %d, pages: %d%s]", len(found.Rows), found.Pages, whyStopped(found))
@@ -198,7 +198,7 @@ func (c *extractRows) Export(w *export.Writer) []string {
 }
 
 // deliver writes the rows to path or, without one, prints as many as fit.
-func (c *extractRows) deliver(env *command.Env, table extract.Table, path string) (output.Result, error) {
+func (c *extractRows) deliver(env *contract.Env, table extract.Table, path string) (output.Result, error) {
 	all, count, _ := table.Spell(c.CSV, 0)
 	result := output.Done(extractResult{Columns: table.Columns, Count: count})
 	if path != "" {

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/describe"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func getCommands() cli.Table {
@@ -38,28 +38,28 @@ func getCommands() cli.Table {
 
 // element is the argument of a command that reads one element. Of several matches it takes the first visible.
 type element struct {
-	command.Reading
+	contract.Reading
 	Target locator.Target `arg:""`
 }
 
 // quote is the result for a text that was read from the element.
-func (e element) quote(ctx context.Context, env *command.Env, data any, text string, err error) (output.Result, error) {
+func (e element) quote(ctx context.Context, env *contract.Env, data any, text string, err error) (output.Result, error) {
 	if err != nil {
 		return output.Result{}, err
 	}
-	return command.WithGaps(output.Quote(data, text), env.Actor().GapsOf(ctx, e.Target, false), true), nil
+	return contract.WithGaps(output.Quote(data, text), env.Actor().GapsOf(ctx, e.Target, false), true), nil
 }
 
 type getText struct{ element }
 
-func (c *getText) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getText) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	text, err := act.On(ctx, env.Actor(), c.Target, inpage.Text, nil)
 	return c.quote(ctx, env, getTextResult{Text: text, Origin: env.Tab.URL()}, text, err)
 }
 
 type getHTML struct{ element }
 
-func (c *getHTML) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getHTML) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	text, err := act.On(ctx, env.Actor(), c.Target, inpage.HTML, nil)
 	return c.quote(ctx, env, getHTMLResult{HTML: text, Origin: env.Tab.URL()}, text, err)
 }
@@ -71,7 +71,7 @@ type getValue struct {
 	Label bool `help:"For a native list: what it shows, not what it sends"`
 }
 
-func (c *getValue) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getValue) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	property := inpage.Value
 	if c.Label {
 		property = inpage.ShownValue
@@ -85,7 +85,7 @@ type getAttribute struct {
 	Name string `arg:""`
 }
 
-func (c *getAttribute) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getAttribute) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	value, err := act.On(ctx, env.Actor(), c.Target, inpage.Attribute, inpage.Named{Name: c.Name})
 	if err != nil {
 		return output.Result{}, err
@@ -93,9 +93,9 @@ func (c *getAttribute) Run(ctx context.Context, env *command.Env) (output.Result
 	return output.QuoteOrNull(getAttributeResult{Value: value, Origin: env.Tab.URL()}, value), nil
 }
 
-type getTitle struct{ command.Reading }
+type getTitle struct{ contract.Reading }
 
-func (getTitle) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (getTitle) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	var title string
 	err := env.Retry(ctx, func() (err error) {
 		title, err = inpage.Title.Call(ctx, env.Tab.Top(), nil)
@@ -108,11 +108,11 @@ func (getTitle) Run(ctx context.Context, env *command.Env) (output.Result, error
 }
 
 type getURL struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 }
 
-func (getURL) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (getURL) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil {
 		return output.Result{}, err
 	}
@@ -130,18 +130,18 @@ func (getURL) Run(ctx context.Context, env *command.Env) (output.Result, error) 
 
 type getCount struct{ element }
 
-func (c *getCount) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getCount) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	count, err := env.Actor().Count(ctx, c.Target)
 	if err != nil {
 		return output.Result{}, err
 	}
 	result := output.Say(getCountResult{Count: count.Attached, Selector: c.Target.String()}, "%d", count.Attached)
-	return command.WithGaps(result, env.Actor().GapsOf(ctx, c.Target, true), true), nil
+	return contract.WithGaps(result, env.Actor().GapsOf(ctx, c.Target, true), true), nil
 }
 
 type getBox struct{ element }
 
-func (c *getBox) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getBox) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	box, err := env.Actor().Box(ctx, c.Target)
 	if err != nil {
 		return output.Result{}, err
@@ -155,7 +155,7 @@ type getStyles struct {
 	Property []string `arg:"" optional:"" help:"Only these; there are hundreds"`
 }
 
-func (c *getStyles) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *getStyles) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	styles, err := act.On(ctx, env.Actor(), c.Target, inpage.Styles, inpage.StyleNames{Names: strings.Fields(strings.Join(c.Property, " "))})
 	if err != nil {
 		return output.Result{}, err
@@ -165,7 +165,7 @@ func (c *getStyles) Run(ctx context.Context, env *command.Env) (output.Result, e
 
 type isVisible struct{ element }
 
-func (c *isVisible) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *isVisible) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	count, err := env.Actor().Count(ctx, c.Target)
 	if err != nil {
 		return output.Result{}, err
@@ -175,7 +175,7 @@ func (c *isVisible) Run(ctx context.Context, env *command.Env) (output.Result, e
 
 type isEnabled struct{ element }
 
-func (c *isEnabled) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *isEnabled) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	holds, err := act.On(ctx, env.Actor(), c.Target, inpage.Enabled, nil)
 	if err != nil {
 		return output.Result{}, err
@@ -185,7 +185,7 @@ func (c *isEnabled) Run(ctx context.Context, env *command.Env) (output.Result, e
 
 type isChecked struct{ element }
 
-func (c *isChecked) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *isChecked) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	holds, err := act.On(ctx, env.Actor(), c.Target, inpage.Checked, nil)
 	if err != nil {
 		return output.Result{}, err

@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/markdown"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/pdftext"
-	"github.com/agentbrowser/agent-browser/interp/internal/webfetch"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/markdown"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/pdftext"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/webfetch"
 )
 
 func readCommands() cli.Table {
@@ -27,7 +27,7 @@ func readCommands() cli.Table {
 }
 
 type read struct {
-	command.KeepsToSites
+	contract.KeepsToSites
 	URL       string `arg:"" optional:"" url:""`
 	Outline   bool   `help:"Only the headings"`
 	Filter    string `placeholder:"TEXT" help:"Only the sections or headings that mention this"`
@@ -38,11 +38,11 @@ type read struct {
 	LLMs      string `name:"llms" enum:",index,full" default:"" placeholder:"index|full" help:"The site's nearest llms.txt or llms-full.txt"`
 }
 
-func (c *read) Traits() command.Traits {
+func (c *read) Traits() contract.Traits {
 	if c.URL != "" {
-		return command.Offline{}.Traits()
+		return contract.Offline{}.Traits()
 	}
-	return command.Reading{}.Traits()
+	return contract.Reading{}.Traits()
 }
 
 func (c *read) Validate() error {
@@ -56,7 +56,7 @@ func (c *read) fetches() bool { return c.URL != "" || c.RequireMD || c.LLMs != "
 
 func (c *read) MoreEffects() []cli.Effect { return cli.EffectIf(c.fetches(), cli.Navigate) }
 
-func (c *read) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *read) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	var page webfetch.Document
 	asked := c.URL
 	if asked == "" {
@@ -97,12 +97,12 @@ func (c *read) Run(ctx context.Context, env *command.Env) (result output.Result,
 		result = output.Say(data, "(nothing; try read --all, or snapshot)")
 	}
 	if result.Origin = page.URL.String(); !c.fetches() && page.IsHTML {
-		result = command.WithGaps(result, env.PageGaps(act.Gaps(ctx, env.Tab.Frame())), true)
+		result = contract.WithGaps(result, env.PageGaps(act.Gaps(ctx, env.Tab.Frame())), true)
 	}
 	return result, nil
 }
 
-func renderedPage(ctx context.Context, env *command.Env) (webfetch.Document, error) {
+func renderedPage(ctx context.Context, env *contract.Env) (webfetch.Document, error) {
 	var html, contentType string
 	err := env.Retry(ctx, func() (err error) {
 		html, contentType, err = act.VisibleHTML(ctx, env.Tab.Frame())

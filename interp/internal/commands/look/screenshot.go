@@ -14,13 +14,13 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/imagediff"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/imagediff"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -41,7 +41,7 @@ func screenshotCommands() cli.Table {
 const maxPictureHeight = 16000
 
 // takePicture captures an element, the whole page or the viewport. cut says that the page was too tall.
-func takePicture(ctx context.Context, env *command.Env, shot drivers.Shot, target locator.Target,
+func takePicture(ctx context.Context, env *contract.Env, shot drivers.Shot, target locator.Target,
 	full bool) (image []byte, cut bool, err error) {
 	if target.Given() || full {
 		var box drivers.Rect
@@ -73,7 +73,7 @@ func takePicture(ctx context.Context, env *command.Env, shot drivers.Shot, targe
 }
 
 type screenshot struct {
-	command.Reading
+	contract.Reading
 	Target    locator.Target `arg:"" optional:""`
 	Path      string         `arg:"" optional:""`
 	Full      bool           `short:"f" help:"The whole page"`
@@ -106,7 +106,7 @@ type lastPicture struct {
 	revision int
 }
 
-func (c *screenshot) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *screenshot) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	settings, extension := env.Settings, strings.ToLower(filepath.Ext(c.Path))
 	shot := drivers.Shot{Quality: settings.ScreenshotQuality, JPEG: settings.ScreenshotFormat == "jpeg" && extension != ".png" ||
 		extension == ".jpg" || extension == ".jpeg"}
@@ -152,7 +152,7 @@ func (c *screenshot) Run(ctx context.Context, env *command.Env) (result output.R
 		}
 		last.image = image
 	}
-	if err := command.WriteFile(path, 0o644, image); err != nil {
+	if err := contract.WriteFile(path, 0o644, image); err != nil {
 		return output.Result{}, err
 	}
 	if env.Host.Image != nil {
@@ -165,7 +165,7 @@ func (c *screenshot) Run(ctx context.Context, env *command.Env) (result output.R
 }
 
 // annotate draws a numbered label on each control in the picture, and returns the legend.
-func (c *screenshot) annotate(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *screenshot) annotate(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.Target.Given() {
 		if err := env.Actor().Do(ctx, c.Target, inpage.ScrollIntoView); err != nil {
 			return output.Result{}, err
@@ -190,11 +190,11 @@ func (c *screenshot) annotate(ctx context.Context, env *command.Env) (output.Res
 }
 
 type pdf struct {
-	command.Reading
+	contract.Reading
 	Path string `arg:"" optional:""`
 }
 
-func (c *pdf) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *pdf) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	shown, err := inpage.ShownPDF.Call(ctx, env.Tab.Top(), inpage.ShownFile{Limit: act.MaxPDF})
 	if err != nil {
 		return output.Result{}, err

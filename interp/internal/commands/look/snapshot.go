@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -29,9 +29,11 @@ func snapshotCommands() cli.Table {
 	}}
 }
 
-type glance struct{ command.Reading }
+type glance struct{ contract.Reading }
 
-func (glance) Run(ctx context.Context, env *command.Env) (output.Result, error) { return env.Look(ctx) }
+func (glance) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
+	return env.Look(ctx)
+}
 
 // briefLimit is what a snapshot is folded to under --brief, unless a limit is set.
 const briefLimit = 4000
@@ -45,7 +47,7 @@ type scope struct {
 
 func (s scope) view() snapshot.View { return snapshot.View{Compact: s.Compact, Depth: int(s.Depth)} }
 
-func (s scope) capture(ctx context.Context, env *command.Env, scan snapshot.Scan) (*snapshot.Tree, error) {
+func (s scope) capture(ctx context.Context, env *contract.Env, scan snapshot.Scan) (*snapshot.Tree, error) {
 	if scan.Shown = true; s.Selector.Given() {
 		within, err := env.Actor().Pin(ctx, s.Selector, false)
 		if err != nil {
@@ -57,7 +59,7 @@ func (s scope) capture(ctx context.Context, env *command.Env, scan snapshot.Scan
 }
 
 type takeSnapshot struct {
-	command.Reading
+	contract.Reading
 	Interactive bool `short:"i" help:"Only controls, with headings for context"`
 	Cursor      bool `short:"C" help:"Changes nothing: whatever can be clicked has a ref"`
 	URLs        bool `name:"urls" short:"u" help:"Show where links lead"`
@@ -114,7 +116,7 @@ func (s lastSnapshot) samePartAs(other *lastSnapshot) bool {
 }
 
 // keep makes s the last snapshot, and returns the capture that it can be compared with, if there is one.
-func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
+func (s lastSnapshot) keep(env *contract.Env) (previous *snapshot.Tree) {
 	last := session.Extra[lastSnapshot](env.Session)
 	if s.selector == "" && s.tree.SameDocument(env.Tab.Seen) {
 		previous = env.Tab.Seen
@@ -131,7 +133,7 @@ func (s lastSnapshot) keep(env *command.Env) (previous *snapshot.Tree) {
 	return previous
 }
 
-func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *takeSnapshot) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	scan := snapshot.Scan{Boxes: c.Viewport, URLs: c.URLs}
 	view := c.view()
 	view.Interactive, view.URLs, view.Viewport, view.Outline, view.From = c.Interactive, c.URLs, c.Viewport, c.Outline, c.From.Ref
@@ -182,7 +184,7 @@ func (c *takeSnapshot) Run(ctx context.Context, env *command.Env) (output.Result
 	} else if printed.Notice == "" {
 		result = result.Say("(nothing to show; try without -i)")
 	}
-	return command.WithGaps(command.WithNotice(result, printed), env.PageGaps(gaps()), false), nil
+	return contract.WithGaps(contract.WithNotice(result, printed), env.PageGaps(gaps()), false), nil
 }
 
 func refTable(printed snapshot.Printed) map[string]refNode {
@@ -204,7 +206,7 @@ func missingRefs(from, in snapshot.Printed) []string {
 }
 
 // delta has changed lines for a reader and, as Vercel's agent-browser has, one splice of the last tree for a program.
-func delta(env *command.Env, before lastSnapshot, now, changes snapshot.Printed) output.Result {
+func delta(env *contract.Env, before lastSnapshot, now, changes snapshot.Printed) output.Result {
 	data := revision{Kind: "unchanged", BaseRevision: before.revision, Revision: before.revision + 1}
 	if before.printed.Text != now.Text {
 		old, current := strings.Split(before.printed.Text, "\n"), strings.Split(now.Text, "\n")
@@ -228,5 +230,5 @@ func delta(env *command.Env, before lastSnapshot, now, changes snapshot.Printed)
 	if changes.Text == "" {
 		return output.Say(deltaResult{Snapshot: data, Origin: env.Tab.URL()}, "(nothing changed)")
 	}
-	return command.WithNotice(output.Quote(deltaResult{Snapshot: data, Origin: env.Tab.URL()}, changes.Text), changes)
+	return contract.WithNotice(output.Quote(deltaResult{Snapshot: data, Origin: env.Tab.URL()}, changes.Text), changes)
 }

@@ -10,11 +10,11 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -34,12 +34,12 @@ func navigationCommands() cli.Table {
 }
 
 type open struct {
-	command.Opening
-	command.Forcing
+	contract.Opening
+	contract.Forcing
 	URL string `arg:"" optional:"" url:""`
 }
 
-func (c *open) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *open) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.URL == "" {
 		return output.Say(launchedField{true}, "✓ Session ready"), nil
 	}
@@ -69,19 +69,19 @@ func (c *open) Run(ctx context.Context, env *command.Env) (output.Result, error)
 func (c *open) Export(w *export.Writer) []string {
 	address := c.URL
 	if !strings.HasPrefix(address, "{{") {
-		address = command.CompleteURL(address)
+		address = contract.CompleteURL(address)
 	}
 	w.Root = export.TopFrame
 	return export.Await("page.goto(%s)", w.Text(address, "encodeURIComponent"))
 }
 
 type traverse struct {
-	command.Navigation
-	command.Forcing
+	contract.Navigation
+	contract.Forcing
 	delta int
 }
 
-func (c *traverse) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *traverse) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if previous := env.Replaced; previous != "" {
 		// The new tab has no history, but it can load what the old one showed.
 		if c.delta != 0 {
@@ -100,11 +100,11 @@ func (c *traverse) Export(w *export.Writer) []string {
 var pushStateScript string
 
 type pushState struct {
-	command.Action
+	contract.Action
 	URL string `arg:"" url:""`
 }
 
-func (c *pushState) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *pushState) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	_, err := env.Tab.Top().Evaluate(ctx, fmt.Sprintf("(%s)(%s)", pushStateScript, output.Marshal(c.URL)))
 	return output.Done(urlField{env.Tab.URL()}), act.Delivered(err)
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/glob"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func waitCommands() cli.Table {
@@ -34,8 +34,8 @@ func waitCommands() cli.Table {
 const maxPause = time.Hour
 
 type wait struct {
-	command.Reading
-	command.Replayed
+	contract.Reading
+	contract.Replayed
 	Target   locator.Target `arg:"" optional:"" help:"An element; or a number of milliseconds; or, with --download, the path to save to"`
 	State    string         `enum:",visible,hidden,attached,detached" default:"" help:"visible (default), hidden, attached or detached"`
 	Text     string         `short:"t" help:"Until the page shows this text"`
@@ -70,7 +70,7 @@ func (c *wait) Waits(settings *config.Settings) time.Duration {
 	return settings.Timeout
 }
 
-// AwaitsPresence implements command.Awaiter. That something is absent shows nothing while the page is still loading.
+// AwaitsPresence implements contract.Awaiter. That something is absent shows nothing while the page is still loading.
 func (c *wait) AwaitsPresence() bool { return c.State != "hidden" && c.State != "detached" }
 
 func (c *wait) MoreEffects() []cli.Effect {
@@ -83,7 +83,7 @@ func (c *wait) MoreEffects() []cli.Effect {
 	return nil
 }
 
-func (c *wait) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *wait) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if pause, isPause := c.pause(); isPause {
 		select {
 		case <-time.After(pause):
@@ -112,7 +112,7 @@ func (c *wait) Run(ctx context.Context, env *command.Env) (output.Result, error)
 	return output.Done(data), nil
 }
 
-func (c *wait) await(ctx context.Context, env *command.Env) (any, error) {
+func (c *wait) await(ctx context.Context, env *contract.Env) (any, error) {
 	until := func(holds func() (bool, error)) error {
 		return act.Retry(ctx, env.Settings.Timeout, func() error {
 			done, err := holds()

@@ -7,12 +7,12 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 type allowHost struct {
-	command.Offline
+	contract.Offline
 	Host   string `arg:""`
 	Always bool   `help:"Also allow it in every other session that opts in, now and later"`
 }
@@ -26,7 +26,7 @@ func (c *allowHost) Validate() error {
 	return err
 }
 
-func (c *allowHost) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *allowHost) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	own, settings := env.Sessions.Get(env.Settings.Session), env.Settings
 	if own != nil {
 		settings = own.Settings
@@ -41,7 +41,7 @@ func (c *allowHost) Run(ctx context.Context, env *command.Env) (output.Result, e
 			Try("ask them to set AGENT_BROWSER_ALLOWLIST_ASK=1 before the session starts")
 	}
 	if c.Always {
-		if err := command.Grant(env.Settings, c.Host); err != nil {
+		if err := contract.Grant(env.Settings, c.Host); err != nil {
 			return output.Result{}, err
 		}
 	}

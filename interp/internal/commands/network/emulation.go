@@ -14,9 +14,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func emulationCommands() cli.Table {
@@ -40,9 +40,9 @@ func emulationCommands() cli.Table {
 
 // emulation is embedded by the commands that change every tab's setup.
 type emulation struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 }
 
 func describeViewport(view drivers.Viewport) viewportResult {
@@ -63,7 +63,7 @@ func (c *setViewport) Validate() error {
 	return nil
 }
 
-func (c *setViewport) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setViewport) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	view := drivers.Viewport{Width: c.Width, Height: c.Height, Scale: c.Scale}
 	var needs drivers.Ability
 	if c.Scale != 1 {
@@ -96,7 +96,7 @@ func devices() (all []device.Info) {
 		like(android, "Pixel 9", 412, 923, 2.625), like(android, "Galaxy S25", 360, 780, 3))
 }
 
-func (c *setDevice) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setDevice) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	name := strings.Join(c.Name, " ")
 	var known []string
 	for _, model := range devices() {
@@ -126,7 +126,7 @@ func (c *setPosition) Validate() error {
 	return errors.New("latitude takes -90 to 90, and longitude -180 to 180")
 }
 
-func (c *setPosition) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setPosition) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(setPositionResult{Latitude: c.Latitude, Longitude: c.Longitude},
 		env.Configure(ctx, drivers.Permissions, func(setup *drivers.Setup) {
 			setup.Position = &drivers.Position{Latitude: c.Latitude, Longitude: c.Longitude}
@@ -138,7 +138,7 @@ type setOffline struct {
 	State string `arg:"" default:"on" enum:"on,off,true,false" help:"on (default) or off"`
 }
 
-func (c *setOffline) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setOffline) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	offline := c.State == "on" || c.State == "true"
 	return output.DoneUnless(offlineField{offline},
 		env.Configure(ctx, drivers.DeviceEmulation, func(setup *drivers.Setup) { setup.Offline = offline }))
@@ -149,7 +149,7 @@ type setMedia struct {
 	Preference []string `arg:"" enum:"dark,light,no-preference,reduced-motion" help:"dark, light or no-preference, and reduced-motion"`
 }
 
-func (c *setMedia) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setMedia) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return output.DoneUnless(setField{true}, env.Configure(ctx, drivers.DeviceEmulation, func(setup *drivers.Setup) {
 		setup.ReducedMotion = slices.Contains(c.Preference, "reduced-motion")
 		for _, preference := range c.Preference {
@@ -161,8 +161,8 @@ func (c *setMedia) Run(ctx context.Context, env *command.Env) (output.Result, er
 }
 
 type setHeaders struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	JSON string `arg:"" name:"json" typed:"" help:"{} clears them"`
 }
 
@@ -171,19 +171,19 @@ func (c *setHeaders) Validate() error {
 	return err
 }
 
-func (c *setHeaders) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setHeaders) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	headers, _ := config.ParseHeaders(c.JSON)
 	return output.DoneUnless(setField{true}, env.Session.Configure(ctx, func(setup *drivers.Setup) { setup.Headers = headers }))
 }
 
 type setCredentials struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	Username string `arg:""`
 	Password string `arg:"" typed:""`
 }
 
-func (c *setCredentials) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setCredentials) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if err := env.Need(drivers.HTTPCredentials); err != nil {
 		return output.Result{}, err
 	}

@@ -15,10 +15,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/webfetch"
-	"github.com/agentbrowser/agent-browser/interp/internal/writes"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/webfetch"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/writes"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -33,10 +33,10 @@ func fetchCommands() cli.Table {
 }
 
 type fetch struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
-	command.Shows
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
+	contract.Shows
 	URL    string   `arg:"" url:""`
 	Method string   `short:"X" literal:"" help:"GET, or POST if there is data"`
 	Header []string `short:"H" sep:"none" typed:"" placeholder:"'NAME: VALUE'" help:"A header (repeatable)"`
@@ -72,11 +72,11 @@ func (c *fetch) Validate() error {
 	return err
 }
 
-// Request implements command.Sender.
+// Request implements contract.Sender.
 func (c *fetch) Request(page string) drivers.Request {
 	request := drivers.Request{Method: c.method(), URL: c.URL, Headers: map[string]string{}}
 	if address, err := c.address(page); err == nil {
-		request.URL = command.CompleteURL(address)
+		request.URL = contract.CompleteURL(address)
 	}
 	headers, _ := c.headers()
 	for name, values := range headers {
@@ -105,7 +105,7 @@ func (c *fetch) address(page string) (string, error) {
 	return "", drivers.Errorf(codes.BadValue, "the address is relative, and no web page is open").Try("a whole address")
 }
 
-func (c *fetch) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *fetch) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	address, unplaced := c.address(env.Tab.URL())
 	headers, malformed := c.headers()
 	if err := cmp.Or(unplaced, malformed); err != nil {

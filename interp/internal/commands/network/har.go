@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/har"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/har"
 )
 
 func harCommands() cli.Table {
@@ -41,28 +41,28 @@ func (slot *harSlot) CloseWith(context.Context, *session.Session) error {
 }
 
 type startHAR struct {
-	command.InSession
+	contract.InSession
 	Content string `default:"text" enum:"text,all,none" placeholder:"text|all|none" help:"Which bodies to keep (default text)"`
 }
 
-func (c *startHAR) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *startHAR) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	slot := session.Extra[harSlot](env.Session)
 	if slot.Recording != nil {
-		return output.Result{}, command.AlreadyRunning("network har stop")
+		return output.Result{}, contract.AlreadyRunning("network har stop")
 	}
 	slot.Recording = har.Record(&env.Session.Logs.Finished, har.Bodies(c.Content))
 	return output.Done(startedField{true}), nil
 }
 
 type stopHAR struct {
-	command.InSession
+	contract.InSession
 	Path string `arg:"" optional:""`
 }
 
-func (c *stopHAR) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *stopHAR) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	slot := session.Extra[harSlot](env.Session)
 	if slot.Recording == nil {
-		return output.Result{}, command.NotRunning("network har start")
+		return output.Result{}, contract.NotRunning("network har start")
 	}
 	data, kept, dropped := slot.File(env.Redactor)
 	result, err := env.SaveOutput(c.Path, "network", ".har", func() ([]byte, error) { return data, nil })

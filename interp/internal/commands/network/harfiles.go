@@ -13,13 +13,13 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/har"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/har"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 )
 
-func readHAR(env *command.Env, path string) ([]har.Entry, error) {
+func readHAR(env *contract.Env, path string) ([]har.Entry, error) {
 	data, err := env.ReadFile(path, har.MaxFile)
 	if err != nil {
 		return nil, err
@@ -35,12 +35,12 @@ func readHAR(env *command.Env, path string) ([]har.Entry, error) {
 }
 
 type diffHAR struct {
-	command.Offline
+	contract.Offline
 	Before string `arg:""`
 	After  string `arg:""`
 }
 
-func (c *diffHAR) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *diffHAR) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	before, err := readHAR(env, c.Before)
 	after, afterErr := readHAR(env, c.After)
 	if err = cmp.Or(err, afterErr); err != nil {
@@ -51,7 +51,7 @@ func (c *diffHAR) Run(_ context.Context, env *command.Env) (output.Result, error
 }
 
 type assertHAR struct {
-	command.Offline
+	contract.Offline
 	File     string `arg:""`
 	Pattern  string `arg:"" help:"Part of a URL, or a pattern with *"`
 	Method   string `help:"Only this method"`
@@ -69,7 +69,7 @@ func (c *assertHAR) Validate() error {
 	return err
 }
 
-func (c *assertHAR) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *assertHAR) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	entries, err := readHAR(env, c.File)
 	if err != nil {
 		return output.Result{}, err
@@ -106,13 +106,13 @@ func (c *assertHAR) Run(_ context.Context, env *command.Env) (output.Result, err
 }
 
 type serveHAR struct {
-	command.InSession
+	contract.InSession
 	File   string `arg:""`
 	Filter string `placeholder:"GLOB" help:"Only URLs that match; others go to the network"`
 	Pass   bool   `help:"Send a request that the file lacks to the network, instead of failing it"`
 }
 
-func (c *serveHAR) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *serveHAR) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	entries, err := readHAR(env, c.File)
 	if err != nil {
 		return output.Result{}, err

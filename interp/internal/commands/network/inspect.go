@@ -10,11 +10,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/debugger"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 )
 
 func inspectCommands() cli.Table {
@@ -35,11 +35,11 @@ type requestID struct {
 }
 
 type showInitiator struct {
-	command.InSession
+	contract.InSession
 	requestID
 }
 
-func (c *showInitiator) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showInitiator) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if err := env.Need(drivers.Debugging); err != nil {
 		return output.Result{}, err
 	}
@@ -68,15 +68,15 @@ func framesOf(e logs.Exchange, masking requests.Masking) []socketFrame {
 }
 
 type listMessages struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	Filter string `placeholder:"GLOB" help:"Only URLs that match"`
 	Grep   string `placeholder:"TEXT" help:"Only messages with this text"`
 	Last   uint8  `default:"20" placeholder:"N" help:"So many of each connection (default 20; 200 are kept)"`
 	requests.Masking
 }
 
-func (c *listMessages) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *listMessages) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	messages, lines := []streamMessage{}, []string{}
 	for _, e := range requests.All(env, false) {
 		frames := slices.DeleteFunc(framesOf(e, c.Masking), func(frame socketFrame) bool {

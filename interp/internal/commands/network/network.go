@@ -19,11 +19,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/glob"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -74,8 +74,8 @@ func hasType(types []string, resourceType string) bool {
 }
 
 type listRequests struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	Filter string   `placeholder:"GLOB" help:"Only URLs that match"`
 	Type   []string `help:"Only these types: document, xhr, fetch, script, image, websocket and so on"`
 	Method string   `help:"Only this method"`
@@ -101,7 +101,7 @@ func (c *listRequests) Validate() error {
 	return err
 }
 
-func (c *listRequests) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *listRequests) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	exchanges := requests.All(env, c.Clear)
 	if c.Clear {
 		return output.Done(clearedField{true}), nil
@@ -127,14 +127,14 @@ func (c *listRequests) Run(_ context.Context, env *command.Env) (output.Result, 
 }
 
 type showRequest struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	ID   string `arg:"" name:"id" help:"From network requests"`
 	Curl bool   `help:"Print it as a curl command"`
 	requests.Masking
 }
 
-func (c *showRequest) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showRequest) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	e, err := requests.Find(env, c.ID)
 	if err != nil {
 		return output.Result{}, err
@@ -179,9 +179,9 @@ func curlCommand(e logs.Exchange) string {
 }
 
 type addRoute struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	Pattern      string   `arg:"" help:"Part of a URL, or a pattern with *"`
 	Abort        bool     `help:"Fail them"`
 	Body         *string  `help:"Answer them with this"`
@@ -199,7 +199,7 @@ func (c *addRoute) Validate() error {
 // MoreEffects counts a body as a script, since it can be one.
 func (c *addRoute) MoreEffects() []cli.Effect { return cli.EffectIf(c.Body != nil, cli.Eval) }
 
-func (c *addRoute) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *addRoute) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	pattern, scope := glob.Compile(c.Pattern), env.Scope
 	if origin := state.OriginOf(c.Pattern); c.Body != nil && origin != "" && !strings.Contains(origin, "*") && !scope.Reaches(origin) {
 		return output.Result{}, scope.CheckSite(origin)
@@ -219,13 +219,13 @@ func (c *addRoute) Run(ctx context.Context, env *command.Env) (output.Result, er
 }
 
 type removeRoute struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	Pattern string `arg:"" optional:""`
 }
 
-func (c *removeRoute) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *removeRoute) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	routes := env.Session.Setup().Routes
 	kept := slices.DeleteFunc(slices.Clone(routes), func(route drivers.Route) bool { return c.Pattern == "" || route.Pattern == c.Pattern })
 	if c.Pattern != "" && len(kept) == len(routes) {
@@ -235,9 +235,9 @@ func (c *removeRoute) Run(ctx context.Context, env *command.Env) (output.Result,
 		env.Session.Configure(ctx, func(setup *drivers.Setup) { setup.Routes = kept }))
 }
 
-type listBlocked struct{ command.InSession }
+type listBlocked struct{ contract.InSession }
 
-func (listBlocked) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (listBlocked) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	counts := env.Session.BlockedHosts()
 	list, lines := []blockedHost{}, []string{}
 	for _, host := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {

@@ -17,19 +17,19 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/requests"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/session/logs"
-	"github.com/agentbrowser/agent-browser/interp/internal/settle"
-	"github.com/agentbrowser/agent-browser/interp/internal/webfetch"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/webfetch"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
 type replay struct {
-	command.Reading
+	contract.Reading
 	requestID
 	URL    string   `name:"url" url:"" help:"Another address, which may be relative to the old one"`
 	Method string   `help:"Another method"`
@@ -65,7 +65,7 @@ func (c *replay) MoreEffects() []cli.Effect {
 	return append(c.Masking.MoreEffects(), cli.Navigate, cli.Read, cli.Interact)
 }
 
-// AlsoDoes implements command.Composite.
+// AlsoDoes implements contract.Composite.
 func (c *replay) AlsoDoes() []string {
 	if c.As != "" {
 		return nil
@@ -105,7 +105,7 @@ func (c *replay) edit(e logs.Exchange) (logs.Exchange, error) {
 }
 
 // keepCredentials refuses to take what is masked in a request to another origin, or through another site's page.
-func (c *replay) keepCredentials(env *command.Env, original, edited logs.Exchange) error {
+func (c *replay) keepCredentials(env *contract.Env, original, edited logs.Exchange) error {
 	site := settle.SiteOf(env.Tab.URL())
 	isOwnPage := site == settle.SiteOf(original.URL) || site == settle.SiteOf(logs.Header(original.Headers, "referer"))
 	if isOwnPage && session.StaysAt(state.OriginOf(original.URL), edited.URL) {
@@ -131,7 +131,7 @@ func (c *replay) keepCredentials(env *command.Env, original, edited logs.Exchang
 		Try("send it from the page that made it, to the same origin; or give a --body without that")
 }
 
-func (c *replay) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *replay) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	original, err := requests.Find(env, c.ID)
 	if err != nil {
 		return output.Result{}, err

@@ -1,6 +1,6 @@
 package network
 
-import "github.com/agentbrowser/agent-browser/interp/internal/debugger"
+import "github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
 
 // These are the JSON that the commands print. A released field may not be removed or renamed.
 

@@ -14,10 +14,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -38,7 +38,7 @@ func surroundingCommands() cli.Table {
 }
 
 // localize gives pages a time zone or a locale, as the browser spells it, and checks that the current one has it.
-func localize(ctx context.Context, env *command.Env, asked inpage.Locality) (output.Result, error) {
+func localize(ctx context.Context, env *contract.Env, asked inpage.Locality) (output.Result, error) {
 	before := env.Session.Setup()
 	spelled, err := inpage.CheckLocality.Call(ctx, env.Tab.Top(), asked)
 	if err == nil {
@@ -57,35 +57,35 @@ func localize(ctx context.Context, env *command.Env, asked inpage.Locality) (out
 }
 
 type setTimezone struct {
-	command.Reading
-	command.Replayed
+	contract.Reading
+	contract.Replayed
 	Name string `arg:"" help:"Such as Europe/Berlin or UTC"`
 }
 
-func (c *setTimezone) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setTimezone) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return localize(ctx, env, inpage.Locality{Timezone: c.Name})
 }
 
 type setLocale struct {
-	command.Reading
-	command.Replayed
+	contract.Reading
+	contract.Replayed
 	Name string `arg:"" help:"Such as de-DE"`
 }
 
-func (c *setLocale) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setLocale) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	name, _, _ := strings.Cut(strings.ReplaceAll(c.Name, "_", "-"), ".")
 	return localize(ctx, env, inpage.Locality{Locale: name})
 }
 
 type setPermission struct {
-	command.Reading
-	command.Replayed
+	contract.Reading
+	contract.Replayed
 	Name  string `arg:"" help:"notifications, geolocation, camera, microphone, clipboard-read, or another of the Permissions API"`
 	State string `arg:"" enum:"on,off" help:"on or off"`
 }
 
-func (c *setPermission) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	setter, err := command.BrowserAs[drivers.PermissionSetter](env, drivers.Permissions)
+func (c *setPermission) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
+	setter, err := contract.BrowserAs[drivers.PermissionSetter](env, drivers.Permissions)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -109,14 +109,14 @@ func (c *setPermission) Run(ctx context.Context, env *command.Env) (output.Resul
 }
 
 type setCertificate struct {
-	command.InSession
-	command.Replayed
+	contract.InSession
+	contract.Replayed
 	Origin string `arg:""`
 	File   string `arg:"" help:"The certificate as PEM, with its key unless --key is given"`
 	Key    string `placeholder:"FILE" help:"Its private key as PEM, not encrypted"`
 }
 
-func (c *setCertificate) load(env *command.Env) (certificate tls.Certificate, err error) {
+func (c *setCertificate) load(env *contract.Env) (certificate tls.Certificate, err error) {
 	var texts [2][]byte
 	for i, path := range []string{c.File, cmp.Or(c.Key, c.File)} {
 		data, err := env.ReadFile(path, 1<<20)
@@ -132,7 +132,7 @@ func (c *setCertificate) load(env *command.Env) (certificate tls.Certificate, er
 	return certificate, nil
 }
 
-func (c *setCertificate) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *setCertificate) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	address, err := env.Address("https://" + strings.TrimPrefix(c.Origin, "https://"))
 	origin := state.OriginOf(address)
 	if err == nil && (origin == "" || strings.HasPrefix(c.Origin, "http://")) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -24,8 +24,8 @@ func dashboardCommands() cli.Table {
 }
 
 type startDashboard struct {
-	command.Offline
-	command.GivesLink
+	contract.Offline
+	contract.GivesLink
 	Port           *uint16  `placeholder:"N" help:"The port; 0 picks a free one (default 4848, if it is free)"`
 	AllowedOrigins []string `placeholder:"ORIGINS" help:"The addresses of proxies in front of it, such as https://watch.example.com"`
 }
@@ -39,8 +39,8 @@ func (c *startDashboard) Validate() error {
 	return nil
 }
 
-func (c *startDashboard) Run(_ context.Context, env *command.Env) (output.Result, error) {
-	link, err := env.Dashboard.Start(env, command.DashboardOptions{Port: c.Port, Origins: c.AllowedOrigins})
+func (c *startDashboard) Run(_ context.Context, env *contract.Env) (output.Result, error) {
+	link, err := env.Dashboard.Start(env, contract.DashboardOptions{Port: c.Port, Origins: c.AllowedOrigins})
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -51,9 +51,9 @@ func (c *startDashboard) Run(_ context.Context, env *command.Env) (output.Result
 	return result, nil
 }
 
-type stopDashboard struct{ command.Offline }
+type stopDashboard struct{ contract.Offline }
 
-func (stopDashboard) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (stopDashboard) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if !env.Dashboard.Stop(ctx, env) {
 		return output.Say(stoppedField{false}, "The dashboard was not running"), nil
 	}

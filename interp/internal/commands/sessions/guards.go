@@ -9,10 +9,10 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/audit"
-	"github.com/agentbrowser/agent-browser/interp/internal/chain"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/engine/audit"
 )
 
 func guardCommands() cli.Table {
@@ -28,13 +28,13 @@ func guardCommands() cli.Table {
 }
 
 type resolve struct {
-	command.Unbounded
-	command.Audited
+	contract.Unbounded
+	contract.Audited
 	ID      string `arg:"" name:"id"`
 	approve bool
 }
 
-func (c *resolve) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *resolve) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.approve && env.Settings.ConfirmInteractive {
 		return output.Result{}, drivers.Errorf(codes.GuardRefused, "confirmations are taken only from a terminal").
 			Try("run the step again, and answer there")
@@ -43,11 +43,11 @@ func (c *resolve) Run(ctx context.Context, env *command.Env) (output.Result, err
 }
 
 type auditTail struct {
-	command.Offline
+	contract.Offline
 	Lines uint16 `short:"n" default:"20" placeholder:"N" help:"How many (default 20)"`
 }
 
-func (c *auditTail) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *auditTail) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	entries := audit.Tail(env.Settings, int(c.Lines))
 	var lines []string
 	for _, e := range entries {

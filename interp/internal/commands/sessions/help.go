@@ -6,9 +6,9 @@ import (
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/host"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/scripting"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/scripting"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func helpCommands() cli.Table {
@@ -20,28 +20,28 @@ func helpCommands() cli.Table {
 }
 
 type help struct {
-	command.Offline
-	command.KeepsToSites
+	contract.Offline
+	contract.KeepsToSites
 	Command []string `arg:"" optional:""`
 }
 
-func (c *help) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *help) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	words := strings.Fields(strings.Join(c.Command, " "))
 	text, err := env.Runner.Commands().Help(words)
 	if len(words) > 0 && words[0] == "js" {
 		text, err = scripting.Help(env.Runner.Commands(), strings.Join(words[1:], ""))
 	}
 	if err != nil {
-		return output.Result{}, command.UsageFailure(err)
+		return output.Result{}, contract.UsageFailure(err)
 	}
 	return output.Say(helpField{text}, "%s", text), nil
 }
 
 type version struct {
-	command.Offline
-	command.KeepsToSites
+	contract.Offline
+	contract.KeepsToSites
 }
 
-func (version) Run(context.Context, *command.Env) (output.Result, error) {
+func (version) Run(context.Context, *contract.Env) (output.Result, error) {
 	return output.Say(versionField{host.Version}, "agent-browser %s", host.Version), nil
 }

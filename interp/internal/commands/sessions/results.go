@@ -1,7 +1,7 @@
 package sessions
 
 import (
-	"github.com/agentbrowser/agent-browser/interp/internal/audit"
+	"github.com/agentbrowser/agent-browser/interp/internal/engine/audit"
 )
 
 // These are the JSON that the commands print. A released field may not be removed or renamed.

@@ -17,11 +17,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/logins"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/policy"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
 func sessionCommands() cli.Table {
@@ -40,17 +40,17 @@ func sessionCommands() cli.Table {
 }
 
 type sessionName struct {
-	command.Offline
-	command.KeepsToSites
+	contract.Offline
+	contract.KeepsToSites
 }
 
-func (sessionName) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (sessionName) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	return output.Say(sessionField{env.Settings.Session}, "%s", env.Settings.Session), nil
 }
 
-type listSessions struct{ command.Offline }
+type listSessions struct{ contract.Offline }
 
-func (listSessions) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (listSessions) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	names := slices.DeleteFunc(env.Sessions.Names(), func(name string) bool { return env.Host.OneSession && name != env.Settings.Session })
 	return output.OwnListing(sessionsField{names}, names, "no sessions"), nil
 }
@@ -60,7 +60,7 @@ func restoreStatusOf(s *session.Session) restoreStatus {
 	return restoreStatus{RestoreStatus: cmp.Or(report.Status, "not_configured"), SaveStatus: cmp.Or(report.Saved, "not_configured")}
 }
 
-func describeRuntime(env *command.Env, s *session.Session) *runtimeInfo {
+func describeRuntime(env *contract.Env, s *session.Session) *runtimeInfo {
 	report := logins.RestoreOf(s).Report()
 	restoring := cmp.Or(report.Settings, s.Settings)
 	info := &runtimeInfo{
@@ -81,9 +81,9 @@ func describeRuntime(env *command.Env, s *session.Session) *runtimeInfo {
 	return info
 }
 
-type sessionInfo struct{ command.Offline }
+type sessionInfo struct{ contract.Offline }
 
-func (sessionInfo) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (sessionInfo) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	name := env.Settings.Session
 	data := infoResult{Session: name, Namespace: output.OrNull(env.Settings.Namespace), SocketDir: env.Host.SocketDir, Version: host.Version}
 	s := env.Sessions.Get(name)
@@ -113,14 +113,14 @@ func (sessionInfo) Run(_ context.Context, env *command.Env) (output.Result, erro
 }
 
 type sessionID struct {
-	command.Offline
+	contract.Offline
 	Scope  string `default:"worktree" enum:"worktree,cwd,git-root" placeholder:"worktree|git-root|cwd" help:"What it is stable for (default worktree)"`
 	Prefix string `help:"Start it with this"`
 }
 
 func (c *sessionID) Validate() error { return config.CheckName(c.Prefix + "x") }
 
-func (c *sessionID) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *sessionID) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	root := files.Real(env.Settings.Dir)
 	for dir := root; c.Scope != "cwd" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
@@ -145,14 +145,14 @@ type connect struct {
 func (c *connect) Expand() ([]string, error) { return []string{"open", "--cdp=" + c.Address}, nil }
 
 type closeSession struct {
-	command.Offline
-	command.KeepsToSites
+	contract.Offline
+	contract.KeepsToSites
 	All bool `help:"Every session"`
 }
 
-func (*closeSession) Traits() command.Traits { return command.Traits{Closes: true, Audited: true} }
+func (*closeSession) Traits() contract.Traits { return contract.Traits{Closes: true, Audited: true} }
 
-func (c *closeSession) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.All && !env.Host.OneSession && !env.Scope.InFlow() {
 		var tabs []*session.Tab
 		for _, name := range env.Sessions.Names() {

@@ -7,10 +7,10 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func dialogCommands() cli.Table {
@@ -27,11 +27,11 @@ func dialogCommands() cli.Table {
 }
 
 type dialogStatus struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 }
 
-func (dialogStatus) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (dialogStatus) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil {
 		return output.Result{}, err
 	}
@@ -44,12 +44,12 @@ func (dialogStatus) Run(_ context.Context, env *command.Env) (output.Result, err
 }
 
 type answerDialog struct {
-	command.Answer
+	contract.Answer
 	Text   *string `arg:"" optional:"" typed:""`
 	accept bool
 }
 
-func (c *answerDialog) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *answerDialog) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	dialog, _ := env.Tab.Dialog()
 	if dialog == nil {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "no dialog is open").

@@ -12,12 +12,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/glob"
-	"github.com/agentbrowser/agent-browser/interp/internal/act"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
-	"github.com/agentbrowser/agent-browser/interp/internal/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 func handoffCommands() cli.Table {
@@ -30,9 +30,9 @@ func handoffCommands() cli.Table {
 }
 
 type handoff struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	Message  string `arg:""`
 	UntilURL string `name:"until-url" placeholder:"GLOB" help:"Also finish when the address matches"`
 }
@@ -51,7 +51,7 @@ func (*handoff) Waits(settings *config.Settings) time.Duration {
 	return 5 * time.Minute
 }
 
-func (c *handoff) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *handoff) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	s := env.Session
 	answers := make(chan string, 1)
 	item := inbox.Item{
@@ -108,14 +108,14 @@ func isOnScreen(s *session.Session) bool {
 }
 
 // invite shows the tab, and says at once where the person should go if they may not see it. It returns that as a phrase.
-func (c *handoff) invite(ctx context.Context, env *command.Env) (where string, err error) {
+func (c *handoff) invite(ctx context.Context, env *contract.Env) (where string, err error) {
 	s := env.Session
 	if isOnScreen(s) {
 		if err := env.Tab.Page.BringToFront(ctx); err != nil || !s.Options.Remote() {
 			return "", err
 		}
 	}
-	link, err := env.Dashboard.Start(env, command.DashboardOptions{Passing: true})
+	link, err := env.Dashboard.Start(env, contract.DashboardOptions{Passing: true})
 	if err != nil {
 		return "", err
 	}
@@ -127,7 +127,7 @@ func (c *handoff) invite(ctx context.Context, env *command.Env) (where string, e
 }
 
 // showOnPage puts a bar with the message in the page, or for "" removes it, and tells whether its button was pressed.
-func showOnPage(ctx context.Context, env *command.Env, message string) (done bool, err error) {
+func showOnPage(ctx context.Context, env *contract.Env, message string) (done bool, err error) {
 	page, release, err := env.Tab.Use(ctx)
 	defer release()
 	if err == nil && isOnScreen(env.Session) {

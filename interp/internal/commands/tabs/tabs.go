@@ -13,11 +13,11 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/export"
-	"github.com/agentbrowser/agent-browser/interp/internal/locator"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
 func tabCommands() cli.Table {
@@ -45,22 +45,22 @@ func tabCommands() cli.Table {
 
 // namedTab is the argument of a command on one tab.
 type namedTab struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	Tab string `arg:"" optional:""`
 }
 
-func (n namedTab) find(env *command.Env) (*session.Tab, error) {
+func (n namedTab) find(env *contract.Env) (*session.Tab, error) {
 	return env.Session.FindTab(cmp.Or(n.Tab, env.Tab.ID))
 }
 
 type listTabs struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	All bool `help:"Also the tabs that the person has shared, on the extension driver"`
 }
 
-func (c *listTabs) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *listTabs) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	tabs := slices.DeleteFunc(slices.Clone(env.Session.Tabs()), func(tab *session.Tab) bool { return !env.Scope.Reaches(tab.URL()) })
 	titles := make([]string, len(tabs))
 	var asking sync.WaitGroup
@@ -74,7 +74,7 @@ func (c *listTabs) Run(ctx context.Context, env *command.Env) (output.Result, er
 		if tab.Closed() {
 			continue
 		}
-		entry := listedTab{TabIdentity: command.Identify(tab), Title: titles[i], URL: tab.URL(),
+		entry := listedTab{TabIdentity: contract.Identify(tab), Title: titles[i], URL: tab.URL(),
 			Active: tab == env.Session.Active(), Type: "page"}
 		marker, name := " ", tab.ID+" "+tab.Label
 		if entry.Active {
@@ -87,7 +87,7 @@ func (c *listTabs) Run(ctx context.Context, env *command.Env) (output.Result, er
 		lines = append(lines, fmt.Sprintf("%s [%s] %s - %s", marker, strings.TrimSpace(name), entry.Title, entry.URL))
 	}
 	if c.All {
-		lender, err := command.BrowserAs[drivers.Lender](env, drivers.SharedTabs)
+		lender, err := contract.BrowserAs[drivers.Lender](env, drivers.SharedTabs)
 		if err != nil {
 			return output.Result{}, err
 		}
@@ -109,10 +109,10 @@ func (c *listTabs) Run(ctx context.Context, env *command.Env) (output.Result, er
 
 type switchTab struct {
 	namedTab
-	command.Replayed
+	contract.Replayed
 }
 
-func (c *switchTab) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *switchTab) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.Tab == "" {
 		return new(listTabs).Run(ctx, env)
 	}
@@ -122,15 +122,15 @@ func (c *switchTab) Run(ctx context.Context, env *command.Env) (output.Result, e
 	}
 	env.Session.Activate(ctx, tab)
 	if env.Tab = tab; !env.Scope.Reaches(tab.URL()) {
-		return output.Done(command.Identify(tab)), nil
+		return output.Done(contract.Identify(tab)), nil
 	}
-	return env.WithPage(ctx, output.Done(command.Identify(tab)), tab)
+	return env.WithPage(ctx, output.Done(contract.Identify(tab)), tab)
 }
 
 type newTab struct {
-	command.InSession
-	command.KeepsToSites
-	command.Replayed
+	contract.InSession
+	contract.KeepsToSites
+	contract.Replayed
 	URL    string `arg:"" optional:"" url:""`
 	Label  string `help:"A name to use in place of the id"`
 	window bool
@@ -145,17 +145,17 @@ func (c *newTab) Validate() error {
 	return nil
 }
 
-func (c *newTab) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *newTab) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return env.OpenTab(ctx, c.URL, c.Label, c.window)
 }
 
 type closeTab struct {
 	namedTab
-	command.Replayed
+	contract.Replayed
 	borrowed bool
 }
 
-func (c *closeTab) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *closeTab) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	tab, err := c.find(env)
 	if err == nil {
 		err = env.Scope.CheckSite(tab.URL())
@@ -174,28 +174,28 @@ func (c *closeTab) Run(ctx context.Context, env *command.Env) (output.Result, er
 	if err := env.Session.CloseTab(ctx, tab); err != nil {
 		return output.Result{}, err
 	}
-	data := closeResult{TabIdentity: command.Identify(tab), Closed: !c.borrowed, Released: c.borrowed}
+	data := closeResult{TabIdentity: contract.Identify(tab), Closed: !c.borrowed, Released: c.borrowed}
 	return output.Say(data, "✓ Done; now on %s", env.Session.Active().ID).Then(last), refused
 }
 
 type showTab struct{ namedTab }
 
-func (c *showTab) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *showTab) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	tab, err := c.find(env)
 	if err != nil {
 		return output.Result{}, err
 	}
-	return output.DoneUnless(command.Identify(tab), tab.Page.BringToFront(ctx))
+	return output.DoneUnless(contract.Identify(tab), tab.Page.BringToFront(ctx))
 }
 
 type claimTab struct {
-	command.InSession
-	command.KeepsToSites
+	contract.InSession
+	contract.KeepsToSites
 	ID string `arg:"" name:"id" help:"From tab list --all"`
 }
 
-func (c *claimTab) Run(ctx context.Context, env *command.Env) (output.Result, error) {
-	lender, err := command.BrowserAs[drivers.Lender](env, drivers.SharedTabs)
+func (c *claimTab) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
+	lender, err := contract.BrowserAs[drivers.Lender](env, drivers.SharedTabs)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -216,16 +216,16 @@ func (c *claimTab) Run(ctx context.Context, env *command.Env) (output.Result, er
 	tab.Borrowed = true
 	env.Tab = tab
 	env.Actor().HearCopies(ctx) // its page was loaded without our scripts
-	return env.WithPage(ctx, output.Say(command.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
+	return env.WithPage(ctx, output.Say(contract.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
 }
 
 type selectFrame struct {
-	command.Reading
-	command.Replayed
+	contract.Reading
+	contract.Replayed
 	Target locator.Target `arg:"" help:"An iframe in the current frame, or main"`
 }
 
-func (c *selectFrame) Run(ctx context.Context, env *command.Env) (result output.Result, err error) {
+func (c *selectFrame) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	frame := env.Tab.Top()
 	if c.Target.String() != "main" {
 		if frame, err = env.Actor().Frame(ctx, c.Target); err != nil {

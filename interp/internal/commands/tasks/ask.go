@@ -12,10 +12,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/decide"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/decide"
 )
 
 func askCommands() cli.Table {
@@ -29,7 +29,7 @@ func askCommands() cli.Table {
 }
 
 type ask struct {
-	command.Reading
+	contract.Reading
 	Question string   `arg:""`
 	Option   []string `sep:"none" xor:"kind" placeholder:"TEXT" help:"An answer to choose from (repeatable)"`
 	Level    []string `sep:"none" xor:"kind" placeholder:"TEXT" help:"A level of a scale, from the lowest (repeatable)"`
@@ -46,7 +46,7 @@ func (c *ask) Validate() error {
 
 func (*ask) Waits(settings *config.Settings) time.Duration { return settings.Timeout + decide.Patience }
 
-func (c *ask) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *ask) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	env.AwaitCalm(ctx)
 	state, err := env.State(ctx)
 	if err != nil {
@@ -74,11 +74,11 @@ func (c *ask) question(state string) decide.Question {
 	return question
 }
 
-func (c *ask) judge(ctx context.Context, env *command.Env, state string) (output.Result, error) {
+func (c *ask) judge(ctx context.Context, env *contract.Env, state string) (output.Result, error) {
 	question := c.question(state)
 	thresholds, err := decide.ThresholdsFor(env.Tab.URL(), env.Settings.DeciderConfidence)
 	if err != nil {
-		return output.Result{}, command.UsageFailure(err)
+		return output.Result{}, contract.UsageFailure(err)
 	}
 	decider, err := decide.Remote(env.Settings, env.Redactor)
 	var answer decide.Answer

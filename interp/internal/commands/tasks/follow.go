@@ -11,11 +11,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/flow"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/tally"
-	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/tally"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -41,11 +41,11 @@ type named struct {
 	ID string `arg:"" name:"id"`
 }
 
-func isVisible(env *command.Env, t *stored.Task) bool {
+func isVisible(env *contract.Env, t *stored.Task) bool {
 	return !env.Host.OneSession || t.Session == env.Settings.Session
 }
 
-func (n named) load(env *command.Env) (*stored.Task, error) {
+func (n named) load(env *contract.Env) (*stored.Task, error) {
 	t, err := stored.StoreOf(env).Load(n.ID)
 	if err == nil && !isVisible(env, t) {
 		return nil, drivers.Errorf(codes.NoSuchName, "this client has no such task").Try("task list")
@@ -54,7 +54,7 @@ func (n named) load(env *command.Env) (*stored.Task, error) {
 }
 
 // ended tells how a task stands after a run. Anything but done is a failure.
-func ended(env *command.Env, t *stored.Task, err error) (output.Result, error) {
+func ended(env *contract.Env, t *stored.Task, err error) (output.Result, error) {
 	if t == nil {
 		return output.Result{}, err
 	}
@@ -63,7 +63,7 @@ func ended(env *command.Env, t *stored.Task, err error) (output.Result, error) {
 	case err != nil && codes.IsUsage(drivers.CodeOf(err)):
 		return output.Result{}, err
 	case err != nil:
-		failure := *command.UsageFailure(err)
+		failure := *contract.UsageFailure(err)
 		if t.Status == stored.Paused && t.Steps > 1 {
 			failure.Hint = strings.TrimPrefix(failure.Hint+"; then task resume "+t.ID, "; then ")
 		}
@@ -121,9 +121,9 @@ func asked(result output.Result, t *stored.Task) (output.Result, error) {
 
 const maxListed = 20
 
-type listTasks struct{ command.Offline }
+type listTasks struct{ contract.Offline }
 
-func (listTasks) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (listTasks) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	summaries, lines := []summary{}, []string{}
 	for _, t := range stored.StoreOf(env).All() {
 		if isVisible(env, t) && len(lines) < maxListed {
@@ -134,11 +134,11 @@ func (listTasks) Run(_ context.Context, env *command.Env) (output.Result, error)
 }
 
 type status struct {
-	command.Offline
+	contract.Offline
 	named
 }
 
-func (c *status) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *status) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err != nil {
 		return output.Result{}, err
@@ -151,7 +151,7 @@ func (c *status) Run(_ context.Context, env *command.Env) (output.Result, error)
 }
 
 type wait struct {
-	command.Offline
+	contract.Offline
 	named
 }
 
@@ -162,7 +162,7 @@ func (*wait) Waits(settings *config.Settings) time.Duration {
 	return 0
 }
 
-func (c *wait) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *wait) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err == nil {
 		t, err = stored.StoreOf(env).Await(ctx, c.ID)
@@ -171,21 +171,21 @@ func (c *wait) Run(ctx context.Context, env *command.Env) (output.Result, error)
 }
 
 type result struct {
-	command.Offline
+	contract.Offline
 	named
 }
 
-func (c *result) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *result) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
 	return ended(env, t, err)
 }
 
 type trace struct {
-	command.Offline
+	contract.Offline
 	named
 }
 
-func (c *trace) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *trace) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err != nil {
 		return output.Result{}, err
@@ -210,7 +210,7 @@ type pause struct {
 	named
 }
 
-func (c *pause) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *pause) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err == nil {
 		t, err = stored.StoreOf(env).Pause(ctx, c.ID)
@@ -223,7 +223,7 @@ func (c *pause) Run(ctx context.Context, env *command.Env) (output.Result, error
 
 type abort struct{ pause }
 
-func (c *abort) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *abort) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if _, err := c.pause.Run(ctx, env); err != nil {
 		return output.Result{}, err
 	}
@@ -242,7 +242,7 @@ func (c *abort) Run(ctx context.Context, env *command.Env) (output.Result, error
 }
 
 type save struct {
-	command.Offline
+	contract.Offline
 	named
 	Name string `arg:""`
 	flow.Saving
@@ -250,7 +250,7 @@ type save struct {
 
 func (c *save) Validate() error { return config.CheckName(c.Name) }
 
-func (c *save) Run(_ context.Context, env *command.Env) (output.Result, error) {
+func (c *save) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
 	if err != nil {
 		return output.Result{}, err

@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/inbox"
-	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
 )
 
 // offerQuestion puts a task's question, if it has one, in the inbox. An answer there lets it go on in the background.
-func offerQuestion(env *command.Env, t *stored.Task) {
+func offerQuestion(env *contract.Env, t *stored.Task) {
 	if t.Status != stored.Asking {
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agentbrowser/agent-browser/internal/shorten"
-	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
 )
 
 // These are the JSON that steps print. A released field may not be removed or renamed.

@@ -13,12 +13,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/command"
-	"github.com/agentbrowser/agent-browser/interp/internal/decide"
-	"github.com/agentbrowser/agent-browser/interp/internal/output"
-	"github.com/agentbrowser/agent-browser/interp/internal/tally"
-	"github.com/agentbrowser/agent-browser/interp/internal/task"
-	"github.com/agentbrowser/agent-browser/interp/internal/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/tally"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/task"
+	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/decide"
 )
 
 // Commands returns the family, in the order of help.
@@ -38,8 +38,8 @@ func Commands() cli.Table {
 
 // patient is a command that runs steps, each with a limit of its own, or waits for them. It may not run in a flow.
 type patient struct {
-	command.Offline
-	command.Audited
+	contract.Offline
+	contract.Audited
 }
 
 func (patient) Waits(*config.Settings) time.Duration { return 0 }
@@ -102,17 +102,17 @@ func (c *start) Validate() error {
 	return cmp.Or(err, badRule, badResult)
 }
 
-func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err error) {
+func (c *start) Run(ctx context.Context, env *contract.Env) (_ output.Result, err error) {
 	order := stored.Order{
 		Goal: c.Goal, Hints: c.Hint, DoneWhen: c.DoneWhen, Result: c.Result, Pages: int(c.Pages), Allowed: c.Irreversible == "allow",
 		Confidence: c.Confidence, MaxSteps: int(c.MaxSteps), MaxTokens: int(c.MaxTokens), TimeLimit: time.Duration(c.TimeLimit) * time.Second,
 		Plan: slices.DeleteFunc(c.Plan, func(milestone string) bool { return strings.TrimSpace(milestone) == "" }),
 	}
 	if order.Values, _ = c.values(); c.Site != "" {
-		order.Site = command.CompleteURL(c.Site)
+		order.Site = contract.CompleteURL(c.Site)
 	}
 	if _, err := decide.ThresholdsFor("", env.Settings.DeciderConfidence); err != nil {
-		return output.Result{}, command.UsageFailure(err)
+		return output.Result{}, contract.UsageFailure(err)
 	}
 	for _, value := range order.Values {
 		if value.Secret != "" && err == nil {
@@ -133,7 +133,7 @@ func (c *start) Run(ctx context.Context, env *command.Env) (_ output.Result, err
 }
 
 // proceed takes a task, prepares it, and runs it in its own session unless it has ended.
-func (b inBackground) proceed(ctx context.Context, env *command.Env, id string, prepare func(*stored.Task) error) (output.Result, error) {
+func (b inBackground) proceed(ctx context.Context, env *contract.Env, id string, prepare func(*stored.Task) error) (output.Result, error) {
 	store := stored.StoreOf(env)
 	if _, err := (named{id}).load(env); err != nil {
 		return output.Result{}, err
@@ -188,7 +188,7 @@ func (c *answer) Validate() error {
 	return err
 }
 
-func (c *answer) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *answer) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	reply := stored.Reply{Word: strings.ToLower(c.Answer), Value: c.Value, Hints: c.Hint, Remember: c.Remember}
 	if reply.Allowed = c.Irreversible == "allow"; reply.Allowed {
 		if err := task.CheckAllowed(env); err != nil {
@@ -209,6 +209,6 @@ type resume struct {
 	inBackground
 }
 
-func (c *resume) Run(ctx context.Context, env *command.Env) (output.Result, error) {
+func (c *resume) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return c.proceed(ctx, env, c.ID, func(*stored.Task) error { return nil })
 }

@@ -1,0 +1,128 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+)
+
+// aim is a point in the top frame's viewport that reaches an element.
+type aim struct {
+	inFrame
+	inpage.Point
+	// guarded says that the element's frame will judge the input; the frames around it always do.
+	guarded bool
+	isLink  bool
+}
+
+// aimAt readies an element for a gesture.
+func (a *Actor) aimAt(ctx context.Context, at inFrame, args inpage.AimArgs) (aim, error) {
+	aimed, err := ask(ctx, at, inpage.Aim, args)
+	if err != nil {
+		return aim{}, err
+	}
+	return a.aimFromTop(ctx, aim{pinnedIn(at.frame, aimed.Pinned), aimed.Point, aimed.Guarded, aimed.IsLink}, args.Gesture)
+}
+
+// aimFromTop carries a point of an element's frame out through the frames around it.
+func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gesture) (aim, error) {
+	for frame := found.frame; frame.Parent != nil; frame = frame.Parent {
+		outer, err := ask(ctx, pinned(frame.Owner), inpage.AimThrough, inpage.AimThroughArgs{Point: found.Point, Gesture: gesture})
+		if err != nil {
+			_, _ = a.verdict(ctx, found)
+			return found, err
+		}
+		found.Point = outer
+	}
+	return found, nil
+}
+
+// verdict disarms the guards, and fails unless the input reached the element.
+func (a *Actor) verdict(ctx context.Context, found aim) (inpage.Judged, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errKeptBusy)
+	defer cancel()
+	return a.gatherVerdict(found, func(frame *session.Frame) (inpage.Judged, error) {
+		return inpage.Verdict.Call(ctx, frame, inpage.Timing{})
+	})
+}
+
+func (a *Actor) gatherVerdict(found aim, verdictOf func(*session.Frame) (inpage.Judged, error)) (outcome inpage.Judged, err error) {
+	outcome.Verdict = "landed"
+	for frame := found.frame; frame != nil; frame = frame.Parent {
+		seen, err := verdictOf(frame)
+		// A guard swallows input that misses, so whatever cuts this call short was caused by input that landed.
+		if err != nil && !causedByInput(err) {
+			return outcome, err
+		}
+		if seen.Verdict == "missed" || frame == found.frame && found.guarded && seen.Verdict != "" {
+			outcome = seen
+		}
+	}
+	return outcome, failureOf(outcome)
+}
+
+func failureOf(outcome inpage.Judged) error {
+	switch outcome.Verdict {
+	case "landed", "replaced":
+		return nil
+	case "missed":
+		return inpage.Refuse("covered", outcome.Cover)
+	case "slipped":
+		return inpage.Final(drivers.Errorf(codes.NoEffect, "the element moved away when pressed, so the click did not complete").
+			Try("snapshot -i"))
+	case "unseen":
+		return inpage.Final(drivers.Errorf(codes.NoEffect, "the page never saw the pointer reach the element").
+			Try("snapshot -i to check, then try again"))
+	}
+	return inpage.UnknownAnswer(outcome.Verdict)
+}
+
+// errKeptBusy ends a question to a page that has taken input, and has let no question through since. A handler that goes on
+// with scheduler.yield() comes before them all.
+var errKeptBusy = errors.New("the page has been busy since the input")
+
+// causedByInput is true of the ways in which a page that has acted on input stops answering.
+func causedByInput(err error) bool {
+	switch drivers.CodeOf(err) {
+	case codes.DialogOpen, codes.ConfirmationRequired, codes.AtBreakpoint, codes.DocumentGone, codes.TabGone:
+		return true
+	}
+	return errors.Is(err, errKeptBusy)
+}
+
+// Delivered forgives the error of input whose effect was a dialog, a navigation or the closing of the tab.
+func Delivered(err error) error {
+	if causedByInput(err) {
+		return nil
+	}
+	return err
+}
+
+// Mouse sends events from where the pointer is, with the keys that are held, and remembers where it ends.
+func (a *Actor) Mouse(ctx context.Context, events ...drivers.MouseEvent) error {
+	input := &a.Tab.Input
+	for i := range events {
+		event := &events[i]
+		switch event.Action {
+		case drivers.MouseMove:
+			input.X, input.Y, event.Button = event.X, event.Y, input.Button
+		case drivers.MouseDown:
+			input.Button, input.Left = event.Button, nil
+		case drivers.MouseUp:
+			input.Button = ""
+		}
+		event.X, event.Y, event.Modifiers = input.X, input.Y, input.Modifiers
+	}
+	send := func() error { return a.Tab.Page.Mouse(ctx, events...) }
+	// On Linux, the middle button pastes what was last selected anywhere in the browser.
+	if slices.ContainsFunc(events, func(event drivers.MouseEvent) bool { return event.Button == "middle" }) {
+		return Delivered(a.pasting(ctx, send))
+	}
+	return Delivered(send())
+}

@@ -1,0 +1,69 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
+)
+
+// Retry repeats attempt while it is refused for a reason that may pass, and then returns the last reason.
+func Retry(ctx context.Context, patience time.Duration, attempt func() error) error {
+	deadline := time.Now().Add(patience)
+	var last error
+	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+		err := attempt()
+		if last != nil && errors.Is(err, context.DeadlineExceeded) {
+			return last
+		}
+		if !mayPass(err) || time.Now().After(deadline) {
+			return err
+		}
+		last = err
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			if cause := context.Cause(ctx); !errors.Is(cause, context.DeadlineExceeded) {
+				return cause
+			}
+			return last
+		}
+	}
+}
+
+func mayPass(err error) bool {
+	if refused, isRefusal := errors.AsType[inpage.Refusal](err); isRefusal {
+		return !refused.Final
+	}
+	return drivers.CodeOf(err) == codes.DocumentGone
+}
+
+// NotYet is a failure that Retry waits out.
+func NotYet(failure *drivers.Error) error { return inpage.Refusal{Failure: *failure} }
+
+// retry is Retry for an action. What the page requests while the element is awaited is not the action's doing.
+func (a *Actor) retry(ctx context.Context, attempt func() error) error {
+	var last error
+	return Retry(ctx, a.Patience, func() error {
+		if code := drivers.CodeOf(last); code == codes.NotFound || code == codes.NotVisible {
+			a.Tab.Tracker.Restart()
+		}
+		last = attempt()
+		return last
+	})
+}
+
+// attempt retries an action on a target, finding it anew each time.
+func (a *Actor) attempt(ctx context.Context, target locator.Target, action func(inFrame) error) error {
+	return a.retry(ctx, func() error {
+		at, err := a.locate(ctx, target)
+		if err != nil {
+			return err
+		}
+		return action(at)
+	})
+}

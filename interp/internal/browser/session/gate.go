@@ -1,0 +1,230 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
+	"github.com/agentbrowser/agent-browser/interp/internal/rules/writes"
+)
+
+// maxStopped bounds each list of stopped writes against a page that sends without end.
+const maxStopped = 100
+
+// gate is the one place in which a session's writes are stopped or held. The session's mutex guards it.
+type gate struct {
+	// rule holds for the whole session, and only ever tightens. Writes to the safe addresses pass under any.
+	rule policy.Verdict
+	safe writes.Addresses
+	held []*Held
+	// letGo has the IDs of the latest requests that were approved, which come again with each redirect.
+	letGo []string
+	// refused are the writes of steps that were stopped, and background the page's own, until a step tells of them.
+	refused    []Refused
+	background []string
+	// told has the page's own that a step has told of.
+	told []string
+}
+
+// tabWrites is a tab's part of the gate.
+type tabWrites struct {
+	reading reading
+	// hasScript says that its document has been given gateScript for that.
+	hasScript bool
+	// inStep says that a step is under way whose requests are its own although it sends no input.
+	inStep bool
+}
+
+// Refused is a write of a step's that was stopped.
+type Refused struct {
+	drivers.Outgoing
+	Why Refusal
+	tab *Tab
+}
+
+// Refusal is why a write was stopped.
+type Refusal int
+
+// The session's rule denies it; or its step could only read; or its page gave it up before anyone could be asked.
+const (
+	Denied Refusal = iota
+	OnlyReading
+	GivenUp
+)
+
+// WriteRule says what becomes of the session's writes, and which addresses it passes over.
+func (s *Session) WriteRule() (policy.Verdict, writes.Addresses) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.gate.rule, s.gate.safe
+}
+
+// GuardsWrites reports whether that rule holds or denies them.
+func (s *Session) GuardsWrites() bool {
+	rule, _ := s.WriteRule()
+	return rule != policy.Allow
+}
+
+// GuardWrites tightens the session's rule. The safe addresses are those given with its first.
+func (s *Session) GuardWrites(ctx context.Context, rule policy.Verdict, safe writes.Addresses) error {
+	var isTighter bool
+	s.update(func() {
+		if s.gate.rule == policy.Allow {
+			s.gate.safe = safe
+		}
+		isTighter, s.gate.rule = rule > s.gate.rule, max(rule, s.gate.rule)
+	})
+	if isTighter && rule == policy.Deny {
+		for _, tab := range s.Tabs() {
+			tab.StopHeld("the session has become read-only")
+		}
+	}
+	return s.fitGate(ctx)
+}
+
+// leaveWrites runs under the session's mutex when the tab gets another document.
+func (t *Tab) leaveWrites() {
+	t.session.dropHeld(t.holds, "its page was left")
+	if t.writes.hasScript = false; t.writes.reading == readingUntilLeft {
+		t.writes.reading = notReading
+	}
+}
+
+// fitGate has the driver show us requests only for as long as any could be stopped, as that slows each of them.
+func (s *Session) fitGate(ctx context.Context) error {
+	isGuarded, setup := s.GuardsWrites(), s.Setup()
+	needsGate := isGuarded || slices.ContainsFunc(s.Tabs(), (*Tab).isReading)
+	lacksScript := isGuarded && !slices.Contains(setup.InitScripts, callGateScript(true))
+	if needsGate == (setup.Gate != nil) && !lacksScript {
+		return nil
+	}
+	err := s.Configure(ctx, func(setup *drivers.Setup) {
+		if setup.Gate = nil; needsGate {
+			setup.Gate = s.judge
+		}
+		if lacksScript {
+			setup.InitScripts = append(slices.Clip(setup.InitScripts), callGateScript(true))
+		}
+	})
+	if err == nil && lacksScript {
+		for _, tab := range s.Tabs() {
+			tab.runInFrames(ctx, callGateScript(true))
+		}
+	}
+	return err
+}
+
+// ClaimWrites takes the tab's writes for those of a step that sends no input, until the function that it returns is called.
+func (t *Tab) ClaimWrites(ctx context.Context) (end func()) {
+	s := t.session
+	if s.Setup().Gate == nil {
+		return func() {}
+	}
+	s.update(func() { t.writes.inStep = true })
+	return func() {
+		// A request that a script has not awaited reaches the gate a moment later.
+		select {
+		case <-ctx.Done():
+		case <-time.After(settle.AfterRead):
+		}
+		s.update(func() { t.writes.inStep = false })
+	}
+}
+
+// judge implements drivers.Setup.Gate.
+func (s *Session) judge(request drivers.Outgoing, answer func(letGo bool)) {
+	verdict := policy.Allow
+	if writes.IsWrite(request.Request) {
+		s.update(func() { verdict = s.judgeWrite(request, answer) })
+	}
+	if verdict != policy.Confirm {
+		answer(verdict == policy.Allow)
+	}
+}
+
+// judgeWrite runs under the session's mutex. With Confirm, it has kept answer.
+func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
+	g, tab := &s.gate, cmp.Or(s.tabOf(request.Page), s.active)
+	isReading := tab != nil && tab.writes.reading != notReading
+	switch {
+	case g.rule == policy.Allow && !isReading, g.safe.Has(request.Request), slices.Contains(g.letGo, request.ID):
+		return policy.Allow
+	case g.rule != policy.Deny && s.person.control == PersonWorks:
+		return policy.Allow // the person needs nobody's approval
+	case tab == nil:
+		return policy.Deny
+	}
+	switch cause := tab.causeOf(request); {
+	case cause != settle.ByStep:
+		s.noteBackground(request.Request, tab, cause == settle.BesideStep)
+	case isReading:
+		tab.noteRefused(request, OnlyReading)
+	case g.rule == policy.Confirm:
+		return s.hold(tab, request, answer)
+	default:
+		tab.noteRefused(request, Denied)
+	}
+	return policy.Deny
+}
+
+// causeOf says whose a write is. The tracker knows, except of a navigation, which nobody takes for the page's own affair.
+func (t *Tab) causeOf(request drivers.Outgoing) settle.Cause {
+	cause := t.Tracker.Gated(request.Request, t.url, t.writes.inStep)
+	// Once the steps that only read have ended, only one that reloads the page can have caused it.
+	isOver := t.writes.reading == readingUntilLeft
+	if request.TopLevel && (!isOver || len(t.interrupts) > 0) {
+		return settle.ByStep
+	} else if isOver {
+		return settle.ByPage
+	}
+	return cause
+}
+
+func (t *Tab) noteRefused(request drivers.Outgoing, why Refusal) {
+	if g := &t.session.gate; len(g.refused) < maxStopped {
+		g.refused = append(g.refused, Refused{request, why, t})
+	}
+}
+
+// noteBackground keeps a stopped write for a step to tell of: once, or each time if a step may have caused it after all.
+func (s *Session) noteBackground(request drivers.Request, tab *Tab, isDoubtful bool) {
+	address, _, _ := strings.Cut(request.URL, "?")
+	line, g := request.Method+" "+address, &s.gate
+	isOwn := settle.SiteOf(address) == settle.SiteOf(tab.url)
+	// What goes to another site by beacon is a tracker's.
+	if request.ResourceType == "Ping" && !isOwn || len(g.background) == maxStopped || slices.Contains(g.background, line) {
+		return
+	}
+	if isNew := !slices.Contains(g.told, line); isNew || isDoubtful && isOwn {
+		g.background, g.told = append(g.background, line), append(g.told[max(0, len(g.told)-maxStopped):], line)
+	}
+}
+
+// hasRefusedPage reports whether the gate has stopped a navigation of the tab that no step has told of.
+func (t *Tab) hasRefusedPage() bool {
+	return slices.ContainsFunc(t.session.gate.refused, func(write Refused) bool { return write.tab == t && write.TopLevel })
+}
+
+// TakeRefused returns the writes of steps that were stopped, once.
+func (s *Session) TakeRefused() (refused []Refused) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	refused, s.gate.refused = s.gate.refused, nil
+	for _, write := range refused {
+		write.tab.Tracker.Disown()
+	}
+	return refused
+}
+
+// TakeBackground returns the method and address of the writes that pages sent by themselves and that were stopped, each once.
+func (s *Session) TakeBackground() (stopped []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stopped, s.gate.background = s.gate.background, nil
+	return stopped
+}

@@ -1,0 +1,363 @@
+package settle
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+)
+
+// Page is what a tracker asks of its tab.
+type Page interface {
+	// Report asks the frames that have had input what they are doing. Between two documents, it fails with document_gone.
+	Report(ctx context.Context, question inpage.Question) (inpage.Activity, error)
+	ResponseBody(ctx context.Context, requestID string) ([]byte, error)
+}
+
+// Moment is a point in a call, with what is waited for there. The writes of actions always are.
+type Moment struct {
+	// The longest timer that is waited for, after an action that edited a field and after any other.
+	afterEdit, afterPress time.Duration
+	// ownReads is how long an action's own reads are waited for.
+	ownReads time.Duration
+	// loading adds the scripts and data that the page is loading by itself, and quiet that it must have stopped changing.
+	loading, quiet bool
+	// asks says that the page is asked even if nothing is known to be under way.
+	asks bool
+}
+
+// The moments.
+var (
+	// AfterTyping ends a step whose input may go on in the next, and AfterInput any other action.
+	AfterTyping = Moment{ownReads: FirstHalf}
+	AfterInput  = Moment{afterEdit: Prompt, afterPress: Prompt, ownReads: FirstHalf}
+	// BeforeWaiting begins a step that waits for something by itself, which may be a state that passes.
+	BeforeWaiting = Moment{}
+	// BeforeTyping begins a step that goes on typing, and BeforeStep any other that acts or checks.
+	BeforeTyping = Moment{ownReads: Loading, loading: true}
+	BeforeStep   = Moment{afterEdit: Debounce, ownReads: Loading, loading: true}
+	// BeforeChoosing precedes a choice among what the page has, and BeforeLooking an account of it.
+	BeforeChoosing = Moment{ownReads: Loading, loading: true, quiet: true, asks: true}
+	BeforeLooking  = Moment{afterEdit: Debounce, afterPress: Delayed, ownReads: Loading, loading: true, quiet: true, asks: true}
+	EndOfCall      = Moment{afterEdit: Debounce, afterPress: Delayed, ownReads: Loading}
+	BeforeLeaving  = Moment{afterEdit: Debounce, afterPress: Debounce, ownReads: Loading, asks: true}
+	// AfterReading precedes the first action that may write in a page where the ones before it could not.
+	AfterReading = Moment{afterEdit: Deferred, afterPress: Deferred, asks: true}
+)
+
+// While it waits, a tracker looks at its own tables, and asks the page, this often.
+const (
+	checkEvery = 10 * time.Millisecond
+	askEvery   = 100 * time.Millisecond
+)
+
+// Waited is how a wait went.
+type Waited struct {
+	// AtAll says that something was under way, and InVain that something still is.
+	AtAll, InVain bool
+}
+
+// Await waits for what a moment calls for. It leaves the step a fifth of its time, in which to say what is still open.
+func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waited) {
+	began, patience := time.Now(), Longest
+	if deadline, bounded := ctx.Deadline(); bounded {
+		patience = time.Until(deadline) * 4 / 5
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	var askedAt time.Time
+	for asks := t.mustAsk(at); ; {
+		t.examineAnswers(ctx, page)
+		now := time.Now()
+		if asks {
+			// An answer is read as of its own time. An instant later, a timer that is nearly due would seem to have run.
+			askedAt = t.ask(ctx, page)
+			now = askedAt
+		}
+		left, restless := t.left(at, began, now)
+		switch {
+		case left <= 0 && (asks || !waited.AtAll):
+			waited.InVain = restless
+			return waited
+		case left <= 0:
+			// A page that is busy with an answer may yet begin something.
+			asks = true
+			continue
+		}
+		waited.AtAll = true
+		select {
+		case <-ctx.Done():
+			waited.InVain = true
+			return waited
+		case <-time.After(min(left, checkEvery)):
+		}
+		asks = time.Since(askedAt) >= askEvery
+	}
+}
+
+// HasTimers reports whether, by the page's last answer, leaving it would cut off a timer of the latest action's.
+func (t *Tracker) HasTimers() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.action != nil && t.timersLeft(t.horizon(BeforeLeaving), t.seenAt) > 0
+}
+
+func (t *Tracker) mustAsk(at Moment) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.busy && at == EndOfCall {
+		return false
+	}
+	return t.unread || at.quiet || len(t.seen.Work) > 0 || t.action != nil && (at.asks || t.following)
+}
+
+// PlainQuestion is what a page is asked when no request of an action's is under way.
+func PlainQuestion() inpage.Question {
+	return inpage.Question{Tail: inpage.Milliseconds(AfterRead), HandOver: inpage.HandOver{Patience: inpage.Milliseconds(HandOver)}}
+}
+
+// ask takes in what the page is doing, and returns when its answer came.
+func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
+	ctx, cancel := context.WithTimeout(ctx, Stuck)
+	defer cancel()
+	t.mu.Lock()
+	now, documents := time.Now(), t.documents
+	question := PlainQuestion()
+	question.Following = t.requestsLeft(Moment{ownReads: Loading}, now) > 0
+	if a := t.action; a != nil && a.leftDocument {
+		question.Edited = append([]string{}, a.edited...)
+	}
+	t.hearing = t.following || len(t.lateness()) > 0
+	t.mu.Unlock()
+
+	said, err := page.Report(ctx, question)
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	answered = time.Now()
+	switch t.hearing, t.busy = false, errors.Is(err, context.DeadlineExceeded); {
+	case documents != t.documents: // it may be either document's answer
+	case drivers.CodeOf(err) == codes.DocumentGone:
+		t.seen, t.seenAt, t.unread = inpage.Activity{}, answered, true
+	case err != nil:
+		t.seen, t.unread = inpage.Activity{}, true
+	default:
+		t.following = question.Following && t.action != nil && !t.action.leftDocument
+		t.absorb(said, answered)
+		t.busy = slices.ContainsFunc(t.lateness(), func(late time.Duration) bool { return late >= Stuck })
+	}
+	return answered
+}
+
+// examineAnswers reads the body of each answer that could hide a refusal.
+func (t *Tracker) examineAnswers(ctx context.Context, page Page) {
+	t.mu.Lock()
+	due := slices.DeleteFunc(slices.Clone(t.untold), func(r *request) bool {
+		return !r.needsExamining() || r.ended.IsZero() && time.Since(r.answered) < Body
+	})
+	t.mu.Unlock()
+	for _, r := range due {
+		reading, cancel := context.WithTimeout(ctx, Stuck)
+		body, _ := page.ResponseBody(reading, r.id)
+		cancel()
+		t.mu.Lock()
+		r.examine(body)
+		t.mu.Unlock()
+	}
+}
+
+// left is how much longer a moment would wait if nothing more happened. restless says that it has given up on a quiet page.
+func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, restless bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.noteCutOff()
+	left = t.requestsLeft(at, now)
+	if at.loading {
+		left = max(left, t.loadingLeft(now))
+	}
+	if a := t.action; a != nil && !a.leftDocument && !t.isActing() || at == BeforeLeaving && a != nil {
+		left = max(left, t.timersLeft(t.horizon(at), now))
+		if t.seen.Box != "" && a.changesBox() && !a.judged && !t.hasRefusal() {
+			left = max(left, Change-now.Sub(a.ended))
+		}
+	}
+	if at.quiet {
+		unquiet := max(t.quietLeft(Quiet, t.lastNews, t.isNews, Body, now), Quiet-t.seen.QuietFor.Duration()-now.Sub(t.seenAt))
+		restless = unquiet > 0 && now.Sub(began) >= Restless
+		left = max(left, min(unquiet, Restless-now.Sub(began)))
+	}
+	return left, restless
+}
+
+// horizon is the longest of the latest action's timers that is waited for.
+func (t *Tracker) horizon(at Moment) time.Duration {
+	a := t.action
+	isAnswered := slices.ContainsFunc(t.untold, func(r *request) bool { return r.by == a && r.saves() }) || a.saved
+	switch {
+	case t.hasRefusal():
+		return Debounce // the page may try again
+	case isAnswered && !a.overlaps:
+		return 0
+	case a.edits:
+		return at.afterEdit
+	}
+	return at.afterPress
+}
+
+// saves is true of an accepted write that is what its action was for, and not merely a sign of typing.
+func (r *request) saves() bool {
+	return r.counts() && r.hasSucceeded() && !r.likePoll && r.kind != beacon && (len(r.by.Typed) == 0 || r.hasTyped)
+}
+
+func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.untold, t.isRefused) }
+
+// isRefused is true of a write that has failed, unless the page has made that good.
+func (t *Tracker) isRefused(r *request) bool {
+	return r.counts() && r.hasFailed() &&
+		!slices.ContainsFunc(t.untold, func(again *request) bool { return again.hasSucceeded() && again.repeats(r) })
+}
+
+// awaitedWork is what the page has put off, less the timers that are too long, or that only others have led to much later.
+func (t *Tracker) awaitedWork(horizon time.Duration) []inpage.Work {
+	since := t.action.ended
+	if t.isActing() {
+		since = t.seenAt
+	}
+	for _, r := range t.untold {
+		if r.hasFailed() {
+			since = latest(since, latest(r.answered, r.ended))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.seen.Work), func(work inpage.Work) bool {
+		// Most clicks begin an animation, and few save at its end, so no step waits for one.
+		if work.IsMotion && (horizon <= Prompt || t.action.edits) {
+			return true
+		}
+		return horizon == 0 || work.Delay.Duration() > horizon || t.seenAt.Add(-work.Age.Duration()).Sub(since) > horizon+TimerSlack
+	})
+}
+
+// hasWork reports whether the latest action has put off something, other than an animation, that may still come.
+func (t *Tracker) hasWork() bool {
+	return slices.ContainsFunc(t.awaitedWork(Debounce), func(work inpage.Work) bool {
+		return !work.IsMotion && (work.IsTimer || t.endOf(work, Debounce).After(time.Now()))
+	})
+}
+
+// endOf is when a timer is due, or when other work has had its time.
+func (t *Tracker) endOf(work inpage.Work, horizon time.Duration) time.Time {
+	if work.IsTimer {
+		horizon = work.Delay.Duration()
+	}
+	return t.seenAt.Add(horizon - work.Age.Duration())
+}
+
+// lateness says by how much each of the latest action's timers was overdue when the page last answered.
+func (t *Tracker) lateness() (late []time.Duration) {
+	if t.action == nil || t.action.leftDocument {
+		return nil
+	}
+	for _, work := range t.awaitedWork(Debounce) {
+		if work.IsTimer && !work.IsMotion && work.Age >= work.Delay {
+			late = append(late, work.Age.Duration()-work.Delay.Duration())
+		}
+	}
+	return late
+}
+
+func (t *Tracker) timersLeft(horizon time.Duration, now time.Time) (left time.Duration) {
+	for _, work := range t.awaitedWork(horizon) {
+		end := t.endOf(work, horizon)
+		// A page that is at work runs its timers late.
+		if work.IsTimer && !end.After(t.seenAt) && t.seenAt.Sub(end) < Stuck {
+			end = t.seenAt.Add(checkEvery)
+		}
+		left = max(left, end.Sub(now))
+	}
+	return left
+}
+
+// requestsLeft is how long the requests of actions are still waited for.
+func (t *Tracker) requestsLeft(at Moment, now time.Time) time.Duration {
+	left := t.followUntil.Sub(now)
+	if t.isHolding() {
+		return left // the others may be waiting for it, as the page's does for its service worker's
+	}
+	for _, r := range t.open {
+		switch {
+		case r.by == nil || r.overdue || !r.counts() && !r.bringsContent():
+		case r.counts() && r.answered.IsZero():
+			left = max(left, Longest)
+		case r.counts():
+			left = max(left, Body-now.Sub(r.answered))
+		case r.writes() && !r.own:
+			// Its headers may yet show that it counts.
+			left = max(left, min(FirstHalf, at.ownReads)-now.Sub(r.began))
+		default:
+			left = max(left, t.contentLeft(r, r.began, at.ownReads, now))
+		}
+	}
+	if slices.ContainsFunc(t.untold, (*request).needsExamining) {
+		left = max(left, checkEvery)
+	}
+	return left
+}
+
+// loadingLeft is how long the scripts and data that the page is loading by itself are still waited for.
+func (t *Tracker) loadingLeft(now time.Time) time.Duration {
+	left := min(t.loadUntil.Sub(now), Loading-now.Sub(t.loadSince))
+	for _, r := range t.open {
+		if r.by == nil && !r.loadsSince.IsZero() && r.bringsContent() {
+			left = max(left, t.contentLeft(r, r.loadsSince, Loading, now))
+		}
+	}
+	return left
+}
+
+func (t *Tracker) contentLeft(r *request, since time.Time, patience time.Duration, now time.Time) time.Duration {
+	address := withoutQuery(r.url)
+	if r.isUnanswered() && now.Sub(since) >= Loading && now.Sub(r.began) >= Loading/2 && len(t.endless) < maxRequests {
+		t.endless[address] = true
+	}
+	left := patience - now.Sub(since)
+	if t.endless[address] {
+		return 0
+	} else if r.kind == data && !r.answered.IsZero() {
+		return min(left, Body-now.Sub(r.answered))
+	}
+	return left
+}
+
+// quietLeft is how long it is until the requests that count have been over for a while.
+func (t *Tracker) quietLeft(while time.Duration, last time.Time, counts func(*request) bool, body time.Duration,
+	now time.Time) time.Duration {
+	left := while - now.Sub(last)
+	for _, r := range t.open {
+		switch {
+		case !r.keepsBusy() || !counts(r):
+		case r.kind != data || r.answered.IsZero():
+			left = max(left, while+checkEvery)
+		default:
+			left = max(left, body-now.Sub(r.answered))
+		}
+	}
+	return left
+}
+
+// IdleIn is how long it is at least until no request is in flight, and neither a request nor an action has happened for a while.
+func (t *Tracker) IdleIn(while time.Duration) time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.quietLeft(while, t.lastActive, func(*request) bool { return true }, Loading, time.Now())
+}
+
+// QuietIn is IdleIn without polls, and without the requests from before the latest step.
+func (t *Tracker) QuietIn(while time.Duration) time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.quietLeft(while, t.lastNews, t.isNews, Body, time.Now())
+}

@@ -1,0 +1,65 @@
+package settle
+
+import (
+	"slices"
+
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+)
+
+// complaints returns the messages with which the page has refused what the latest action sent.
+func (t *Tracker) complaints() (texts []string) {
+	a, form := t.action, t.seen.Form
+	// The page that had the form cannot be asked once it has gone.
+	wasSent := form.Submitted || form.Pressed || a.leftDocument && !a.followsLink && (a.wrote || len(a.edited) > 0)
+	if !wasSent && !a.wrote {
+		return nil
+	}
+	if form.Submitted && len(form.Unsent) > 0 {
+		return form.Unsent // the page had the browser show what the site objected to
+	}
+	hasGoodNews := slices.ContainsFunc(t.seen.Messages, func(m inpage.Message) bool { return m.Tone == inpage.Good && t.isNew(m) })
+	for _, m := range t.seen.Messages {
+		if t.isNew(m) && t.refuses(m, wasSent, hasGoodNews) {
+			texts = append(texts, m.Text)
+		}
+	}
+	if len(texts) > 0 || a.requested || a.leftDocument || t.seen.Redrawn || !form.Present || form.Emptied || !form.Submitted {
+		return texts
+	}
+	// Nothing at all came of it, so what the form marked as it was filled in has held it back.
+	for _, m := range t.seen.Messages {
+		if m.Showing && m.InForm && (m.Tone == inpage.Error || m.Tone == inpage.Invalid) {
+			texts = append(texts, m.Text)
+		}
+	}
+	return texts
+}
+
+// isNew is true of a message that the page did not have before the action, or with which it refuses a second try.
+func (t *Tracker) isNew(m inpage.Message) bool {
+	a := t.action
+	return !a.standing[m.Text] || slices.Contains(t.refusal, m.Text) && (m.Anew || a.leftDocument || !a.requested && !t.seen.Redrawn)
+}
+
+// refuses reports whether a new message is a refusal. The weaker its marks, the more the form must look refused too.
+func (t *Tracker) refuses(m inpage.Message, wasSent, hasGoodNews bool) bool {
+	a, form := t.action, t.seen.Form
+	// A page empties a form that it has saved, and may then mark its required fields.
+	stands := wasSent && form.Present && (a.leftDocument || !form.Emptied || !a.accepted)
+	// A button that merely stands among fields may have shown anything.
+	isSure := form.Submitted || a.wrote || a.leftDocument
+	switch {
+	case m.Tone == inpage.Error && m.IsBox:
+		return (isSure || m.Near || m.Floats && form.HasFields) && (form.Present || !hasGoodNews)
+	case !m.Showing:
+		return false
+	case m.Tone == inpage.Error:
+		return stands && (isSure || m.Near) || wasSent && a.wrote && !form.Present && !hasGoodNews
+	case m.Tone == inpage.Alert:
+		// Toasts have this role whatever they say, as has the answer to a search.
+		return stands && !m.Floats && !hasGoodNews && (a.wrote || !a.requested && (isSure || m.Near))
+	case m.Tone == inpage.Red || m.Tone == inpage.Invalid:
+		return stands && m.Near && !hasGoodNews
+	}
+	return false
+}

@@ -1,0 +1,122 @@
+package settle
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+)
+
+// Cause says whose a write is that the session's gate keeps from leaving.
+type Cause int
+
+const (
+	// ByPage is the page's own: a poll, or one that came while nothing of a step's was under way.
+	ByPage Cause = iota
+	// BesideStep came with an action, and seems only to report on it: a beacon, or one for a tracker.
+	BesideStep
+	// ByStep fails its step, or is asked about.
+	ByStep
+)
+
+// Gated takes such a write out of the verdict, as the gate tells of it. With inStep, a step is under way that causes requests
+// without input, as a script does.
+func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.open[sent.ID] == nil {
+		t.begin(sent, page) // its event may come later, or never
+	}
+	r := t.open[sent.ID]
+	if delete(t.open, ""); r == nil {
+		return ByPage
+	}
+	r.noteHeaders(sent.Headers)
+	r.call.onlyReads = false
+	defer t.detach(r)
+	a := r.by
+	switch {
+	case a == nil && (!inStep || !r.loadsSince.IsZero() || r.poll.isEstablished()), a != nil && (a.disowned || r.likePoll && !r.direct):
+		return ByPage
+	case r.onlyReports(sent, a == nil || r.direct && !a.followsLink):
+		return BesideStep
+	case a != nil && !a.claimed:
+		// What it sends with this one is waited for.
+		a.claimed, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))
+	}
+	return ByStep
+}
+
+// onlyReports is true of a beacon, and of a plain request to another site, unless the input itself sent that and wants its answer.
+func (r *request) onlyReports(sent drivers.Request, isImmediate bool) bool {
+	hasFiles := strings.HasPrefix(logs.Header(sent.Headers, "Content-Type"), "multipart/")
+	isLikeTracker := (r.method == http.MethodPost || r.method == http.MethodGet) && !hasFiles && (r.opaque || !isImmediate)
+	return r.kind == beacon || !r.concernsSite() && isLikeTracker
+}
+
+func (t *Tracker) detach(r *request) {
+	r.by, r.direct, r.loadsSince, r.gated = nil, false, time.Time{}, true
+	t.untold = slices.DeleteFunc(t.untold, func(other *request) bool { return other == r })
+}
+
+// Hold says that a gated write may yet go.
+func (t *Tracker) Hold(id string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if r := t.open[id]; r != nil {
+		r.held = true
+	}
+}
+
+func (t *Tracker) isHolding() bool {
+	for _, r := range t.open {
+		if r.held {
+			return true
+		}
+	}
+	return false
+}
+
+// Disown ends the latest action, whose writes will not go, these held ones included. A page that tries again does so by itself.
+func (t *Tracker) Disown(ids ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, id := range ids {
+		if r := t.open[id]; r != nil {
+			r.held = false
+			// A service worker's request stands for one of the page's, which now fails for the same reason.
+			for _, other := range t.open {
+				if r.byWorker && other.method == r.method && other.url == r.url && other.isUnanswered() {
+					t.detach(other)
+				}
+			}
+		}
+	}
+	if a := t.action; a != nil {
+		a.disowned, a.judged = true, true
+	}
+}
+
+// Resume lets the latest action go on, with held writes that are about to be let go, until End.
+func (t *Tracker) Resume(ids []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := time.Now()
+	if t.action == nil || t.action.leftDocument {
+		t.action = &action{began: now, standing: map[string]bool{}, told: map[string]bool{}}
+	}
+	a := t.action
+	a.ended, a.IsScript, a.judged, a.claimed, a.disowned, a.requested, a.wrote = time.Time{}, false, false, false, false, true, true
+	t.following = true
+	t.touch(now)
+	for _, id := range ids {
+		if r := t.open[id]; r != nil {
+			// It was approved, so its outcome counts wherever it goes.
+			r.by, r.own, r.began, r.gated, r.held, r.likePoll = a, true, now, false, false, false
+			t.untold = append(t.untold, r)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package settle
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+)
+
+// maxNews bounds each list against a page that goes wrong all the time.
+const maxNews = 100
+
+// News is what the caller is told unasked.
+type News struct {
+	Exceptions []Exception
+	// FailedLoads are the failed requests to the site that are no action's writes.
+	FailedLoads []Write
+	// Messages are those that the page has shown, the errors first.
+	Messages []string
+	// Blank says that the page shows nothing at all.
+	Blank bool
+}
+
+// Exception is an uncaught one, with the address of its page.
+type Exception struct {
+	drivers.PageError
+	Page string
+}
+
+// news is what has yet to be told, and what has been.
+type news struct {
+	exceptions  []Exception
+	failedLoads []*request
+	messages    []inpage.Message
+	// said has the exceptions and failed requests of this document, and thrownAlone those exceptions that no action explains.
+	said, thrownAlone map[string]bool
+	// announced has the messages that pages have loaded with.
+	announced map[string]bool
+	blankTold bool
+	documents int
+}
+
+func newNews() news {
+	return news{said: map[string]bool{}, thrownAlone: map[string]bool{}, announced: map[string]bool{}}
+}
+
+func (n *news) leaveDocument() {
+	clear(n.said)
+	clear(n.thrownAlone)
+	n.blankTold = false
+	n.documents++
+}
+
+// isFirst notes a text in a set, and reports whether it is new there. A set that is full takes nothing for new.
+func isFirst(set map[string]bool, text string) bool {
+	if set[text] || len(set) >= maxRequests {
+		return false
+	}
+	set[text] = true
+	return true
+}
+
+func (t *Tracker) noteException(thrown drivers.PageError, page string) {
+	thrown.Text = logs.Clip(thrown.Text)
+	headline, _, _ := strings.Cut(thrown.Text, "\n")
+	isOwn := t.isFollowing(time.Now()) && !t.thrownAlone[headline]
+	if !isOwn {
+		isFirst(t.thrownAlone, headline)
+	} else if !t.action.thrown {
+		// Each action is told of its own, even if an earlier one met the same.
+		t.action.thrown, t.said[headline] = true, false
+	}
+	if isFirst(t.said, headline) && len(t.exceptions) < maxNews {
+		t.exceptions = append(t.exceptions, Exception{thrown, page})
+	}
+}
+
+// noteOutcome keeps a failed request for the news, and drops it again if the page makes it good.
+func (t *Tracker) noteOutcome(r *request) {
+	// The browser asks for an icon by itself, and a page's own status is told with the page.
+	if !r.own || r.gated || r.by != nil && r.writes() || r.kind == document || strings.HasSuffix(withoutQuery(r.url), "/favicon.ico") {
+		return
+	}
+	if r.hasSucceeded() {
+		t.failedLoads = slices.DeleteFunc(t.failedLoads, func(failed *request) bool { return failed.url == r.url && failed.method == r.method })
+	} else if r.hasFailed() && len(t.failedLoads) < maxNews && isFirst(t.said, r.asWrite().String()) {
+		t.failedLoads = append(t.failedLoads, r)
+	}
+}
+
+// noteMessages keeps those of the page's messages that are new.
+func (t *Tracker) noteMessages() {
+	for _, message := range t.seen.Messages {
+		if t.isWorthTelling(message) && len(t.messages) < maxNews {
+			t.messages = append(t.messages, message)
+		}
+	}
+}
+
+func (t *Tracker) isWorthTelling(m inpage.Message) bool {
+	a := t.action
+	switch {
+	case a == nil || a.IsScript || a.followsLink && a.leftDocument && !a.wrote:
+		// A page that was only opened is full of text, of which its errors and alerts are news.
+		return m.IsBox && (m.Tone == inpage.Error || m.Tone == inpage.Alert || m.Tone == inpage.Good && a != nil) &&
+			(a == nil || !a.standing[m.Text]) && isFirst(t.announced, m.Text)
+	case m.Tone == inpage.Red || m.Tone == inpage.Invalid || a.standing[m.Text] && (!m.Anew || !a.wrote || m.Tone == inpage.Error):
+		return false
+	case !m.Showing && m.Tone == "" && (strings.HasSuffix(m.Text, "…") || strings.HasSuffix(m.Text, "...")):
+		return false // it told of progress, which is over
+	}
+	return isFirst(a.told, m.Text)
+}
+
+// takeNews returns the news, once. A blank page is no news while it may yet be drawn, unless final.
+func (t *Tracker) takeNews(final bool) (n News) {
+	n.Exceptions = t.exceptions
+	for _, r := range t.failedLoads {
+		n.FailedLoads = append(n.FailedLoads, r.asWrite())
+	}
+	rank := func(m inpage.Message) int { return map[inpage.Tone]int{inpage.Error: -2, inpage.Alert: -1}[m.Tone] }
+	slices.SortStableFunc(t.messages, func(a, b inpage.Message) int { return cmp.Compare(rank(a), rank(b)) })
+	for _, message := range t.messages {
+		n.Messages = append(n.Messages, message.Text)
+	}
+	n.Blank = t.seen.Blank && !t.blankTold && (final || len(n.Exceptions)+len(n.FailedLoads) > 0)
+	t.exceptions, t.failedLoads, t.messages, t.blankTold = nil, nil, nil, t.seen.Blank && (t.blankTold || n.Blank)
+	return n
+}
+
+// SeemsBlank reports whether the page showed nothing when it was last asked, and that has not been told.
+func (t *Tracker) SeemsBlank() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.seen.Blank && !t.blankTold
+}

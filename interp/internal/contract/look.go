@@ -1,0 +1,89 @@
+package contract
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/shorten"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/snapshot"
+	"github.com/agentbrowser/agent-browser/state"
+)
+
+// lookBudget is about how many characters of the page a look has, besides its menu. That is some 1,200 tokens.
+const lookBudget = 4000
+
+// Look tells briefly what has changed since the caller last saw the page or, of a new page, what matters most.
+func (e *Env) Look(ctx context.Context) (output.Result, error) {
+	return e.Glance(ctx, e.AwaitCalm(ctx))
+}
+
+// Glance is Look once the page has been waited for. calm says whether that was of use.
+func (e *Env) Glance(ctx context.Context, calm bool) (output.Result, error) {
+	tab := e.Tab
+	ctx, done, err := tab.Use(ctx)
+	defer done()
+	if err != nil {
+		return output.Result{}, err
+	}
+	tree, err := e.CaptureUnasked(ctx, tab.Seen.Rescan())
+	if err != nil {
+		return output.Result{}, err
+	}
+	shown, address := session.Extra[shownSoFar](e.Session), tab.URL()
+	page, _, _ := strings.Cut(address, "#")
+	how := snapshot.Looking{
+		Budget: min(lookBudget, e.Settings.MaxOutput), Memory: &shown.menus, Site: state.OriginOf(address), Page: page, Typed: e.Typed,
+	}
+	if tree.SameDocument(tab.Seen) {
+		how.Before = tab.Seen
+	}
+	printed := tab.Refs.Look(tree, how)
+	if how.Before != nil && printed.Text == "" {
+		printed = e.WithLooks(printed, e.Actor().ChangedLooks(ctx, act.LastSnapshot))
+	}
+	tab.Seen = tree
+	e.Actor().WatchLooks(ctx, act.LastSnapshot)
+
+	text := printed.Text
+	if how.Before == nil || address != shown.address {
+		text = strings.TrimSpace(shown.spell(WithoutUser(address)) + "\n" + text)
+	}
+	shown.address = address
+	unchanged := text == ""
+	text = strings.TrimSpace(text + "\n" + printed.Focus)
+	result := output.Done(lookResult{Look: text, URL: address})
+	if text != "" {
+		result = WithNotice(result.Quote(text), printed)
+	}
+	if unchanged {
+		result = result.Say("✓ Nothing else changed")
+	}
+	if how.Before == nil {
+		gaps := e.PageGaps(act.Gaps(ctx, tab.Top()))
+		// A look is a part anyway; only that the page is not what it seems needs saying.
+		result = WithGaps(result, slices.DeleteFunc(gaps, func(gap inpage.Gap) bool { return gap.Total > 0 || gap.Kind == "screen" }), false)
+	}
+	if !calm {
+		result = result.Say("[still busy; look again]")
+	}
+	return result, nil
+}
+
+// shownSoFar is what a session's looks have told.
+type shownSoFar struct {
+	menus   snapshot.Memory
+	address string
+}
+
+// spell leaves out the origin, if it is that of the last look.
+func (s *shownSoFar) spell(address string) string {
+	if origin := state.OriginOf(address); origin != "" && origin == state.OriginOf(s.address) {
+		address = strings.TrimPrefix(address, origin)
+	}
+	return shorten.To(address, 120)
+}

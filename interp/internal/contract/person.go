@@ -1,0 +1,98 @@
+package contract
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+)
+
+// Deputy runs one command for a person after its call has ended, under that call's guards. It prints nothing.
+type Deputy func(ctx context.Context, words ...string) (output.Result, error)
+
+// Dashboard is the page on which a person watches.
+type Dashboard interface {
+	// Start returns its link. It changes nothing if the dashboard is running as asked.
+	Start(*Env, DashboardOptions) (link string, err error)
+	// Stop reports whether it was running.
+	Stop(context.Context, *Env) bool
+	// Token is the secret in its link, or "" if it is not running.
+	Token() string
+	// Serves reports whether an address is the dashboard's.
+	Serves(address string) bool
+	// NoteDecision shows among a session's steps what a task has decided.
+	NoteDecision(env *Env, decision Decision)
+}
+
+// DashboardOptions say where the dashboard listens.
+type DashboardOptions struct {
+	// Port, unless nil, is the only one that will do; 0 is any.
+	Port *uint16
+	// Origins are those of the proxies in front of it.
+	Origins []string
+	// Passing lets it end with the last session. Otherwise it runs until it is stopped.
+	Passing bool
+}
+
+// DashboardFile, in the daemon's folder, has the dashboard's token.
+const DashboardFile = "dashboard.json"
+
+// Decision is a question that a task has settled, with the likeliest option first.
+type Decision struct {
+	Text    string   `json:"text"`
+	By      string   `json:"by"`
+	Options []Option `json:"options"`
+}
+
+// Option is one answer to it.
+type Option struct {
+	Label       string  `json:"label"`
+	Probability float64 `json:"probability"`
+}
+
+// Guarded reports whether the step must be kept from the dashboard, with which it could approve its own steps or use other sessions.
+func (e *Env) Guarded() bool {
+	if e.Settings.Confined() || e.Settings.GuardCredentials || e.Host.OneSession {
+		return true
+	}
+	s := e.Sessions.Get(e.Settings.Session)
+	return s != nil && (s.Settings.Confined() || s.Settings.GuardCredentials || s.GuardsWrites())
+}
+
+// grantsFile lists the hosts that a person has allowed for good.
+func grantsFile(settings *config.Settings) string { return settings.DataDir("allowed-hosts") }
+
+// Grants returns those hosts, if the operator has opted in.
+func Grants(settings *config.Settings) (allowlist.List, error) {
+	if !settings.AllowlistAsk || len(settings.AllowedDomains) == 0 {
+		return nil, nil
+	}
+	data, err := files.Read(grantsFile(settings), 1<<20)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	var hosts allowlist.List
+	if err == nil {
+		hosts, err = allowlist.Parse(files.Text(data))
+	}
+	return hosts, fileError(grantsFile(settings), err)
+}
+
+// Grant adds a host to that file.
+func Grant(settings *config.Settings, host string) error {
+	path := grantsFile(settings)
+	data, err := files.Read(path, 1<<20)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return fileError(path, err)
+	}
+	if slices.Contains(strings.Fields(files.Text(data)), host) {
+		return nil
+	}
+	return WriteFile(path, 0o600, []byte(strings.TrimSpace(strings.TrimSpace(files.Text(data))+"\n"+host)+"\n"))
+}
