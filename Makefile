@@ -5,7 +5,7 @@ GORELEASER_VERSION := v2.17.0
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/goreleaser
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION := $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/host/host.go)
-NPM_TOOLS := .ci/node_modules/.package-lock.json
+NPM_TOOLS := tools/js/node_modules/.package-lock.json
 GALLERY := cmd/agent-browser/testdata/gallery/node_modules/.package-lock.json
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SYSTEMS := linux darwin windows
@@ -28,11 +28,11 @@ install: build
 	install bin/agent-browser $(PREFIX)/bin/
 
 demo: build
-	@bin/agent-browser --json | grep -qv '"browser":""' || .ci/need chromium
-	go run ./cmd/agent-browser/internal/demo bin/agent-browser
+	@bin/agent-browser --json | grep -qv '"browser":""' || tools/need chromium
+	go run ./tools/demo bin/agent-browser
 
 tools:
-	.ci/need chromium chromedriver:chromium-driver firefox-esr ffmpeg Xvfb:xvfb unzip gcc node:nodejs npm
+	tools/need chromium chromedriver:chromium-driver firefox-esr ffmpeg Xvfb:xvfb unzip gcc node:nodejs npm
 	@$(MAKE) --no-print-directory $(LINT) $(NPM_TOOLS) $(GALLERY)
 
 $(LINT):
@@ -45,13 +45,13 @@ lint: tools
 	$(LINT) run
 	for system in $(SYSTEMS); do GOOS=$$system go vet ./... && GOOS=$$system $(BUILD) -o /dev/null ./cmd/agent-browser || exit 1; done
 	for toolchain in $(TOOLCHAINS); do GOTOOLCHAIN=$$toolchain go build ./... || exit 1; done
-	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
-	.ci/node_modules/.bin/tsc --project .ci
-	.ci/node_modules/.bin/tsc --project .ci/tsconfig.node.json
-	.ci/node_modules/.bin/tsc --project .ci/tsconfig.dashboard.json
-	.ci/node_modules/.bin/tsc --project .ci/tsconfig.firefox.json
-	go run ./cmd/agent-browser/internal/stores .tools/stores
-	.ci/node_modules/.bin/web-ext lint --no-config-discovery --source-dir .tools/stores/agent-browser-firefox.zip
+	tools/js/node_modules/.bin/eslint --config tools/js/eslint.config.mjs .
+	tools/js/node_modules/.bin/tsc --project tools/js
+	tools/js/node_modules/.bin/tsc --project tools/js/tsconfig.node.json
+	tools/js/node_modules/.bin/tsc --project tools/js/tsconfig.dashboard.json
+	tools/js/node_modules/.bin/tsc --project tools/js/tsconfig.firefox.json
+	go run ./tools/pack/stores .tools/stores
+	tools/js/node_modules/.bin/web-ext lint --no-config-discovery --source-dir .tools/stores/agent-browser-firefox.zip
 	go run $(ACTIONLINT) .github/workflows/*.yml
 
 # The quick tests, which need only Go.
@@ -71,32 +71,32 @@ $(GORELEASER):
 
 # Archives, .debs, the Homebrew formula, the npm packages and the extension for each store. Nothing is published.
 dist: $(GORELEASER)
-	@.ci/need npm
+	@tools/need npm
 	VERSION=$(VERSION) $(GORELEASER) release --snapshot --clean
-	go run ./cmd/agent-browser/internal/npm
-	go run ./cmd/agent-browser/internal/stores dist
+	go run ./tools/pack/npm
+	go run ./tools/pack/stores dist
 	cd dist/npm && npm pack --silent ./*/
 
 bench: build
-	.ci/need chromium node:nodejs npm
+	tools/need chromium node:nodejs npm
 	npm install --silent --ignore-scripts --prefix .tools/rivals agent-browser@0.41.2 @playwright/cli@0.1.22
-	go run ./cmd/agent-browser/internal/bench bin/agent-browser .tools/rivals/node_modules
+	go run ./tools/bench bin/agent-browser .tools/rivals/node_modules
 
 soak: build
-	go run ./cmd/agent-browser/internal/soak bin/agent-browser
+	go run ./tools/soak bin/agent-browser
 
 apps: build apps-tools $(NPM_TOOLS)
-	.ci/need chromium
-	PLAYWRIGHT_CLI_PATH=$(abspath .ci/node_modules/playwright-core/cli.js) $(APPS)/apps -guard '$(GUARD)' bin/agent-browser '$(JOB)'
+	tools/need chromium
+	PLAYWRIGHT_CLI_PATH=$(abspath tools/js/node_modules/playwright-core/cli.js) $(APPS)/apps -guard '$(GUARD)' bin/agent-browser '$(JOB)'
 	$(if $(JOB)$(GUARD),,$(MAKE) --no-print-directory apps-firefox JOB=gitea:)
 
 apps-firefox: build apps-tools
-	.ci/need firefox-esr
+	tools/need firefox-esr
 	$(APPS)/apps -firefox bin/agent-browser '$(JOB)'
 
 # ARENA is the apps folder of WebArena-Infinity.
 sight: build apps-tools
-	.ci/need chromium
+	tools/need chromium
 	$(APPS)/apps -sight '$(or $(ARENA),$(error give ARENA=FOLDER))' bin/agent-browser '$(JOB)'
 
 apps-serve: apps-tools
@@ -104,12 +104,12 @@ apps-serve: apps-tools
 
 # The program is built, as go run would not pass on a signal to stop.
 apps-tools: $(APPS)/conda/bin/gitea $(APPS)/wordpress
-	go build -o $(APPS)/ ./cmd/agent-browser/internal/apps
+	go build -o $(APPS)/ ./tools/apps
 
 # MariaDB's core packages have no service.
 apps-packages:
-	@.ci/need php:php-cli /usr/sbin/mariadbd:mariadb-server-core mariadb:mariadb-client-core
-	@for want in mysqli:php-mysql dom:php-xml mbstring:php-mbstring; do php -m | grep -qx $${want%:*} || .ci/need $$want || exit 1; done
+	@tools/need php:php-cli /usr/sbin/mariadbd:mariadb-server-core mariadb:mariadb-client-core
+	@for want in mysqli:php-mysql dom:php-xml mbstring:php-mbstring; do php -m | grep -qx $${want%:*} || tools/need $$want || exit 1; done
 
 $(APPS)/conda/bin/gitea:
 	@command -v micromamba >/dev/null || { echo "Please install micromamba, which fetches Gitea and JupyterLab" >&2; exit 1; }
@@ -124,4 +124,4 @@ $(APPS)/wordpress: | apps-packages
 	cd $@.debs/usr/share/wordpress && rm .htaccess wp-config.php wp-includes/certificates/ca-bundle.crt
 	cp -RL $@.debs/usr/share/wordpress $@.debs/whole && mv $@.debs/whole $@ && rm -r $@.debs
 
-include .ci/real.mk
+include tools/real/real.mk

@@ -66,7 +66,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
       - name: Publish to npm, the systems' packages first
         run: |
-          go run ./cmd/agent-browser/internal/npm
+          go run ./tools/pack/npm
           for package in dist/npm/agent-browser-*/ dist/npm/agent-browser/ dist/npm/openclaw-agent-browser/; do
             npm publish --access public "./$package"
           done

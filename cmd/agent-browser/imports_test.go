@@ -19,7 +19,8 @@ var allowedImports = map[string]string{
 	"snapshot":          `^(drivers|internal/shorten|internal/spans)$`,
 	"skill":             `^$`,
 	"internal":          `^$`,
-	"cmd":               `.`,
+	"cmd":               `^(drivers|extension|internal|interp|skill|snapshot|state)`,
+	"tools":             `^(extension|skill|internal/.*)$`,
 }
 
 // layers is the second: the folders of interp/internal, each of which imports only those after it.

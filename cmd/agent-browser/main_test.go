@@ -40,7 +40,7 @@ func TestMain(m *testing.M) {
 	if printed, err := exec.Command("go", "build", "-race", "-o", binary, ".").CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, printed)
 	}
-	nodeModules, _ = filepath.Abs("../../.ci/node_modules")
+	nodeModules, _ = filepath.Abs("../../tools/js/node_modules")
 	status := m.Run()
 	_ = os.RemoveAll(dir)
 	os.Exit(status)

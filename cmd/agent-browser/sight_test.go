@@ -4,8 +4,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/sight"
 	"github.com/agentbrowser/agent-browser/internal/testsite"
+	"github.com/agentbrowser/agent-browser/tools/sight"
 )
 
 // The page is its own judge: whatever reacts to a click should have had a ref.

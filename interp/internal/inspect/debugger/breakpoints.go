@@ -70,7 +70,8 @@ func (d *Debugger) BreakOnException(ctx context.Context, which, condition string
 }
 
 // BreakAt pauses at a position, in this document and later ones. It reports where the browser has put it.
-func (d *Debugger) BreakAt(ctx context.Context, env *contract.Env, file File, at sourcemap.Position, condition string) (*Breakpoint, error) {
+func (d *Debugger) BreakAt(ctx context.Context, env *contract.Env, file File, at sourcemap.Position,
+	condition string) (*Breakpoint, error) {
 	noCode := drivers.Errorf(codes.NotFound, "no code runs at or after that place").Try("script source FILE:LINE, and a line with a statement")
 	if file.Source != nil {
 		var found bool

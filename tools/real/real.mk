@@ -5,42 +5,42 @@ TRIAL = TOOLS=$(abspath .tools) DIST=$(abspath dist) VERSION=$(VERSION) \
 .PHONY: grid deciders keyring hermes openclaw installs wine
 
 grid: .tools/selenium
-	.ci/need chromium chromedriver:chromium-driver java:default-jre-headless curl
+	tools/need chromium chromedriver:chromium-driver java:default-jre-headless curl
 	$(TRIAL)
 
 deciders: .tools/deciders
-	.ci/need chromium curl
+	tools/need chromium curl
 	$(TRIAL)
 
 keyring: $(NPM_TOOLS)
-	.ci/need chromium gnome-keyring-daemon:gnome-keyring dbus-run-session:dbus secret-tool:libsecret-tools
+	tools/need chromium gnome-keyring-daemon:gnome-keyring dbus-run-session:dbus secret-tool:libsecret-tools
 	$(TRIAL)
 
 hermes: .tools/hermes
-	.ci/need chromium
+	tools/need chromium
 	$(TRIAL)
 
 openclaw: dist .tools/openclaw
-	.ci/need chromium curl
+	tools/need chromium curl
 	$(TRIAL)
 
 # It needs root, to install the .deb and to become another user.
 installs: dist
-	.ci/need chromium setpriv:util-linux
+	tools/need chromium setpriv:util-linux
 	$(TRIAL)
 
 wine: dist
-	.ci/need chromium /usr/lib/wine/wine64:wine64 wine x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
+	tools/need chromium /usr/lib/wine/wine64:wine64 wine x86_64-w64-mingw32-gcc:gcc-mingw-w64-x86-64-win32
 	$(TRIAL)
 
 .tools/selenium:
-	.ci/need mvn:maven
-	mvn -q -B -f .ci/selenium.pom dependency:copy-dependencies -DoutputDirectory=$(abspath $@)
+	tools/need mvn:maven
+	mvn -q -B -f tools/real/selenium.pom dependency:copy-dependencies -DoutputDirectory=$(abspath $@)
 
 .tools/deciders:
 	micromamba create -y -q -p $(abspath $@) --override-channels -c conda-forge 'llama.cpp=*=cpu*' python=3.12 pip
 	$@/bin/pip install -q typesafe-sdk==0.7.6 openai gguf safetensors huggingface_hub
-	$@/bin/python .ci/gpt2.py $@/gpt2.gguf
+	$@/bin/python tools/real/gpt2.py $@/gpt2.gguf
 
 .tools/hermes:
 	python3 -m venv $@ && $@/bin/pip install -q hermes-agent==0.19.0

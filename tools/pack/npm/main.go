@@ -45,9 +45,9 @@ func writePackages() error {
 		}
 	}
 	return errors.Join(
-		copyPackage("packaging/npm", "agent-browser", systems),
+		copyPackage("tools/pack/packages/npm", "agent-browser", systems),
 		copyFile("README.md", "dist/npm/agent-browser/README.md", 0o644),
-		copyPackage("packaging/openclaw", "openclaw-agent-browser", systems),
+		copyPackage("tools/pack/packages/openclaw", "openclaw-agent-browser", systems),
 		copyFile("cmd/agent-browser/internal/local/tool.txt", "dist/npm/openclaw-agent-browser/tool.txt", 0o644),
 		os.CopyFS("dist/npm/openclaw-agent-browser/skills/"+skill.Name, skill.Files()),
 	)

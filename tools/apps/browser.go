@@ -84,7 +84,7 @@ func (b *browser) call(arguments ...string) (string, error) {
 
 // runTest runs an exported test in the browser that the binary would launch.
 func (b *browser) runTest(step step) (string, error) {
-	modules, _ := filepath.Abs(".ci/node_modules")
+	modules, _ := filepath.Abs("tools/js/node_modules")
 	const config = `module.exports = {use: {launchOptions: {executablePath: process.env.AGENT_BROWSER_EXECUTABLE_PATH}}};`
 	if err := writeFiles(b.Home, map[string]string{"playwright.config.js": config}); err != nil {
 		return "", err

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/sight"
+	"github.com/agentbrowser/agent-browser/tools/sight"
 )
 
 // sample is some pages of one application, each as the command string that reaches it.

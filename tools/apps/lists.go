@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/sight"
+	"github.com/agentbrowser/agent-browser/tools/sight"
 )
 
 // listPages reach each drawn list that a crawl of the benchmark's applications found. A way is the data attributes to click in turn.
