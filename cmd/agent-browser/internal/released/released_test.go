@@ -21,29 +21,28 @@ func TestRecord(t *testing.T) {
 		t.Skip("no -record NAME")
 	}
 	folder := filepath.Join("testdata", *record)
-	if _, err := os.Stat(filepath.Join(folder, "api")); err == nil {
+	if _, err := os.Stat(filepath.Join(folder, "commands.txt")); err == nil {
 		t.Fatalf("%s is recorded already, and a release does not change", folder)
 	}
-	recordAPI(t, folder)
 	recordNames(t, folder)
 	recordFiles(t, folder)
 }
 
 // eachRelease runs a check on the folder of each release.
 func eachRelease(t *testing.T, check func(t *testing.T, folder string)) {
-	found, _ := filepath.Glob("testdata/*/api")
+	found, _ := filepath.Glob("testdata/*/commands.txt")
 	if len(found) == 0 {
 		t.Fatal("no release is recorded")
 	}
-	for _, api := range found {
-		folder := filepath.Dir(api)
+	for _, list := range found {
+		folder := filepath.Dir(list)
 		t.Run(filepath.Base(folder), func(t *testing.T) { check(t, folder) })
 	}
 }
 
 type listedPackage struct {
-	ImportPath, Name, Dir, Export string
-	GoFiles                       []string
+	ImportPath, Name, Dir string
+	GoFiles               []string
 }
 
 // below returns the package's folder within the module, and false for another module's.
@@ -51,7 +50,7 @@ func (p listedPackage) below() (string, bool) { return strings.CutPrefix(p.Impor
 
 func goList(t *testing.T, args ...string) (all []listedPackage) {
 	var complaint strings.Builder
-	list := exec.Command("go", append([]string{"list", "-json=ImportPath,Name,Dir,Export,GoFiles"}, args...)...)
+	list := exec.Command("go", append([]string{"list", "-json=ImportPath,Name,Dir,GoFiles"}, args...)...)
 	list.Stderr = &complaint
 	printed, err := list.Output()
 	if err != nil {
