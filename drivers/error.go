@@ -7,29 +7,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
-// Code is the stable name of a kind of failure, as printed in --json.
-type Code string
-
-// The failures that a driver reports.
-const (
-	LaunchFailed     Code = codes.LaunchFailed
-	ConnectFailed    Code = codes.ConnectFailed
-	BrowserLost      Code = codes.BrowserLost
-	BrowserRefused   Code = codes.BrowserRefused
-	TabGone          Code = codes.TabGone
-	TabCrashed       Code = codes.TabCrashed
-	DocumentGone     Code = codes.DocumentGone
-	NavigationFailed Code = codes.NavigationFailed
-	ScriptError      Code = codes.ScriptError
-	DownloadFailed   Code = codes.DownloadFailed
-	Unsupported      Code = codes.Unsupported
-	Paused           Code = codes.Paused
-	Detached         Code = codes.Detached
-)
-
 // Error is a classified failure.
 type Error struct {
-	Code    Code
+	Code    codes.Code
 	Message string
 	// Quote holds whatever the page wrote, apart from Message so that it can be marked as untrusted.
 	Quote string
@@ -38,7 +18,7 @@ type Error struct {
 }
 
 // Errorf makes an Error.
-func Errorf(code Code, format string, args ...any) *Error {
+func Errorf(code codes.Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -57,7 +37,7 @@ func (e *Error) Quoting(text string) *Error {
 }
 
 // CodeOf returns the code of the Error in err's chain, or "".
-func CodeOf(err error) Code {
+func CodeOf(err error) codes.Code {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure.Code
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // Frame is the part of a browser frame that a capture needs.
@@ -261,7 +262,7 @@ func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tr
 	var frames sync.WaitGroup
 	for _, owner := range owners {
 		frames.Go(func() {
-			if err := fillFrame(ctx, owner, scan); errors.Is(err, errFrameFailed) || drivers.CodeOf(err) == drivers.NavigationFailed {
+			if err := fillFrame(ctx, owner, scan); errors.Is(err, errFrameFailed) || drivers.CodeOf(err) == codes.NavigationFailed {
 				owner.Attrs = append(owner.Attrs, "failed to load")
 			} else if err != nil {
 				owner.Attrs = append(owner.Attrs, "unreadable")

@@ -16,7 +16,7 @@ import (
 var seedSource string
 
 // BadFile is the code of a state file that cannot be used.
-const BadFile drivers.Code = codes.BadStateFile
+const BadFile codes.Code = codes.BadStateFile
 
 // Capture reads the storage of the origins. sessionStorage is that of the last tab at the origin, or else the
 // pending one. skipped counts IndexedDB records that no file can hold, such as CryptoKeys and Blobs.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 const shop, mail, blank = "http://shop.localhost", "http://mail.localhost", "http://blank.localhost"
@@ -89,7 +90,7 @@ func TestRestoreTriesDoubtfulStorageBeforeItChangesAnything(t *testing.T) {
 		name   string
 		origin Origin
 		want   string
-		code   drivers.Code
+		code   codes.Code
 	}{
 		{"session storage", Origin{Origin: shop, SessionStorage: small}, "cookie sid", ""},
 		{"small", Origin{Origin: shop, LocalStorage: small}, "cookie sid, visit shop, writeOrigin, close", ""},

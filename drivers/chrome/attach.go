@@ -22,6 +22,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
 	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -95,7 +96,7 @@ func (s *attached) Close(ctx context.Context) (err error) {
 
 // connectFailure leaves out the address, whose user, path and query may each be a credential.
 func connectFailure(err error, options drivers.Options) error {
-	failure := drivers.Errorf(drivers.ConnectFailed, "cannot reach the browser: %v", withoutAddress(err))
+	failure := drivers.Errorf(codes.ConnectFailed, "cannot reach the browser: %v", withoutAddress(err))
 	if options.Grid != "" {
 		return failure.Try("check the address and credentials, and that the grid has a free Chrome")
 	}

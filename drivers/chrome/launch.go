@@ -15,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
 	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -62,7 +63,7 @@ func launch(programs []string, options drivers.Options) *process {
 func (p *process) run(m machine.Machine, attempt chromium.Attempt, options drivers.Options) (err error) {
 	program := attempt.Program
 	if options.Headed && m.System == machine.Linux && options.Getenv("DISPLAY")+options.Getenv("WAYLAND_DISPLAY") == "" {
-		return drivers.Errorf(drivers.LaunchFailed, "--headed needs a display, and DISPLAY is not set").Try("leave --headed out, or use xvfb-run")
+		return drivers.Errorf(codes.LaunchFailed, "--headed needs a display, and DISPLAY is not set").Try("leave --headed out, or use xvfb-run")
 	}
 	if p.scratch, err = newScratchDir(chromium.ScratchRoot(m, program)); err != nil {
 		return err
@@ -124,7 +125,7 @@ func loadExtensions(ctx context.Context, conn *wire.Conn, m machine.Machine, pro
 	}
 	for _, folder := range folders {
 		if err := conn.Call(ctx, "", "Extensions.loadUnpacked", cdp.Params{"path": folder}, nil); err != nil {
-			return drivers.Errorf(drivers.LaunchFailed, "the extension in %s was not loaded: %v", folder, err).
+			return drivers.Errorf(codes.LaunchFailed, "the extension in %s was not loaded: %v", folder, err).
 				Try("check its manifest.json; or agent-browser install, for a browser that takes any extension")
 		}
 	}
@@ -147,7 +148,7 @@ func switches(m machine.Machine, options drivers.Options) []string {
 
 func launchFailure(program, profile string, err error) error {
 	if chromium.LacksSandbox(err) {
-		return drivers.Errorf(drivers.LaunchFailed, "%s did not start: No usable sandbox", program)
+		return drivers.Errorf(codes.LaunchFailed, "%s did not start: No usable sandbox", program)
 	}
 	hint := "agent-browser doctor"
 	if strings.Contains(err.Error(), "shared libraries") {
@@ -156,7 +157,7 @@ func launchFailure(program, profile string, err error) error {
 		hint = "close any other browser that has this --profile open; or " + hint
 	}
 	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
-	return drivers.Errorf(drivers.LaunchFailed, "%s did not start: %s", program, strings.Join(lines[max(0, len(lines)-3):], " ")).
+	return drivers.Errorf(codes.LaunchFailed, "%s did not start: %s", program, strings.Join(lines[max(0, len(lines)-3):], " ")).
 		Try("%s", hint)
 }
 

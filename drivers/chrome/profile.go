@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -92,12 +93,12 @@ func profileDir(m machine.Machine, options drivers.Options, scratch *scratchDir)
 	}
 	if profile, named := findProfile(m, options.Profile); named {
 		if err := profile.copyTo(scratch.profile()); err != nil {
-			return "", false, drivers.Errorf(drivers.LaunchFailed, "cannot copy the profile: %v", err).
+			return "", false, drivers.Errorf(codes.LaunchFailed, "cannot copy the profile: %v", err).
 				Try("quit %s, which on Windows locks its files; or %s", profile.browser.Brand, carryLogins)
 		}
 		return scratch.profile(), false, nil
 	}
-	return "", false, drivers.Errorf(drivers.LaunchFailed, "no browser profile is named %q", options.Profile).
+	return "", false, drivers.Errorf(codes.LaunchFailed, "no browser profile is named %q", options.Profile).
 		Try("agent-browser profiles, or --profile ./%s for a folder", options.Profile)
 }
 

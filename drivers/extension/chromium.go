@@ -9,6 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // chromiumSession implements drivers.Context and drivers.Lender by CDP. Each tab's CDP session is named by the tab's ID.
@@ -42,7 +43,7 @@ func (s *chromiumSession) handle(method string, params []byte) {
 	case "Relay.tabEnded":
 		cause := map[string]error{
 			"detached":  detachedError(),
-			"cancelled": drivers.Errorf(drivers.Detached, "the person cancelled debugging of this tab").Try("open URL for a new tab"),
+			"cancelled": drivers.Errorf(codes.Detached, "the person cancelled debugging of this tab").Try("open URL for a new tab"),
 		}[message.Reason]
 		if page := s.Page(message.TabID); page != nil {
 			page.Ended(cause)

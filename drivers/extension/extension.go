@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 	link "github.com/agentbrowser/agent-browser/extension"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // New returns the driver.
@@ -56,7 +57,7 @@ func choose(ctx context.Context, options drivers.Options) (link.Browser, error) 
 	switch len(found) {
 	case 0:
 		return link.Browser{},
-			drivers.Errorf(drivers.ConnectFailed, "no browser %sis connected through the extension", strings.TrimLeft(options.Browser+" ", " ")).
+			drivers.Errorf(codes.ConnectFailed, "no browser %sis connected through the extension", strings.TrimLeft(options.Browser+" ", " ")).
 				Try("ask the person to start the browser; agent-browser extension status shows what is missing")
 	case 1:
 		return found[0], nil
@@ -65,7 +66,7 @@ func choose(ctx context.Context, options drivers.Options) (link.Browser, error) 
 	for _, browser := range found {
 		choices = append(choices, fmt.Sprintf("--browser %s (%s)", browser.ID, browser.Name))
 	}
-	return link.Browser{}, drivers.Errorf(drivers.ConnectFailed, "several browsers are connected").Try("%s", strings.Join(choices, " or "))
+	return link.Browser{}, drivers.Errorf(codes.ConnectFailed, "several browsers are connected").Try("%s", strings.Join(choices, " or "))
 }
 
 func (driver) Open(ctx context.Context, options drivers.Options) (drivers.Context, error) {
@@ -75,7 +76,7 @@ func (driver) Open(ctx context.Context, options drivers.Options) (drivers.Contex
 	}
 	stream, err := browser.Dial(ctx)
 	if err != nil {
-		return nil, drivers.Errorf(drivers.ConnectFailed, "the browser went away: %v", err).Try("agent-browser extension status")
+		return nil, drivers.Errorf(codes.ConnectFailed, "the browser went away: %v", err).Try("agent-browser extension status")
 	}
 	conn := wire.NewConn(wire.StreamTransport{MessageStream: stream}, classify)
 	open := openChromium
@@ -108,20 +109,20 @@ func classify(code int64, message string) error {
 	case code == codePaused:
 		return pausedError(message)
 	case code == codeNotYours:
-		return drivers.Errorf(drivers.TabGone, "%s", message).Try("tab list --all; the person shares a tab in the extension's popup")
+		return drivers.Errorf(codes.TabGone, "%s", message).Try("tab list --all; the person shares a tab in the extension's popup")
 	case code == codeUnsupported:
-		return drivers.Errorf(drivers.Unsupported, "%s", message).Try("handoff, so that the person does it; or use Chrome")
+		return drivers.Errorf(codes.Unsupported, "%s", message).Try("handoff, so that the person does it; or use Chrome")
 	case code == codeDocumentGone:
 		return wire.DocumentGone()
 	case code == codeNotLoaded:
-		return drivers.Errorf(drivers.NavigationFailed, "the page did not load: %s", message).Try("check the address and that the server is up")
+		return drivers.Errorf(codes.NavigationFailed, "the page did not load: %s", message).Try("check the address and that the server is up")
 	case strings.Contains(message, "Invalid tab ID"):
 		return tabClosedError()
 	case strings.Contains(message, "Debugger is not attached"), strings.Contains(message, "Cannot access a chrome"),
 		strings.Contains(message, "Cannot attach to this target"):
 		return detachedError()
 	case strings.Contains(message, "Detached while handling command"), strings.Contains(message, "No tab with"):
-		return drivers.Errorf(drivers.TabGone, "the tab closed meanwhile, or Chrome shut us out of it").Try("tab to list the tabs")
+		return drivers.Errorf(codes.TabGone, "the tab closed meanwhile, or Chrome shut us out of it").Try("tab to list the tabs")
 	}
 	return nil
 }
@@ -131,22 +132,22 @@ func pausedError(reason string) error {
 	case "":
 		return nil
 	case "stepped in":
-		return drivers.Errorf(drivers.Paused, "the person has clicked or typed in the session's tab").
+		return drivers.Errorf(codes.Paused, "the person has clicked or typed in the session's tab").
 			Try("stop and ask them; they can press Resume in the extension's popup")
 	case "cancelled":
-		return drivers.Errorf(drivers.Paused, "the person cancelled Chrome's debugging bar").
+		return drivers.Errorf(codes.Paused, "the person cancelled Chrome's debugging bar").
 			Try("stop and ask them; they can press Resume in the extension's popup")
 	}
-	return drivers.Errorf(drivers.Paused, "the person has paused agents in this browser").
+	return drivers.Errorf(codes.Paused, "the person has paused agents in this browser").
 		Try("stop and ask them; they can press Resume in the extension's popup")
 }
 
 func detachedError() error {
-	return drivers.Errorf(drivers.Detached, "Chrome shut us out of the tab, as it does when the page holds another extension's frame "+
+	return drivers.Errorf(codes.Detached, "Chrome shut us out of the tab, as it does when the page holds another extension's frame "+
 		"(often a password manager's) or is a chrome: page").
 		Try("open URL for a new tab; if it recurs, ask the person to turn that extension off for this site")
 }
 
 func tabClosedError() *drivers.Error {
-	return drivers.Errorf(drivers.TabGone, "the tab closed meanwhile").Try("tab to list the tabs")
+	return drivers.Errorf(codes.TabGone, "the tab closed meanwhile").Try("tab to list the tabs")
 }

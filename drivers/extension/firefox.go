@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/routing"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // firefoxName is what the extension calls any browser of that kind.
@@ -124,7 +125,7 @@ func (s *firefoxSession) Configure(ctx context.Context, setup drivers.Setup) err
 		lacking = drivers.MockResponses
 	}
 	if lacking != "" {
-		return drivers.Errorf(drivers.Unsupported, "this browser, on the extension driver, lacks %s", lacking).Try("--driver chrome")
+		return drivers.Errorf(codes.Unsupported, "this browser, on the extension driver, lacks %s", lacking).Try("--driver chrome")
 	}
 	s.mu.Lock()
 	s.setup = setup

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // firefoxPage implements drivers.Page.
@@ -153,11 +154,11 @@ func (f firefoxFrame) Evaluate(ctx context.Context, source string) (drivers.Valu
 		Thrown        *string
 	}
 	err := f.page.call(ctx, "Frame.evaluate", wire.Params{"frameId": f.id, "source": source}, &value)
-	if code := drivers.CodeOf(err); code == drivers.Unsupported || code == drivers.NavigationFailed {
+	if code := drivers.CodeOf(err); code == codes.Unsupported || code == codes.NavigationFailed {
 		// A page that is closed to us can still be left for another.
-		err = drivers.Errorf(drivers.BrowserRefused, "%v", err).Try("open another page")
+		err = drivers.Errorf(codes.BrowserRefused, "%v", err).Try("open another page")
 	} else if value.Thrown != nil {
-		err = drivers.Errorf(drivers.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
+		err = drivers.Errorf(codes.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
 	}
 	if err != nil || value.Special != "" {
 		return drivers.Value{Special: value.Special}, err

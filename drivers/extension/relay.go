@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // relay is what a session does the same way in every browser: the calls named Relay and Host.
@@ -87,7 +88,7 @@ func (r *relay) saveDownload(ctx context.Context, guid string, to io.Writer) err
 			return err
 		}
 		if progress.State == "interrupted" {
-			return drivers.Errorf(drivers.DownloadFailed, "the download was interrupted").Try("start it again")
+			return drivers.Errorf(codes.DownloadFailed, "the download was interrupted").Try("start it again")
 		}
 		if progress.State == "complete" {
 			break

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // base is a Playwright context, with what is done through Playwright on every browser: downloads and traces.
@@ -40,10 +41,10 @@ func (b *base) create(options drivers.Options, settings pw.BrowserNewContextOpti
 	b.context.OnDownload(func(download pw.Download) {
 		b.events(drivers.Event{Detail: drivers.Download{URL: download.URL(), Filename: download.SuggestedFilename(),
 			Save: func(ctx context.Context, to io.Writer) error {
-				if err := viaFile(ctx, to, download.SaveAs); drivers.CodeOf(err) != drivers.BrowserRefused {
+				if err := viaFile(ctx, to, download.SaveAs); drivers.CodeOf(err) != codes.BrowserRefused {
 					return err
 				}
-				return drivers.Errorf(drivers.DownloadFailed, "the download was interrupted").Try("start it again")
+				return drivers.Errorf(codes.DownloadFailed, "the download was interrupted").Try("start it again")
 			}}})
 	})
 	return nil

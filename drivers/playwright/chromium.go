@@ -9,6 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/cdp"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // chromiumSession is a Playwright context whose pages are driven by the same CDP code as on the other drivers.
@@ -49,7 +50,7 @@ func openChromium(ctx context.Context, shared *base, options drivers.Options) (d
 	}
 	added := slices.DeleteFunc(after.BrowserContextIDs, func(id string) bool { return slices.Contains(before.BrowserContextIDs, id) })
 	if len(added) != 1 {
-		return nil, drivers.Errorf(drivers.ConnectFailed, "another client opened a context in this browser at the same moment").Try("open again")
+		return nil, drivers.Errorf(codes.ConnectFailed, "another client opened a context in this browser at the same moment").Try("open again")
 	}
 	pages, err := b.devTools.NewContext(ctx, options, cdp.ContextLayout{ID: added[0], ForeignDownloads: true})
 	return chromiumSession{pages, shared}, err

@@ -9,6 +9,7 @@ import (
 	pw "github.com/mxschmitt/playwright-go"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // Handlers run on Playwright's one reader, so they make no call that goes to the browser.
@@ -41,7 +42,7 @@ func (p *page) start(opener *page) {
 		p.emit(drivers.ConsoleMessage{Type: message.Type(), Text: message.Text(), Args: []map[string]any{}})
 	})
 	p.page.OnCrash(func(pw.Page) {
-		p.emit(drivers.PageBroken{Err: drivers.Errorf(drivers.TabCrashed, "the tab crashed and its page is lost").
+		p.emit(drivers.PageBroken{Err: drivers.Errorf(codes.TabCrashed, "the tab crashed and its page is lost").
 			Try("open URL to load it again")})
 	})
 	p.page.OnClose(func(pw.Page) {

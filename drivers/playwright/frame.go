@@ -10,6 +10,7 @@ import (
 	pw "github.com/mxschmitt/playwright-go"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // scriptObject is where the page script keeps itself. Here that is among the page's own scripts.
@@ -59,7 +60,7 @@ func (f frame) Evaluate(ctx context.Context, source string) (drivers.Value, erro
 		Thrown        *string
 	}](reply)
 	if value.Thrown != nil {
-		err = drivers.Errorf(drivers.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
+		err = drivers.Errorf(codes.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
 	}
 	if err != nil || value.Special != "" {
 		return drivers.Value{Special: value.Special}, err

@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/routing"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // genericSession drives Firefox and WebKit through Playwright's own API.
@@ -67,7 +68,7 @@ func openGeneric(ctx context.Context, shared *base, options drivers.Options) (_ 
 	s.context.OnDialog(func(dialog pw.Dialog) { s.adopt(dialog.Page()).dialogOpened(dialog) })
 	s.context.OnClose(func(pw.BrowserContext) {
 		options.Events(drivers.Event{Detail: drivers.ContextLost{
-			Err: drivers.Errorf(drivers.BrowserLost, "the browser exited or the connection to it was lost").Try("open URL to start again"),
+			Err: drivers.Errorf(codes.BrowserLost, "the browser exited or the connection to it was lost").Try("open URL to start again"),
 		}})
 	})
 	return s, s.Configure(ctx, setup)
@@ -128,12 +129,12 @@ func (s *genericSession) currentSetup() drivers.Setup {
 func (s *genericSession) Configure(ctx context.Context, setup drivers.Setup) error {
 	old := s.currentSetup()
 	if setup.UserAgent != old.UserAgent || setup.ColorScheme != old.ColorScheme {
-		return drivers.Errorf(drivers.Unsupported, "this browser takes a user agent and colour scheme only when the session starts").
+		return drivers.Errorf(codes.Unsupported, "this browser takes a user agent and colour scheme only when the session starts").
 			Try("close first, or --driver chrome")
 	}
 	// Playwright sends a request's added headers on with each of its redirects, which we are not shown.
 	if len(setup.OriginHeaders) > 0 {
-		return drivers.Errorf(drivers.Unsupported, "this browser cannot keep headers to one origin").
+		return drivers.Errorf(codes.Unsupported, "this browser cannot keep headers to one origin").
 			Try("--browser chromium; or set headers, if every origin may have them")
 	}
 	s.mu.Lock()
@@ -245,7 +246,7 @@ func (s *genericSession) SetCookies(ctx context.Context, cookies []drivers.Cooki
 func (s *genericSession) Ping(ctx context.Context) error {
 	_, err := s.Cookies(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		s.events(drivers.Event{Detail: drivers.ContextLost{Err: drivers.Errorf(drivers.BrowserLost, "the browser froze, so its pages are lost").
+		s.events(drivers.Event{Detail: drivers.ContextLost{Err: drivers.Errorf(codes.BrowserLost, "the browser froze, so its pages are lost").
 			Try("close --all, then open URL")}})
 	}
 	return err

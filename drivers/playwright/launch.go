@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -21,7 +22,7 @@ func launch(running *pw.Playwright, options drivers.Options) (launched pw.Browse
 	name := cmp.Or(options.Browser, "chromium")
 	kind := map[string]pw.BrowserType{"chromium": running.Chromium, "firefox": running.Firefox, "webkit": running.WebKit}[name]
 	if kind == nil {
-		return nil, nil, drivers.Errorf(drivers.LaunchFailed, "Playwright has no browser named %s", name).
+		return nil, nil, drivers.Errorf(codes.LaunchFailed, "Playwright has no browser named %s", name).
 			Try("--browser chromium, firefox or webkit")
 	}
 	if options.PlaywrightServer != "" {
@@ -51,7 +52,7 @@ func launch(running *pw.Playwright, options drivers.Options) (launched pw.Browse
 			stock := chromium.FirstProgram(options, named, "firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox",
 				filepath.Join(options.Getenv("ProgramFiles"), "Mozilla Firefox", "firefox.exe"))
 			if stock == "" {
-				return nil, nil, drivers.Errorf(drivers.LaunchFailed, "no Firefox was found").Try("apt install firefox-esr, or --executable-path")
+				return nil, nil, drivers.Errorf(codes.LaunchFailed, "no Firefox was found").Try("apt install firefox-esr, or --executable-path")
 			}
 			settings.ExecutablePath, settings.Channel = &stock, new("moz-firefox")
 		}
@@ -90,7 +91,7 @@ func launchFailure(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return drivers.Errorf(drivers.LaunchFailed, "%s did not start: %s", name, firstLine(err)).
+	return drivers.Errorf(codes.LaunchFailed, "%s did not start: %s", name, firstLine(err)).
 		Try("agent-browser doctor; for WebKit, npx playwright@%s install webkit", coreVersion)
 }
 
@@ -122,7 +123,7 @@ func connect(kind pw.BrowserType, options drivers.Options) (pw.Browser, error) {
 	connected, err := kind.Connect(options.PlaywrightServer, settings)
 	if err != nil {
 		reason := regexp.MustCompile(`\w+://\S+`).ReplaceAllString(firstLine(err), "the server")
-		return nil, drivers.Errorf(drivers.ConnectFailed, "cannot use the Playwright server: %s", reason).
+		return nil, drivers.Errorf(codes.ConnectFailed, "cannot use the Playwright server: %s", reason).
 			Try("check that it runs Playwright %s and has a browser", coreVersion)
 	}
 	return connected, nil

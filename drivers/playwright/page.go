@@ -11,6 +11,7 @@ import (
 	pw "github.com/mxschmitt/playwright-go"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // page implements drivers.Page on Playwright's API.
@@ -40,12 +41,12 @@ func (p *page) Navigate(ctx context.Context, url string) error {
 	})
 	failure, refused := errors.AsType[*drivers.Error](err)
 	switch {
-	case !refused || failure.Code != drivers.BrowserRefused:
+	case !refused || failure.Code != codes.BrowserRefused:
 		return err
 	case strings.Contains(failure.Quote, "Download is starting"):
 		return nil
 	}
-	return drivers.Errorf(drivers.NavigationFailed, "the page did not load").Quoting(failure.Quote).
+	return drivers.Errorf(codes.NavigationFailed, "the page did not load").Quoting(failure.Quote).
 		Try("check the address and that the server is up")
 }
 
@@ -231,7 +232,7 @@ func (p *page) ResponseBody(ctx context.Context, requestID string) ([]byte, erro
 	response := p.responses[requestID]
 	p.mu.Unlock()
 	if response == nil {
-		return nil, drivers.Errorf(drivers.BrowserRefused, "the browser no longer has the body")
+		return nil, drivers.Errorf(codes.BrowserRefused, "the browser no longer has the body")
 	}
 	return await(ctx, response.Body)
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/chromium"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // coreVersion is the playwright-core that our playwright-go speaks to.
@@ -29,7 +30,7 @@ func Locate(options drivers.Options) (node, script string, err error) {
 	node = chromium.FirstProgram(options, cmp.Or(options.Getenv("PLAYWRIGHT_NODEJS_PATH"), "node"))
 	script = cmp.Or(options.Getenv("PLAYWRIGHT_CLI_PATH"), filepath.Join(installDir(options), "node_modules", "playwright-core", "cli.js"))
 	if _, missing := os.Stat(script); missing != nil || node == "" {
-		return "", "", drivers.Errorf(drivers.LaunchFailed, "Playwright is not installed, or Node is not on the PATH").
+		return "", "", drivers.Errorf(codes.LaunchFailed, "Playwright is not installed, or Node is not on the PATH").
 			Try("agent-browser install playwright")
 	}
 	return node, script, nil
@@ -39,7 +40,7 @@ func Locate(options drivers.Options) (node, script string, err error) {
 func Install(ctx context.Context, options drivers.Options, progress io.Writer) error {
 	npm := chromium.FirstProgram(options, "npm")
 	if npm == "" {
-		return drivers.Errorf(drivers.LaunchFailed, "the Playwright driver needs Node and npm").
+		return drivers.Errorf(codes.LaunchFailed, "the Playwright driver needs Node and npm").
 			Try("install Node 20 or later; the other drivers do without")
 	}
 	if err := os.MkdirAll(installDir(options), 0o700); err != nil {
@@ -50,7 +51,7 @@ func Install(ctx context.Context, options drivers.Options, progress io.Writer) e
 		installDir(options), "playwright-core@"+coreVersion)
 	cmd.Env, cmd.Stdout, cmd.Stderr = options.Env, progress, progress
 	if err := cmd.Run(); err != nil {
-		return drivers.Errorf(drivers.LaunchFailed, "npm failed: %v", err).Try("check that npm can reach its registry")
+		return drivers.Errorf(codes.LaunchFailed, "npm failed: %v", err).Try("check that npm can reach its registry")
 	}
 	return nil
 }
@@ -73,7 +74,7 @@ func start(options drivers.Options) (*pw.Playwright, error) {
 	running, err := pw.Run(&pw.RunOptions{DriverDirectory: installDir(options), Stdout: io.Discard,
 		Stderr: io.Discard, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
-		return nil, drivers.Errorf(drivers.LaunchFailed, "Playwright did not start: %s", firstLine(err)).
+		return nil, drivers.Errorf(codes.LaunchFailed, "Playwright did not start: %s", firstLine(err)).
 			Try("agent-browser install playwright; it must be version %s", coreVersion)
 	}
 	return running, nil
@@ -116,9 +117,9 @@ func classify(err error) error {
 	text := firstLine(err)
 	switch {
 	case errors.Is(err, pw.ErrTargetClosed), strings.Contains(text, "has been closed"), strings.Contains(text, "DiscardedBrowsingContext"):
-		return drivers.Errorf(drivers.TabGone, "the tab was closed").Try("tab to list the others")
+		return drivers.Errorf(codes.TabGone, "the tab was closed").Try("tab to list the others")
 	case regexp.MustCompile("context was destroyed|was detached|no such frame|Cannot find context|Actor .* destroyed").MatchString(text):
-		return drivers.Errorf(drivers.DocumentGone, "the page navigated away meanwhile").Try("snapshot -i to see the new page")
+		return drivers.Errorf(codes.DocumentGone, "the page navigated away meanwhile").Try("snapshot -i to see the new page")
 	}
-	return drivers.Errorf(drivers.BrowserRefused, "the browser refused").Quoting(text).Try("check the arguments, or reload")
+	return drivers.Errorf(codes.BrowserRefused, "the browser refused").Quoting(text).Try("check the arguments, or reload")
 }

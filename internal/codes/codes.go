@@ -1,110 +1,112 @@
 // Package codes names every kind of failure. A code is printed in errors and in --json, so it never changes.
-// The constants have no type, which lets them serve as a drivers.Code without this package importing anything.
 package codes
+
+// Code is the stable name of a kind of failure.
+type Code string
 
 // The call was not understood or allowed. These exit with status 2.
 const (
-	Usage         = "usage"
-	NotAllowed    = "not_allowed_here"
-	InputTooLarge = "input_too_large"
+	Usage         Code = "usage"
+	NotAllowed    Code = "not_allowed_here"
+	InputTooLarge Code = "input_too_large"
 )
 
 // The target names no one element that fits, or the element could not be used in time.
 const (
-	StaleRef      = "stale_ref"
-	NotFound      = "not_found"
-	Ambiguous     = "ambiguous"
-	WrongElement  = "wrong_element"
-	NotVisible    = "not_visible"
-	NotActionable = "not_actionable"
-	Covered       = "covered"
+	StaleRef      Code = "stale_ref"
+	NotFound      Code = "not_found"
+	Ambiguous     Code = "ambiguous"
+	WrongElement  Code = "wrong_element"
+	NotVisible    Code = "not_visible"
+	NotActionable Code = "not_actionable"
+	Covered       Code = "covered"
 )
 
 // The page did not take it, or is not as expected.
 const (
-	BadValue      = "bad_value"
-	NoEffect      = "no_effect"
-	RequestFailed = "request_failed"
-	ExpectFailed  = "expect_failed"
-	ScriptError   = "script_error"
+	BadValue      Code = "bad_value"
+	NoEffect      Code = "no_effect"
+	RequestFailed Code = "request_failed"
+	ExpectFailed  Code = "expect_failed"
+	ScriptError   Code = "script_error"
 )
 
 // The page did not load, has left, or is blocked.
 const (
-	NavigationFailed = "navigation_failed"
-	DownloadFailed   = "download_failed"
-	DocumentGone     = "document_gone"
-	DialogOpen       = "dialog_open"
-	AtBreakpoint     = "at_breakpoint"
-	UnsavedChanges   = "unsaved_changes"
+	NavigationFailed Code = "navigation_failed"
+	DownloadFailed   Code = "download_failed"
+	DocumentGone     Code = "document_gone"
+	DialogOpen       Code = "dialog_open"
+	AtBreakpoint     Code = "at_breakpoint"
+	UnsavedChanges   Code = "unsaved_changes"
 )
 
 // Time ran out, or someone stopped the step.
 const (
-	Timeout       = "timeout"
-	ChainTimeout  = "chain_timeout"
-	Cancelled     = "cancelled"
-	SessionBusy   = "session_busy"
-	SessionClosed = "session_closed"
+	Timeout       Code = "timeout"
+	ChainTimeout  Code = "chain_timeout"
+	Cancelled     Code = "cancelled"
+	SessionBusy   Code = "session_busy"
+	SessionClosed Code = "session_closed"
 )
 
 // A guard stopped the step.
 const (
-	DomainBlocked        = "domain_blocked"
-	PolicyDenied         = "policy_denied"
-	ConfirmationRequired = "confirmation_required"
-	AlreadyDone          = "already_done"
-	GuardRefused         = "guard_refused"
-	SecretRefused        = "secret_refused"
+	DomainBlocked        Code = "domain_blocked"
+	PolicyDenied         Code = "policy_denied"
+	ConfirmationRequired Code = "confirmation_required"
+	AlreadyDone          Code = "already_done"
+	GuardRefused         Code = "guard_refused"
+	SecretRefused        Code = "secret_refused"
 )
 
 // Question is a task or a decision that waits for the caller's answer.
-const Question = "question"
+const Question Code = "question"
 
 // The browser or the tab is not there.
 const (
-	LaunchFailed  = "launch_failed"
-	ConnectFailed = "connect_failed"
-	BrowserLost   = "browser_lost"
-	TabCrashed    = "tab_crashed"
-	TabGone       = "tab_gone"
-	Paused        = "paused"
-	Detached      = "detached"
+	LaunchFailed  Code = "launch_failed"
+	ConnectFailed Code = "connect_failed"
+	BrowserLost   Code = "browser_lost"
+	TabCrashed    Code = "tab_crashed"
+	TabGone       Code = "tab_gone"
+	Paused        Code = "paused"
+	Detached      Code = "detached"
 )
 
 // The daemon or the session cannot serve the call.
 const (
-	DaemonLost        = "daemon_lost"
-	DaemonUnreachable = "daemon_unreachable"
-	VersionMismatch   = "version_mismatch"
-	SessionConflict   = "session_conflict"
+	DaemonLost        Code = "daemon_lost"
+	DaemonUnreachable Code = "daemon_unreachable"
+	VersionMismatch   Code = "version_mismatch"
+	SessionConflict   Code = "session_conflict"
 )
 
 // A file, a name or the order of steps is wrong.
 const (
-	FileError    = "file_error"
-	BadStateFile = "bad_state_file"
-	TooLarge     = "too_large"
-	NoSuchName   = "name_not_found"
-	NoSuchTab    = "tab_not_found"
-	WrongState   = "wrong_state"
+	FileError    Code = "file_error"
+	BadStateFile Code = "bad_state_file"
+	TooLarge     Code = "too_large"
+	NoSuchName   Code = "name_not_found"
+	NoSuchTab    Code = "tab_not_found"
+	WrongState   Code = "wrong_state"
 )
 
 // The rest.
 const (
 	// Unsupported is what the driver cannot do, and BrowserRefused what the browser would not.
-	Unsupported    = "unsupported"
-	BrowserRefused = "browser_refused"
+	Unsupported    Code = "unsupported"
+	BrowserRefused Code = "browser_refused"
 	// Internal is a bug of ours, and Failed anything else.
-	Internal = "internal"
-	Failed   = "failed"
+	Internal Code = "internal"
+	Failed   Code = "failed"
 )
 
 // UnwrittenOutput is what each kind of client prints if standard output did not take all that a call gave it.
-const UnwrittenOutput = "✗ the steps ran, but their output could not be written [" + FileError + "]\n" +
+const UnwrittenOutput = "✗ the steps ran, but their output could not be written [" + string(FileError) + "]\n" +
 	"Try: check the disk or the pipe that takes it, and run again only what reads\n"
 
 // IsUsage reports whether a code means that the call was refused before anything ran.
-func IsUsage[Code ~string](code Code) bool {
+func IsUsage(code Code) bool {
 	return code == Usage || code == NotAllowed || code == InputTooLarge
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 const cookieStoreCheck = time.Second
@@ -47,7 +48,7 @@ func (b *Browser) checkCookieStore(ctx context.Context) error {
 	if known == 0 {
 		b.cookieProcess.CompareAndSwap(0, now)
 	} else if now != known {
-		b.Conn.Abort(drivers.Errorf(drivers.BrowserLost, "the browser's network process crashed, so its cookies and pages are lost").
+		b.Conn.Abort(drivers.Errorf(codes.BrowserLost, "the browser's network process crashed, so its cookies and pages are lost").
 			Try("open URL to start again"))
 	}
 	return b.Conn.Err()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 type downloadEvent struct{ GUID, URL, SuggestedFilename, State, FilePath string }
@@ -30,7 +31,7 @@ func (c *Context) downloadBegan(page *Page, guid, url, filename string) {
 		case end := <-ended:
 			ended <- end // a save that fails can be repeated
 			if end.State != "completed" {
-				return drivers.Errorf(drivers.DownloadFailed, "the download was interrupted").Try("start it again")
+				return drivers.Errorf(codes.DownloadFailed, "the download was interrupted").Try("start it again")
 			}
 			if c.layout.DownloadDir == "" {
 				return c.readBrowserFile(ctx, end.FilePath, to)

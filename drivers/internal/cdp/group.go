@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/feed"
 )
 
@@ -79,7 +80,7 @@ func (g *Group) Configure(ctx context.Context, setup drivers.Setup) error {
 		}
 	}
 	g.configureServiceWorkers(ctx)
-	if err := wire.WaitAll(ctx, replies...); drivers.CodeOf(err) != drivers.DocumentGone {
+	if err := wire.WaitAll(ctx, replies...); drivers.CodeOf(err) != codes.DocumentGone {
 		return err
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 type frameInfo struct{ ID, ParentID, URL, URLFragment, UnreachableURL string }
@@ -29,7 +30,7 @@ func (p *Page) Navigate(ctx context.Context, url string) error {
 	if result.ErrorText == "" || result.IsDownload || result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
 		return nil
 	}
-	return drivers.Errorf(drivers.NavigationFailed, "the page did not load: %s", result.ErrorText).
+	return drivers.Errorf(codes.NavigationFailed, "the page did not load: %s", result.ErrorText).
 		Try("check the address and that the server is up")
 }
 
@@ -47,7 +48,7 @@ func (p *Page) Traverse(ctx context.Context, delta int) error {
 	}
 	index := history.CurrentIndex + delta
 	if index < 0 || index >= len(history.Entries) {
-		return drivers.Errorf(drivers.NavigationFailed, "the history has no page in that direction").Try("open URL")
+		return drivers.Errorf(codes.NavigationFailed, "the history has no page in that direction").Try("open URL")
 	}
 	return p.Call(ctx, "Page.navigateToHistoryEntry", Params{"entryId": history.Entries[index].ID}, nil)
 }

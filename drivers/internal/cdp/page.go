@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/feed"
 )
 
@@ -210,7 +211,7 @@ func (p *Page) Ended(cause error) {
 	if cause != nil {
 		p.emit(drivers.PageBroken{Err: cause})
 	} else {
-		cause = drivers.Errorf(drivers.TabGone, "the tab was closed").Try("tab to list the others")
+		cause = drivers.Errorf(codes.TabGone, "the tab was closed").Try("tab to list the others")
 		p.group.remove(p)
 		p.emit(drivers.PageClosed{})
 	}

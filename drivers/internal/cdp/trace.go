@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // frameCategory has the events by which the browser says which processes hold the traced tab's frames.
@@ -29,7 +30,7 @@ func (p *Page) Profile(ctx context.Context, categories []string) (func(context.C
 	}
 	if err != nil {
 		p.group.swapStrangers(nil)
-		if refusal, ok := errors.AsType[*drivers.Error](err); ok && refusal.Code == drivers.BrowserRefused {
+		if refusal, ok := errors.AsType[*drivers.Error](err); ok && refusal.Code == codes.BrowserRefused {
 			err = refusal.Try("if another session is tracing, wait until it has stopped, or use a session with --isolate")
 		}
 		return nil, err
@@ -137,7 +138,7 @@ func ownPart(whole []byte, mainFrame string, strangers []string) ([]byte, error)
 		case event.Process == browser || !renderers[event.Process]:
 			continue
 		case slices.ContainsFunc(strangers, func(id string) bool { return bytes.Contains(raw, []byte(id)) }):
-			return nil, drivers.Errorf(drivers.BrowserRefused, "the tab shared a process with one that is not the session's, so nothing was saved").
+			return nil, drivers.Errorf(codes.BrowserRefused, "the tab shared a process with one that is not the session's, so nothing was saved").
 				Try("close the site's other tabs and sessions, or trace in a browser that agent-browser launches")
 		}
 		kept = append(kept, raw)

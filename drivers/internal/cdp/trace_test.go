@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 const sharedTrace = `{"traceEvents": [
@@ -26,7 +27,7 @@ func TestATraceKeepsOnlyTheTabsProcesses(t *testing.T) {
 
 func TestATraceOfAProcessThatWasSharedIsRefused(t *testing.T) {
 	own, err := ownPart([]byte(strings.Replace(sharedTrace, `"pid": 3`, `"pid": 2`, 1)), "ANN", []string{"BOB"})
-	if drivers.CodeOf(err) != drivers.BrowserRefused {
+	if drivers.CodeOf(err) != codes.BrowserRefused {
 		t.Errorf("got %s, %v", own, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 type remoteObject struct {
@@ -43,7 +44,7 @@ func (e evaluation) failure() error {
 	if e.ExceptionDetails == nil {
 		return nil
 	}
-	return drivers.Errorf(drivers.ScriptError, "the script threw").Quoting(e.ExceptionDetails.describe()).Try("fix the script")
+	return drivers.Errorf(codes.ScriptError, "the script threw").Quoting(e.ExceptionDetails.describe()).Try("fix the script")
 }
 
 func (p *Page) evaluate(ctx context.Context, session, method string, params Params) (remoteObject, error) {
@@ -73,7 +74,7 @@ func (p *Page) export(ctx context.Context, session string, value remoteObject) (
 			"objectId": value.ObjectID, "returnByValue": true,
 			"functionDeclaration": "function () { return this instanceof Date ? this.toJSON() : this }",
 		}, &copied)
-		if drivers.CodeOf(err) != drivers.BrowserRefused {
+		if drivers.CodeOf(err) != codes.BrowserRefused {
 			return drivers.Value{JSON: copied.Result.Value}, err
 		}
 		value.Value = value.Description // cyclic, like window

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
@@ -22,7 +23,7 @@ func Find(m machine.Machine, options drivers.Options) ([]string, error) {
 		if found := Runnable(m, options.ExecutablePath); len(found) > 0 {
 			return found, nil
 		}
-		return nil, drivers.Errorf(drivers.LaunchFailed, "%s is not a program that can be run", options.ExecutablePath).
+		return nil, drivers.Errorf(codes.LaunchFailed, "%s is not a program that can be run", options.ExecutablePath).
 			Try("correct --executable-path or AGENT_BROWSER_EXECUTABLE_PATH")
 	}
 	var candidates []string
@@ -46,7 +47,7 @@ func Find(m machine.Machine, options drivers.Options) ([]string, error) {
 		}
 	}
 	if len(free)+len(confined) == 0 {
-		return nil, drivers.Errorf(drivers.LaunchFailed, "no Chrome, Chromium, Edge or Brave was found").
+		return nil, drivers.Errorf(codes.LaunchFailed, "no Chrome, Chromium, Edge or Brave was found").
 			Try("agent-browser install, or apt install chromium, or set AGENT_BROWSER_EXECUTABLE_PATH")
 	}
 	return append(free, confined...), nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -40,7 +41,7 @@ func Start(m machine.Machine, options drivers.Options, programs []string, launch
 	if slices.ContainsFunc(programs[1:], func(other string) bool { return launch(Attempt{Program: other}) == nil }) {
 		return nil
 	}
-	return drivers.Errorf(drivers.LaunchFailed,
+	return drivers.Errorf(codes.LaunchFailed,
 		"%s cannot use its sandbox, as this system denies it user namespaces (Ubuntu does so with AppArmor)", first.Program).
 		Try("install Google Chrome's .deb or the system's Chromium; or sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; " +
 			"or, for sites that you trust, AGENT_BROWSER_ARGS=--no-sandbox")

@@ -14,6 +14,7 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // Params are the parameters of a call.
@@ -130,7 +131,7 @@ func (c *Conn) progress() int64 {
 }
 
 func lost(message string) error {
-	return drivers.Errorf(drivers.BrowserLost, "%s", message).Try("open URL to start again")
+	return drivers.Errorf(codes.BrowserLost, "%s", message).Try("open URL to start again")
 }
 
 // Handle routes a session's events; "" is the browser's own session.
@@ -279,7 +280,7 @@ var ErrStaleHandle = DocumentGone()
 
 // DocumentGone is the error for a call into a page that has navigated.
 func DocumentGone() *drivers.Error {
-	return drivers.Errorf(drivers.DocumentGone, "the page navigated away meanwhile").Try("snapshot -i to see the new page")
+	return drivers.Errorf(codes.DocumentGone, "the page navigated away meanwhile").Try("snapshot -i to see the new page")
 }
 
 // classify reads Chrome's wording because nearly all of its errors share one code.
@@ -309,12 +310,12 @@ func (c *Conn) classify(failure *cdproto.Error) error {
 	case says("Target crashed"):
 		return Crashed()
 	}
-	return drivers.Errorf(drivers.BrowserRefused, "the browser refused").Quoting(failure.Message).Try("check the arguments, or reload")
+	return drivers.Errorf(codes.BrowserRefused, "the browser refused").Quoting(failure.Message).Try("check the arguments, or reload")
 }
 
 // Crashed is the error for a call into a tab whose process has died.
 func Crashed() error {
-	return drivers.Errorf(drivers.TabCrashed, "the tab crashed and its page is lost").Try("open URL to load it again")
+	return drivers.Errorf(codes.TabCrashed, "the tab crashed and its page is lost").Try("open URL to load it again")
 }
 
 // Decode reads an event's parameters. Fields that do not fit are left empty, as a newer browser may change them.

@@ -46,7 +46,7 @@ func (e *Env) Title(ctx context.Context, tab *session.Tab) (title string, err er
 }
 
 func hasDied(err error) bool {
-	return slices.Contains([]drivers.Code{codes.BrowserLost, codes.TabCrashed, codes.SessionClosed}, drivers.CodeOf(err))
+	return slices.Contains([]codes.Code{codes.BrowserLost, codes.TabCrashed, codes.SessionClosed}, drivers.CodeOf(err))
 }
 
 // maxRememberedTitle is less than the browser keeps, as its own cut has no mark.

@@ -160,7 +160,7 @@ func (r *runner) approve(ctx context.Context, a *approval) (output.Result, error
 }
 
 // beforeInput are the failures of a step whose element could not be used.
-var beforeInput = []drivers.Code{codes.StaleRef, codes.NotFound, codes.WrongElement, codes.NotVisible, codes.NotActionable, codes.Covered}
+var beforeInput = []codes.Code{codes.StaleRef, codes.NotFound, codes.WrongElement, codes.NotVisible, codes.NotActionable, codes.Covered}
 
 // stateAfter tells an approval that may have had its effect from one that is known to have had none, and so may be asked for again.
 func stateAfter(a *approval, outcome contract.Outcome) approvalState {

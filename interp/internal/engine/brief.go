@@ -58,7 +58,7 @@ func (r *runner) closeWithLook(ctx context.Context, settings *config.Settings) {
 	}
 	outcome := r.execute(ctx, step, limitOf(step, 0))
 	if failure := outcome.Failure; failure != nil &&
-		!slices.Contains([]drivers.Code{codes.DialogOpen, codes.TabGone, codes.AtBreakpoint, codes.ConfirmationRequired}, failure.Code) {
+		!slices.Contains([]codes.Code{codes.DialogOpen, codes.TabGone, codes.AtBreakpoint, codes.ConfirmationRequired}, failure.Code) {
 		outcome.Result = outcome.Result.Say("⚠ The page could not be read afterwards: %s", failure.Message)
 	}
 	r.brief.Add(r.Renderer(settings), "", outcome.Result, nil)
@@ -78,7 +78,7 @@ func (b *briefCall) note(step *contract.Step, outcome contract.Outcome) {
 		b.unseen = nil // the question has what its answer needs
 	case failure != nil:
 		// Candidates or options tell the caller how to go on. Without them it needs to see the page.
-		isMissing := failure.Quote == "" && slices.Contains([]drivers.Code{codes.NotFound, codes.StaleRef}, failure.Code)
+		isMissing := failure.Quote == "" && slices.Contains([]codes.Code{codes.NotFound, codes.StaleRef}, failure.Code)
 		if _, landed := contract.LandedIn(outcome.Result); isMissing || landed || failure.Code == codes.Covered {
 			b.unseen = step
 		}

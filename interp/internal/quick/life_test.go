@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
@@ -115,7 +116,7 @@ func TestAnAuditLogThatCannotBeWrittenIsWarnedOf(t *testing.T) {
 func TestAPageThatDiesAsItOpensIsNotReportedAsOpen(t *testing.T) {
 	for _, line := range []string{"open shop.localhost/next", "tab new shop.localhost/next"} {
 		onShop(t, func(r *rig) {
-			r.Script["title"] = drivers.Errorf(drivers.BrowserLost, "the browser is gone")
+			r.Script["title"] = drivers.Errorf(codes.BrowserLost, "the browser is gone")
 			r.fails(line, "[browser_lost]")
 		})
 	}

@@ -1,17 +1,17 @@
 package local
 
 import (
-	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/extension"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // These are the JSON that the commands print. A released field may not be removed or renamed.
 
 type envelope struct {
-	Code    drivers.Code `json:"code,omitzero"`
-	Data    any          `json:"data"`
-	Error   *string      `json:"error"`
-	Success bool         `json:"success"`
+	Code    codes.Code `json:"code,omitzero"`
+	Data    any        `json:"data"`
+	Error   *string    `json:"error"`
+	Success bool       `json:"success"`
 }
 
 type statusResult struct {

@@ -217,7 +217,7 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 
 // wasCutOff is true of a failure after which nobody can say what the site has received.
 func wasCutOff(err error) bool {
-	lost := []drivers.Code{codes.Cancelled, codes.SessionClosed, codes.BrowserLost, codes.TabCrashed, codes.Detached}
+	lost := []codes.Code{codes.Cancelled, codes.SessionClosed, codes.BrowserLost, codes.TabCrashed, codes.Detached}
 	return slices.Contains(lost, drivers.CodeOf(err))
 }
 

@@ -269,7 +269,7 @@ func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, er
 	env := *r.Env
 	env.Scope, env.Settings, env.Session, env.Tab = contract.ScopeOf(ctx), r.settings, s, s.Active()
 	result, err := env.Finish(ctx, sofar, s.Tabs(), settle.BeforeLeaving, "")
-	if held := env.Tab.Obstacle(); err == nil && slices.Contains([]drivers.Code{codes.DialogOpen, codes.AtBreakpoint}, drivers.CodeOf(held)) {
+	if held := env.Tab.Obstacle(); err == nil && slices.Contains([]codes.Code{codes.DialogOpen, codes.AtBreakpoint}, drivers.CodeOf(held)) {
 		failure := *contract.UsageFailure(held)
 		failure.Message = "the flow has ended, but " + failure.Message
 		return result, &failure

@@ -122,7 +122,7 @@ func (s Script) runOn(ctx context.Context, machine *jsvm.Machine, loss string) (
 	calls := &caller{Script: s}
 	outcome, err := machine.Run(ctx, jsvm.Job{Source: s.Source, Params: s.Params}, func(call jsvm.Call) jsvm.Reply {
 		reply := calls.answer(ctx, call)
-		if reply.Failure != nil && reply.Failure.Code == codes.SessionClosed {
+		if reply.Failure != nil && codes.Code(reply.Failure.Code) == codes.SessionClosed {
 			stop(session.ClosedMeanwhile())
 		}
 		return reply

@@ -201,8 +201,8 @@ func (r *run) tolerate(err error) error {
 
 var (
 	// redrawn are the failures of a step whose element has been replaced, and notTaken those of one that the page does not take.
-	redrawn  = []drivers.Code{codes.StaleRef, codes.DocumentGone}
-	notTaken = []drivers.Code{
+	redrawn  = []codes.Code{codes.StaleRef, codes.DocumentGone}
+	notTaken = []codes.Code{
 		codes.NotFound, codes.Ambiguous, codes.WrongElement, codes.NotVisible, codes.NotActionable,
 		codes.Covered, codes.BadValue, codes.NoEffect, codes.RequestFailed, codes.ScriptError, codes.UnsavedChanges,
 	}

@@ -57,7 +57,7 @@ func isHeld(err error) bool {
 }
 
 // outOfReach are the failures of a press that was not made.
-var outOfReach = []drivers.Code{codes.StaleRef, codes.NotVisible, codes.NotActionable, codes.Covered}
+var outOfReach = []codes.Code{codes.StaleRef, codes.NotVisible, codes.NotActionable, codes.Covered}
 
 // press clicks a control, or presses Enter in a field.
 func (r *run) press(ctx context.Context, c *control) (output.Result, error) {

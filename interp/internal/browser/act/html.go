@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 )
@@ -40,7 +41,7 @@ func framedHTML(ctx context.Context, owner inFrame) string {
 	if err == nil {
 		html, _, err = visibleHTML(ctx, frame, true)
 	}
-	if drivers.CodeOf(err) == drivers.NavigationFailed {
+	if drivers.CodeOf(err) == codes.NavigationFailed {
 		return "[frame: failed to load]"
 	} else if err != nil {
 		return "[frame: unreadable]"

@@ -22,10 +22,10 @@ func Final(failure *drivers.Error) Refusal { return Refusal{Failure: *failure, F
 // Refuse explains a reason that the page script gives.
 func Refuse(reason, quote string) Refusal {
 	const look = "snapshot -i"
-	waiting := func(code drivers.Code, message, hint string) Refusal {
+	waiting := func(code codes.Code, message, hint string) Refusal {
 		return Refusal{Failure: drivers.Error{Code: code, Message: message, Hint: hint, Quote: quote}}
 	}
-	final := func(code drivers.Code, message, hint string) Refusal {
+	final := func(code codes.Code, message, hint string) Refusal {
 		return Final(new(waiting(code, message, hint).Failure))
 	}
 	switch reason {

@@ -155,7 +155,7 @@ func (v Verdict) Failure() *drivers.Error {
 	if v.MayHaveSaved {
 		outcome, hint = "the site may have saved it", "check at the site whether it was saved before you send it again"
 	}
-	failed := func(code drivers.Code, what string, quote ...string) *drivers.Error {
+	failed := func(code codes.Code, what string, quote ...string) *drivers.Error {
 		return drivers.Errorf(code, "the input landed, but %s; %s", what, outcome).Quoting(strings.Join(quote, "\n")).Try("%s", hint)
 	}
 	switch {

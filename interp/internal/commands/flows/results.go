@@ -1,7 +1,7 @@
 package flows
 
 import (
-	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
@@ -11,7 +11,7 @@ import (
 // batchReply has either Command or Index.
 type batchReply struct {
 	Boundary *output.Boundary `json:"_boundary,omitzero"`
-	Code     drivers.Code     `json:"code,omitzero"`
+	Code     codes.Code       `json:"code,omitzero"`
 	Command  []string         `json:"command,omitzero"`
 	Error    *string          `json:"error"`
 	Index    *int             `json:"index,omitzero"`

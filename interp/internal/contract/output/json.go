@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/secret"
 )
 
@@ -18,11 +19,11 @@ const maxAddress = 2048
 
 // Envelope is the JSON of one step.
 type Envelope struct {
-	Success  bool         `json:"success"`
-	Data     any          `json:"data"`
-	Error    *string      `json:"error"`
-	Code     drivers.Code `json:"code,omitempty"`
-	Boundary *Boundary    `json:"_boundary,omitempty"`
+	Success  bool       `json:"success"`
+	Data     any        `json:"data"`
+	Error    *string    `json:"error"`
+	Code     codes.Code `json:"code,omitempty"`
+	Boundary *Boundary  `json:"_boundary,omitempty"`
 }
 
 // Boundary says that an envelope holds text of the page's.

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
@@ -37,11 +36,11 @@ type Entry struct {
 	// URL is the page's, without its query, fragment or credentials.
 	URL string `json:"url,omitempty"`
 	// Blocked is the host that the allowlist refused, and Secret the name of the secret that was filled.
-	Blocked string       `json:"blocked,omitempty"`
-	Secret  string       `json:"secret,omitempty"`
-	Success bool         `json:"success"`
-	Code    drivers.Code `json:"code,omitempty"`
-	Millis  int64        `json:"ms"`
+	Blocked string     `json:"blocked,omitempty"`
+	Secret  string     `json:"secret,omitempty"`
+	Success bool       `json:"success"`
+	Code    codes.Code `json:"code,omitempty"`
+	Millis  int64      `json:"ms"`
 }
 
 // Log appends to the log of each step's user. Its zero value is ready.

@@ -75,7 +75,7 @@ func (all *failures) add(label string, err error) error {
 		return nil
 	}
 	failure := contract.UsageFailure(err)
-	if !slices.Contains([]drivers.Code{
+	if !slices.Contains([]codes.Code{
 		codes.NotFound, codes.Ambiguous, codes.BadValue, codes.NoEffect, codes.NotActionable, codes.NotVisible, codes.WrongElement,
 	}, failure.Code) {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
@@ -36,7 +37,7 @@ type memory struct {
 }
 
 type keptFailure struct {
-	code drivers.Code
+	code codes.Code
 	at   time.Time
 }
 
