@@ -39,32 +39,25 @@ const (
 	HoldingRequests    Ability = "holding or refusing writes"
 )
 
-// Abilities lists every ability, oldest first.
+// Abilities lists every ability.
 func Abilities() []Ability {
 	return []Ability{ClosedShadowRoots, Listeners, IsolatedWorld, AirtightAllowlist, Launching, Profiles, Attaching,
 		PlaywrightServer, PrivateCookies, PDF, RawCDP, CDPAddress, DeviceEmulation, HTTPCredentials, Permissions, Tracing, Profiling,
 		Video, SharedTabs, RemovingScripts, Localizing, ClientCertificates, Debugging, TrustedInput, MockResponses, HoldingRequests}
 }
 
-// Able is a Driver that lists what it can do, so that it never claims an ability that is newer than itself.
-// A Context may be Able too, if it knows more than its driver could beforehand.
+// Able lists what it can do. Every Driver is, and so may a Context be, if it knows more than its driver could beforehand.
 type Able interface {
 	// Abilities lists what a context opened with these options can do.
 	Abilities(Options) []Ability
 }
 
-// Missing lists what a driver cannot do with these options.
-func Missing(driver Driver, options Options) []Ability {
-	if able, lists := driver.(Able); lists {
-		has := able.Abilities(options)
-		return slices.DeleteFunc(Abilities(), func(ability Ability) bool { return slices.Contains(has, ability) })
-	}
-	// Lacks can only deny the abilities that there were before Able.
-	newer := Abilities()[slices.Index(Abilities(), RemovingScripts)+1:]
-	return slices.Concat(driver.Lacks(options), newer)
+// Can reports whether a context opened with these options has an ability.
+func Can(able Able, options Options, ability Ability) bool {
+	return slices.Contains(able.Abilities(options), ability)
 }
 
-// DevToolsPage is a Page that speaks the Chrome DevTools Protocol: PDF, RawCDP, Profiling and Video.
+// DevToolsPage is a Page that speaks the Chrome DevTools Protocol: PDF, RawCDP, Profiling, Video and Debugging.
 type DevToolsPage interface {
 	CDP(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error)
 	PDF(context.Context) ([]byte, error)
@@ -72,17 +65,12 @@ type DevToolsPage interface {
 	Profile(ctx context.Context, categories []string) (stop func(context.Context) ([]byte, error), err error)
 	// Screencast passes each painted frame as JPEG to a function that must not block.
 	Screencast(ctx context.Context, frame func([]byte)) (stop func(), err error)
-}
-
-// Inspectable is a DevToolsPage with the ability Debugging.
-type Inspectable interface {
-	DevToolsPage
 	// Listen passes a domain's events of the tab's own process, in order, to a function that must not block. Nil ends that.
 	Listen(domain string, hear func(method string, params []byte))
 }
 
-// Extensible is a Frame of such a page.
-type Extensible interface {
+// DevToolsFrame is a Frame of such a page.
+type DevToolsFrame interface {
 	// Extend runs a library beside the page script, out of the page's sight.
 	Extend(ctx context.Context, source string) error
 }
@@ -94,12 +82,7 @@ type Tracer interface {
 	MarkStep(name string) (done func())
 }
 
-// Granter is a Context with the ability Permissions.
-type Granter interface {
-	GrantClipboard(ctx context.Context, origin string) error
-}
-
-// PermissionSetter is a Context with the ability Permissions that can also give or refuse any one of them.
+// PermissionSetter is a Context with the ability Permissions.
 type PermissionSetter interface {
 	// SetPermission takes a name of the Permissions API, such as "notifications".
 	SetPermission(ctx context.Context, origin, name string, granted bool) error

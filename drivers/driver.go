@@ -13,8 +13,7 @@ import (
 type Driver interface {
 	// Name is the value of --driver that picks it.
 	Name() string
-	// Lacks lists what a context opened with these options cannot do. A driver that is Able returns Missing.
-	Lacks(Options) []Ability
+	Able
 	Open(context.Context, Options) (Context, error)
 }
 

@@ -37,14 +37,16 @@ func abilityTable() string {
 		"| playwright, server |\n|---|---|---|---|---|---|---|---|\n"
 	for _, ability := range seam.Abilities() {
 		table += "| " + string(ability)
-		for _, lacks := range [][]seam.Ability{
-			chrome.New().Lacks(seam.Options{}), chrome.New().Lacks(seam.Options{CDP: "9222"}), extensiondriver.New().Lacks(seam.Options{}),
-			extensiondriver.New().Lacks(seam.Options{Browser: "firefox"}), playwright.New().Lacks(seam.Options{}),
-			playwright.New().Lacks(seam.Options{Browser: "firefox"}), playwright.New().Lacks(seam.Options{PlaywrightServer: "ws://"}),
+		for _, has := range [][]seam.Ability{
+			chrome.New().Abilities(seam.Options{}), chrome.New().Abilities(seam.Options{CDP: "9222"}),
+			extensiondriver.New().Abilities(seam.Options{}),
+			extensiondriver.New().Abilities(seam.Options{Browser: "firefox"}), playwright.New().Abilities(seam.Options{}),
+			playwright.New().Abilities(seam.Options{Browser: "firefox"}),
+			playwright.New().Abilities(seam.Options{PlaywrightServer: "ws://"}),
 		} {
-			cell := " | yes"
-			if slices.Contains(lacks, ability) {
-				cell = " | no"
+			cell := " | no"
+			if slices.Contains(has, ability) {
+				cell = " | yes"
 			}
 			table += cell
 		}

@@ -27,6 +27,8 @@ type driver struct {
 
 func (*driver) Name() string { return "chrome" }
 
+var _, _ drivers.Addressable = (*launched)(nil), (*attached)(nil)
+
 // Abilities implements drivers.Able.
 func (*driver) Abilities(options drivers.Options) []drivers.Ability {
 	has := cdp.PageAbilities(drivers.Attaching, drivers.CDPAddress, drivers.Permissions, drivers.Tracing, drivers.Profiling)
@@ -38,8 +40,6 @@ func (*driver) Abilities(options drivers.Options) []drivers.Ability {
 	}
 	return append(has, drivers.AirtightAllowlist, drivers.Launching, drivers.Profiles, drivers.PrivateCookies)
 }
-
-func (d *driver) Lacks(options drivers.Options) []drivers.Ability { return drivers.Missing(d, options) }
 
 func (d *driver) Open(ctx context.Context, options drivers.Options) (drivers.Context, error) {
 	if options.Remote() {

@@ -12,6 +12,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
+var _ drivers.Lender = (*chromiumSession)(nil)
+
 // chromiumSession implements drivers.Context and drivers.Lender by CDP. Each tab's CDP session is named by the tab's ID.
 type chromiumSession struct {
 	*cdp.Group

@@ -30,7 +30,7 @@ func (driver) Abilities(options drivers.Options) []drivers.Ability {
 	return cdp.PageAbilities(drivers.SharedTabs, drivers.Tracing, drivers.Profiling)
 }
 
-func (d driver) Lacks(options drivers.Options) []drivers.Ability { return drivers.Missing(d, options) }
+var _ drivers.Prober = driver{}
 
 // Available implements drivers.Prober.
 func (driver) Available(ctx context.Context, options drivers.Options) bool {

@@ -22,6 +22,11 @@ func firefoxAbilities() []drivers.Ability {
 		drivers.HoldingRequests}
 }
 
+var (
+	_ drivers.Lender = (*firefoxSession)(nil)
+	_ drivers.Able   = (*firefoxSession)(nil)
+)
+
 // firefoxSession implements drivers.Context and drivers.Lender. The extension has the seam's primitives, and its events
 // have the names and fields of the seam's.
 type firefoxSession struct {

@@ -86,5 +86,5 @@ func (f frame) Child(ctx context.Context, key int) (drivers.Frame, error) {
 	})
 }
 
-// Reveal has nothing to hand over; Lacks declares both abilities.
+// Reveal has nothing to hand over; Abilities lists neither closed shadow roots nor listeners.
 func (frame) Reveal(context.Context) error { return nil }

@@ -125,7 +125,7 @@ func (s *genericSession) currentSetup() drivers.Setup {
 	return s.setup
 }
 
-// Configure cannot take an init script back, which Lacks declares.
+// Configure cannot take an init script back, so Abilities leaves out RemovingScripts.
 func (s *genericSession) Configure(ctx context.Context, setup drivers.Setup) error {
 	old := s.currentSetup()
 	if setup.UserAgent != old.UserAgent || setup.ColorScheme != old.ColorScheme {

@@ -58,8 +58,6 @@ func (*driver) Abilities(options drivers.Options) []drivers.Ability {
 	return append(has, drivers.Launching)
 }
 
-func (d *driver) Lacks(options drivers.Options) []drivers.Ability { return drivers.Missing(d, options) }
-
 func (d *driver) Open(ctx context.Context, options drivers.Options) (drivers.Context, error) {
 	opened := make(chan drivers.Context, 1)
 	session, err := await(ctx, func() (session drivers.Context, err error) {

@@ -2,6 +2,13 @@ package cdp
 
 import "github.com/agentbrowser/agent-browser/drivers"
 
+// The interpreter finds these by a type assertion, so a method that no longer fitted would switch an ability off.
+var (
+	_ drivers.DevToolsPage     = (*Page)(nil)
+	_ drivers.DevToolsFrame    = (*frame)(nil)
+	_ drivers.PermissionSetter = (*Context)(nil)
+)
+
 // PageAbilities lists what a Page can do on any connection, followed by more.
 func PageAbilities(more ...drivers.Ability) []drivers.Ability {
 	return append([]drivers.Ability{

@@ -93,11 +93,6 @@ func (c *Context) Configure(ctx context.Context, setup drivers.Setup) error {
 	return c.Group.Configure(ctx, setup)
 }
 
-// GrantClipboard implements drivers.Granter.
-func (c *Context) GrantClipboard(ctx context.Context, origin string) error {
-	return cmp.Or(c.SetPermission(ctx, origin, "clipboard-read", true), c.SetPermission(ctx, origin, "clipboard-write", true))
-}
-
 // SetPermission implements drivers.PermissionSetter.
 func (c *Context) SetPermission(ctx context.Context, origin, name string, granted bool) error {
 	setting := "denied"

@@ -2,7 +2,7 @@ package cdp
 
 import "context"
 
-// Listen implements drivers.Inspectable.
+// Listen implements drivers.DevToolsPage.
 func (p *Page) Listen(domain string, hear func(method string, params []byte)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -12,7 +12,7 @@ func (p *Page) Listen(domain string, hear func(method string, params []byte)) {
 	p.inspectors[domain] = hear
 }
 
-// Extend implements drivers.Extensible.
+// Extend implements drivers.DevToolsFrame.
 func (f *frame) Extend(ctx context.Context, source string) error {
 	return f.withScript(ctx, func(script handle) error {
 		_, err := f.page.evaluate(ctx, script.session, "Runtime.evaluate", Params{"expression": source + "\n;0", "contextId": script.world})

@@ -186,7 +186,7 @@ func (r *runner) Print(step *contract.Step, outcome contract.Outcome) {
 func (r *runner) Unsupported(driver drivers.Driver, ability drivers.Ability) error {
 	failure := drivers.Errorf(codes.Unsupported, "this browser, on the %s driver, lacks %s", driver.Name(), ability)
 	for _, other := range r.Drivers {
-		if !slices.Contains(drivers.Missing(other, drivers.Options{}), ability) {
+		if drivers.Can(other, drivers.Options{}, ability) {
 			return failure.Try("a session with --driver %s and its default browser", other.Name())
 		}
 	}

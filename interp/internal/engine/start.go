@@ -79,7 +79,7 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 	if err != nil {
 		return config, err
 	}
-	lacks := drivers.Missing(driver, options)
+	can := func(ability drivers.Ability) bool { return drivers.Can(driver, options, ability) }
 	for _, need := range []struct {
 		drivers.Ability
 		asked bool
@@ -89,11 +89,11 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 		{drivers.Profiles, s.Profile != "" || len(s.Extensions) > 0},
 		{drivers.Launching, s.AsksToLaunch()},
 	} {
-		if need.asked && slices.Contains(lacks, need.Ability) {
+		if need.asked && !can(need.Ability) {
 			return config, r.Unsupported(driver, need.Ability)
 		}
 	}
-	if len(s.AllowedDomains) > 0 && slices.Contains(lacks, drivers.AirtightAllowlist) && !s.AllowlistBestEffort {
+	if len(s.AllowedDomains) > 0 && !can(drivers.AirtightAllowlist) && !s.AllowlistBestEffort {
 		return config, drivers.Errorf(codes.Unsupported, "an allowlist cannot be airtight in a browser that we did not launch").
 			Try("--driver chrome without a remote browser; or the operator may set AGENT_BROWSER_ALLOWLIST_BEST_EFFORT=1")
 	}
@@ -103,7 +103,7 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 	if config.Granted, err = contract.Grants(s); err != nil {
 		return config, err
 	}
-	if !slices.Contains(lacks, drivers.Launching) {
+	if can(drivers.Launching) {
 		if upstream, bypass, _ := s.UpstreamProxy(); upstream != nil || len(s.AllowedDomains) > 0 {
 			config.Gateway = &allowlist.Gateway{Upstream: upstream, Bypass: bypass}
 		}

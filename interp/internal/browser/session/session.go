@@ -124,10 +124,11 @@ func (s *Session) Paused() error {
 
 // Can reports whether the session's driver has an ability.
 func (s *Session) Can(ability drivers.Ability) bool {
+	var able drivers.Able = s.Driver
 	if browser, knows := s.Browser().(drivers.Able); knows {
-		return ability == "" || slices.Contains(browser.Abilities(s.Options), ability)
+		able = browser
 	}
-	return !slices.Contains(drivers.Missing(s.Driver, s.Options), ability)
+	return ability == "" || drivers.Can(able, s.Options, ability)
 }
 
 // SecretsForScript returns the secrets that the page script may be given: none, where the page could read them.

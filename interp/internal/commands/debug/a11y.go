@@ -94,7 +94,7 @@ func (c *audit) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 
 // auditFrame returns a frame's part and then those of the frames in it. axe-core takes null for one that cannot be read.
 func (c *audit) auditFrame(ctx context.Context, frame *session.Frame, library string, scope any) ([]json.RawMessage, error) {
-	if err := frame.Frame.(drivers.Extensible).Extend(ctx, library); err != nil {
+	if err := frame.Frame.(drivers.DevToolsFrame).Extend(ctx, library); err != nil {
 		return nil, err
 	}
 	own, err := inpage.AuditFrame.Call(ctx, frame, inpage.AuditScope{Scope: scope, Tags: c.Tags})

@@ -169,5 +169,5 @@ type invocation struct {
 	Error        string          `json:"error,omitzero"`
 	DurationMs   int64           `json:"durationMs"`
 	began        time.Time
-	page         drivers.Inspectable
+	page         drivers.DevToolsPage
 }

@@ -77,8 +77,8 @@ type whichTool struct {
 }
 
 // find asks for the page's tools anew, as the browser lists them all when it is told to report them.
-func (w whichTool) find(ctx context.Context, env *contract.Env, name string) (drivers.Inspectable, []pageTool, error) {
-	page, err := debugger.Inspect(env)
+func (w whichTool) find(ctx context.Context, env *contract.Env, name string) (drivers.DevToolsPage, []pageTool, error) {
+	page, err := env.DevTools(drivers.Debugging)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -26,12 +26,14 @@ func clipboardCommands() cli.Table {
 // so that no site is given access.
 func writeInBrowser(ctx context.Context, env *contract.Env, text string) error {
 	const origin = "https://clipboard.invalid"
-	granter, err := contract.BrowserAs[drivers.Granter](env, drivers.Permissions)
+	setter, err := contract.BrowserAs[drivers.PermissionSetter](env, drivers.Permissions)
 	if err != nil {
 		return err
 	}
-	if err := granter.GrantClipboard(ctx, origin); err != nil {
-		return err
+	for _, permission := range []string{"clipboard-read", "clipboard-write"} {
+		if err := setter.SetPermission(ctx, origin, permission, true); err != nil {
+			return err
+		}
 	}
 	page, err := env.Session.Browser().ScratchPage(ctx)
 	if err != nil {

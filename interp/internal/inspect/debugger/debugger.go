@@ -24,7 +24,7 @@ type params = map[string]any
 // Debugger is that of one tab. It sees the tab's own process, so not its cross-site frames or its workers.
 type Debugger struct {
 	tab  *session.Tab
-	page drivers.Inspectable
+	page drivers.DevToolsPage
 
 	mu      sync.Mutex
 	enabled bool
@@ -68,18 +68,9 @@ func existing(env *contract.Env) *Debugger {
 	return all.byTab[env.Tab]
 }
 
-// Inspect returns the current tab as a page that can be debugged.
-func Inspect(env *contract.Env) (drivers.Inspectable, error) {
-	page, err := env.DevTools(drivers.Debugging)
-	if inspectable, is := page.(drivers.Inspectable); is || err != nil {
-		return inspectable, err
-	}
-	return nil, env.Runner.Unsupported(env.Session.Driver, drivers.Debugging)
-}
-
 // Of returns the current tab's debugger, switched on. done switches it off again, unless it has breakpoints.
 func Of(ctx context.Context, env *contract.Env) (d *Debugger, done func(), err error) {
-	page, err := Inspect(env)
+	page, err := env.DevTools(drivers.Debugging)
 	if err != nil {
 		return nil, nil, err
 	}

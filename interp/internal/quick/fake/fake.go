@@ -40,9 +40,10 @@ type Answer func(ctx context.Context, argument string) any
 // Name implements drivers.Driver.
 func (*Browser) Name() string { return "fake" }
 
-// Lacks implements drivers.Driver.
-func (*Browser) Lacks(drivers.Options) []drivers.Ability {
-	return []drivers.Ability{drivers.Launching, drivers.SharedTabs}
+// Abilities implements drivers.Driver.
+func (*Browser) Abilities(drivers.Options) []drivers.Ability {
+	return []drivers.Ability{drivers.ClosedShadowRoots, drivers.Listeners, drivers.IsolatedWorld, drivers.AirtightAllowlist, drivers.Profiles,
+		drivers.Attaching, drivers.PrivateCookies, drivers.DeviceEmulation, drivers.HTTPCredentials, drivers.Permissions, drivers.RemovingScripts}
 }
 
 // Open implements drivers.Driver.
