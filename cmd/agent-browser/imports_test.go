@@ -16,7 +16,7 @@ var allowedImports = map[string]string{
 	"drivers":           `^internal/.*$`,
 	"drivers/extension": `^(drivers.*|internal/.*|extension)$`,
 	"extension":         `^$`,
-	"snapshot":          `^(drivers|internal/shorten|internal/spans)$`,
+	"snapshot":          `^(drivers|internal/(codes|shorten|spans))$`,
 	"skill":             `^$`,
 	"internal":          `^$`,
 	"cmd":               `^(drivers|extension|internal|interp|skill|snapshot|state)`,

@@ -14,17 +14,11 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/quick/fake"
 )
 
-type holdingBrowser struct{ *fake.Browser }
-
-func (holdingBrowser) Abilities(drivers.Options) []drivers.Ability {
-	return []drivers.Ability{drivers.HoldingRequests}
-}
-
 // confirmWrites opens the shop in a session that confirms writes, where each click sends one. Its answers go to the channel.
 func (r *rig) confirmWrites() <-chan bool {
 	answers := make(chan bool, 9)
 	_ = r.interpreter.Close()
-	r.interpreter = interp.New(holdingBrowser{r.Browser})
+	r.interpreter = interp.New(r.Browser)
 	r.ok("open shop.localhost/", "Shop", "--confirm-actions=write")
 	r.OnInput = func(page *fake.Page) {
 		request := drivers.Request{ID: time.Now().String(), Method: "POST", URL: "http://shop.localhost/buy", ResourceType: "Fetch", Body: "n=2"}

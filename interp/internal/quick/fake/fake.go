@@ -43,7 +43,8 @@ func (*Browser) Name() string { return "fake" }
 // Abilities implements drivers.Driver.
 func (*Browser) Abilities(drivers.Options) []drivers.Ability {
 	return []drivers.Ability{drivers.ClosedShadowRoots, drivers.Listeners, drivers.IsolatedWorld, drivers.AirtightAllowlist, drivers.Profiles,
-		drivers.Attaching, drivers.PrivateCookies, drivers.DeviceEmulation, drivers.HTTPCredentials, drivers.Permissions, drivers.RemovingScripts}
+		drivers.Attaching, drivers.PrivateCookies, drivers.DeviceEmulation, drivers.HTTPCredentials, drivers.Permissions,
+		drivers.RemovingScripts, drivers.HoldingRequests}
 }
 
 // Open implements drivers.Driver.
