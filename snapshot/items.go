@@ -35,8 +35,8 @@ type Item struct {
 
 	// Usable is false for a heading or text.
 	Usable, Editable, HasPopup, TakesFiles bool
-	// Furniture is in the site's header, menu or footer; Blocked, behind a modal dialog; InPopup, in an open menu or dialog.
-	Furniture, Blocked, InPopup, InRecord bool
+	// InSiteChrome is in the site's header, menu or footer; Blocked, behind a modal dialog; InPopup, in an open menu or dialog.
+	InSiteChrome, Blocked, InPopup, InRecord bool
 
 	// Element has no Key for a text that has no element of its own.
 	Element Element
@@ -64,7 +64,7 @@ func (i *Item) Called() string {
 
 // IsWith reports whether two items are in one form or dialog, or both in none.
 func (i *Item) IsWith(other *Item) bool {
-	return slices.Equal(i.Forms[:min(1, len(i.Forms))], other.Forms[:min(1, len(other.Forms))]) && i.Furniture == other.Furniture
+	return slices.Equal(i.Forms[:min(1, len(i.Forms))], other.Forms[:min(1, len(other.Forms))]) && i.InSiteChrome == other.InSiteChrome
 }
 
 const (
@@ -96,7 +96,7 @@ type itemLister struct {
 
 func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
 	for _, n := range nodes {
-		if n.Role == "heading" && !around.Furniture {
+		if n.Role == "heading" && !around.InSiteChrome {
 			l.heading = n.Name
 		} else if n.isLandmark() {
 			l.heading = ""
@@ -131,7 +131,7 @@ func (l *itemLister) add(n *node, around Item, row *node) {
 	} else if n.row != "" {
 		item.Row = []string{n.row}
 	}
-	if !item.Furniture {
+	if !item.InSiteChrome {
 		item.Record = n.record
 	}
 	if n.column != "" {
@@ -233,14 +233,14 @@ func (n *node) ownPieces() []string {
 	return own
 }
 
-func (n *node) isFurniture() bool {
+func (n *node) isSiteChrome() bool {
 	return n.Role == "banner" || n.Role == "navigation" || n.Role == "contentinfo"
 }
 
 // surround returns what a node adds to the surroundings of those in it.
 func (n *node) surround(around Item) Item {
 	around.Blocked = around.Blocked && !n.is(blocking)
-	around.Furniture = (around.Furniture || n.isFurniture() && !around.inMain) && !n.is(blocking)
+	around.InSiteChrome = (around.InSiteChrome || n.isSiteChrome() && !around.inMain) && !n.is(blocking)
 	around.inMain = around.inMain || n.Role == "main"
 	around.InPopup = around.InPopup || n.is(blocking) || n.Role == "menu" && (!n.is(hasPopup) || len(n.Children) > 0) ||
 		n.Role == "dialog" || n.Role == "alertdialog"

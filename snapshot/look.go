@@ -58,8 +58,8 @@ const (
 type place struct {
 	// whole says that all of it is to be told, and not only its news.
 	whole bool
-	// furniture is the site's header, menu or footer; aside, anything else outside the main landmark.
-	furniture, aside, inMain bool
+	// siteChrome is the site's header, menu or footer; aside, anything else outside the main landmark.
+	siteChrome, aside, inMain bool
 	// onTop is a dialog or menu that has just opened, and hidden what lies behind a dialog.
 	onTop, hidden bool
 }
@@ -185,16 +185,16 @@ func (l *looker) hasNews(root *node) bool {
 
 // enter returns the place of a node and of what is in it.
 func (l *looker) enter(n *node, at place) place {
-	isLayer := n.is(blocking|floating) && l.added[n] && n.Role != "main" && !n.isFurniture()
+	isLayer := n.is(blocking|floating) && l.added[n] && n.Role != "main" && !n.isSiteChrome()
 	switch {
 	case isLayer || n.is(blocking):
 		return place{whole: at.whole || isLayer, onTop: isLayer}
 	case n.Role == "main":
 		at.inMain, at.aside, at.whole = true, false, !at.hidden && (at.whole || l.newView)
-	case n.isFurniture() && !at.inMain && !at.onTop:
-		at.furniture, at.whole = true, at.whole && l.Before == nil
+	case n.isSiteChrome() && !at.inMain && !at.onTop:
+		at.siteChrome, at.whole = true, at.whole && l.Before == nil
 	case n.Role == "alert" || n.Role == "status":
-		at.furniture, at.hidden = false, false
+		at.siteChrome, at.hidden = false, false
 	}
 	return at
 }
@@ -208,12 +208,12 @@ func (l *looker) add(nodes []*node, around place) {
 		}
 		// Without a landmark, a view is taken to begin where the page begins to differ.
 		l.afterNews = l.afterNews || l.added[n]
-		told := at.whole || l.newView && !l.hasMain && l.afterNews && !at.furniture
+		told := at.whole || l.newView && !l.hasMain && l.afterNews && !at.siteChrome
 		switch {
 		case at.hidden:
 		case n.Role == "toolbar" && l.addToolbar(n, told):
 			continue
-		case n.fitsOneLine() && (!at.furniture || l.Before != nil):
+		case n.fitsOneLine() && (!at.siteChrome || l.Before != nil):
 			if l.afterNews = l.afterNews || l.hasNews(n); told || l.hasNews(n) {
 				l.push(record, at, l.refs.recordLine(n, View{}, maxRecordText))
 			}
@@ -261,7 +261,7 @@ func (l *looker) push(kind class, at place, text string) {
 // isInMenu is true of a control that a first look has on the line of the site's menu.
 func (l *looker) isInMenu(n *node, at place) bool {
 	return l.Before == nil && n.actionable() && !n.isField() && !n.isTick() &&
-		(at.furniture || at.aside && (n.Role == "link" || n.Role == "generic") && len(n.Name) <= 2*maxMenuName)
+		(at.siteChrome || at.aside && (n.Role == "link" || n.Role == "generic") && len(n.Name) <= 2*maxMenuName)
 }
 
 func (l *looker) addLine(n *node, at place) {
@@ -281,9 +281,9 @@ func (l *looker) addLine(n *node, at place) {
 	case n.is(blocking) || slices.Contains(n.Attrs, "invalid") || (n.Role == "alert" || n.Role == "status") && n.Name != "":
 		l.push(message, at, text)
 	case n.isField() || n.isTick():
-		l.afterField = l.afterField || !at.furniture
+		l.afterField = l.afterField || !at.siteChrome
 		l.push(field, at, text)
-	case at.furniture && l.Before == nil:
+	case at.siteChrome && l.Before == nil:
 	case n.Role == "heading":
 		if l.headed = true; n.Name != "" && !slices.ContainsFunc(n.Children, func(inner *node) bool { return inner.Name == n.Name }) {
 			l.push(headline, at, text)

@@ -75,7 +75,7 @@ func (t *Tree) content() map[*node]bool {
 	nodes := map[*node]bool{}
 	var add func(n *node)
 	add = func(n *node) {
-		if n.isFurniture() || n.is(blocking|floating) && n.Role != "main" && t.mainIn(n) == nil {
+		if n.isSiteChrome() || n.is(blocking|floating) && n.Role != "main" && t.mainIn(n) == nil {
 			return
 		}
 		if n.Name != "" && !n.isClosedOption() {

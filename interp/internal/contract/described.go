@@ -75,7 +75,7 @@ func (e *Env) FindBy(ctx context.Context, target locator.Target, search func([]s
 	}
 	found := search(items)
 	// What is really meant may be yet to come, so a page that is still loading gets no benefit of the doubt.
-	if doubtful := len(found.Tied) > 0 || found.Winner != nil && (!found.Exact || found.Winner.Furniture); doubtful && !e.search.calmed {
+	if doubtful := len(found.Tied) > 0 || found.Winner != nil && (!found.Exact || found.Winner.InSiteChrome); doubtful && !e.search.calmed {
 		if e.search.calmed = true; e.Tab.Await(ctx, settle.BeforeChoosing).AtAll {
 			return e.FindBy(ctx, target, search)
 		}

@@ -117,7 +117,7 @@ func (a *action) guardUnsaved(page context.Context) error {
 }
 
 // settle waits for the action's requests and timers, then for its navigations, and then for what the new page has to say.
-func (a *action) settle(ctx context.Context) (effects session.Aftermath, err error) {
+func (a *action) settle(ctx context.Context) (effects session.Consequences, err error) {
 	moment := settle.AfterInput
 	if a.traits.GoesOn {
 		moment = settle.AfterTyping
@@ -171,7 +171,7 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 }
 
 // addWhatWasAsked adds what --response and --diff ask for.
-func (a *action) addWhatWasAsked(ctx context.Context, result output.Result, effects session.Aftermath) (output.Result, error) {
+func (a *action) addWhatWasAsked(ctx context.Context, result output.Result, effects session.Consequences) (output.Result, error) {
 	env := a.env
 	if env.Settings.Response != "" {
 		response, err := requests.AwaitResponse(ctx, env, a.began)

@@ -22,7 +22,7 @@ const dialogAdvice = "; answer with dialog accept [TEXT] or dialog dismiss"
 
 // describeEffects adds to an action's result what it caused, and moves to a tab that it opened.
 func describeEffects(ctx context.Context, env *contract.Env, result output.Result,
-	effects session.Aftermath, navigation bool) (_ output.Result, err error) {
+	effects session.Consequences, navigation bool) (_ output.Result, err error) {
 	opener := env.Tab
 	switch {
 	case len(effects.Popups) > 0:

@@ -125,7 +125,7 @@ func (p *page) asksForMore(s *stored.Sending) bool {
 		return describe.IsSearchBox(field) || isWay(field) && len(field.Record.Columns) > 0
 	}
 	return p.has(func(c *control) bool {
-		isNew := c.Submits && !c.Furniture && !actsOnRecord(c) && !slices.Contains(s.Names, c.Called())
+		isNew := c.Submits && !c.InSiteChrome && !actsOnRecord(c) && !slices.Contains(s.Names, c.Called())
 		return isNew && !slices.ContainsFunc(p.fieldsWith(c), isOfList)
 	})
 }

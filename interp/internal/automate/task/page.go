@@ -69,7 +69,7 @@ func newPage(address string, seen inpage.Situation, items []snapshot.Item) *page
 	}
 	for _, link := range seen.HiddenLinks {
 		if link.Name != "" && !p.hasDialog {
-			p.controls = append(p.controls, &control{Role: "link", Name: link.Name, URL: link.URL, Usable: true, Furniture: true,
+			p.controls = append(p.controls, &control{Role: "link", Name: link.Name, URL: link.URL, Usable: true, InSiteChrome: true,
 				Details: snapshot.Details{Loads: true}})
 		}
 	}

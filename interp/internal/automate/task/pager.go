@@ -28,7 +28,7 @@ func (r *run) choosePager(ctx context.Context, p *page, list extract.Outline) (m
 	isNext := func(c *control) bool { return c.TurnsPage || describe.Next.Names(c.Called()) }
 	mayTurn := withoutRepeats(only(shown, func(c *control) bool {
 		isAfter := slices.Contains(list.After, c.Element.Key) && !slices.Contains(c.Sections, "footer") && !c.HasPopup
-		isRelated := c.Loads && c.Record == nil && !c.Furniture && pathOf(c.URL) == pathOf(p.address)
+		isRelated := c.Loads && c.Record == nil && !c.InSiteChrome && pathOf(c.URL) == pathOf(p.address)
 		return isAfter && (!isField(c) || c.Role == "combobox") || isRelated || isNext(c) || c.Called() == "2"
 	}))
 	// A "Next" that writes may be a checkout's.

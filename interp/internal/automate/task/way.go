@@ -136,7 +136,7 @@ func (r *run) goalsControls(p *page) []*control {
 
 // ownFirst leaves out the controls of the site's menu if the page has some of its own, as ~ does.
 func ownFirst(controls []*control) []*control {
-	if own := only(controls, func(c *control) bool { return !c.Furniture }); len(own) > 0 {
+	if own := only(controls, func(c *control) bool { return !c.InSiteChrome }); len(own) > 0 {
 		return own
 	}
 	return controls

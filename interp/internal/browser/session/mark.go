@@ -33,8 +33,8 @@ func (t *Tab) Mark() Mark {
 		downloaded: s.downloads.Total(), stays: t.leaving.stays}
 }
 
-// Aftermath is what an action caused.
-type Aftermath struct {
+// Consequences are what an action caused.
+type Consequences struct {
 	// Moved says that the tab navigated, which may have left its address and its document as they were.
 	Moved, NewAddress, NewDocument bool
 	Status                         int
@@ -52,7 +52,7 @@ type Aftermath struct {
 }
 
 // IsNothing reports whether the action has caused none of this.
-func (a Aftermath) IsNothing() bool {
+func (a Consequences) IsNothing() bool {
 	return !a.Moved && !a.TabClosed && !a.Abandoned && a.Dialog == nil && len(a.Popups)+len(a.Alerts)+len(a.Downloads) == 0
 }
 
@@ -107,7 +107,7 @@ func (m Mark) refusal() error {
 }
 
 // Settle waits for the navigations and popups that began since the mark. It fails if a navigation did.
-func (m Mark) Settle(ctx context.Context) (effects Aftermath, err error) {
+func (m Mark) Settle(ctx context.Context) (effects Consequences, err error) {
 	tab, s := m.tab, m.tab.session
 	began := time.Now()
 	settled := func() (bool, time.Duration) {

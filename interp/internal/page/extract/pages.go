@@ -83,7 +83,7 @@ func (p *pager) position(ctx context.Context) string {
 	return numbers
 }
 
-func (p *pager) click(ctx context.Context) (effects session.Aftermath, err error) {
+func (p *pager) click(ctx context.Context) (effects session.Consequences, err error) {
 	mark, clicked := p.Env.Tab.Mark(), time.Now()
 	if err := p.Env.Actor().Click(ctx, p.next, 1); err != nil {
 		return effects, err

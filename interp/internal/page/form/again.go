@@ -94,7 +94,7 @@ func (s *setting) isKept(now *inpage.State) bool {
 func (f *Filler) stateOfRedrawn(ctx context.Context, env *contract.Env, s *setting) (*inpage.State, error) {
 	items, err := env.Items(ctx)
 	found, _ := findField(describe.Read(items), s.entry, s.values[0])
-	if err != nil || found.Winner == nil || found.Winner.Name != s.item.Name || found.Winner.Furniture != s.item.Furniture {
+	if err != nil || found.Winner == nil || found.Winner.Name != s.item.Name || found.Winner.InSiteChrome != s.item.InSiteChrome {
 		return nil, err
 	}
 	s.item = *found.Winner

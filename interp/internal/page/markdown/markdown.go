@@ -70,7 +70,7 @@ type converter struct {
 }
 
 func (c converter) skips(n *html.Node) bool {
-	return isHidden(n) || !c.whole && (is(n, "nav") || !c.inMain && isFurniture(n))
+	return isHidden(n) || !c.whole && (is(n, "nav") || !c.inMain && isSiteChrome(n))
 }
 
 func quoted(blocks []string) string {

@@ -70,7 +70,7 @@ func isHidden(n *html.Node) bool {
 		style != "" && !is(n, "html", "body") && hiddenStyle().MatchString(style)
 }
 
-func isFurniture(n *html.Node) bool {
+func isSiteChrome(n *html.Node) bool {
 	role := attr(n, "role")
 	return is(n, "aside", "footer") || role == "banner" || role == "contentinfo" || role == "complementary"
 }
@@ -80,7 +80,7 @@ func prose(n *html.Node) (count int) {
 	if n.Type == html.TextNode {
 		return len(strings.TrimSpace(n.Data))
 	}
-	if isHidden(n) || is(n, "nav") || isFurniture(n) {
+	if isHidden(n) || is(n, "nav") || isSiteChrome(n) {
 		return 0
 	}
 	for child := range n.ChildNodes() {

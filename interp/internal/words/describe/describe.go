@@ -161,9 +161,9 @@ func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
 		return nil
 	}
 	// So is a field of the page itself beside one in the site's header or footer, and a real list beside what may only be its label.
-	isWeak := top.item.Furniture && !top.isSearchBox() || top.item.Role == "generic" && top.suited == possible && !top.item.HasPopup
+	isWeak := top.item.InSiteChrome && !top.isSearchBox() || top.item.Role == "generic" && top.suited == possible && !top.item.HasPopup
 	rivals := func(other fit) bool {
-		return isWeak && purpose.givesValue() && other.suited == meant && !other.item.Furniture && !other.item.Blocked
+		return isWeak && purpose.givesValue() && other.suited == meant && !other.item.InSiteChrome && !other.item.Blocked
 	}
 	best := slices.DeleteFunc(all, func(other fit) bool { return other.compare(top) < 0 && !rivals(other) })
 	var whole []fit

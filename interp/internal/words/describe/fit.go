@@ -57,7 +57,7 @@ func (f fit) ranks() []int {
 	}
 	return []int{
 		rank(!f.item.Blocked), rank(f.item.Usable || f.likeness >= byWhole), int(f.likeness), int(f.where), f.suited, rank(f.item.InPopup),
-		rank(f.by.source >= fromLabel), rank(!f.item.Furniture), rank(!f.by.shortened),
+		rank(f.by.source >= fromLabel), rank(!f.item.InSiteChrome), rank(!f.by.shortened),
 	}
 }
 
@@ -122,7 +122,7 @@ func (p Page) isPartOf(e *entry, n name, words phrase) bool {
 		return slices.Contains(e.vocabulary.Search, first) || slices.Contains(e.vocabulary.Search, string(lastWord(words.wording)))
 	}
 	return !takesText(e.item) || slices.Contains(e.item.Hints, "editor") ||
-		!e.item.Furniture && (!slices.Contains(e.item.Hints, e.item.Name) || e.item.InPopup || p.hasCompany(e))
+		!e.item.InSiteChrome && (!slices.Contains(e.item.Hints, e.item.Name) || e.item.InPopup || p.hasCompany(e))
 }
 
 func lastWord(w wording) wording { return w[strings.LastIndexByte(string(w), ' ')+1:] }
@@ -157,7 +157,7 @@ func (f *fit) place(r reading, purpose Purpose) bool {
 	case f.by.rest != "" && (r.whereFirst || !f.by.rest.has(r.where[0].wording, r.where[0].open)):
 	case f.findCells(r.where):
 		// A menu or a group of fields is a record too, but what it has are not words about each of them.
-		f.where, f.needsNamesake = inRecord, !f.wholeCell && (isField || f.item.Furniture || !isAtRecord(f.item))
+		f.where, f.needsNamesake = inRecord, !f.wholeCell && (isField || f.item.InSiteChrome || !isAtRecord(f.item))
 	case slices.ContainsFunc(f.sections, isAll):
 		f.where = inSection
 	case slices.ContainsFunc(f.sections, hasWords) && IsToggle(f.item):

@@ -57,7 +57,7 @@ func (e *entry) share(wanted []string) (score int) {
 	if !e.item.Blocked {
 		score += 2
 	}
-	if !e.item.Furniture {
+	if !e.item.InSiteChrome {
 		score++
 	}
 	return score
