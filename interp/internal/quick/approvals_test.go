@@ -18,6 +18,7 @@ import (
 func (r *rig) confirmWrites() <-chan bool {
 	answers := make(chan bool, 9)
 	_ = r.interpreter.Close()
+	r.AlsoCan = []drivers.Ability{drivers.HoldingRequests}
 	r.interpreter = interp.New(r.Browser)
 	r.ok("open shop.localhost/", "Shop", "--confirm-actions=write")
 	r.OnInput = func(page *fake.Page) {

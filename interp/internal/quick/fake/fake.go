@@ -15,6 +15,8 @@ import (
 
 // Browser is a driver, and the one context that it opens. Set its fields while no step runs.
 type Browser struct {
+	// AlsoCan adds to its abilities.
+	AlsoCan []drivers.Ability
 	// Script answers calls of the page script, by the function's name. An answer is sent as JSON, unless it is an error,
 	// a Refusal or an Answer. A function that is not listed answers null.
 	Script map[string]any
@@ -41,10 +43,10 @@ type Answer func(ctx context.Context, argument string) any
 func (*Browser) Name() string { return "fake" }
 
 // Abilities implements drivers.Driver.
-func (*Browser) Abilities(drivers.Options) []drivers.Ability {
-	return []drivers.Ability{drivers.ClosedShadowRoots, drivers.Listeners, drivers.IsolatedWorld, drivers.AirtightAllowlist, drivers.Profiles,
-		drivers.Attaching, drivers.PrivateCookies, drivers.DeviceEmulation, drivers.HTTPCredentials, drivers.Permissions,
-		drivers.RemovingScripts, drivers.HoldingRequests}
+func (b *Browser) Abilities(drivers.Options) []drivers.Ability {
+	return append([]drivers.Ability{drivers.ClosedShadowRoots, drivers.Listeners, drivers.IsolatedWorld, drivers.AirtightAllowlist,
+		drivers.Profiles, drivers.Attaching, drivers.PrivateCookies, drivers.DeviceEmulation, drivers.HTTPCredentials, drivers.Permissions,
+		drivers.RemovingScripts}, b.AlsoCan...)
 }
 
 // Open implements drivers.Driver.
