@@ -61,7 +61,6 @@ func Serve(ctx context.Context, folder Folder, interpreter *interp.Interpreter, 
 	}
 	s := &server{folder: folder, interpreter: interpreter, commands: commands, lastCall: time.Now().Add(2 * time.Second)}
 	go s.accept(ctx, listener)
-	time.AfterFunc(time.Second, cacheProgramInHugePages) // by then the first browser has started
 	for ticks := time.Tick(linger / 2); ctx.Err() == nil && !s.stopIfIdle(); {
 		<-ticks
 	}
