@@ -71,9 +71,7 @@ func Serve(ctx context.Context, folder Folder, interpreter *interp.Interpreter, 
 	return errors.Join(err, interpreter.Close())
 }
 
-// accept gives each call to a goroutine that has served one, if there is such, as its stack need not grow again.
 func (s *server) accept(ctx context.Context, listener net.Listener) {
-	calls := make(chan net.Conn)
 	for {
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -82,22 +80,7 @@ func (s *server) accept(ctx context.Context, listener net.Listener) {
 			time.Sleep(50 * time.Millisecond) // out of descriptors, until a call ends
 			continue
 		}
-		select {
-		case calls <- conn:
-		default:
-			go s.serveFrom(ctx, conn, calls)
-		}
-	}
-}
-
-func (s *server) serveFrom(ctx context.Context, conn net.Conn, further <-chan net.Conn) {
-	for {
-		s.serve(ctx, conn)
-		select {
-		case conn = <-further:
-		case <-time.After(time.Minute):
-			return
-		}
+		go s.serve(ctx, conn)
 	}
 }
 
