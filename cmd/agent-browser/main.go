@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/daemon"
@@ -26,7 +28,7 @@ func main() {
 	case len(args) == 2 && args[0] == daemon.Argument:
 		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		err = daemon.Serve(ctx, daemon.Folder{Dir: args[1]}, interp.New(chrome.New(), extensiondriver.New(), playwright.New()), local.Commands())
-	case daemon.StartsNativeHost(args):
+	case startsNativeHost(args):
 		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		err = extension.Home(config.Fallback(os.Environ(), nil).DataDir()).RunHost(ctx, os.Stdin, os.Stdout)
 	default:
@@ -36,4 +38,11 @@ func main() {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+// startsNativeHost reports whether these are the arguments with which a browser starts its native host.
+func startsNativeHost(args []string) bool {
+	byChromium := len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://")
+	byFirefox := len(args) == 2 && filepath.IsAbs(args[0]) && args[1] == extension.FirefoxID
+	return byChromium || byFirefox
 }

@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/shortcut"
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/host"
@@ -47,7 +46,8 @@ func (f Folder) Run(ctx context.Context, call interp.Call, info host.Info) (int,
 		if ctx.Err() != nil {
 			return 1, drivers.Errorf(codes.Cancelled, "the call was stopped").Try("snapshot -i to see how far it got")
 		} else if err != nil {
-			return 1, drivers.Errorf(codes.DaemonLost, shortcut.LostMessage).Try(shortcut.LostHint)
+			return 1, drivers.Errorf(codes.DaemonLost, "the background process died during the call, so its sessions are lost").
+				Try("open URL to start again")
 		}
 		switch kind {
 		case frameExit:

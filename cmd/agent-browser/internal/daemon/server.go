@@ -16,7 +16,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/shortcut"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/host"
@@ -124,14 +123,10 @@ func (s *server) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	reader := bufio.NewReader(conn)
 	var asked request
-	var understood bool
-	switch kind, payload, _ := readFrame(reader); kind {
-	case frameRequest:
-		understood = json.Unmarshal(payload, &asked) == nil
-	case shortcut.FrameOffer:
-		asked, understood = s.takeOffer(conn, payload)
+	if kind, payload, _ := readFrame(reader); kind != frameRequest || json.Unmarshal(payload, &asked) != nil {
+		return
 	}
-	if !understood || !s.admit(asked.Version != host.Version) {
+	if !s.admit(asked.Version != host.Version) {
 		return
 	}
 	defer s.leave()

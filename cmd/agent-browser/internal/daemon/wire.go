@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/agentbrowser/agent-browser/cmd/agent-browser/internal/shortcut"
 	"github.com/agentbrowser/agent-browser/internal/config"
 )
 
@@ -20,18 +19,18 @@ import (
 // stay as it is, so that any two releases can tell each other apart.
 const (
 	frameRequest      = 'R'
-	frameAccepted     = shortcut.FrameAccepted
+	frameAccepted     = 'A'
 	frameOtherVersion = 'V'
-	frameStdout       = shortcut.FrameStdout
-	frameStderr       = shortcut.FrameStderr
+	frameStdout       = 'o'
+	frameStderr       = 'e'
 	frameImage        = 'm' // a MIME type, a space and the bytes
-	frameExit         = shortcut.FrameExit
+	frameExit         = 'x'
 	// The daemon asks with these, and the client sends frameAnswer or frameNoAnswer.
-	frameReadStdin = shortcut.FrameReadStdin
+	frameReadStdin = 'i'
 	frameAsk       = 'q'
 	frameAskHidden = 'h'
-	frameAnswer    = shortcut.FrameAnswer
-	frameNoAnswer  = shortcut.FrameNoAnswer
+	frameAnswer    = 'a'
+	frameNoAnswer  = 'n'
 )
 
 const maxFrame = 1 << 30
@@ -84,7 +83,7 @@ func FolderFor(settings *config.Settings) Folder {
 	return Folder{settings.SocketDir}
 }
 
-func (f Folder) socket() (string, error) { return SocketPath(f.Dir, shortcut.SocketName) }
+func (f Folder) socket() (string, error) { return SocketPath(f.Dir, "agent-browser.sock") }
 
 // SocketPath returns a path for a socket that belongs in dir. If that would be too long for one, it is in a
 // private folder named after dir.

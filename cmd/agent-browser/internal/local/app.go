@@ -10,9 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"golang.org/x/term"
 
@@ -84,7 +86,7 @@ func run(ctx context.Context, args []string) int {
 		}
 		chosen, flags = parsed.Command, append(flags, parsed.Globals...)
 	case len(words) > 0:
-		flags, chosen = append(flags, daemon.PlacingFlags(words)...), nil
+		flags, chosen = append(flags, daemonFlags(words)...), nil
 	}
 
 	dir, _ := os.Getwd()
@@ -97,6 +99,9 @@ func run(ctx context.Context, args []string) int {
 		chosen.(*doctor).brokenConfig = true
 	}
 	if chosen == nil {
+		// A closed pipe, as after "| head", must not kill the client, as that would cancel the steps that are left.
+		// signal.Ignore would be inherited by a daemon that this call starts.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		call.Stdout = stdout
 		exit, err := a.call(ctx, call, a.info)
 		if err != nil {
@@ -109,6 +114,18 @@ func run(ctx context.Context, args []string) int {
 		a.flags = append(a.flags, flag.Field.Flag+"="+flag.Value)
 	}
 	return a.print(chosen.(command).Run(ctx, a))
+}
+
+// daemonFlags finds the flags after a command that decide which daemon serves it.
+func daemonFlags(words []string) (flags []config.Flag) {
+	for i := 0; i < len(words) && words[i] != "--"; i++ {
+		if name, _, _ := strings.Cut(words[i], "="); name == "--namespace" || name == "--config" {
+			if flag, used, _ := config.TakeFlag(words[i:], nil); used > 0 {
+				flags = append(flags, flag)
+			}
+		}
+	}
+	return flags
 }
 
 // runHere answers a call that needs no session, such as one for help, without a daemon.
