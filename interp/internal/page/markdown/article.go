@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	// Its successor, readeck's fork, needs a date parser that not every module proxy serves.
-	readability "github.com/go-shiori/go-readability"
+	"codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
 )
 

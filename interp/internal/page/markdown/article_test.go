@@ -27,7 +27,7 @@ func TestSavedArticles(t *testing.T) {
 	if testing.Short() {
 		t.Skip("reads 20 MB of pages")
 	}
-	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/go-shiori/go-readability").Output()
+	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "codeberg.org/readeck/go-readability/v2").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
