@@ -1,6 +1,8 @@
 // Package shorten is the one way to cut text. It marks each cut, by which the redactor knows what is left of a secret.
 package shorten
 
+import "strings"
+
 // Mark stands where text was left out.
 const Mark = "…"
 
@@ -18,4 +20,13 @@ func To(text string, limit int) string {
 		}
 	}
 	return text
+}
+
+// WithoutUser drops the user name and password from a word that is a URL.
+func WithoutUser(word string) string {
+	scheme, rest, isURL := strings.Cut(word, "://")
+	if at := strings.LastIndex(rest[:strings.IndexAny(rest+"/", "/?#")], "@"); isURL && at >= 0 {
+		return scheme + "://" + rest[at+1:]
+	}
+	return word
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 )
 
 // Command is a kong-tagged struct of arguments. It embeds one of the kinds in traits.go, which says what the engine
@@ -56,6 +57,15 @@ type Forcing struct {
 
 // LeavesAnyway implements Leaver.
 func (f Forcing) LeavesAnyway() bool { return f.Force }
+
+// Seeker is a command that can use only some kinds of element, so that a description means one of those.
+type Seeker interface{ Seeks() describe.Purpose }
+
+// Chooser is a command that picks options, which a look then shows where the page has taken them.
+type Chooser interface{ Choices() []string }
+
+// Hedger is a command with texts in which a bar hedges and a star leaves the end open. TakeLiterally makes both plain text.
+type Hedger interface{ TakeLiterally() }
 
 // Composite is a command that does the work of others without running them as steps, so that a rule which names one holds for it too.
 type Composite interface{ AlsoDoes() []string }

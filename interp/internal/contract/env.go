@@ -5,15 +5,15 @@ import (
 	"io"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
 	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/finder"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
@@ -46,36 +46,33 @@ type Env struct {
 	// CheckInput, if set, may refuse what the step reads from a file or standard input.
 	CheckInput func([]byte) error
 
-	search search
+	search finder.Search
 }
 
 // Actor acts in the step's tab.
 func (e *Env) Actor() *act.Actor {
-	return &act.Actor{Tab: e.Tab, Patience: e.Settings.Patience(), Strict: e.Scope.InFlow(), Finder: e}
+	return &act.Actor{Tab: e.Tab, Patience: e.Settings.Patience(), Strict: e.Scope.InFlow(), Finder: e.Finder()}
+}
+
+// Finder finds elements in the step's tab by plain words.
+func (e *Env) Finder() finder.Finder {
+	return finder.Finder{Tab: e.Tab, Settings: e.Settings, Redactor: e.Redactor, WordsOnly: e.Scope.InFlow() || e.Checks, Search: &e.search}
+}
+
+// Viewer shows the step's tab.
+func (e *Env) Viewer() view.Viewer {
+	return view.Viewer{Tab: e.Tab, Settings: e.Settings, Redactor: e.Redactor, Typed: e.Typed}
+}
+
+// Files reads and writes the files that the step names.
+func (e *Env) Files() workspace.Workspace {
+	return workspace.Workspace{Settings: e.Settings, Redactor: e.Redactor, Stdin: e.Stdin, SocketDir: e.Host.SocketDir,
+		CheckPath: e.Scope.checkFile, CheckInput: e.CheckInput}
 }
 
 // Retry repeats an attempt for as long as an element has to become actionable.
 func (e *Env) Retry(ctx context.Context, attempt func() error) error {
 	return act.Retry(ctx, e.Settings.Patience(), attempt)
-}
-
-// ReadStdin returns standard input as text.
-func (e *Env) ReadStdin() (string, error) {
-	if e.Stdin == nil {
-		return "", drivers.Errorf(codes.Usage, "this call has no standard input").Try("give the text as an argument or a file")
-	}
-	data, err := files.ReadAll(e.Stdin, chain.MaxLength)
-	if err != nil {
-		return "", fileError("standard input", err)
-	}
-	return files.Text(data), e.admit(data)
-}
-
-func (e *Env) admit(input []byte) error {
-	if e.CheckInput == nil {
-		return nil
-	}
-	return e.CheckInput(input)
 }
 
 // Need fails, naming a driver that can, unless the session's driver has the ability.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
@@ -112,20 +113,11 @@ func (s *Step) Describe() string {
 	for i, word := range words {
 		if i > 0 && slices.ContainsFunc(s.Typed(), func(text string) bool { return word == text || strings.HasSuffix(word, "="+text) }) {
 			words[i] = "..."
-		} else if runes := []rune(WithoutUser(word)); len(runes) > 100 {
+		} else if runes := []rune(shorten.WithoutUser(word)); len(runes) > 100 {
 			words[i] = string(runes[:100]) + "..."
 		} else {
 			words[i] = string(runes)
 		}
 	}
 	return chain.Join(words...)
-}
-
-// WithoutUser drops the user name and password from a word that is a URL.
-func WithoutUser(word string) string {
-	scheme, rest, isURL := strings.Cut(word, "://")
-	if at := strings.LastIndex(rest[:strings.IndexAny(rest+"/", "/?#")], "@"); isURL && at >= 0 {
-		return scheme + "://" + rest[at+1:]
-	}
-	return word
 }

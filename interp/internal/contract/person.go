@@ -2,14 +2,7 @@ package contract
 
 import (
 	"context"
-	"errors"
-	"os"
-	"slices"
-	"strings"
 
-	"github.com/agentbrowser/agent-browser/internal/allowlist"
-	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
@@ -40,9 +33,6 @@ type DashboardOptions struct {
 	Passing bool
 }
 
-// DashboardFile, in the daemon's folder, has the dashboard's token.
-const DashboardFile = "dashboard.json"
-
 // Decision is a question that a task has settled, with the likeliest option first.
 type Decision struct {
 	Text    string   `json:"text"`
@@ -63,36 +53,4 @@ func (e *Env) Guarded() bool {
 	}
 	s := e.Sessions.Get(e.Settings.Session)
 	return s != nil && (s.Settings.Confined() || s.Settings.GuardCredentials || s.GuardsWrites())
-}
-
-// grantsFile lists the hosts that a person has allowed for good.
-func grantsFile(settings *config.Settings) string { return settings.DataDir("allowed-hosts") }
-
-// Grants returns those hosts, if the operator has opted in.
-func Grants(settings *config.Settings) (allowlist.List, error) {
-	if !settings.AllowlistAsk || len(settings.AllowedDomains) == 0 {
-		return nil, nil
-	}
-	data, err := files.Read(grantsFile(settings), 1<<20)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
-	}
-	var hosts allowlist.List
-	if err == nil {
-		hosts, err = allowlist.Parse(files.Text(data))
-	}
-	return hosts, fileError(grantsFile(settings), err)
-}
-
-// Grant adds a host to that file.
-func Grant(settings *config.Settings, host string) error {
-	path := grantsFile(settings)
-	data, err := files.Read(path, 1<<20)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return fileError(path, err)
-	}
-	if slices.Contains(strings.Fields(files.Text(data)), host) {
-		return nil
-	}
-	return WriteFile(path, 0o600, []byte(strings.TrimSpace(strings.TrimSpace(files.Text(data))+"\n"+host)+"\n"))
 }

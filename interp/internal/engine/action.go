@@ -16,6 +16,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -63,7 +64,7 @@ func runAction(ctx, page context.Context, env *contract.Env, step *contract.Step
 	if result, err = describeEffects(ctx, env, result, effects, a.traits.ReplacesPage); err != nil {
 		return result, err
 	}
-	if result, err = env.WithVerdict(ctx, result, verdict); err != nil {
+	if result, err = judge.WithVerdict(ctx, env, result, verdict); err != nil {
 		// The answer to a request that was refused is the one that is most wanted.
 		if env.Settings.Response != "" && len(verdict.Refused) > 0 {
 			response, _ := requests.AwaitResponse(ctx, env, a.began)
@@ -84,8 +85,8 @@ func (a *action) begin(page context.Context) (err error) {
 	env := a.env
 	if a.traits.AnswersDialog {
 		a.before = a.tab.Seen
-	} else if env.Settings.Diff && !env.View().Brief {
-		if a.before, err = env.Capture(page, a.tab.Seen.Rescan()); err != nil {
+	} else if env.Settings.Diff && !env.Viewer().Form().Brief {
+		if a.before, err = env.Viewer().Capture(page, a.tab.Seen.Rescan()); err != nil {
 			return err
 		}
 		env.Actor().WatchLooks(page, act.BeforeAction)
@@ -96,7 +97,7 @@ func (a *action) begin(page context.Context) (err error) {
 	case isRelease:
 		env.Mark = a.tab.Mark() // the action that began the writes goes on
 	default:
-		env.Begin(page, settle.Input{Typed: a.step.Entered(), IsClick: a.traits.ClicksOnce, IsScript: !a.traits.SendsInput})
+		judge.Begin(page, env, settle.Input{Typed: a.step.Entered(), IsClick: a.traits.ClicksOnce, IsScript: !a.traits.SendsInput})
 	}
 	a.mark, a.began = env.Mark, time.Now()
 	return err
@@ -140,10 +141,10 @@ func (a *action) settle(ctx context.Context) (effects session.Consequences, err 
 		return effects, nil
 	}
 	// What the page does while it calms down, such as a debounced save that navigates, is reported too.
-	a.restless = !a.env.AwaitCalm(ctx)
+	a.restless = !a.env.Tab.AwaitCalm(ctx)
 	documents := a.tab.Documents()
 	if effects, err = a.mark.Settle(ctx); err == nil && a.tab.Documents() != documents {
-		a.restless = !a.env.AwaitCalm(ctx)
+		a.restless = !a.env.Tab.AwaitCalm(ctx)
 	}
 	return effects, err
 }
@@ -154,7 +155,7 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	if stopped, refusal := a.env.Runner.JudgeWrites(a.env, true); refusal != nil {
 		return stopped, refusal
 	}
-	result, refusal := a.env.WithVerdict(ctx, output.Result{}, verdict)
+	result, refusal := judge.WithVerdict(ctx, a.env, output.Result{}, verdict)
 	failure, isClassified := errors.AsType[*drivers.Error](err)
 	// A refusal is why the page undid the input, or why the browser shows its error page.
 	isCause := drivers.CodeOf(err) == codes.NoEffect ||
@@ -167,7 +168,7 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	}
 	warned := *failure
 	warned.Message += "; a request was sent, so the site may have saved it"
-	return result.With(contract.Landed{Landed: true, MayHaveSaved: true}), &warned
+	return result.With(judge.Landed{Landed: true, MayHaveSaved: true}), &warned
 }
 
 // addWhatWasAsked adds what --response and --diff ask for.
@@ -188,10 +189,10 @@ func (a *action) addWhatWasAsked(ctx context.Context, result output.Result, effe
 	case !env.Settings.Diff:
 		return result, nil
 	case env.Tab != a.tab:
-		a.before, a.restless = nil, !env.AwaitCalm(ctx)
+		a.before, a.restless = nil, !env.Tab.AwaitCalm(ctx)
 	}
-	if env.View().Brief {
-		look, err := env.Glance(ctx, !a.restless)
+	if env.Viewer().Form().Brief {
+		look, err := env.Viewer().Glance(ctx, !a.restless)
 		return result.Then(look), err
 	}
 	return describeChanges(ctx, env, result, a.before, a.restless), nil

@@ -42,7 +42,7 @@ func (r *runner) applySettings(ctx context.Context, env *contract.Env, fresh boo
 	// The operator's own file may lie outside the workspace.
 	path := settings.Abs(settings.State)
 	if settings.Flagged(&settings.State) {
-		if path, err = env.StatePath(settings.State); err != nil {
+		if path, err = env.Files().StatePath(settings.State); err != nil {
 			return nil, err
 		}
 	}
@@ -61,11 +61,11 @@ func applyPreferences(env *contract.Env) (err error) {
 	settings, have := env.Settings, session.Extra[applied](env.Session)
 	downloads := have.downloads
 	if settings.DownloadPath != "" {
-		if downloads, err = env.Path(settings.DownloadPath); err != nil {
+		if downloads, err = env.Files().Path(settings.DownloadPath); err != nil {
 			return err
 		}
 	} else if downloads != "" {
-		if _, outside := env.Path(downloads); outside != nil {
+		if _, outside := env.Files().Path(downloads); outside != nil {
 			downloads = "" // an earlier call's folder, which this call's workspace rules out
 		}
 	}
@@ -77,7 +77,7 @@ func applyPreferences(env *contract.Env) (err error) {
 		p.PinTab = (p.PinTab || settings.PinTab) && !settings.NoPinTab
 		if p.SaveDownload = nil; downloads != "" {
 			p.SaveDownload = func(ctx context.Context, download drivers.Download) (string, error) {
-				return env.SaveDownloadIn(ctx, downloads, download)
+				return env.Files().SaveDownloadIn(ctx, downloads, download)
 			}
 		}
 	})

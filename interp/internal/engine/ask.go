@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 )
 
 // ask puts a question to the operator, and returns the failure of the step that needs the answer.
@@ -164,7 +165,7 @@ var beforeInput = []codes.Code{codes.StaleRef, codes.NotFound, codes.WrongElemen
 
 // stateAfter tells an approval that may have had its effect from one that is known to have had none, and so may be asked for again.
 func stateAfter(a *approval, outcome contract.Outcome) approvalState {
-	landed, isJudged := contract.LandedIn(outcome.Result)
+	landed, isJudged := judge.LandedIn(outcome.Result)
 	if outcome.Failure == nil {
 		return carriedOut
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
@@ -79,7 +80,7 @@ func (b *briefCall) note(step *contract.Step, outcome contract.Outcome) {
 	case failure != nil:
 		// Candidates or options tell the caller how to go on. Without them it needs to see the page.
 		isMissing := failure.Quote == "" && slices.Contains([]codes.Code{codes.NotFound, codes.StaleRef}, failure.Code)
-		if _, landed := contract.LandedIn(outcome.Result); isMissing || landed || failure.Code == codes.Covered {
+		if _, landed := judge.LandedIn(outcome.Result); isMissing || landed || failure.Code == codes.Covered {
 			b.unseen = step
 		}
 	case traits.Looks || step.Settings.Diff && traits.Acts:

@@ -12,6 +12,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/snapshot"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -30,7 +32,7 @@ func describeEffects(ctx context.Context, env *contract.Env, result output.Resul
 		env.Session.Activate(ctx, popup)
 		env.Tab = popup
 		result = result.With(openedTabField{popup.ID}).Say("✓ Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID)
-		result, err = env.WithPage(ctx, result, popup)
+		result, err = env.Viewer().WithPage(ctx, result, popup)
 	case effects.TabClosed:
 		env.Tab = env.Session.Active()
 		if result = result.With(tabClosedField{opener.ID}); env.Tab.Closed() {
@@ -39,9 +41,9 @@ func describeEffects(ctx context.Context, env *contract.Env, result output.Resul
 			result = result.Say("✓ Tab %s closed itself; now on %s", opener.ID, env.Tab.ID)
 		}
 	case navigation && effects.Moved:
-		result, err = env.WithPage(ctx, result, env.Tab)
+		result, err = env.Viewer().WithPage(ctx, result, env.Tab)
 	case effects.NewDocument:
-		result, err = env.WithPage(ctx, result.Routine(output.Say(navigatedField{true}, "✓ Navigated; old refs are void")), env.Tab)
+		result, err = env.Viewer().WithPage(ctx, result.Routine(output.Say(navigatedField{true}, "✓ Navigated; old refs are void")), env.Tab)
 	case effects.NewAddress:
 		result = result.Routine(output.Say(urlField{env.Tab.URL()}, "✓ The address changed").Quote(env.Tab.URL()))
 	}
@@ -52,7 +54,7 @@ func describeEffects(ctx context.Context, env *contract.Env, result output.Resul
 		result = result.With(warningField{abandoned}).Say("⚠ %s", abandoned)
 	}
 	if effects.LeftUnsaved {
-		result = result.With(contract.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
+		result = result.With(judge.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
 	}
 	if effects.NewDocument && effects.Status >= 400 {
 		result = result.With(statusField{effects.Status}).Say("⚠ HTTP %d", effects.Status)
@@ -87,7 +89,7 @@ func describeEffects(ctx context.Context, env *contract.Env, result output.Resul
 func describeChanges(ctx context.Context, env *contract.Env, result output.Result, before *snapshot.Tree, restless bool) output.Result {
 	ctx, done, _ := env.Tab.Use(ctx)
 	defer done()
-	after, err := env.CaptureUnasked(ctx, before.Rescan())
+	after, err := env.Viewer().CaptureUnasked(ctx, before.Rescan())
 	if err != nil {
 		return result.Say("⚠ Done, but the page could not be read (%v); try snapshot -i", err)
 	}
@@ -97,11 +99,11 @@ func describeChanges(ctx context.Context, env *contract.Env, result output.Resul
 		defer env.Actor().WatchLooks(ctx, act.LastSnapshot)
 	}
 	if !after.SameDocument(before) {
-		printed := env.Tab.Refs.Print(after, snapshot.View{Interactive: true, Limit: env.Limit(result)})
-		result = contract.WithNotice(result.With(snapshotField{printed.Text}).Quote(printed.Text), printed)
-		result = contract.WithGaps(result, env.PageGaps(act.Gaps(ctx, env.Tab.Top())), false)
-	} else if changes := changesSince(ctx, env, before, after, env.Limit(result)); changes.Text != "" {
-		result = contract.WithNotice(result.With(changesField{changes.Text}).Quote(changes.Text), changes)
+		printed := env.Tab.Refs.Print(after, snapshot.View{Interactive: true, Limit: env.Viewer().Limit(result)})
+		result = view.WithNotice(result.With(snapshotField{printed.Text}).Quote(printed.Text), printed)
+		result = view.WithGaps(result, env.Viewer().PageGaps(act.Gaps(ctx, env.Tab.Top())), false)
+	} else if changes := changesSince(ctx, env, before, after, env.Viewer().Limit(result)); changes.Text != "" {
+		result = view.WithNotice(result.With(changesField{changes.Text}).Quote(changes.Text), changes)
 	} else {
 		result = result.With(changesField{""}).Say("✓ Done; nothing on the page changed")
 	}
@@ -112,7 +114,8 @@ func describeChanges(ctx context.Context, env *contract.Env, result output.Resul
 }
 
 func changesSince(ctx context.Context, env *contract.Env, before, after *snapshot.Tree, limit int) snapshot.Printed {
-	return env.WithLooks(env.Tab.Refs.Changes(before, after, snapshot.View{Limit: limit}), env.Actor().ChangedLooks(ctx, act.BeforeAction))
+	changes := env.Tab.Refs.Changes(before, after, snapshot.View{Limit: limit})
+	return env.Viewer().WithLooks(changes, env.Actor().ChangedLooks(ctx, act.BeforeAction))
 }
 
 // checkRestore runs the --restore-check flags on the first page after a restore.

@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 )
 
 // awaitEarlierSteps lets the page finish what a step must not cut off or come before. It fails if that was a save, and was refused.
@@ -25,7 +26,7 @@ func awaitEarlierSteps(ctx context.Context, env *contract.Env, step *contract.St
 			tab.Await(ctx, moment)
 		}
 	}
-	return env.WithEarlierVerdict(ctx, output.Result{}, tab.Verdict(settle.Taking{}), "it has not run. In an earlier step, ")
+	return judge.WithEarlierVerdict(ctx, env, output.Result{}, tab.Verdict(settle.Taking{}), "it has not run. In an earlier step, ")
 }
 
 func momentBefore(ctx context.Context, env *contract.Env, step *contract.Step) settle.Moment {
@@ -72,10 +73,10 @@ func (r *runner) finishSession(ctx context.Context, env *contract.Env, sofar out
 	ctx, cancel := context.WithTimeout(ctx, env.Settings.Timeout)
 	defer cancel()
 	if !sofar.Printed {
-		return env.Finish(ctx, sofar, env.Session.Tabs(), settle.EndOfCall, "")
+		return judge.Finish(ctx, env, sofar, env.Session.Tabs(), settle.EndOfCall, "")
 	}
 	// Steps that have printed for themselves leave no result to add to.
-	late, err := env.Finish(ctx, output.Result{Origin: env.Tab.URL()}, env.Session.Tabs(), settle.EndOfCall, "")
+	late, err := judge.Finish(ctx, env, output.Result{Origin: env.Tab.URL()}, env.Session.Tabs(), settle.EndOfCall, "")
 	if err == nil {
 		env.Runner.Renderer(env.Settings).PrintAsides(late)
 		return sofar, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -100,7 +100,7 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 
 	config = session.Config{Name: s.Session, Driver: driver, Options: options, Settings: s, PIDFile: r.host.PIDFile(s.Session),
 		OnBlocked: r.hostOffers(s), OnClipboardRead: act.AnswerClipboardRead}
-	if config.Granted, err = contract.Grants(s); err != nil {
+	if config.Granted, err = visit.Grants(s); err != nil {
 		return config, err
 	}
 	if can(drivers.Launching) {

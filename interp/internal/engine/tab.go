@@ -64,8 +64,8 @@ func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract
 		result, err = runCommand(page, env, step)
 		result, err = r.withOwnWrites(env, step, result, err)
 	}
-	if result = env.WithDeciderFailure(earlier.Then(result)); err == nil {
-		result = env.WithPicks(result)
+	if result = env.Finder().WithDeciderFailure(earlier.Then(result)); err == nil {
+		result = env.Finder().WithPicks(result)
 	}
 	outcome := contract.Outcome{Result: result}
 	if err != nil {
@@ -73,7 +73,7 @@ func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract
 	}
 	ended(outcome)
 	if err != nil && callsPage {
-		err = env.WithCandidates(page, step, err)
+		err = withCandidates(page, env, step, err)
 	}
 	return result, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
@@ -47,7 +48,7 @@ func (r run) heal(ctx context.Context, step placed, failure *drivers.Error) (edi
 		if count, err := env.Actor().Count(ctx, *target); err != nil || count.Attached > 0 || words == "" {
 			return err
 		}
-		item, err := env.Guess(ctx, words, describe.Purpose(target.Purpose))
+		item, err := env.Finder().Guess(ctx, words, describe.Purpose(target.Purpose))
 		if item == nil || !item.Usable || !r.keepsValues(item, *target) {
 			return err
 		}
@@ -120,7 +121,7 @@ func (r run) withEdits(result output.Result, edits []Edit) (output.Result, error
 	if writes {
 		path, refused := CheckPath(r.Env, r.Path)
 		if note, err = "✓ Healed, and the file is changed", refused; err == nil {
-			err = contract.WriteFile(path, 0o644, []byte(r.Env.Redactor.Redact(strings.Join(lines, "\n"))))
+			err = workspace.WriteFile(path, 0o644, []byte(r.Env.Redactor.Redact(strings.Join(lines, "\n"))))
 		}
 	} else if r.Heal == HealFile {
 		note = "⚠ Healed for this run only; edit " + r.Path + " yourself, as a line has a parameter or several steps"

@@ -16,8 +16,10 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/webfetch"
 )
 
@@ -85,7 +87,7 @@ func OpenIndex(ctx context.Context, env *contract.Env, source string) (*Index, e
 		err = fmt.Errorf(`it lacks "index": %d, so it is no index or is for a later release`, indexFormat)
 	}
 	if err != nil {
-		return nil, drivers.Errorf(codes.BadValue, "the index cannot be used").Quoting(fmt.Sprintf("%s: %v", contract.WithoutUser(source), err)).
+		return nil, drivers.Errorf(codes.BadValue, "the index cannot be used").Quoting(fmt.Sprintf("%s: %v", shorten.WithoutUser(source), err)).
 			Try("flow index DIR writes one")
 	}
 	return index, nil
@@ -180,5 +182,5 @@ func WriteIndex(folder string) (written string, count int, err error) {
 	}
 	data, _ := json.MarshalIndent(index, "", "  ")
 	written = filepath.Join(folder, IndexFile)
-	return written, len(index.Commands), contract.WriteFile(written, 0o644, append(data, '\n'))
+	return written, len(index.Commands), workspace.WriteFile(written, 0o644, append(data, '\n'))
 }

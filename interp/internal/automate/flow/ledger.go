@@ -16,8 +16,9 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -56,7 +57,7 @@ func (f *Flow) Grant() Grant {
 			grant.FileParams = append(grant.FileParams, param.Name)
 		}
 		if param.Optional && param.Example != "" && slices.Contains(f.SiteParams, param.Name) {
-			site, _ := allowlist.Parse(state.OriginOf(contract.CompleteURL(param.Example)))
+			site, _ := allowlist.Parse(state.OriginOf(visit.CompleteURL(param.Example)))
 			grant.Sites = append(grant.Sites, site...)
 		}
 	}
@@ -125,7 +126,7 @@ func ChangeLedger(settings *config.Settings, change func(*Ledger) error) error {
 		return err
 	}
 	data, _ := json.MarshalIndent(ledger, "", "  ")
-	return contract.WriteFile(ledger.path(), 0o600, append(data, '\n'))
+	return workspace.WriteFile(ledger.path(), 0o600, append(data, '\n'))
 }
 
 // Find returns an installation.
@@ -160,7 +161,7 @@ func (l *Ledger) Load(name string) (*Flow, error) {
 func (l *Ledger) Add(offer Offer) error {
 	installed := Installation{File: offer.Name + filepath.Ext(offer.Path), SHA256: digest(offer.data), Index: offer.Index,
 		Grant: offer.Grant()}
-	if err := contract.WriteFile(l.fileOf(installed), 0o600, offer.data); err != nil {
+	if err := workspace.WriteFile(l.fileOf(installed), 0o600, offer.data); err != nil {
 		return err
 	}
 	if earlier, found := l.Commands[offer.Name]; found && earlier.File != installed.File {

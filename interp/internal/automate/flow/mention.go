@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 const maxMentions = 8
@@ -63,7 +64,7 @@ func (f *Flow) IsFor(address string) bool {
 	}
 	namesAnother := false
 	for _, match := range addresses.FindAllStringSubmatch(f.Source, -1) {
-		named, err := url.Parse(contract.CompleteURL(cmp.Or(match[1], match[0])))
+		named, err := url.Parse(visit.CompleteURL(cmp.Or(match[1], match[0])))
 		if err != nil || allowlist.Normalize(named.Hostname()) != allowlist.Normalize(page.Hostname()) {
 			continue
 		}

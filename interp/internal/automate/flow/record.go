@@ -14,11 +14,13 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -113,7 +115,7 @@ func (r *Recording) observe(ctx context.Context, env *contract.Env, step *contra
 			r.declare(to)
 		}
 		if step.Traits().Opens && len(noted.Words) > 1 {
-			r.declare(contract.CompleteURL(noted.Words[1]))
+			r.declare(visit.CompleteURL(noted.Words[1]))
 		}
 		if noted.Gap != "" {
 			return errors.New("nothing lasting names this step's element, so flow save will leave its line for you to finish")
@@ -173,7 +175,7 @@ func (r *Recording) arriveAt(address string) {
 		return
 	}
 	if len(r.Steps) == 0 {
-		r.Steps = append(r.Steps, recorded{Words: []string{"open", contract.WithoutUser(address)}})
+		r.Steps = append(r.Steps, recorded{Words: []string{"open", shorten.WithoutUser(address)}})
 	} else if pattern := urlPattern(address); pattern != urlPattern(r.URL) {
 		r.Steps = append(r.Steps, recorded{Words: []string{"wait", "--url", pattern}})
 	}

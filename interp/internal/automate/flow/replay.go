@@ -17,6 +17,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 // Replay is a flow that is about to run.
@@ -86,12 +88,12 @@ func checkStep(env *contract.Env, step *contract.Step, mayHaveWritten bool) erro
 		return err
 	}
 	for _, address := range step.Tagged(contract.URLTag) {
-		if err := env.Scope.CheckSite(contract.CompleteURL(address)); err != nil && step.Traits().Opens {
+		if err := env.Scope.CheckSite(visit.CompleteURL(address)); err != nil && step.Traits().Opens {
 			return err
 		}
 	}
 	for _, given := range givenFiles(step) {
-		path, err := env.Path(given)
+		path, err := env.Files().Path(given)
 		if err != nil {
 			return err
 		}
@@ -199,7 +201,7 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 		}
 		report := func(step *contract.Step, outcome contract.Outcome) {
 			last, result = placed{step, line.Number}, outcome.Result.WithNewsOf(result)
-			if landed, _ := contract.LandedIn(result); landed.Earlier && lastInput.Step != nil {
+			if landed, _ := judge.LandedIn(result); landed.Earlier && lastInput.Step != nil {
 				last = lastInput
 			} else if step.Traits().SendsInput || slices.Contains(step.Spec.Effects, cli.Interact) {
 				lastInput = last
@@ -237,7 +239,7 @@ type placed struct {
 func (r run) stoppedAt(step placed, result output.Result, failure *drivers.Error) error {
 	hint := fmt.Sprintf("mend the line in %s or do it by hand, then resume by adding --from %d (or %d, to skip it)",
 		r.Path, step.line, step.line+1)
-	if landed, _ := contract.LandedIn(result); landed.MayHaveSaved {
+	if landed, _ := judge.LandedIn(result); landed.MayHaveSaved {
 		hint = fmt.Sprintf("%s; if it was saved, resume by adding --from %d", failure.Hint, step.line+1)
 	}
 	if isRow := r.onSent != nil; isRow {
@@ -268,7 +270,7 @@ func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, er
 	defer cancel()
 	env := *r.Env
 	env.Scope, env.Settings, env.Session, env.Tab = contract.ScopeOf(ctx), r.settings, s, s.Active()
-	result, err := env.Finish(ctx, sofar, s.Tabs(), settle.BeforeLeaving, "")
+	result, err := judge.Finish(ctx, &env, sofar, s.Tabs(), settle.BeforeLeaving, "")
 	if held := env.Tab.Obstacle(); err == nil && slices.Contains([]codes.Code{codes.DialogOpen, codes.AtBreakpoint}, drivers.CodeOf(held)) {
 		failure := *contract.UsageFailure(held)
 		failure.Message = "the flow has ended, but " + failure.Message

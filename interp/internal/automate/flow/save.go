@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 )
 
 // Saving is the flags with which a recording is saved.
@@ -41,7 +42,7 @@ func (r *Recording) Save(env *contract.Env, name string, params []Param, how Sav
 	}
 	source := env.Redactor.Redact(string(recorded.Marshal(lines)))
 	if err == nil {
-		err = contract.WriteFile(path, 0o644, []byte(source))
+		err = workspace.WriteFile(path, 0o644, []byte(source))
 	}
 	if err != nil {
 		return output.Result{}, err
@@ -57,7 +58,7 @@ func (r *Recording) Save(env *contract.Env, name string, params []Param, how Sav
 		result = result.Say("⚠ It has access: write, as it uploads, sends a request or runs script")
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Secrets)) {
-		if _, err := env.FindSecret(name); err != nil {
+		if _, err := contract.FindSecret(env.Settings, name); err != nil {
 			result = result.Say("⚠ The password was not saved. Before a replay: agent-browser %s",
 				chain.Join("secret", "set", name, "--origin", r.Secrets[name]))
 		}
@@ -80,5 +81,5 @@ func CheckPath(env *contract.Env, path string) (string, error) {
 	if env.Settings.Workspace == "" {
 		return path, nil
 	}
-	return env.Path(path)
+	return env.Files().Path(path)
 }

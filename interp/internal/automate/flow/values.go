@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/spelling"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -107,7 +108,7 @@ func (t Type) plain(value string) (string, error) {
 		}
 		return "", errors.New("is neither yes nor no")
 	case URL:
-		address := strings.TrimRight(contract.CompleteURL(value), "/")
+		address := strings.TrimRight(visit.CompleteURL(value), "/")
 		if _, err := allowlist.Parse(state.OriginOf(address)); err != nil || state.OriginOf(address) == "" || strings.Contains(address, "*") {
 			return "", errors.New("is not a web address")
 		}
@@ -175,7 +176,7 @@ func (f *Flow) limits(env *contract.Env, values Values) (limits contract.Limits,
 	limits.Files = []string{}
 	for _, param := range f.Params {
 		if param.Type == File && values[param.Name] != "" {
-			path, err := env.Path(values[param.Name])
+			path, err := env.Files().Path(values[param.Name])
 			if err != nil {
 				return limits, err
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -37,16 +38,16 @@ type page struct {
 // observe reads the page, as a step of its own.
 func (r *run) observe(ctx context.Context) (p *page, err error) {
 	err = r.inPage(ctx, func(ctx context.Context, env *contract.Env) error {
-		env.AwaitCalm(ctx)
+		env.Tab.AwaitCalm(ctx)
 		return env.Retry(ctx, func() error {
-			tree, err := env.Capture(ctx, snapshot.Scan{Hints: true, URLs: true, Details: true})
+			tree, err := env.Viewer().Capture(ctx, snapshot.Scan{Hints: true, URLs: true, Details: true})
 			if err != nil {
 				return err
 			}
 			tab := env.Tab
 			seen, err := inpage.Situate.Call(ctx, tab.Top(), nil)
 			seen.Title, seen.Heading, seen.Text = r.hide(seen.Title), r.hide(seen.Heading), r.hide(seen.Text)
-			p = newPage(r.hide(contract.WithoutUser(tab.URL())), seen, tree.Items())
+			p = newPage(r.hide(shorten.WithoutUser(tab.URL())), seen, tree.Items())
 			p.document, p.accepted, p.status = fmt.Sprint(tab.ID, " ", tab.Documents()), tab.Tracker.Accepted(), tab.Status()
 			p.answers = slices.Concat(r.kept, r.Picks)
 			return err
@@ -137,7 +138,7 @@ var queryPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 func pathOf(address string) string { return queryPattern().ReplaceAllString(address, "") }
 
 func hostOf(address string) string {
-	parsed, err := url.Parse(contract.CompleteURL(address))
+	parsed, err := url.Parse(visit.CompleteURL(address))
 	if err != nil {
 		return ""
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
@@ -113,7 +114,7 @@ func (r *run) work(ctx context.Context) error {
 func (r *run) catchUp(ctx context.Context) error {
 	var address string
 	if tab := r.tab(); tab != nil {
-		address = r.hide(contract.WithoutUser(tab.URL()))
+		address = r.hide(shorten.WithoutUser(tab.URL()))
 	}
 	switch hasPage := state.OriginOf(address) != ""; {
 	case r.Search.Start == "" && !hasPage:

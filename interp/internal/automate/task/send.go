@@ -15,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/form"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 )
@@ -152,7 +153,7 @@ func (r *run) commit(ctx context.Context, p *page, s *stored.Sending, m move) er
 		result, err = r.press(ctx, m.control)
 	}
 	unmade := append(slices.Clip(outOfReach), codes.FileError, codes.PolicyDenied)
-	if _, landed := contract.LandedIn(result); !landed && slices.Contains(unmade, drivers.CodeOf(err)) {
+	if _, landed := judge.LandedIn(result); !landed && slices.Contains(unmade, drivers.CodeOf(err)) {
 		before.Steps, before.Trace, r.before = r.Steps, r.Trace, nil
 		*r.Task = before
 		return err
@@ -162,7 +163,7 @@ func (r *run) commit(ctx context.Context, p *page, s *stored.Sending, m move) er
 
 // noteRefusal keeps the verdict of a submit that landed and failed, for the task to ask about.
 func (r *run) noteRefusal(result output.Result, err error) error {
-	outcome, landed := contract.LandedIn(result)
+	outcome, landed := judge.LandedIn(result)
 	if r.Sending == nil || !landed || err == nil || drivers.CodeOf(err) == codes.GuardRefused {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
@@ -103,7 +104,7 @@ func (r *run) try(ctx context.Context, do func(context.Context) error) (wantedTo
 		// A write that the page puts off must be refused too.
 		err = r.inPage(ctx, func(ctx context.Context, env *contract.Env) error {
 			env.Tab.Await(ctx, settle.BeforeLeaving)
-			_, err := env.WithVerdict(ctx, output.Result{}, env.Tab.Verdict(settle.Taking{}))
+			_, err := judge.WithVerdict(ctx, env, output.Result{}, env.Tab.Verdict(settle.Taking{}))
 			return err
 		})
 	}

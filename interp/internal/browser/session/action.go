@@ -135,3 +135,6 @@ func (p trackedPage) Report(ctx context.Context, question inpage.Question) (inpa
 func (p trackedPage) ResponseBody(ctx context.Context, requestID string) ([]byte, error) {
 	return p.Page.ResponseBody(ctx, requestID)
 }
+
+// AwaitCalm waits until the page is ready to be looked at, and reports whether it got there.
+func (t *Tab) AwaitCalm(ctx context.Context) bool { return !t.Await(ctx, settle.BeforeLooking).InVain }

@@ -15,6 +15,9 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/form"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -65,7 +68,7 @@ func (c *saveLogin) Run(_ context.Context, env *contract.Env) (result output.Res
 			return result, err
 		}
 	}
-	address := contract.CompleteURL(c.URL)
+	address := visit.CompleteURL(c.URL)
 	return output.DoneUnless(savedField{c.Name}, storeSecret(env, c.Name, c.Password, state.OriginOf(address), &secret.Login{
 		URL: address, Username: c.Username, UsernameSelector: c.UsernameSelector, PasswordSelector: c.PasswordSelector,
 		SubmitSelector: c.SubmitSelector,
@@ -73,7 +76,7 @@ func (c *saveLogin) Run(_ context.Context, env *contract.Env) (result output.Res
 }
 
 func findLogin(env *contract.Env, name string) (secret.Secret, error) {
-	stored, err := env.FindSecret(name)
+	stored, err := contract.FindSecret(env.Settings, name)
 	if err == nil && stored.Login == nil {
 		err = drivers.Errorf(codes.NoSuchName, "%s is a bare secret, with no page or user name", name).Try("fill TARGET --secret %s", name)
 	}
@@ -96,7 +99,7 @@ var usernameFields = []string{"input[autocomplete~=username]", "input[type=email
 func (c *logIn) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	stored, err := findLogin(env, c.Name)
 	if err == nil && !c.NoNavigate {
-		err = env.Load(ctx, cmp.Or(c.URL, stored.Login.URL))
+		err = visit.Load(ctx, env, cmp.Or(c.URL, stored.Login.URL))
 	}
 	if err != nil {
 		return output.Result{}, err
@@ -131,7 +134,7 @@ func (c *logIn) submit(ctx context.Context, env *contract.Env, stored secret.Sec
 	}
 	send := func() error {
 		// Loading a page has ended the action that this step began as.
-		env.Begin(ctx, settle.Input{Typed: []string{login.Username}})
+		judge.Begin(ctx, env, settle.Input{Typed: []string{login.Username}})
 		if selector := cmp.Or(c.SubmitSelector, login.SubmitSelector); selector != "" {
 			button, err := locator.Parse(selector)
 			if err != nil {
@@ -154,7 +157,7 @@ func (c *logIn) submit(ctx context.Context, env *contract.Env, stored secret.Sec
 			return err
 		}
 	}
-	if err := env.FillSecret(ctx, password, stored); err != nil {
+	if err := form.FillSecret(ctx, env, password, stored); err != nil {
 		return err
 	}
 	return send()
@@ -163,7 +166,7 @@ func (c *logIn) submit(ctx context.Context, env *contract.Env, stored secret.Sec
 type listLogins struct{ contract.Offline }
 
 func (listLogins) Run(_ context.Context, env *contract.Env) (output.Result, error) {
-	all, err := env.Secrets().All()
+	all, err := secret.StoreOf(env.Settings).All()
 	if err != nil {
 		return output.Result{}, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -111,13 +112,13 @@ func (c *setCookies) Run(ctx context.Context, env *contract.Env) (output.Result,
 	var copiedURL string
 	if c.Curl == "" {
 		cookies = []drivers.Cookie{{Name: c.Name, Value: *c.Value}}
-	} else if data, err := env.ReadFile(c.Curl, 1<<20); err != nil {
+	} else if data, err := env.Files().ReadFile(c.Curl, 1<<20); err != nil {
 		return output.Result{}, err
 	} else if cookies, copiedURL = parseCopiedCookies(files.Text(data)); len(cookies) == 0 {
 		return output.Result{}, drivers.Errorf(codes.FileError, "%s holds no cookies", c.Curl).
 			Try("a request copied as cURL (bash), a Cookie header, or a JSON array of name and value")
 	}
-	page, _ := url.Parse(state.OriginOf(contract.CompleteURL(cmp.Or(c.URL, copiedURL, env.Tab.URL()))))
+	page, _ := url.Parse(state.OriginOf(visit.CompleteURL(cmp.Or(c.URL, copiedURL, env.Tab.URL()))))
 	for i := range cookies {
 		cookie := &cookies[i]
 		cookie.Domain, cookie.Path = cmp.Or(c.Domain, cookie.Domain, page.Hostname()), cmp.Or(c.Path, cookie.Path)

@@ -40,7 +40,7 @@ func readPassword(env *contract.Env) (string, error) {
 	if env.Host.StdinIsTerminal {
 		return env.Host.Ask("Secret: ", true)
 	}
-	text, err := env.ReadStdin()
+	text, err := env.Files().ReadStdin()
 	return strings.TrimRight(text, "\n"), err
 }
 
@@ -50,7 +50,7 @@ func storeSecret(env *contract.Env, name, value, origin string, login *secret.Lo
 		return drivers.Errorf(codes.BadValue, "%v", err).Try("help secret set")
 	}
 	stored.Login = login
-	return env.Secrets().Update(func(all map[string]secret.Secret) error {
+	return secret.StoreOf(env.Settings).Update(func(all map[string]secret.Secret) error {
 		all[name] = stored
 		return nil
 	})
@@ -73,7 +73,7 @@ func (c *setSecret) Run(_ context.Context, env *contract.Env) (output.Result, er
 type listSecrets struct{ contract.Offline }
 
 func (listSecrets) Run(_ context.Context, env *contract.Env) (output.Result, error) {
-	all, err := env.Secrets().All()
+	all, err := secret.StoreOf(env.Settings).All()
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -91,7 +91,7 @@ type deleteSecret struct {
 }
 
 func (c *deleteSecret) Run(_ context.Context, env *contract.Env) (output.Result, error) {
-	return output.DoneUnless(deletedField{c.Name}, env.Secrets().Update(func(all map[string]secret.Secret) error {
+	return output.DoneUnless(deletedField{c.Name}, secret.StoreOf(env.Settings).Update(func(all map[string]secret.Secret) error {
 		if _, known := all[c.Name]; !known {
 			return contract.NoSuchSecret(c.Name)
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
@@ -69,7 +70,7 @@ type saveState struct {
 }
 
 func (c *saveState) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	path, err := env.StatePath(c.Path)
+	path, err := env.Files().StatePath(c.Path)
 	hosts, invalid := c.list()
 	if err = cmp.Or(err, invalid); err != nil {
 		return output.Result{}, err
@@ -79,7 +80,7 @@ func (c *saveState) Run(ctx context.Context, env *contract.Env) (output.Result, 
 		return output.Result{}, err
 	}
 	file = logins.Only(*file, env.Scope.Sites())
-	sealed, err := logins.WriteState(path, env.Settings.EncryptionKey, env.Secrets(), file)
+	sealed, err := logins.WriteState(path, env.Settings.EncryptionKey, secret.StoreOf(env.Settings), file)
 	if err != nil {
 		return output.Result{}, drivers.Errorf(codes.FileError, "cannot write %s: %v", path, err).Try("another path")
 	}
@@ -107,13 +108,13 @@ type loadState struct {
 
 // statePath takes a path or else the name of a state that --restore has saved.
 func statePath(env *contract.Env, given string) (string, error) {
-	path, err := env.StatePath(given)
+	path, err := env.Files().StatePath(given)
 	if _, missing := os.Stat(path); err == nil && missing != nil {
 		if named, err := namedState(env, given); err == nil {
 			return named, nil
 		}
 		if _, err := os.Stat(path + ".enc"); err == nil {
-			return env.StatePath(given + ".enc") // Vercel's agent-browser adds this to an encrypted file's name
+			return env.Files().StatePath(given + ".enc") // Vercel's agent-browser adds this to an encrypted file's name
 		}
 	}
 	return path, err
@@ -121,7 +122,7 @@ func statePath(env *contract.Env, given string) (string, error) {
 
 // reachNamedStates refuses the folder of --restore under a workspace, which it lies outside.
 func reachNamedStates(env *contract.Env) error {
-	_, err := env.StatePath(env.Settings.NamespaceDir("sessions"))
+	_, err := env.Files().StatePath(env.Settings.NamespaceDir("sessions"))
 	return err
 }
 
@@ -142,7 +143,7 @@ func readState(env *contract.Env, given string) (string, *state.File, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	file, err := logins.ReadState(path, env.Settings.EncryptionKey, env.Secrets())
+	file, err := logins.ReadState(path, env.Settings.EncryptionKey, secret.StoreOf(env.Settings))
 	return path, file, err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
@@ -48,11 +49,11 @@ func (c *audit) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 		return output.Result{}, drivers.Errorf(codes.Unsupported, "axe-core is not installed").Try("agent-browser install a11y")
 	}
 	if c.URL != "" {
-		if err := env.Load(ctx, c.URL); err != nil {
+		if err := visit.Load(ctx, env, c.URL); err != nil {
 			return output.Result{}, err
 		}
 	}
-	env.AwaitCalm(ctx)
+	env.Tab.AwaitCalm(ctx)
 	var scope any
 	if c.Selector != "" {
 		scope = c.Selector

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/debugger"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 func consoleCommands() cli.Table {
@@ -97,11 +98,11 @@ func (c *vitals) MoreEffects() []cli.Effect { return cli.EffectIf(c.URL != "", c
 
 func (c *vitals) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.URL != "" {
-		if err := env.Load(ctx, c.URL); err != nil {
+		if err := visit.Load(ctx, env, c.URL); err != nil {
 			return output.Result{}, err
 		}
 	}
-	env.AwaitCalm(ctx)
+	env.Tab.AwaitCalm(ctx)
 	measured, err := inpage.Vitals.Call(ctx, env.Tab.Top(), nil)
 	if err != nil {
 		return output.Result{}, err

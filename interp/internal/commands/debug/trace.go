@@ -96,7 +96,7 @@ func (c *stopTrace) Run(ctx context.Context, env *contract.Env) (output.Result, 
 	if running.kind != c.kind {
 		return output.Result{}, contract.NotRunning(c.kind + " start")
 	}
-	result, err := env.SaveOutput(c.Path, c.kind, running.extension, func() (_ []byte, err error) {
+	result, err := env.Files().SaveOutput(c.Path, c.kind, running.extension, func() (_ []byte, err error) {
 		if running.data == nil {
 			if running.data, err = running.stop(ctx); err != nil {
 				*running = runningTrace{}

@@ -14,6 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/video"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/person/watch"
 )
 
@@ -82,17 +83,17 @@ func (c *startVideo) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if err != nil {
 		return output.Result{}, err
 	}
-	path, err := env.Path(c.Path)
+	path, err := env.Files().Path(c.Path)
 	if err == nil {
 		err = errors.Join(slot.finish(ctx), os.MkdirAll(filepath.Dir(path), 0o755))
 	}
 	if err == nil && c.URL != "" {
-		err = env.Load(ctx, c.URL)
+		err = visit.Load(ctx, env, c.URL)
 	}
 	if err != nil {
 		return output.Result{}, err
 	}
-	first, err := env.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85})
+	first, err := env.Viewer().Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85})
 	if err != nil {
 		return output.Result{}, err
 	}

@@ -172,7 +172,7 @@ func (c *invokeTool) MoreEffects() []cli.Effect {
 func (c *invokeTool) Run(ctx context.Context, env *contract.Env) (_ output.Result, err error) {
 	given := []byte(c.Params)
 	if path, isFile := strings.CutPrefix(c.Params, "@"); isFile {
-		if given, err = env.ReadFile(path, 1<<20); err != nil {
+		if given, err = env.Files().ReadFile(path, 1<<20); err != nil {
 			return output.Result{}, err
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 func flowCommands() cli.Table {
@@ -105,7 +106,7 @@ type listFlows struct {
 func (c *listFlows) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	all, broken := flow.All(env.Settings, false)
 	all = slices.DeleteFunc(all, func(one *flow.Flow) bool {
-		_, runsThere := one.Sites.Check(contract.CompleteURL(c.Site))
+		_, runsThere := one.Sites.Check(visit.CompleteURL(c.Site))
 		return c.Site != "" && !runsThere || !strings.Contains(strings.ToLower(one.Name+"\n"+one.Source), strings.ToLower(c.Grep))
 	})
 	return withFaults(listing(all), "flows", broken), nil
@@ -196,5 +197,5 @@ func (c *exportFlow) Run(_ context.Context, env *contract.Env) (output.Result, e
 	if err != nil {
 		return output.Result{}, err
 	}
-	return env.SaveOutput(cmp.Or(c.Path, c.Name+".spec.js"), "", "", func() ([]byte, error) { return test, nil })
+	return env.Files().SaveOutput(cmp.Or(c.Path, c.Name+".spec.js"), "", "", func() ([]byte, error) { return test, nil })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/flow"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
@@ -30,7 +31,7 @@ func (a approval) approve(env *contract.Env, offer flow.Offer) error {
 		return nil
 	}
 	asked := fmt.Sprintf("%s asks for %s", offer.Name, offer.Grant())
-	answer, err := env.Host.Ask(fmt.Sprintf("%s (from %+q).\nInstall it? [y/N] ", asked, contract.WithoutUser(offer.Index)), false)
+	answer, err := env.Host.Ask(fmt.Sprintf("%s (from %+q).\nInstall it? [y/N] ", asked, shorten.WithoutUser(offer.Index)), false)
 	if err != nil {
 		return drivers.Errorf(codes.ConfirmationRequired, "it was not installed, as only a person may approve it").Quoting(asked).
 			Try("show that to the person, who runs this at a terminal, or adds --yes")

@@ -62,9 +62,9 @@ func (c *runJS) MoreEffects() []cli.Effect { return cli.EffectIf(c.File != "", c
 func (c *runJS) source(env *contract.Env) (string, error) {
 	switch {
 	case c.Stdin:
-		return env.ReadStdin()
+		return env.Files().ReadStdin()
 	case c.File != "":
-		data, err := env.ReadFile(c.File, chain.MaxLength)
+		data, err := env.Files().ReadFile(c.File, chain.MaxLength)
 		return files.Text(data), err
 	}
 	return strings.Join(c.Code, " "), nil

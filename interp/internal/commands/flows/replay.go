@@ -92,7 +92,7 @@ func (c *runFlow) Run(ctx context.Context, env *contract.Env) (output.Result, er
 
 func (c *runFlow) runRows(ctx context.Context, replay flow.Replay, given flow.Values) (output.Result, error) {
 	env := replay.Env
-	data, err := env.ReadFile(c.Each, 64<<20)
+	data, err := env.Files().ReadFile(c.Each, 64<<20)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -104,7 +104,7 @@ func (c *runFlow) runRows(ctx context.Context, replay flow.Replay, given flow.Va
 	for _, note := range sheet.Notes {
 		env.Runner.Renderer(env.Settings).Warn(note)
 	}
-	path, _ := env.Path(c.Each)
+	path, _ := env.Files().Path(c.Each)
 	batch := flow.Batch{Replay: replay, Rows: sheet.Rows, File: path, Parallel: c.Parallel, Resume: c.Resume, DryRun: c.DryRun,
 		Saved: c.Saved, Unsaved: c.Unsaved}
 	return batch.Run(ctx)

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/person/report"
 )
 
@@ -38,14 +39,14 @@ func (c *writeReport) Run(_ context.Context, env *contract.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, err
 	}
-	path, err := env.Path(cmp.Or(c.Path, filepath.Join(dir, "report.html")))
+	path, err := env.Files().Path(cmp.Or(c.Path, filepath.Join(dir, "report.html")))
 	if err != nil {
 		return output.Result{}, err
 	}
 	html, err := page.HTML()
 	if err == nil {
 		// Read has redacted the steps. In the page, a short secret could also match a picture's base64.
-		err = contract.WriteFile(path, 0o600, html)
+		err = workspace.WriteFile(path, 0o600, html)
 	}
 	if err != nil {
 		return output.Result{}, err

@@ -36,9 +36,9 @@ func (c *runScript) MoreEffects() []cli.Effect { return cli.EffectIf(c.File != "
 
 func (c *runScript) source(env *contract.Env) (string, error) {
 	if c.File == "-" {
-		return env.ReadStdin()
+		return env.Files().ReadStdin()
 	}
-	data, err := env.ReadFile(c.File, chain.MaxLength)
+	data, err := env.Files().ReadFile(c.File, chain.MaxLength)
 	return files.Text(data), err
 }
 
@@ -88,7 +88,7 @@ func (c *batch) parse(env *contract.Env) (steps []chain.Link, err error) {
 	if len(c.Command) > 0 {
 		return steps, nil
 	}
-	text, err := env.ReadStdin()
+	text, err := env.Files().ReadStdin()
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func (c *searchFlows) Run(ctx context.Context, env *contract.Env) (output.Result
 		}
 		for _, entry := range index.Commands {
 			if config.CheckName(entry.Name) == nil && !slices.ContainsFunc(here, func(one *flow.Flow) bool { return one.Name == entry.Name }) {
-				offered = append(offered, offeredFlow{entry, contract.WithoutUser(index.Source)})
+				offered = append(offered, offeredFlow{entry, shorten.WithoutUser(index.Source)})
 			}
 		}
 	}

@@ -96,7 +96,7 @@ type linkFolder struct {
 }
 
 func (c *linkFolder) Run(_ context.Context, env *contract.Env) (output.Result, error) {
-	folder, err := env.Path(c.Dir)
+	folder, err := env.Files().Path(c.Dir)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -122,9 +122,9 @@ type indexFolder struct {
 }
 
 func (c *indexFolder) Run(_ context.Context, env *contract.Env) (output.Result, error) {
-	folder, err := env.Path(c.Dir)
+	folder, err := env.Files().Path(c.Dir)
 	if err == nil {
-		_, err = env.Path(filepath.Join(folder, flow.IndexFile))
+		_, err = env.Files().Path(filepath.Join(folder, flow.IndexFile))
 	}
 	if err != nil {
 		return output.Result{}, err

@@ -63,7 +63,7 @@ func (c *eval) Validate() error {
 func (c *eval) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	source := strings.Join(c.Script, " ")
 	if c.Stdin {
-		if source, err = env.ReadStdin(); err != nil {
+		if source, err = env.Files().ReadStdin(); err != nil {
 			return result, err
 		}
 	}

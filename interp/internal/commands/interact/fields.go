@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
@@ -82,11 +83,11 @@ func (c *fill) Run(ctx context.Context, env *contract.Env) (output.Result, error
 
 func (c *fill) enter(ctx context.Context, env *contract.Env, target locator.Target) (reformatted string, err error) {
 	if c.Secret != "" {
-		stored, err := env.FindSecret(c.Secret)
+		stored, err := contract.FindSecret(env.Settings, c.Secret)
 		if err != nil {
 			return "", err
 		}
-		return "", env.FillSecret(ctx, target, stored)
+		return "", form.FillSecret(ctx, env, target, stored)
 	}
 	actor := env.Actor()
 	actor.EndsAction = !c.Leave

@@ -73,7 +73,7 @@ func (c *upload) Run(ctx context.Context, env *contract.Env) (output.Result, err
 		if len(chosen) == maxUploadFiles {
 			return drivers.Errorf(codes.TooLarge, "there are more than %d files", maxUploadFiles).Try("a smaller folder")
 		}
-		data, err := env.ReadFile(path, room)
+		data, err := env.Files().ReadFile(path, room)
 		mimeType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
 		chosen, room = append(chosen, act.File{FileName: inpage.FileName{Name: name, Type: mimeType}, Data: data}), room-len(data)
 		return err
@@ -91,7 +91,7 @@ func (c *upload) Run(ctx context.Context, env *contract.Env) (output.Result, err
 
 // eachFile visits a file, or all below a folder, each with the name by which a page knows it, such as album/raw/b.txt.
 func eachFile(env *contract.Env, given string, visit func(path, name string) error) error {
-	folder, err := env.Path(given)
+	folder, err := env.Files().Path(given)
 	if info, missing := os.Stat(folder); err != nil || missing != nil || !info.IsDir() {
 		return visit(given, filepath.Base(given))
 	}
@@ -113,7 +113,7 @@ type download struct {
 }
 
 func (c *download) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	return env.SaveDownload(ctx, c.Path, func() error { return env.Actor().Download(ctx, c.Target, env.Mark) })
+	return env.Files().SaveDownload(ctx, env.Tab, c.Path, func() error { return env.Actor().Download(ctx, c.Target, env.Mark) })
 }
 
 func (c *download) Export(w *export.Writer) []string {

@@ -16,6 +16,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -127,7 +128,7 @@ func (c *click) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 	if state.OriginOf(url) == "" {
 		return output.Result{}, drivers.Errorf(codes.WrongElement, "the link does not lead to a web page").Try("click without --new-tab")
 	}
-	result, err := env.OpenTab(ctx, url, "", false)
+	result, err := visit.OpenTab(ctx, env, url, "", false)
 	if err != nil {
 		return result, err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/imagediff"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -85,7 +86,7 @@ func (c *diffSnapshot) Run(ctx context.Context, env *contract.Env) (output.Resul
 	last := session.Extra[lastSnapshot](env.Session)
 	before, view, scan := last.printed.Text, c.view(), snapshot.Scan{}
 	if c.Baseline != "" {
-		data, err := env.ReadFile(c.Baseline, 64<<20)
+		data, err := env.Files().ReadFile(c.Baseline, 64<<20)
 		if err != nil {
 			return output.Result{}, err
 		}
@@ -122,7 +123,7 @@ func (c *diffScreenshot) Validate() error {
 }
 
 func (c *diffScreenshot) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	baseline, err := env.ReadFile(c.Baseline, 256<<20)
+	baseline, err := env.Files().ReadFile(c.Baseline, 256<<20)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -138,9 +139,9 @@ func (c *diffScreenshot) Run(ctx context.Context, env *contract.Env) (output.Res
 	if compared.Resized || compared.Different == 0 && c.Output == "" {
 		return result, nil
 	}
-	path, err := env.OutputPath(c.Output, "diff", ".png")
+	path, err := env.Files().OutputPath(c.Output, "diff", ".png")
 	if err == nil {
-		_, err = env.SaveOutput(path, "", "", compared.MarkedPNG)
+		_, err = env.Files().SaveOutput(path, "", "", compared.MarkedPNG)
 	}
 	if err != nil {
 		return output.Result{}, err
@@ -162,7 +163,7 @@ func (c *diffURLs) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	var texts [2]string
 	var pictures [2][]byte
 	for i, url := range []string{c.First, c.Second} {
-		err := env.Load(ctx, url)
+		err := visit.Load(ctx, env, url)
 		if err == nil && c.WaitUntil == "networkidle" {
 			err = env.Tab.AwaitIdle(ctx, settle.NetworkIdle)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/extract"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
@@ -100,7 +101,7 @@ func (c *extractRows) AlsoDoes() []string {
 func (c *extractRows) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	var path string
 	if c.Output != "" {
-		if path, err = env.Path(c.Output); err != nil {
+		if path, err = env.Files().Path(c.Output); err != nil {
 			return result, err
 		}
 	}
@@ -136,7 +137,7 @@ func (c *extractRows) Run(ctx context.Context, env *contract.Env) (result output
 	}
 	if err == nil {
 		gaps := c.gapsLeft(ctx, reader, found)
-		result, err = contract.WithGaps(result, gaps, true), c.shortfall(found, gaps)
+		result, err = view.WithGaps(result, gaps, true), c.shortfall(found, gaps)
 	}
 	if c.Next.Given() {
 		result = result.Aside("[rows: %d, pages: %d%s]", len(found.Rows), found.Pages, whyStopped(found))
@@ -202,7 +203,7 @@ func (c *extractRows) deliver(env *contract.Env, table extract.Table, path strin
 	all, count, _ := table.Spell(c.CSV, 0)
 	result := output.Done(extractResult{Columns: table.Columns, Count: count})
 	if path != "" {
-		if err := env.WriteOutput(path, 0o644, []byte(all+"\n")); err != nil {
+		if err := env.Files().WriteOutput(path, 0o644, []byte(all+"\n")); err != nil {
 			return output.Result{}, err
 		}
 		return result.With(pathField{path}).Say("✓ Wrote %d rows to %s", count, path), nil
@@ -210,7 +211,7 @@ func (c *extractRows) deliver(env *contract.Env, table extract.Table, path strin
 	if result = result.With(rowsField{table.Records()}); c.CSV {
 		result = result.With(csvField{all + "\n"})
 	}
-	text, fitted, whole := table.Spell(c.CSV, env.Limit(result))
+	text, fitted, whole := table.Spell(c.CSV, env.Viewer().Limit(result))
 	if result = result.Quote(text); !whole {
 		result = result.Aside("⚠ only %d of %d rows fit the output limit; --output FILE takes them all", fitted, count)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
@@ -47,7 +48,7 @@ func (e element) quote(ctx context.Context, env *contract.Env, data any, text st
 	if err != nil {
 		return output.Result{}, err
 	}
-	return contract.WithGaps(output.Quote(data, text), env.Actor().GapsOf(ctx, e.Target, false), true), nil
+	return view.WithGaps(output.Quote(data, text), env.Actor().GapsOf(ctx, e.Target, false), true), nil
 }
 
 type getText struct{ element }
@@ -136,7 +137,7 @@ func (c *getCount) Run(ctx context.Context, env *contract.Env) (output.Result, e
 		return output.Result{}, err
 	}
 	result := output.Say(getCountResult{Count: count.Attached, Selector: c.Target.String()}, "%d", count.Attached)
-	return contract.WithGaps(result, env.Actor().GapsOf(ctx, c.Target, true), true), nil
+	return view.WithGaps(result, env.Actor().GapsOf(ctx, c.Target, true), true), nil
 }
 
 type getBox struct{ element }

@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/markdown"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/pdftext"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/webfetch"
@@ -73,7 +74,7 @@ func (c *read) Run(ctx context.Context, env *contract.Env) (result output.Result
 
 	content := page.Body
 	if page.IsHTML && !c.Raw {
-		options := markdown.Options{Whole: c.All, NoAddresses: env.View().Brief && !c.URLs, Hide: env.Redactor.Redact}
+		options := markdown.Options{Whole: c.All, NoAddresses: env.Viewer().Form().Brief && !c.URLs, Hide: env.Redactor.Redact}
 		if content, err = markdown.FromHTML(strings.NewReader(content), page.URL, options); err != nil {
 			return result, err
 		}
@@ -97,7 +98,7 @@ func (c *read) Run(ctx context.Context, env *contract.Env) (result output.Result
 		result = output.Say(data, "(nothing; try read --all, or snapshot)")
 	}
 	if result.Origin = page.URL.String(); !c.fetches() && page.IsHTML {
-		result = contract.WithGaps(result, env.PageGaps(act.Gaps(ctx, env.Tab.Frame())), true)
+		result = view.WithGaps(result, env.Viewer().PageGaps(act.Gaps(ctx, env.Tab.Frame())), true)
 	}
 	return result, nil
 }

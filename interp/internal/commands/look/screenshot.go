@@ -19,6 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/imagediff"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
@@ -68,7 +69,7 @@ func takePicture(ctx context.Context, env *contract.Env, shot drivers.Shot, targ
 		}
 		cut = max(box.Width, box.Height) > maxPictureHeight
 	}
-	image, err = env.Screenshot(ctx, shot)
+	image, err = env.Viewer().Screenshot(ctx, shot)
 	return image, cut, err
 }
 
@@ -118,7 +119,7 @@ func (c *screenshot) Run(ctx context.Context, env *contract.Env) (result output.
 	if given == "" && settings.ScreenshotDir != "" {
 		given = filepath.Join(settings.ScreenshotDir, fmt.Sprintf("screenshot-%d.%s", time.Now().UnixMicro(), format))
 	}
-	path, err := env.OutputPath(given, "screenshot", "."+format)
+	path, err := env.Files().OutputPath(given, "screenshot", "."+format)
 	if err != nil {
 		return result, err
 	}
@@ -152,7 +153,7 @@ func (c *screenshot) Run(ctx context.Context, env *contract.Env) (result output.
 		}
 		last.image = image
 	}
-	if err := contract.WriteFile(path, 0o644, image); err != nil {
+	if err := workspace.WriteFile(path, 0o644, image); err != nil {
 		return output.Result{}, err
 	}
 	if env.Host.Image != nil {
@@ -200,11 +201,11 @@ func (c *pdf) Run(ctx context.Context, env *contract.Env) (output.Result, error)
 		return output.Result{}, err
 	}
 	if shown != nil {
-		return env.SaveOutput(c.Path, "page", ".pdf", func() ([]byte, error) { return shown.Data, nil })
+		return env.Files().SaveOutput(c.Path, "page", ".pdf", func() ([]byte, error) { return shown.Data, nil })
 	}
 	page, err := env.DevTools(drivers.PDF)
 	if err != nil {
 		return output.Result{}, err
 	}
-	return env.SaveOutput(c.Path, "page", ".pdf", func() ([]byte, error) { return env.PDF(ctx, page) })
+	return env.Files().SaveOutput(c.Path, "page", ".pdf", func() ([]byte, error) { return env.Viewer().PDF(ctx, page) })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
@@ -32,7 +33,7 @@ func snapshotCommands() cli.Table {
 type glance struct{ contract.Reading }
 
 func (glance) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	return env.Look(ctx)
+	return env.Viewer().Look(ctx)
 }
 
 // briefLimit is what a snapshot is folded to under --brief, unless a limit is set.
@@ -55,7 +56,7 @@ func (s scope) capture(ctx context.Context, env *contract.Env, scan snapshot.Sca
 		}
 		scan.Within, scan.Section = &within, s.Selector.Ref > 0
 	}
-	return env.Capture(ctx, scan)
+	return env.Viewer().Capture(ctx, scan)
 }
 
 type takeSnapshot struct {
@@ -135,11 +136,11 @@ func (s lastSnapshot) keep(env *contract.Env) (previous *snapshot.Tree) {
 
 func (c *takeSnapshot) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	scan := snapshot.Scan{Boxes: c.Viewport, URLs: c.URLs}
-	view := c.view()
-	view.Interactive, view.URLs, view.Viewport, view.Outline, view.From = c.Interactive, c.URLs, c.Viewport, c.Outline, c.From.Ref
-	view.Grep, _ = c.pattern()
-	view.Brief = env.View().Brief && !c.Delta
-	whole := !lastSnapshot{selector: c.Selector.String(), view: view}.partial()
+	form := c.view()
+	form.Interactive, form.URLs, form.Viewport, form.Outline, form.From = c.Interactive, c.URLs, c.Viewport, c.Outline, c.From.Ref
+	form.Grep, _ = c.pattern()
+	form.Brief = env.Viewer().Form().Brief && !c.Delta
+	whole := !lastSnapshot{selector: c.Selector.String(), view: form}.partial()
 	var looks []inpage.Look
 	if c.Delta && whole {
 		looks = env.Actor().ChangedLooks(ctx, act.LastSnapshot)
@@ -152,19 +153,19 @@ func (c *takeSnapshot) Run(ctx context.Context, env *contract.Env) (output.Resul
 	if err != nil {
 		return output.Result{}, err
 	}
-	if view.Limit = env.Limit(output.Result{}); view.Brief && !env.Settings.Given(&env.Settings.MaxOutput) {
-		view.Limit = briefLimit
+	if form.Limit = env.Viewer().Limit(output.Result{}); form.Brief && !env.Settings.Given(&env.Settings.MaxOutput) {
+		form.Limit = briefLimit
 	}
-	printed := env.Tab.Refs.Print(tree, view)
+	printed := env.Tab.Refs.Print(tree, form)
 
 	last := session.Extra[lastSnapshot](env.Session)
 	before := *last
-	previous := lastSnapshot{printed: printed, revision: before.revision, tree: tree, selector: c.Selector.String(), view: view}.keep(env)
+	previous := lastSnapshot{printed: printed, revision: before.revision, tree: tree, selector: c.Selector.String(), view: form}.keep(env)
 	if c.Delta {
 		last.revision++
 		// A program applies a delta to the revision that it has, so it must have been given one.
 		if last.numbered = true; previous != nil && !c.Full && (before.numbered || !env.Settings.JSON) {
-			return delta(env, before, printed, env.WithLooks(env.Tab.Refs.Changes(previous, tree, view), looks)), nil
+			return delta(env, before, printed, env.Viewer().WithLooks(env.Tab.Refs.Changes(previous, tree, form), looks)), nil
 		}
 	}
 
@@ -184,7 +185,7 @@ func (c *takeSnapshot) Run(ctx context.Context, env *contract.Env) (output.Resul
 	} else if printed.Notice == "" {
 		result = result.Say("(nothing to show; try without -i)")
 	}
-	return contract.WithGaps(contract.WithNotice(result, printed), env.PageGaps(gaps()), false), nil
+	return view.WithGaps(view.WithNotice(result, printed), env.Viewer().PageGaps(gaps()), false), nil
 }
 
 func refTable(printed snapshot.Printed) map[string]refNode {
@@ -230,5 +231,5 @@ func delta(env *contract.Env, before lastSnapshot, now, changes snapshot.Printed
 	if changes.Text == "" {
 		return output.Say(deltaResult{Snapshot: data, Origin: env.Tab.URL()}, "(nothing changed)")
 	}
-	return contract.WithNotice(output.Quote(deltaResult{Snapshot: data, Origin: env.Tab.URL()}, changes.Text), changes)
+	return view.WithNotice(output.Quote(deltaResult{Snapshot: data, Origin: env.Tab.URL()}, changes.Text), changes)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -43,7 +44,7 @@ func (c *open) Run(ctx context.Context, env *contract.Env) (output.Result, error
 	if c.URL == "" {
 		return output.Say(launchedField{true}, "✓ Session ready"), nil
 	}
-	address, err := env.Address(c.URL)
+	address, err := visit.Address(env, c.URL)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -69,7 +70,7 @@ func (c *open) Run(ctx context.Context, env *contract.Env) (output.Result, error
 func (c *open) Export(w *export.Writer) []string {
 	address := c.URL
 	if !strings.HasPrefix(address, "{{") {
-		address = contract.CompleteURL(address)
+		address = visit.CompleteURL(address)
 	}
 	w.Root = export.TopFrame
 	return export.Await("page.goto(%s)", w.Text(address, "encodeURIComponent"))

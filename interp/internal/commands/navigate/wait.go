@@ -93,7 +93,7 @@ func (c *wait) Run(ctx context.Context, env *contract.Env) (output.Result, error
 		}
 	}
 	if c.Download {
-		return env.SaveDownload(ctx, c.Target.String(), nil)
+		return env.Files().SaveDownload(ctx, env.Tab, c.Target.String(), nil)
 	}
 	data, err := c.await(ctx, env)
 	if errors.Is(err, context.DeadlineExceeded) || drivers.CodeOf(err) == codes.Timeout {

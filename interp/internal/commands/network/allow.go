@@ -9,6 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 type allowHost struct {
@@ -41,7 +42,7 @@ func (c *allowHost) Run(ctx context.Context, env *contract.Env) (output.Result, 
 			Try("ask them to set AGENT_BROWSER_ALLOWLIST_ASK=1 before the session starts")
 	}
 	if c.Always {
-		if err := contract.Grant(env.Settings, c.Host); err != nil {
+		if err := visit.Grant(env.Settings, c.Host); err != nil {
 			return output.Result{}, err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/webfetch"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/writes"
 	"github.com/agentbrowser/agent-browser/state"
@@ -76,7 +77,7 @@ func (c *fetch) Validate() error {
 func (c *fetch) Request(page string) drivers.Request {
 	request := drivers.Request{Method: c.method(), URL: c.URL, Headers: map[string]string{}}
 	if address, err := c.address(page); err == nil {
-		request.URL = contract.CompleteURL(address)
+		request.URL = visit.CompleteURL(address)
 	}
 	headers, _ := c.headers()
 	for name, values := range headers {

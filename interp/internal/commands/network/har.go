@@ -65,7 +65,7 @@ func (c *stopHAR) Run(_ context.Context, env *contract.Env) (output.Result, erro
 		return output.Result{}, contract.NotRunning("network har start")
 	}
 	data, kept, dropped := slot.File(env.Redactor)
-	result, err := env.SaveOutput(c.Path, "network", ".har", func() ([]byte, error) { return data, nil })
+	result, err := env.Files().SaveOutput(c.Path, "network", ".har", func() ([]byte, error) { return data, nil })
 	// After a failure the recording goes on, so that another path can be tried.
 	if err != nil {
 		return result, err

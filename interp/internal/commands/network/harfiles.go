@@ -20,12 +20,12 @@ import (
 )
 
 func readHAR(env *contract.Env, path string) ([]har.Entry, error) {
-	data, err := env.ReadFile(path, har.MaxFile)
+	data, err := env.Files().ReadFile(path, har.MaxFile)
 	if err != nil {
 		return nil, err
 	}
 	entries, err := har.Read(data, func(name string) ([]byte, error) {
-		return env.ReadFile(filepath.Join(filepath.Dir(path), name), har.MaxFile)
+		return env.Files().ReadFile(filepath.Join(filepath.Dir(path), name), har.MaxFile)
 	})
 	if err != nil {
 		return nil, drivers.Errorf(codes.FileError, "%s is not a HAR file that can be read", path).Quoting(shorten.To(err.Error(), 200)).

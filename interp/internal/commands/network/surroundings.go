@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -119,7 +120,7 @@ type setCertificate struct {
 func (c *setCertificate) load(env *contract.Env) (certificate tls.Certificate, err error) {
 	var texts [2][]byte
 	for i, path := range []string{c.File, cmp.Or(c.Key, c.File)} {
-		data, err := env.ReadFile(path, 1<<20)
+		data, err := env.Files().ReadFile(path, 1<<20)
 		if err != nil {
 			return certificate, err
 		}
@@ -133,7 +134,7 @@ func (c *setCertificate) load(env *contract.Env) (certificate tls.Certificate, e
 }
 
 func (c *setCertificate) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	address, err := env.Address("https://" + strings.TrimPrefix(c.Origin, "https://"))
+	address, err := visit.Address(env, "https://"+strings.TrimPrefix(c.Origin, "https://"))
 	origin := state.OriginOf(address)
 	if err == nil && (origin == "" || strings.HasPrefix(c.Origin, "http://")) {
 		err = drivers.Errorf(codes.BadValue, "a certificate is shown only over HTTPS").Try("an origin such as https://example.com")

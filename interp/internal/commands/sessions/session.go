@@ -21,6 +21,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
@@ -164,7 +165,7 @@ func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Resul
 				logins.RestoreOf(s).Adjust(env.Settings)
 			}
 		}
-		last, refused := env.BeforeClosing(ctx, tabs...)
+		last, refused := judge.BeforeClosing(ctx, env, tabs...)
 		names, failures := env.Sessions.CloseAll(ctx)
 		result := output.Say(closeAllResult{Closed: len(names), Sessions: names,
 			Failed: append([]string{}, slices.Sorted(maps.Keys(failures))...)}, "✓ Closed %d sessions", len(names))
@@ -177,7 +178,7 @@ func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Resul
 			"✓ Nothing was open"), nil
 	}
 	logins.RestoreOf(s).Adjust(env.Settings)
-	last, refused := env.BeforeClosing(ctx, s.Tabs()...)
+	last, refused := judge.BeforeClosing(ctx, env, s.Tabs()...)
 	err := cmp.Or(env.Sessions.Close(ctx, s), refused)
 	result := output.Say(restoreStatusOf(s), "✓ Closed").With(closedField{true}).Then(last)
 	if report := logins.RestoreOf(s).Report(); report.Saved == "skipped" && report.When != "never" {

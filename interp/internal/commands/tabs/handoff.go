@@ -99,7 +99,7 @@ func (c *handoff) Run(ctx context.Context, env *contract.Env) (output.Result, er
 	if reason == "no" {
 		return output.Result{}, drivers.Errorf(codes.Cancelled, "the person says that they cannot do it").Try("ask them what to do instead")
 	}
-	return env.WithPage(ctx, output.Say(reasonField{reason}, "✓ The person has finished"), env.Tab)
+	return env.Viewer().WithPage(ctx, output.Say(reasonField{reason}, "✓ The person has finished"), env.Tab)
 }
 
 // isOnScreen reports whether the person has the browser before them, and a bar in the page is out of the page's reach.

@@ -2,14 +2,14 @@ package tabs
 
 import (
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 // These are the JSON that the commands print. A released field may not be removed or renamed.
 
 type listedTab struct {
 	Active bool `json:"active"`
-	contract.TabIdentity
+	visit.TabIdentity
 	Title string `json:"title"`
 	Type  string `json:"type"`
 	URL   string `json:"url"`
@@ -23,7 +23,7 @@ type tabList struct {
 type closeResult struct {
 	Closed   bool `json:"closed,omitzero"`
 	Released bool `json:"released,omitzero"`
-	contract.TabIdentity
+	visit.TabIdentity
 }
 
 type hasDialogField struct {

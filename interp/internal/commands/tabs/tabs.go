@@ -17,6 +17,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
@@ -65,7 +67,7 @@ func (c *listTabs) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	titles := make([]string, len(tabs))
 	var asking sync.WaitGroup
 	for i, tab := range tabs {
-		asking.Go(func() { titles[i], _ = env.Title(ctx, tab) }) // a crashed tab is still listed
+		asking.Go(func() { titles[i], _ = env.Viewer().Title(ctx, tab) }) // a crashed tab is still listed
 	}
 	asking.Wait()
 
@@ -74,7 +76,7 @@ func (c *listTabs) Run(ctx context.Context, env *contract.Env) (output.Result, e
 		if tab.Closed() {
 			continue
 		}
-		entry := listedTab{TabIdentity: contract.Identify(tab), Title: titles[i], URL: tab.URL(),
+		entry := listedTab{TabIdentity: visit.Identify(tab), Title: titles[i], URL: tab.URL(),
 			Active: tab == env.Session.Active(), Type: "page"}
 		marker, name := " ", tab.ID+" "+tab.Label
 		if entry.Active {
@@ -122,9 +124,9 @@ func (c *switchTab) Run(ctx context.Context, env *contract.Env) (output.Result, 
 	}
 	env.Session.Activate(ctx, tab)
 	if env.Tab = tab; !env.Scope.Reaches(tab.URL()) {
-		return output.Done(contract.Identify(tab)), nil
+		return output.Done(visit.Identify(tab)), nil
 	}
-	return env.WithPage(ctx, output.Done(contract.Identify(tab)), tab)
+	return env.Viewer().WithPage(ctx, output.Done(visit.Identify(tab)), tab)
 }
 
 type newTab struct {
@@ -146,7 +148,7 @@ func (c *newTab) Validate() error {
 }
 
 func (c *newTab) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	return env.OpenTab(ctx, c.URL, c.Label, c.window)
+	return visit.OpenTab(ctx, env, c.URL, c.Label, c.window)
 }
 
 type closeTab struct {
@@ -170,11 +172,11 @@ func (c *closeTab) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	case len(env.Session.Tabs()) == 1 && !c.borrowed:
 		return output.Result{}, drivers.Errorf(codes.WrongState, "it is the last tab").Try("close, to end the session")
 	}
-	last, refused := env.BeforeClosing(ctx, tab)
+	last, refused := judge.BeforeClosing(ctx, env, tab)
 	if err := env.Session.CloseTab(ctx, tab); err != nil {
 		return output.Result{}, err
 	}
-	data := closeResult{TabIdentity: contract.Identify(tab), Closed: !c.borrowed, Released: c.borrowed}
+	data := closeResult{TabIdentity: visit.Identify(tab), Closed: !c.borrowed, Released: c.borrowed}
 	return output.Say(data, "✓ Done; now on %s", env.Session.Active().ID).Then(last), refused
 }
 
@@ -185,7 +187,7 @@ func (c *showTab) Run(ctx context.Context, env *contract.Env) (output.Result, er
 	if err != nil {
 		return output.Result{}, err
 	}
-	return output.DoneUnless(contract.Identify(tab), tab.Page.BringToFront(ctx))
+	return output.DoneUnless(visit.Identify(tab), tab.Page.BringToFront(ctx))
 }
 
 type claimTab struct {
@@ -216,7 +218,7 @@ func (c *claimTab) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	tab.Borrowed = true
 	env.Tab = tab
 	env.Actor().HearCopies(ctx) // its page was loaded without our scripts
-	return env.WithPage(ctx, output.Say(contract.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
+	return env.Viewer().WithPage(ctx, output.Say(visit.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
 }
 
 type selectFrame struct {

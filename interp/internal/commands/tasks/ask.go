@@ -47,8 +47,8 @@ func (c *ask) Validate() error {
 func (*ask) Waits(settings *config.Settings) time.Duration { return settings.Timeout + decide.Patience }
 
 func (c *ask) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	env.AwaitCalm(ctx)
-	state, err := env.State(ctx)
+	env.Tab.AwaitCalm(ctx)
+	state, err := env.Finder().State(ctx)
 	if err != nil {
 		return output.Result{}, err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/decide"
 )
 
@@ -109,14 +110,14 @@ func (c *start) Run(ctx context.Context, env *contract.Env) (_ output.Result, er
 		Plan: slices.DeleteFunc(c.Plan, func(milestone string) bool { return strings.TrimSpace(milestone) == "" }),
 	}
 	if order.Values, _ = c.values(); c.Site != "" {
-		order.Site = contract.CompleteURL(c.Site)
+		order.Site = visit.CompleteURL(c.Site)
 	}
 	if _, err := decide.ThresholdsFor("", env.Settings.DeciderConfidence); err != nil {
 		return output.Result{}, contract.UsageFailure(err)
 	}
 	for _, value := range order.Values {
 		if value.Secret != "" && err == nil {
-			_, err = env.FindSecret(value.Secret)
+			_, err = contract.FindSecret(env.Settings, value.Secret)
 		}
 	}
 	if order.Allowed && err == nil {

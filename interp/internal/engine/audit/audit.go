@@ -62,7 +62,7 @@ func (l *Log) Observe(_ context.Context, env *contract.Env, step *contract.Step)
 }
 
 func entryOf(step *contract.Step, outcome contract.Outcome, redactor *secret.Redactor) Entry {
-	url := contract.WithoutUser(outcome.Result.Origin)
+	url := shorten.WithoutUser(outcome.Result.Origin)
 	entry := Entry{
 		Command: step.Spec.Name, URL: shorten.To(redactor.Redact(url[:strings.IndexAny(url+"?", "?#")]), 300),
 		Success: outcome.Failure == nil, Millis: outcome.Took.Milliseconds(),

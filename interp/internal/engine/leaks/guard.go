@@ -20,6 +20,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
 const patience = 5 * time.Second
@@ -91,7 +92,7 @@ func addressesOf(env *contract.Env, step *contract.Step) (addresses []string) {
 		if env.Tab != nil && strings.HasPrefix(given, "/") && !strings.ContainsAny(given[1:min(2, len(given))], `/\`) {
 			given = env.Tab.URL()
 		}
-		addresses = append(addresses, contract.CompleteURL(given))
+		addresses = append(addresses, visit.CompleteURL(given))
 	}
 	return addresses
 }

@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 )
 
 const (
@@ -80,7 +80,7 @@ func (l ledger) add(more []mark) error {
 	for _, one := range marks[max(0, len(marks)-maxKept):] {
 		lines = append(append(lines, output.Marshal(one)...), '\n')
 	}
-	return contract.WriteFile(string(l), 0o600, lines)
+	return workspace.WriteFile(string(l), 0o600, lines)
 }
 
 // owners finds the marked values in a text, and returns for each the sites that have it.

@@ -172,7 +172,7 @@ func Locate(ctx context.Context, env *contract.Env, site drivers.CallSite) Place
 
 // Name is the script's address, without the page's origin.
 func (c *Code) Name(env *contract.Env) string {
-	address := requests.Masking{}.Text(contract.WithoutUser(c.URL))
+	address := requests.Masking{}.Text(shorten.WithoutUser(c.URL))
 	if rest, isOwn := strings.CutPrefix(address, state.OriginOf(env.Tab.URL())+"/"); isOwn {
 		address = "/" + rest
 	}

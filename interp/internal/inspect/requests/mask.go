@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/agentbrowser/agent-browser/internal/cli"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 )
 
 // Masking is the flag that shows credentials.
@@ -48,7 +48,7 @@ func (r Masking) Exchange(exchange logs.Exchange) logs.Exchange {
 		return masked
 	}
 	if !r.Reveal {
-		exchange.URL = contract.WithoutUser(exchange.URL)
+		exchange.URL = shorten.WithoutUser(exchange.URL)
 	}
 	exchange.URL, exchange.Body = r.Text(exchange.URL), r.Text(exchange.Body)
 	exchange.Headers, exchange.Response.Headers = headers(exchange.Headers), headers(exchange.Response.Headers)

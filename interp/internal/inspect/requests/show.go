@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/secret"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/writes"
@@ -76,7 +77,7 @@ func (h hider) text(text string) string {
 	return h.spellings.Redact(h.secrets.Redact(Masking{}.Text(text)))
 }
 
-func (h hider) address(address string) string { return h.text(contract.WithoutUser(address)) }
+func (h hider) address(address string) string { return h.text(shorten.WithoutUser(address)) }
 
 func (h hider) fields(fields []writes.Field) []writes.Field {
 	shown := make([]writes.Field, len(fields))

@@ -119,7 +119,7 @@ func (r Reader) ReadWithRefs(ctx context.Context) (Table, error) {
 	if !slices.ContainsFunc(rows.Controls, func(controls []inpage.RowControl) bool { return len(controls) > 0 }) {
 		return table, nil
 	}
-	tree, err := r.Env.Capture(ctx, snapshot.Scan{Shown: true})
+	tree, err := r.Env.Viewer().Capture(ctx, snapshot.Scan{Shown: true})
 	if err != nil {
 		return Table{}, err
 	}

@@ -79,7 +79,7 @@ func (w *watcher) awaitCalm(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	w.restless = !w.Env.AwaitCalm(ctx) || w.restless
+	w.restless = !w.Env.Tab.AwaitCalm(ctx) || w.restless
 }
 
 // timerMayRun is true while a timer that the page has set could be what brings the rows.

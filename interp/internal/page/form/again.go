@@ -92,7 +92,7 @@ func (s *setting) isKept(now *inpage.State) bool {
 
 // stateOfRedrawn finds a field by its label again, as a page may have loaded or drawn the whole form anew.
 func (f *Filler) stateOfRedrawn(ctx context.Context, env *contract.Env, s *setting) (*inpage.State, error) {
-	items, err := env.Items(ctx)
+	items, err := env.Finder().Items(ctx)
 	found, _ := findField(describe.Read(items), s.entry, s.values[0])
 	if err != nil || found.Winner == nil || found.Winner.Name != s.item.Name || found.Winner.InSiteChrome != s.item.InSiteChrome {
 		return nil, err

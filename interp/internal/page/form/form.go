@@ -37,7 +37,7 @@ func (f *Filler) Set(ctx context.Context, pairs []Pair) (labels int, err error) 
 	var page describe.Page
 	if slices.ContainsFunc(pairs, func(pair Pair) bool { return len(pair.cuts) > 1 }) {
 		err = f.inPage(ctx, locator.Target{}, func(ctx context.Context, env *contract.Env) error {
-			items, err := env.Items(ctx)
+			items, err := env.Finder().Items(ctx)
 			page = describe.Read(items)
 			return err
 		})
@@ -193,7 +193,7 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 	err = f.inPage(ctx, target, func(ctx context.Context, env *contract.Env) error {
 		return env.Actor().Await(ctx, func() (err error) {
 			rival, isElsewhere, boxes = "", false, nil
-			switch item, err = env.FindBy(ctx, target, search); {
+			switch item, err = env.Finder().FindBy(ctx, target, search); {
 			case err != nil && len(boxes) > 0:
 				return act.NotYet(act.NoSuchOption(boxes, value))
 			case isElsewhere || err == nil && !anyOf(scopes)(&item):

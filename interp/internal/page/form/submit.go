@@ -12,6 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 	"github.com/agentbrowser/agent-browser/snapshot"
@@ -25,7 +26,7 @@ func (f *Filler) Submit(ctx context.Context, target locator.Target) (err error) 
 	} else {
 		err = f.sendByOwnButton(ctx)
 	}
-	if news, _ := output.Find[contract.News](output.Result{Data: f.Result.Data[before:]}); err == nil && len(news.PageMessages) > 0 {
+	if news, _ := output.Find[judge.News](output.Result{Data: f.Result.Data[before:]}); err == nil && len(news.PageMessages) > 0 {
 		f.Result = f.Result.With(messagesField{news.PageMessages}).
 			Routine(output.Say(nil, "✓ Sent; the page says").Quote(strings.Join(news.PageMessages, "\n")))
 	}

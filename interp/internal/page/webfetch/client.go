@@ -27,6 +27,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/pdftext"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -102,7 +103,7 @@ func GoesAnywhere(header string) bool {
 }
 
 func (f fetcher) address(given string) (*url.URL, error) {
-	address, err := f.env.Address(given)
+	address, err := visit.Address(f.env, given)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +115,7 @@ func (f fetcher) address(given string) (*url.URL, error) {
 		return nil, drivers.Errorf(codes.GuardRefused, "it must come over HTTPS").Quoting(parsed.Redacted()).Try("an https address")
 	}
 	// Go and browsers could disagree on the host of an odd address, so the one that Go will dial is checked too.
-	_, err = f.env.Address(parsed.Scheme + "://" + parsed.Host + "/")
+	_, err = visit.Address(f.env, parsed.Scheme+"://"+parsed.Host+"/")
 	return parsed, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -59,7 +60,7 @@ func Send(ctx context.Context, env *contract.Env, exchange Exchange) (Answer, er
 	if err != nil {
 		return Answer{}, f.failure(err, "check the address; the server may have received the request")
 	}
-	answer := Answer{Status: response.StatusCode, URL: contract.WithoutUser(response.Request.URL.String()), Headers: map[string]string{}}
+	answer := Answer{Status: response.StatusCode, URL: shorten.WithoutUser(response.Request.URL.String()), Headers: map[string]string{}}
 	response.Header.Del("Set-Cookie")
 	for name, values := range response.Header {
 		answer.Headers[strings.ToLower(name)] = strings.Join(values, ", ")

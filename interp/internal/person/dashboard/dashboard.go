@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/person/watch"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -56,7 +57,7 @@ func savedAt(env *contract.Env) string {
 	if env.Host.SocketDir == "" {
 		return ""
 	}
-	return filepath.Join(env.Host.SocketDir, contract.DashboardFile)
+	return filepath.Join(env.Host.SocketDir, workspace.DashboardFile)
 }
 
 // Resume is an observer of steps. At the first, it takes up the dashboard of a daemon that has ended.
@@ -85,7 +86,7 @@ func (d *Dashboard) Start(env *contract.Env, options contract.DashboardOptions) 
 	}
 	if !options.Passing {
 		if s.keep(env); savedAt(env) != "" {
-			err = contract.WriteFile(savedAt(env), 0o600, output.Marshal(s.address))
+			err = workspace.WriteFile(savedAt(env), 0o600, output.Marshal(s.address))
 		}
 	}
 	return s.link(), err

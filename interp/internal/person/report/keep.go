@@ -53,7 +53,7 @@ type folder struct{ path atomic.Pointer[string] }
 // Folder returns the report folder of the call or else of its session, or "".
 func Folder(env *contract.Env) (path string, err error) {
 	if env.Settings.Report != "" {
-		path, err = env.Path(env.Settings.Report)
+		path, err = env.Files().Path(env.Settings.Report)
 	}
 	if s := env.Sessions.Get(env.Settings.Session); s != nil && err == nil {
 		kept := &session.Extra[folder](s).path
@@ -79,7 +79,7 @@ func (r *Reporter) Observe(ctx context.Context, env *contract.Env, step *contrac
 	k := keeper{env: env, typed: r.hider(dir), entry: entry{Step: step.Describe()}}
 	if step.Traits().ActsOnPage {
 		k.look(ctx, func(ctx context.Context) {
-			k.before, _ = env.Capture(ctx, snapshot.Scan{FieldText: typedStandIn})
+			k.before, _ = env.Viewer().Capture(ctx, snapshot.Scan{FieldText: typedStandIn})
 			if targets := step.Targets(); len(targets) > 0 {
 				k.outline(ctx, *targets[0])
 			}
@@ -89,7 +89,7 @@ func (r *Reporter) Observe(ctx context.Context, env *contract.Env, step *contrac
 	return func(outcome contract.Outcome) error {
 		k.Millis = time.Since(k.Time).Milliseconds()
 		k.look(ctx, k.afterwards)
-		k.URL = contract.WithoutUser(env.Tab.URL())
+		k.URL = shorten.WithoutUser(env.Tab.URL())
 		problems := env.Session.Logs.TakeProblems()
 		k.Problems = problems[:min(len(problems), maxProblems)]
 		return r.keep(env, dir, k.entry, outcome.Failure, k.image)
@@ -115,12 +115,12 @@ func (k *keeper) look(ctx context.Context, at func(context.Context)) {
 }
 
 func (k *keeper) shoot(ctx context.Context) {
-	k.image, _ = k.env.ScreenshotWithoutInput(ctx, drivers.Shot{JPEG: true, Quality: 60}, k.typed.Forms())
+	k.image, _ = k.env.Viewer().ScreenshotWithoutInput(ctx, drivers.Shot{JPEG: true, Quality: 60}, k.typed.Forms())
 }
 
 // outline takes the picture before the action, which may well remove its element.
 func (k *keeper) outline(ctx context.Context, target locator.Target) {
-	actor := act.Actor{Tab: k.env.Tab, Finder: k.env}
+	actor := act.Actor{Tab: k.env.Tab, Finder: k.env.Finder()}
 	box, err := actor.Box(ctx, target)
 	if err != nil {
 		return
@@ -145,7 +145,7 @@ func (k *keeper) afterwards(ctx context.Context) {
 	if k.before == nil {
 		return
 	}
-	if after, err := k.env.Capture(ctx, snapshot.Scan{FieldText: typedStandIn}); err == nil && after.SameDocument(k.before) {
+	if after, err := k.env.Viewer().Capture(ctx, snapshot.Scan{FieldText: typedStandIn}); err == nil && after.SameDocument(k.before) {
 		// Refs of its own, so that the agent's keep their meaning.
 		k.Changes = new(snapshot.Refs).Changes(k.before, after, snapshot.View{NoRefs: true}).Text
 	} else if err == nil {
@@ -175,7 +175,7 @@ func (r *Reporter) keep(env *contract.Env, dir string, kept entry, failure *driv
 }
 
 func write(env *contract.Env, dir string, kept entry, image []byte) error {
-	log, err := env.Path(filepath.Join(dir, logName))
+	log, err := env.Files().Path(filepath.Join(dir, logName))
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}

@@ -29,13 +29,13 @@ type shownStep struct {
 
 // Read loads the kept steps with their pictures.
 func Read(env *contract.Env, dir string) (page Page, err error) {
-	log, err := env.ReadFile(filepath.Join(dir, logName), 256<<20)
+	log, err := env.Files().ReadFile(filepath.Join(dir, logName), 256<<20)
 	for line := range bytes.Lines(log) {
 		step := shownStep{Number: len(page.Steps) + 1}
 		if json.Unmarshal(env.Redactor.RedactJSON(line), &step.entry) != nil {
 			continue // cut short by a crash
 		}
-		if image, err := env.ReadFile(filepath.Join(dir, filepath.Base(step.Image)), 16<<20); err == nil &&
+		if image, err := env.Files().ReadFile(filepath.Join(dir, filepath.Base(step.Image)), 16<<20); err == nil &&
 			bytes.HasPrefix(image, []byte("\xff\xd8")) {
 			step.Picture = template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image))
 		}

@@ -1,8 +1,8 @@
 package watch
 
 import (
+	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
 )
 
@@ -82,7 +82,7 @@ func (v *Viewer) describe(s *session.Session, working bool, shown *SessionView) 
 	}
 	redactor := v.board.redactor(s)
 	for _, tab := range s.Glimpses() {
-		shownTab := TabView{ID: tab.ID, URL: clip(redactor.Redact(contract.WithoutUser(tab.URL))), Active: tab.Active}
+		shownTab := TabView{ID: tab.ID, URL: clip(redactor.Redact(shorten.WithoutUser(tab.URL))), Active: tab.Active}
 		if tab.Dialog != nil {
 			shownTab.Dialog = &DialogView{Type: tab.Dialog.Type, Message: clip(redactor.Redact(tab.Dialog.Message))}
 		}

@@ -102,7 +102,7 @@ type store struct {
 }
 
 func (c *store) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	env.AwaitCalm(ctx)
+	env.Tab.AwaitCalm(ctx)
 	top := &storedFrame{live: env.Tab.Top(), Frames: map[int]*storedFrame{}}
 	if _, err := top.capture(ctx); err != nil {
 		return output.Result{}, err

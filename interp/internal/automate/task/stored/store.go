@@ -20,6 +20,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/secret"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract/workspace"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/decide"
 	"github.com/agentbrowser/agent-browser/state"
 )
@@ -42,7 +43,7 @@ func At(dir string) Store { return Store{dir: dir} }
 
 // StoreOf returns the store of a call's namespace.
 func StoreOf(env *contract.Env) Store {
-	return Store{dir: env.Settings.NamespaceDir("tasks"), secrets: env.Secrets(), redactor: env.Redactor}
+	return Store{dir: env.Settings.NamespaceDir("tasks"), secrets: secret.StoreOf(env.Settings), redactor: env.Redactor}
 }
 
 func (s Store) path(id, extension string) string { return filepath.Join(s.dir, id+extension) }
@@ -105,7 +106,7 @@ func (s Store) All() (all []*Task) {
 func (s Store) Save(t *Task) error { return s.write(s.path(t.ID, ".json"), t) }
 
 func (s Store) write(path string, value any) error {
-	return contract.WriteFile(path, 0o600, s.secrets.Seal(output.Marshal(value), s.redactor))
+	return workspace.WriteFile(path, 0o600, s.secrets.Seal(output.Marshal(value), s.redactor))
 }
 
 func (s Store) readFile(path string) ([]byte, error) {

@@ -1,4 +1,4 @@
-package contract
+package workspace
 
 import (
 	"cmp"
@@ -14,19 +14,20 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
 // SaveDownload saves the download that trigger causes or, without one, the latest.
-func (e *Env) SaveDownload(ctx context.Context, given string, trigger func() error) (output.Result, error) {
-	folder := cmp.Or(e.Settings.DownloadPath, e.Settings.Workspace, e.Settings.DataDir("tmp"))
-	path, err := e.Path(cmp.Or(given, folder))
+func (w Workspace) SaveDownload(ctx context.Context, tab *session.Tab, given string, trigger func() error) (output.Result, error) {
+	folder := cmp.Or(w.Settings.DownloadPath, w.Settings.Workspace, w.Settings.DataDir("tmp"))
+	path, err := w.Path(cmp.Or(given, folder))
 	if err != nil {
 		return output.Result{}, err
 	}
-	begun, err := e.Session.TakeDownload(ctx, e.Tab, trigger)
+	begun, err := tab.Session().TakeDownload(ctx, tab, trigger)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = drivers.Errorf(codes.Timeout, "no download began in %v", e.Settings.Timeout).Try("snapshot -i to see what happened instead")
+		err = drivers.Errorf(codes.Timeout, "no download began in %v", w.Settings.Timeout).Try("snapshot -i to see what happened instead")
 	}
 	if err != nil {
 		return output.Result{}, err
@@ -39,7 +40,7 @@ func (e *Env) SaveDownload(ctx context.Context, given string, trigger func() err
 			err = context.Cause(ctx)
 		}
 	} else if info, failure := os.Stat(path); given == "" || failure == nil && info.IsDir() {
-		path, err = e.SaveDownloadIn(ctx, path, begun.Download)
+		path, err = w.SaveDownloadIn(ctx, path, begun.Download)
 	} else {
 		if err := WriteStream(path, func(to io.Writer) error { return begun.Save(ctx, to) }); err != nil {
 			return output.Result{}, err
@@ -53,20 +54,20 @@ func (e *Env) SaveDownload(ctx context.Context, given string, trigger func() err
 }
 
 // SaveDownloadIn saves a download in a folder under the name that the site suggests, made safe and unique.
-func (e *Env) SaveDownloadIn(ctx context.Context, folder string, download drivers.Download) (string, error) {
+func (w Workspace) SaveDownloadIn(ctx context.Context, folder string, download drivers.Download) (string, error) {
 	name := strings.TrimLeft(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r) {
 			return r
 		}
 		return '_'
-	}, e.Redactor.Redact(download.Filename)), ".")
+	}, w.Redactor.Redact(download.Filename)), ".")
 	name = cmp.Or(strings.ToValidUTF8(name[max(0, len(name)-120):], ""), "download")
 	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return "", fileError(folder, err)
+		return "", FileError(folder, err)
 	}
 	extension := filepath.Ext(name)
 	for copies, candidate := 1, name; ; copies++ {
-		path, err := e.Path(filepath.Join(folder, candidate))
+		path, err := w.Path(filepath.Join(folder, candidate))
 		if err != nil {
 			return "", err
 		}
@@ -77,7 +78,7 @@ func (e *Env) SaveDownloadIn(ctx context.Context, folder string, download driver
 			continue
 		}
 		if err != nil {
-			return "", fileError(folder, errors.Unwrap(err))
+			return "", FileError(folder, errors.Unwrap(err))
 		}
 		_ = reserved.Close()
 		if err = WriteStream(path, func(to io.Writer) error { return download.Save(ctx, to) }); err != nil {
@@ -85,4 +86,8 @@ func (e *Env) SaveDownloadIn(ctx context.Context, folder string, download driver
 		}
 		return path, err
 	}
+}
+
+type pathField struct {
+	Path string `json:"path"`
 }

@@ -1,4 +1,5 @@
-package contract
+// Package visit goes to addresses: it completes and checks one, and loads it in the current tab or a new one.
+package visit
 
 import (
 	"context"
@@ -9,22 +10,23 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 )
 
 // Address completes a URL as a person would type it, and refuses one that the session may not load.
-func (e *Env) Address(given string) (string, error) {
+func Address(env *contract.Env, given string) (string, error) {
 	address := CompleteURL(given)
 	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
 	web := scheme == "http" || scheme == "https" || address == "about:blank"
 	// A step that needs no browser is not checked against its session, so both lists must hold.
-	running := e.Sessions.Get(e.Settings.Session)
-	added, err := Grants(e.Settings)
+	running := env.Sessions.Get(env.Settings.Session)
+	added, err := Grants(env.Settings)
 	if err != nil {
 		return "", err
 	} else if running != nil {
 		added = running.Added()
 	}
-	list := e.Settings.AllowedDomains.With(added...)
+	list := env.Settings.AllowedDomains.With(added...)
 	refused, ok := list.Check(address)
 	if ok && running != nil {
 		list = running.Allowlist()
@@ -33,7 +35,7 @@ func (e *Env) Address(given string) (string, error) {
 	switch {
 	case scheme == "javascript":
 		return "", drivers.Errorf(codes.GuardRefused, "a javascript: address is a script").Try("eval")
-	case !web && (e.Settings.Confined() || running != nil && running.GuardsWrites()) && len(list) == 0:
+	case !web && (env.Settings.Confined() || running != nil && running.GuardsWrites()) && len(list) == 0:
 		// Such a page could read files or run script past the workspace and the policy.
 		return "", drivers.Errorf(codes.GuardRefused, "only http and https pages may be opened under a workspace or policy").
 			Try("serve the file over HTTP")
@@ -44,7 +46,7 @@ func (e *Env) Address(given string) (string, error) {
 		}
 		return "", session.BlockedError(refused)
 	}
-	if err = e.Scope.CheckSite(address); err == nil && running != nil {
+	if err = env.Scope.CheckSite(address); err == nil && running != nil {
 		running.NoteAddress(address)
 	}
 	return address, err
@@ -69,18 +71,18 @@ func CompleteURL(given string) string {
 }
 
 // Load checks an address and loads it whole, for a step that goes on to use the page.
-func (e *Env) Load(ctx context.Context, given string) error {
-	address, err := e.Address(given)
+func Load(ctx context.Context, env *contract.Env, given string) error {
+	address, err := Address(env, given)
 	if err != nil {
 		return err
 	}
-	e.Tab.Await(ctx, settle.BeforeLeaving)
-	e.Tab.KeepIfUnsaved(true)
-	defer e.Tab.KeepIfUnsaved(false)
-	e.Mark = e.Tab.Mark()
-	if err := e.Mark.Navigate(ctx, address); err != nil {
+	env.Tab.Await(ctx, settle.BeforeLeaving)
+	env.Tab.KeepIfUnsaved(true)
+	defer env.Tab.KeepIfUnsaved(false)
+	env.Mark = env.Tab.Mark()
+	if err := env.Mark.Navigate(ctx, address); err != nil {
 		return err
 	}
-	_, err = e.Mark.Settle(ctx)
+	_, err = env.Mark.Settle(ctx)
 	return err
 }

@@ -1,4 +1,4 @@
-package contract
+package visit
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
@@ -23,28 +24,32 @@ func Identify(tab *session.Tab) TabIdentity {
 }
 
 // OpenTab opens a tab, loads url in it if one is given, and moves to it. A tab whose page fails to load is closed again.
-func (e *Env) OpenTab(ctx context.Context, url, label string, window bool) (output.Result, error) {
-	if _, err := e.Address(url); url != "" && err != nil {
+func OpenTab(ctx context.Context, env *contract.Env, url, label string, window bool) (output.Result, error) {
+	if _, err := Address(env, url); url != "" && err != nil {
 		return output.Result{}, err
 	}
-	if _, err := e.Session.FindTab(label); label != "" && err == nil {
+	if _, err := env.Session.FindTab(label); label != "" && err == nil {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "a tab has this label already").Try("tab %s", label)
 	}
-	previous := e.Tab
-	tab, err := e.Session.NewTab(ctx, label, window)
+	previous := env.Tab
+	tab, err := env.Session.NewTab(ctx, label, window)
 	if err != nil {
 		return output.Result{}, err
 	}
-	if e.Tab = tab; url != "" {
+	if env.Tab = tab; url != "" {
 		page, done, _ := tab.Use(ctx)
 		defer done()
-		if err := session.IgnoreDialog(e.Load(page, url)); err != nil {
+		if err := session.IgnoreDialog(Load(page, env, url)); err != nil {
 			cleaning, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 			defer cancel()
-			_ = e.Session.CloseTab(cleaning, tab)
-			e.Session.Activate(cleaning, previous)
+			_ = env.Session.CloseTab(cleaning, tab)
+			env.Session.Activate(cleaning, previous)
 			return output.Result{}, err
 		}
 	}
-	return e.WithPage(ctx, output.Say(Identify(tab), "✓ Opened tab %s", tab.ID).With(totalField{len(e.Session.Tabs())}), tab)
+	return env.Viewer().WithPage(ctx, output.Say(Identify(tab), "✓ Opened tab %s", tab.ID).With(totalField{len(env.Session.Tabs())}), tab)
+}
+
+type totalField struct {
+	Total int `json:"total"`
 }

@@ -1,32 +1,8 @@
-package contract
+package judge
 
-import (
-	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
-)
+import "github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 
 // These are the JSON that steps print. A released field may not be removed or renamed.
-
-type pathField struct {
-	Path string `json:"path"`
-}
-
-type partialField struct {
-	Partial []inpage.Gap `json:"partial"`
-}
-
-type pageIdentity struct {
-	Title string `json:"title"`
-	URL   string `json:"url"`
-}
-
-type noticeField struct {
-	Notice string `json:"notice"`
-}
-
-type totalField struct {
-	Total int `json:"total"`
-}
 
 type failedRequestsField struct {
 	FailedRequests []settle.Write `json:"failedRequests"`
@@ -51,13 +27,4 @@ type settledField struct {
 // UnsavedField is in the data of a step that has left or closed a page with unsaved changes.
 type UnsavedField struct {
 	UnsavedChanges bool `json:"unsavedChanges"`
-}
-
-type matchedField struct {
-	Matched []string `json:"matched"`
-}
-
-type lookResult struct {
-	Look string `json:"look"`
-	URL  string `json:"url"`
 }

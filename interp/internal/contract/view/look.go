@@ -1,4 +1,4 @@
-package contract
+package view
 
 import (
 	"context"
@@ -18,40 +18,40 @@ import (
 const lookBudget = 4000
 
 // Look tells briefly what has changed since the caller last saw the page or, of a new page, what matters most.
-func (e *Env) Look(ctx context.Context) (output.Result, error) {
-	return e.Glance(ctx, e.AwaitCalm(ctx))
+func (v Viewer) Look(ctx context.Context) (output.Result, error) {
+	return v.Glance(ctx, v.Tab.AwaitCalm(ctx))
 }
 
 // Glance is Look once the page has been waited for. calm says whether that was of use.
-func (e *Env) Glance(ctx context.Context, calm bool) (output.Result, error) {
-	tab := e.Tab
+func (v Viewer) Glance(ctx context.Context, calm bool) (output.Result, error) {
+	tab := v.Tab
 	ctx, done, err := tab.Use(ctx)
 	defer done()
 	if err != nil {
 		return output.Result{}, err
 	}
-	tree, err := e.CaptureUnasked(ctx, tab.Seen.Rescan())
+	tree, err := v.CaptureUnasked(ctx, tab.Seen.Rescan())
 	if err != nil {
 		return output.Result{}, err
 	}
-	shown, address := session.Extra[shownSoFar](e.Session), tab.URL()
+	shown, address := session.Extra[shownSoFar](v.Tab.Session()), tab.URL()
 	page, _, _ := strings.Cut(address, "#")
 	how := snapshot.Looking{
-		Budget: min(lookBudget, e.Settings.MaxOutput), Memory: &shown.menus, Site: state.OriginOf(address), Page: page, Typed: e.Typed,
+		Budget: min(lookBudget, v.Settings.MaxOutput), Memory: &shown.menus, Site: state.OriginOf(address), Page: page, Typed: v.Typed,
 	}
 	if tree.SameDocument(tab.Seen) {
 		how.Before = tab.Seen
 	}
 	printed := tab.Refs.Look(tree, how)
 	if how.Before != nil && printed.Text == "" {
-		printed = e.WithLooks(printed, e.Actor().ChangedLooks(ctx, act.LastSnapshot))
+		printed = v.WithLooks(printed, v.actor().ChangedLooks(ctx, act.LastSnapshot))
 	}
 	tab.Seen = tree
-	e.Actor().WatchLooks(ctx, act.LastSnapshot)
+	v.actor().WatchLooks(ctx, act.LastSnapshot)
 
 	text := printed.Text
 	if how.Before == nil || address != shown.address {
-		text = strings.TrimSpace(shown.spell(WithoutUser(address)) + "\n" + text)
+		text = strings.TrimSpace(shown.spell(shorten.WithoutUser(address)) + "\n" + text)
 	}
 	shown.address = address
 	unchanged := text == ""
@@ -64,7 +64,7 @@ func (e *Env) Glance(ctx context.Context, calm bool) (output.Result, error) {
 		result = result.Say("✓ Nothing else changed")
 	}
 	if how.Before == nil {
-		gaps := e.PageGaps(act.Gaps(ctx, tab.Top()))
+		gaps := v.PageGaps(act.Gaps(ctx, tab.Top()))
 		// A look is a part anyway; only that the page is not what it seems needs saying.
 		result = WithGaps(result, slices.DeleteFunc(gaps, func(gap inpage.Gap) bool { return gap.Total > 0 || gap.Kind == "screen" }), false)
 	}

@@ -1,4 +1,4 @@
-package contract
+package view
 
 import (
 	"context"
@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
@@ -21,9 +21,9 @@ import (
 const titlePatience = 2 * time.Second
 
 // Title returns a tab's title, or "" if neither the page nor the browser gives it in time. It fails only if one of them has died.
-func (e *Env) Title(ctx context.Context, tab *session.Tab) (title string, err error) {
+func (v Viewer) Title(ctx context.Context, tab *session.Tab) (title string, err error) {
 	devTools, remembers := tab.Page.(drivers.DevToolsPage)
-	patience := e.Settings.Patience()
+	patience := v.Settings.Patience()
 	if remembers {
 		patience = min(patience/2, titlePatience)
 	}
@@ -35,7 +35,7 @@ func (e *Env) Title(ctx context.Context, tab *session.Tab) (title string, err er
 		title, err = inpage.Title.Call(page, tab.Top(), nil)
 	}
 	if err != nil && !hasDied(err) && remembers {
-		ctx, cancel := context.WithTimeout(ctx, e.Settings.Patience())
+		ctx, cancel := context.WithTimeout(ctx, v.Settings.Patience())
 		defer cancel()
 		title, err = rememberedTitle(ctx, devTools)
 	}
@@ -66,34 +66,35 @@ func rememberedTitle(ctx context.Context, page drivers.DevToolsPage) (string, er
 }
 
 // Capture captures the current tab, again if a navigation cuts in.
-func (e *Env) Capture(ctx context.Context, scan snapshot.Scan) (*snapshot.Tree, error) {
-	tree, err := e.capture(ctx, scan)
+func (v Viewer) Capture(ctx context.Context, scan snapshot.Scan) (*snapshot.Tree, error) {
+	tree, err := v.CaptureUnseen(ctx, scan)
 	if err == nil && scan.Shown {
-		e.Tab.Show()
+		v.Tab.Show()
 	}
 	return tree, err
 }
 
 // CaptureUnasked is Capture for what an action shows of the page after it.
-func (e *Env) CaptureUnasked(ctx context.Context, scan snapshot.Scan) (*snapshot.Tree, error) {
+func (v Viewer) CaptureUnasked(ctx context.Context, scan snapshot.Scan) (*snapshot.Tree, error) {
 	scan.Shown = true
-	tree, err := e.capture(ctx, scan)
+	tree, err := v.CaptureUnseen(ctx, scan)
 	if err == nil {
-		e.Tab.ShowUnasked()
+		v.Tab.ShowUnasked()
 	}
 	return tree, err
 }
 
-func (e *Env) capture(ctx context.Context, scan snapshot.Scan) (tree *snapshot.Tree, err error) {
+// CaptureUnseen is Capture for a tree that the caller is not shown, or only in part.
+func (v Viewer) CaptureUnseen(ctx context.Context, scan snapshot.Scan) (tree *snapshot.Tree, err error) {
 	scan.Bridge = func(ctx context.Context, frame snapshot.Frame) error {
 		return inpage.InstallBridge(ctx, frame.(*session.Frame))
 	}
-	if e.Redactor != nil {
-		scan.Hide = e.Redactor.Redact
+	if v.Redactor != nil {
+		scan.Hide = v.Redactor.Redact
 	}
-	err = e.Retry(ctx, func() (err error) {
-		if err = e.Tab.Ready(ctx); err == nil {
-			tree, err = snapshot.Capture(ctx, e.Tab.Top(), scan)
+	err = act.Retry(ctx, v.Settings.Patience(), func() (err error) {
+		if err = v.Tab.Ready(ctx); err == nil {
+			tree, err = snapshot.Capture(ctx, v.Tab.Top(), scan)
 		}
 		return err
 	})
@@ -101,8 +102,8 @@ func (e *Env) capture(ctx context.Context, scan snapshot.Scan) (tree *snapshot.T
 }
 
 // WithPage adds a tab's title and address to a result. It fails if the tab has died, as the page is then not there to be used.
-func (e *Env) WithPage(ctx context.Context, result output.Result, tab *session.Tab) (output.Result, error) {
-	title, err := e.Title(ctx, tab)
+func (v Viewer) WithPage(ctx context.Context, result output.Result, tab *session.Tab) (output.Result, error) {
+	title, err := v.Title(ctx, tab)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -116,18 +117,4 @@ func WithNotice(result output.Result, printed snapshot.Printed) output.Result {
 		return result
 	}
 	return result.With(noticeField{printed.Notice}).Say("[%s]", printed.Notice)
-}
-
-// Limit is the room that the renderer will have for more page text in a result, or 0 if it cuts nothing.
-func (e *Env) Limit(sofar output.Result) int {
-	if e.Settings.JSON && !e.Settings.Given(&e.Settings.MaxOutput) {
-		return 0
-	}
-	room := e.Settings.MaxOutput
-	for _, part := range sofar.Parts {
-		if part.Page {
-			room -= utf8.RuneCountInString(part.Text)
-		}
-	}
-	return max(room, 1)
 }

@@ -1,4 +1,4 @@
-package contract
+package view
 
 import (
 	"fmt"
@@ -14,8 +14,8 @@ import (
 const maxGaps = 3
 
 // PageGaps adds to the gaps that a page has found in itself the one that only the browser knows of.
-func (e *Env) PageGaps(gaps []inpage.Gap) []inpage.Gap {
-	if e.Tab.CutShort() {
+func (v Viewer) PageGaps(gaps []inpage.Gap) []inpage.Gap {
+	if v.Tab.CutShort() {
 		gaps = slices.Insert(gaps, 0, inpage.Gap{Kind: "cut"})
 	}
 	return gaps
