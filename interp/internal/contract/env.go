@@ -49,6 +49,15 @@ type Env struct {
 	search finder.Search
 }
 
+// Running returns the session that the step has entered. For a step that enters none, or has yet to, it is the one that is
+// running under its name now, or nil.
+func (e *Env) Running() *session.Session {
+	if e.Session != nil {
+		return e.Session
+	}
+	return e.Sessions.Get(e.Settings.Session)
+}
+
 // Actor acts in the step's tab.
 func (e *Env) Actor() *act.Actor {
 	return &act.Actor{Tab: e.Tab, Patience: e.Settings.Patience(), Strict: e.Scope.InFlow(), Finder: e.Finder()}

@@ -51,6 +51,6 @@ func (e *Env) Guarded() bool {
 	if e.Settings.Confined() || e.Settings.GuardCredentials || e.Host.OneSession {
 		return true
 	}
-	s := e.Sessions.Get(e.Settings.Session)
+	s := e.Running()
 	return s != nil && (s.Settings.Confined() || s.Settings.GuardCredentials || s.GuardsWrites())
 }

@@ -30,7 +30,7 @@ func SendsWrite(step *Step) bool {
 // and whether the request is one that a rule is for.
 func (e *Env) WriteRule(request drivers.Request) (rule policy.Verdict, isWrite bool) {
 	rule, safe := e.OnWrites, writes.Addresses(e.Settings.SafeAddresses)
-	if s := e.Sessions.Get(e.Settings.Session); s != nil {
+	if s := e.Running(); s != nil {
 		if ofSession, itsSafe := s.WriteRule(); ofSession != policy.Allow {
 			rule, safe = max(rule, ofSession), itsSafe
 		}

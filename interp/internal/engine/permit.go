@@ -25,7 +25,7 @@ func (r *runner) permit(ctx context.Context, env *contract.Env, step *contract.S
 		return result, drivers.Errorf(codes.PolicyDenied, "the action policy denies it").Try("do the task another way, or ask the operator")
 	}
 	env.OnWrites = rules.OnWrites()
-	if request, sends := r.requestOf(step); sends {
+	if request, sends := requestOf(step, env.Running()); sends {
 		rule, isWrite := env.WriteRule(request)
 		refuse := func(why session.Refusal) (output.Result, error) {
 			return contract.RefusedWrites([]contract.ShownRequest{requests.Show(env, drivers.Outgoing{Request: request})}, why)

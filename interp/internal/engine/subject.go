@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
@@ -41,8 +42,7 @@ func (s subject) equals(other subject) bool {
 	return s.looksLike(other) && s.page == other.page && keys(s) == keys(other)
 }
 
-func (r *runner) pageState(step *contract.Step) string {
-	s := r.Sessions.Get(step.Settings.Session)
+func pageState(step *contract.Step, s *session.Session) string {
 	if s == nil || s.Active() == nil || step.Traits().ReplacesPage {
 		return ""
 	}
@@ -52,9 +52,9 @@ func (r *runner) pageState(step *contract.Step) string {
 // subjectOf looks at what a step would act on now. It fails as the step would if its target is not there.
 func (r *runner) subjectOf(ctx context.Context, env *contract.Env, step *contract.Step) (found subject, err error) {
 	var lines, unshown []string
-	s, traits := r.Sessions.Get(step.Settings.Session), step.Traits()
+	s, traits := env.Running(), step.Traits()
 	hasTab := s != nil && s.Active() != nil && s.Lost() == nil
-	if request, sends := r.requestOf(step); sends {
+	if request, sends := requestOf(step, s); sends {
 		lines = append(lines, requests.Show(env, drivers.Outgoing{Request: request}).String())
 	} else if hasTab && traits.AnswersDialog {
 		if dialog, _ := s.Active().Dialog(); dialog != nil {
@@ -72,7 +72,7 @@ func (r *runner) subjectOf(ctx context.Context, env *contract.Env, step *contrac
 	if hasTab && traits.UsesPage && !traits.Opens {
 		lines = append(lines, "at "+requests.Address(env, s.Active().URL()))
 	}
-	found.text, found.page = strings.Join(lines, "\n"), r.pageState(step)
+	found.text, found.page = strings.Join(lines, "\n"), pageState(step, s)
 	found.digest = sha256.Sum256(output.Marshal([][]string{step.Words, lines, unshown}))
 	return found, nil
 }
@@ -111,11 +111,11 @@ func (r *runner) describeTargets(ctx context.Context, step *contract.Step) (elem
 
 // bind ties an approved step to the elements that were asked about. If they or their values have changed, it asks again.
 func (r *runner) bind(ctx context.Context, a *approval) (output.Result, error) {
-	if a.subject.page != r.pageState(a.step) {
+	env := r.newEnv(ctx, a.step)
+	if a.subject.page != pageState(a.step, env.Running()) {
 		return output.Result{}, drivers.Errorf(codes.StaleRef, "the page has changed since the step was asked for, so it was dropped").
 			Try("run the step again")
 	}
-	env := r.newEnv(ctx, a.step)
 	now, err := r.subjectOf(ctx, env, a.step)
 	if err != nil {
 		return output.Result{}, err

@@ -10,6 +10,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/requests"
@@ -26,14 +27,14 @@ func guardWrites(ctx context.Context, env *contract.Env) error {
 	return env.Session.GuardWrites(ctx, env.OnWrites, env.Settings.SafeAddresses)
 }
 
-// requestOf returns the request that a step sends by itself, and not through the browser.
-func (r *runner) requestOf(step *contract.Step) (request drivers.Request, sends bool) {
+// requestOf returns the request that a step sends by itself, and not through the browser. s may be nil.
+func requestOf(step *contract.Step, s *session.Session) (request drivers.Request, sends bool) {
 	sender, sends := step.Command.(contract.Sender)
 	if !sends {
 		return request, false
 	}
 	var page string
-	if s := r.Sessions.Get(step.Settings.Session); s != nil && s.Active() != nil {
+	if s != nil && s.Active() != nil {
 		page = s.Active().URL()
 	}
 	return sender.Request(page), true

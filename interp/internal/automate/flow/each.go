@@ -175,7 +175,7 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 	// A close means stop, also for the rows that have sessions of their own.
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	if s := b.Env.Sessions.Get(b.Env.Settings.Session); s != nil && b.Parallel > 0 {
+	if s := b.Env.Running(); s != nil && b.Parallel > 0 {
 		var unbind func()
 		ctx, unbind = s.Bind(ctx)
 		defer unbind()

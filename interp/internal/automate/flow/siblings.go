@@ -26,7 +26,7 @@ func (r Replay) inSiblings(ctx context.Context, sites allowlist.List) (func(run,
 	var saved *state.File
 	var rule policy.Verdict
 	var safe writes.Addresses
-	if env.Sessions.Get(env.Settings.Session) != nil {
+	if env.Running() != nil {
 		if err := contract.WithSession(ctx, env.Runner, env.Settings, "flow run", func(ctx context.Context, s *session.Session) (err error) {
 			rule, safe = s.WriteRule()
 			if running = s.Settings; s.Can(drivers.PrivateCookies) {

@@ -92,7 +92,7 @@ func (c *rawCall) Run(ctx context.Context, env *contract.Env) (output.Result, er
 type cdpAddress struct{ contract.Offline }
 
 func (cdpAddress) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	if env.Session = env.Sessions.Get(env.Settings.Session); env.Session == nil || env.Session.Browser() == nil {
+	if env.Session = env.Running(); env.Session == nil || env.Session.Browser() == nil {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "the session has not started").Try("open first")
 	}
 	if confined(env, env.Session) || env.Host.OneSession {

@@ -89,7 +89,7 @@ func (c *saveFlow) Validate() error {
 }
 
 func (c *saveFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
-	s := env.Sessions.Get(env.Settings.Session)
+	s := env.Running()
 	if s == nil || !session.Extra[flow.Recording](s).Active {
 		return output.Result{}, drivers.Errorf(codes.WrongState, "nothing is being recorded").Try("flow record, then do the task")
 	}

@@ -28,7 +28,7 @@ func (c *allowHost) Validate() error {
 }
 
 func (c *allowHost) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	own, settings := env.Sessions.Get(env.Settings.Session), env.Settings
+	own, settings := env.Running(), env.Settings
 	if own != nil {
 		settings = own.Settings
 	}

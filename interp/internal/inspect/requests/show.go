@@ -66,7 +66,7 @@ type hider struct {
 
 func hiderOf(env *contract.Env) hider {
 	h := hider{secrets: env.Redactor}
-	if s := env.Sessions.Get(env.Settings.Session); s != nil {
+	if s := env.Running(); s != nil {
 		h.passwords = s.Passwords()
 	}
 	h.spellings = secret.Replacing("***", h.passwords...)

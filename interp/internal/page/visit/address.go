@@ -19,7 +19,7 @@ func Address(env *contract.Env, given string) (string, error) {
 	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
 	web := scheme == "http" || scheme == "https" || address == "about:blank"
 	// A step that needs no browser is not checked against its session, so both lists must hold.
-	running := env.Sessions.Get(env.Settings.Session)
+	running := env.Running()
 	added, err := Grants(env.Settings)
 	if err != nil {
 		return "", err

@@ -54,7 +54,7 @@ type fetcher struct {
 
 func newFetcher(env *contract.Env, secure bool) fetcher {
 	settings := env.Settings
-	if running := env.Sessions.Get(settings.Session); running != nil && !settings.Given(&settings.Proxy) {
+	if running := env.Running(); running != nil && !settings.Given(&settings.Proxy) {
 		settings = running.Settings
 	}
 	upstream, bypass, _ := settings.UpstreamProxy()

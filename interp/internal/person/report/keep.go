@@ -55,7 +55,7 @@ func Folder(env *contract.Env) (path string, err error) {
 	if env.Settings.Report != "" {
 		path, err = env.Files().Path(env.Settings.Report)
 	}
-	if s := env.Sessions.Get(env.Settings.Session); s != nil && err == nil {
+	if s := env.Running(); s != nil && err == nil {
 		kept := &session.Extra[folder](s).path
 		if path != "" && kept.Swap(new(path)) == nil {
 			s.Logs.TakeProblems() // they belong to no step of this report
