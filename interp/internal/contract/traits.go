@@ -1,5 +1,7 @@
 package contract
 
+import "reflect"
+
 // Traits say what the engine and its observers do around a command.
 type Traits struct {
 	// HoldsSession: the step waits until it has the session's name to itself.
@@ -38,6 +40,8 @@ type Traits struct {
 	Untraced bool
 	// GivesLink: it is the operator's way to the dashboard, so it prints the token under any guard.
 	GivesLink bool
+	// Resumes: it begins no action of its own, but lets one go on that an earlier step began.
+	Resumes bool
 	// KeepsToSites: it tells of no site, and changes none, that a running flow does not declare. Only such a step may run in one.
 	KeepsToSites bool
 }
@@ -130,43 +134,43 @@ type (
 	Untraced struct{}
 	// GivesLink prints the dashboard's link.
 	GivesLink struct{}
+	// Resumes lets an earlier step's action go on.
+	Resumes struct{}
 	// KeepsToSites uses no page, yet may run in a flow: it concerns no site, or itself asks Env.Scope which it may.
 	KeepsToSites struct{}
 )
 
-func (Replayed) replayed()         {}
-func (Scripted) scripted()         {}
-func (GoesOn) goesOn()             {}
-func (ClicksOnce) clicksOnce()     {}
-func (Shows) shows()               {}
-func (Unseen) unseen()             {}
-func (Audited) audited()           {}
-func (Untraced) untraced()         {}
-func (GivesLink) givesLink()       {}
-func (KeepsToSites) keepsToSites() {}
-
 // Traits returns those of the command's kind, as its marks amend them.
 func (s *Step) Traits() Traits {
-	traits := s.Command.Traits()
-	if _, marked := s.Command.(interface{ replayed() }); marked {
-		traits.Recorded = true
-	}
-	if _, marked := s.Command.(interface{ scripted() }); marked {
-		traits.SendsInput, traits.Looks = false, true
-	}
-	if _, marked := s.Command.(interface{ shows() }); marked || traits.UsesPage && !traits.Recorded {
-		traits.Looks = true
-	}
-	if _, traits.Unseen = s.Command.(interface{ unseen() }); traits.Unseen {
-		traits.Looks = false
-	}
-	_, traits.GoesOn = s.Command.(interface{ goesOn() })
-	_, traits.ClicksOnce = s.Command.(interface{ clicksOnce() })
-	_, traits.Audited = s.Command.(interface{ audited() })
-	_, traits.GivesLink = s.Command.(interface{ givesLink() })
-	_, traits.Untraced = s.Command.(interface{ untraced() })
-	if _, marked := s.Command.(interface{ keepsToSites() }); marked || traits.UsesPage {
-		traits.KeepsToSites = true
-	}
+	traits, command := s.Command.Traits(), reflect.TypeOf(s.Command)
+	traits.GoesOn = embeds[GoesOn](command)
+	traits.ClicksOnce = embeds[ClicksOnce](command)
+	traits.Unseen = embeds[Unseen](command)
+	traits.Audited = embeds[Audited](command)
+	traits.GivesLink = embeds[GivesLink](command)
+	traits.Untraced = embeds[Untraced](command)
+	traits.Resumes = embeds[Resumes](command)
+	traits.Recorded = traits.Recorded || embeds[Replayed](command)
+	traits.KeepsToSites = traits.KeepsToSites || traits.UsesPage || embeds[KeepsToSites](command)
+
+	isScript, onlyReads := embeds[Scripted](command), traits.UsesPage && !traits.Recorded
+	traits.SendsInput = traits.SendsInput && !isScript
+	traits.Looks = (traits.Looks || isScript || onlyReads || embeds[Shows](command)) && !traits.Unseen
 	return traits
+}
+
+// embeds reports whether a command's struct embeds a mark, at any depth.
+func embeds[Mark any](command reflect.Type) bool {
+	if command.Kind() == reflect.Pointer {
+		command = command.Elem()
+	}
+	if command.Kind() != reflect.Struct {
+		return false
+	}
+	for field := range command.Fields() {
+		if field.Anonymous && (field.Type == reflect.TypeFor[Mark]() || embeds[Mark](field.Type)) {
+			return true
+		}
+	}
+	return false
 }

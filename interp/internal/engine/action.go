@@ -91,10 +91,10 @@ func (a *action) begin(page context.Context) (err error) {
 		}
 		env.Actor().WatchLooks(page, act.BeforeAction)
 	}
-	switch _, isRelease := a.step.Command.(*release); {
+	switch {
 	case a.traits.ReplacesPage:
 		env.Mark, err = a.tab.Mark(), a.guardUnsaved(page)
-	case isRelease:
+	case a.traits.Resumes:
 		env.Mark = a.tab.Mark() // the action that began the writes goes on
 	default:
 		judge.Begin(page, env, settle.Input{Typed: a.step.Entered(), IsClick: a.traits.ClicksOnce, IsScript: !a.traits.SendsInput})

@@ -51,6 +51,7 @@ func (r *runner) lastStepIn(env *contract.Env) *contract.Step {
 // release is the action that sends approved writes, so that what comes of them is waited for and judged as ever.
 type release struct {
 	contract.Answer
+	contract.Resumes
 	approval *approval
 }
 

@@ -50,7 +50,7 @@ func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract
 	if err := keepToReading(page, env, step); err != nil {
 		return result, err
 	}
-	if _, isRelease := step.Command.(*release); !isRelease && (traits.Acts || operatesPage(step)) {
+	if !traits.Resumes && (traits.Acts || operatesPage(step)) {
 		session.Extra[cause](env.Session).step = step
 	}
 	ended, err := observe(page, r.observers.InPage, env, step)
