@@ -107,6 +107,14 @@ type SharedTab struct {
 	URL   string `json:"url"`
 }
 
+// Notifier is a Context that has something to tell of how it was opened, such as that the browser runs without its sandbox.
+type Notifier interface{ Notices() []string }
+
+// Enforcer is a Context whose browser keeps a copy of the allowlist.
+type Enforcer interface {
+	SetAllowlist(ctx context.Context, domains []string) error
+}
+
 // Prober is a Driver that is usable only at times, which --driver auto asks.
 type Prober interface {
 	Available(context.Context, Options) bool

@@ -27,7 +27,10 @@ type driver struct {
 
 func (*driver) Name() string { return "chrome" }
 
-var _, _ drivers.Addressable = (*launched)(nil), (*attached)(nil)
+var (
+	_, _ drivers.Addressable = (*launched)(nil), (*attached)(nil)
+	_, _ drivers.Notifier    = (*launched)(nil), (*attached)(nil)
+)
 
 // Abilities implements drivers.Able.
 func (*driver) Abilities(options drivers.Options) []drivers.Ability {

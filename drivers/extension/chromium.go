@@ -12,7 +12,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
-var _ drivers.Lender = (*chromiumSession)(nil)
+var (
+	_ drivers.Lender   = (*chromiumSession)(nil)
+	_ drivers.Enforcer = (*chromiumSession)(nil)
+)
 
 // chromiumSession implements drivers.Context and drivers.Lender by CDP. Each tab's CDP session is named by the tab's ID.
 type chromiumSession struct {

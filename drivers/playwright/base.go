@@ -64,7 +64,10 @@ func viaFile(ctx context.Context, to io.Writer, save func(path string) error) er
 	return cdp.CopyFile(path, to)
 }
 
-var _ drivers.Tracer = (*base)(nil)
+var (
+	_ drivers.Tracer   = (*base)(nil)
+	_ drivers.Notifier = (*base)(nil)
+)
 
 // Trace implements drivers.Tracer.
 func (b *base) Trace(ctx context.Context) (func(context.Context) ([]byte, error), error) {

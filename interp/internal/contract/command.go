@@ -20,6 +20,9 @@ type Command interface {
 	Traits() Traits
 }
 
+// The engine finds the interfaces below by a type assertion. So that no guard goes off with a renamed method, a command that has one
+// says so: var _ contract.Effectful = (*click)(nil).
+
 // Waiter is a command whose time was asked for, so that it does not count against a command string's.
 type Waiter interface {
 	// Waits returns how long the step may take; 0 means no limit.
@@ -69,6 +72,15 @@ type Hedger interface{ TakeLiterally() }
 
 // Composite is a command that does the work of others without running them as steps, so that a rule which names one holds for it too.
 type Composite interface{ AlsoDoes() []string }
+
+// Uploader is a command that gives files to the page.
+type Uploader interface{ GivenFiles() []string }
+
+// SecretUser is a command that can give a stored secret to the page. SecretName is "" if it was not asked to.
+type SecretUser interface{ SecretName() string }
+
+// Redirector is a command that can be told to send what it is given to another host than that of its address.
+type Redirector interface{ NamesOtherHost() bool }
 
 // Shorthand is a command that stands for another.
 type Shorthand interface{ Expand() ([]string, error) }

@@ -137,7 +137,7 @@ func (s Scope) Admit(step *Step) error {
 
 // BarredFromReading says what a step does that a flow with access: read may not, or "".
 func BarredFromReading(step *Step) string {
-	if _, uploads := step.Command.(interface{ GivenFiles() []string }); uploads {
+	if _, uploads := step.Command.(Uploader); uploads {
 		return "upload"
 	}
 	// A script could put its request off until the flow has ended.

@@ -100,7 +100,7 @@ func (r *runner) enterSession(ctx context.Context, env *contract.Env, step *cont
 	}
 	if r.entered.note(&r.Sessions, s); fresh {
 		s.LossReported, session.Extra[applied](s).state = false, ""
-		if browser, tells := s.Browser().(interface{ Notices() []string }); tells {
+		if browser, tells := s.Browser().(drivers.Notifier); tells {
 			notices = append(notices, browser.Notices()...)
 		}
 	}

@@ -76,7 +76,7 @@ func (r Replay) Check(ctx context.Context, values Values) error {
 }
 
 func givenFiles(step *contract.Step) []string {
-	if giving, ok := step.Command.(interface{ GivenFiles() []string }); ok {
+	if giving, ok := step.Command.(contract.Uploader); ok {
 		return giving.GivenFiles()
 	}
 	return nil

@@ -28,10 +28,7 @@ func (s *Session) Added() allowlist.List {
 // Allow adds a host to the session's allowlist.
 func (s *Session) Allow(ctx context.Context, host string) error {
 	s.update(func() { s.allowed.Store(new(s.Allowlist().With(host))) })
-	// A browser that enforces the list itself has a copy.
-	if browser, copies := s.Browser().(interface {
-		SetAllowlist(context.Context, []string) error
-	}); copies && s.Lost() == nil {
+	if browser, copies := s.Browser().(drivers.Enforcer); copies && s.Lost() == nil {
 		return browser.SetAllowlist(ctx, s.Allowlist())
 	}
 	return nil

@@ -95,6 +95,8 @@ type setCookies struct {
 	Expires  float64 `placeholder:"SECONDS" help:"Unix time; with none it lasts the session"`
 }
 
+var _ contract.Redirector = (*setCookies)(nil)
+
 // NamesOtherHost says that --url alone does not decide where the cookie goes.
 func (c *setCookies) NamesOtherHost() bool { return c.Domain != "" }
 
@@ -104,6 +106,8 @@ func (c *setCookies) Validate() error {
 	}
 	return nil
 }
+
+var _ contract.Effectful = (*setCookies)(nil)
 
 func (c *setCookies) MoreEffects() []cli.Effect { return cli.EffectIf(c.Curl != "", cli.File) }
 

@@ -33,6 +33,8 @@ type audit struct {
 	Selector string   `short:"s" placeholder:"CSS" help:"Only this part of the page"`
 }
 
+var _ contract.Effectful = (*audit)(nil)
+
 func (c *audit) MoreEffects() []cli.Effect { return cli.EffectIf(c.URL != "", cli.Navigate) }
 
 const (

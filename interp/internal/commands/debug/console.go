@@ -94,6 +94,8 @@ type vitals struct {
 	URL string `arg:"" optional:"" url:""`
 }
 
+var _ contract.Effectful = (*vitals)(nil)
+
 func (c *vitals) MoreEffects() []cli.Effect { return cli.EffectIf(c.URL != "", cli.Navigate) }
 
 func (c *vitals) Run(ctx context.Context, env *contract.Env) (output.Result, error) {

@@ -68,6 +68,8 @@ func (c *startVideo) Validate() error {
 	return nil
 }
 
+var _ contract.Effectful = (*startVideo)(nil)
+
 func (c *startVideo) MoreEffects() []cli.Effect { return cli.EffectIf(c.URL != "", cli.Navigate) }
 
 func (c *startVideo) Run(ctx context.Context, env *contract.Env) (output.Result, error) {

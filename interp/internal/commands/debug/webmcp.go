@@ -165,6 +165,8 @@ type invokeTool struct {
 	whichTool
 }
 
+var _ contract.Effectful = (*invokeTool)(nil)
+
 func (c *invokeTool) MoreEffects() []cli.Effect {
 	return cli.EffectIf(strings.HasPrefix(c.Params, "@"), cli.File)
 }

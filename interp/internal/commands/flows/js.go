@@ -57,6 +57,8 @@ func (c *runJS) Validate() error {
 // Waits implements contract.Waiter. The script has a limit of its own.
 func (*runJS) Waits(*config.Settings) time.Duration { return 0 }
 
+var _ contract.Effectful = (*runJS)(nil)
+
 func (c *runJS) MoreEffects() []cli.Effect { return cli.EffectIf(c.File != "", cli.File) }
 
 func (c *runJS) source(env *contract.Env) (string, error) {

@@ -110,6 +110,8 @@ func (c *runFlow) runRows(ctx context.Context, replay flow.Replay, given flow.Va
 	return batch.Run(ctx)
 }
 
+var _ contract.Effectful = (*runFlow)(nil)
+
 func (c *runFlow) MoreEffects() []cli.Effect {
 	return cli.EffectIf(c.Each != "" || c.Heal == "write", cli.File)
 }

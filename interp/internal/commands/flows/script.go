@@ -32,6 +32,8 @@ type runScript struct {
 	File string `arg:""`
 }
 
+var _ contract.Effectful = (*runScript)(nil)
+
 func (c *runScript) MoreEffects() []cli.Effect { return cli.EffectIf(c.File != "-", cli.File) }
 
 func (c *runScript) source(env *contract.Env) (string, error) {

@@ -53,8 +53,12 @@ func (c *fill) Validate() error {
 	return nil
 }
 
+var _ contract.SecretUser = (*fill)(nil)
+
 // SecretName is for the audit log.
 func (c *fill) SecretName() string { return c.Secret }
+
+var _ contract.Effectful = (*fill)(nil)
 
 func (c *fill) MoreEffects() []cli.Effect { return cli.EffectIf(c.Secret != "", cli.Secret) }
 
@@ -121,6 +125,8 @@ type selectOptions struct {
 }
 
 func (c *selectOptions) Choices() []string { return c.Option }
+
+var _ contract.Hedger = (*selectOptions)(nil)
 
 func (c *selectOptions) TakeLiterally() {
 	for i, words := range c.Option {

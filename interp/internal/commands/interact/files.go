@@ -42,6 +42,8 @@ type upload struct {
 	File []string `arg:""`
 }
 
+var _ contract.Uploader = (*upload)(nil)
+
 // GivenFiles is for the audit log.
 func (c *upload) GivenFiles() []string { return c.File }
 

@@ -36,6 +36,8 @@ type fillForm struct {
 	literal bool
 }
 
+var _ contract.Hedger = (*fillForm)(nil)
+
 func (c *fillForm) TakeLiterally() { c.literal = true }
 
 func (c *fillForm) pairs() (pairs []form.Pair, err error) {

@@ -108,6 +108,8 @@ func (c *click) Validate() error {
 	return c.clickStyle.Validate()
 }
 
+var _ contract.Effectful = (*click)(nil)
+
 func (c *click) MoreEffects() []cli.Effect { return cli.EffectIf(c.NewTab, cli.Navigate) }
 
 func (c *click) Run(ctx context.Context, env *contract.Env) (output.Result, error) {

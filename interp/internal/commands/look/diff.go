@@ -80,6 +80,8 @@ type diffSnapshot struct {
 	scope
 }
 
+var _ contract.Effectful = (*diffSnapshot)(nil)
+
 func (c *diffSnapshot) MoreEffects() []cli.Effect { return cli.EffectIf(c.Baseline != "", cli.File) }
 
 func (c *diffSnapshot) Run(ctx context.Context, env *contract.Env) (output.Result, error) {

@@ -83,9 +83,13 @@ func (c *extractRows) Waits(settings *config.Settings) time.Duration {
 	return settings.Timeout
 }
 
+var _ contract.Effectful = (*extractRows)(nil)
+
 func (c *extractRows) MoreEffects() []cli.Effect {
 	return append(cli.EffectIf(c.Next.Given() || c.All, cli.Interact), cli.EffectIf(c.Output != "", cli.File)...)
 }
+
+var _ contract.Composite = (*extractRows)(nil)
 
 // AlsoDoes implements contract.Composite.
 func (c *extractRows) AlsoDoes() []string {

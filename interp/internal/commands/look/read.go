@@ -55,6 +55,8 @@ func (c *read) Validate() error {
 
 func (c *read) fetches() bool { return c.URL != "" || c.RequireMD || c.LLMs != "" }
 
+var _ contract.Effectful = (*read)(nil)
+
 func (c *read) MoreEffects() []cli.Effect { return cli.EffectIf(c.fetches(), cli.Navigate) }
 
 func (c *read) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {

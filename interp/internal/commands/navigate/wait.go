@@ -73,6 +73,8 @@ func (c *wait) Waits(settings *config.Settings) time.Duration {
 // AwaitsPresence implements contract.Awaiter. That something is absent shows nothing while the page is still loading.
 func (c *wait) AwaitsPresence() bool { return c.State != "hidden" && c.State != "detached" }
 
+var _ contract.Effectful = (*wait)(nil)
+
 func (c *wait) MoreEffects() []cli.Effect {
 	switch {
 	case c.Fn != "":

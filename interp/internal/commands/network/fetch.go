@@ -73,6 +73,8 @@ func (c *fetch) Validate() error {
 	return err
 }
 
+var _ contract.Sender = (*fetch)(nil)
+
 // Request implements contract.Sender.
 func (c *fetch) Request(page string) drivers.Request {
 	request := drivers.Request{Method: c.method(), URL: c.URL, Headers: map[string]string{}}
@@ -88,6 +90,8 @@ func (c *fetch) Request(page string) drivers.Request {
 	}
 	return request
 }
+
+var _ contract.Effectful = (*fetch)(nil)
 
 func (c *fetch) MoreEffects() []cli.Effect {
 	return cli.EffectIf(writes.IsWrite(c.Request("")), cli.Interact)

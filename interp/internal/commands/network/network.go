@@ -196,6 +196,8 @@ func (c *addRoute) Validate() error {
 	return nil
 }
 
+var _ contract.Effectful = (*addRoute)(nil)
+
 // MoreEffects counts a body as a script, since it can be one.
 func (c *addRoute) MoreEffects() []cli.Effect { return cli.EffectIf(c.Body != nil, cli.Eval) }
 

@@ -57,6 +57,8 @@ func (c *replay) Validate() error {
 	return nil
 }
 
+var _ contract.Effectful = (*replay)(nil)
+
 // MoreEffects are those of fetch. The method is not known before the step runs, so it counts as one that writes.
 func (c *replay) MoreEffects() []cli.Effect {
 	if c.As != "" {
@@ -64,6 +66,8 @@ func (c *replay) MoreEffects() []cli.Effect {
 	}
 	return append(c.Masking.MoreEffects(), cli.Navigate, cli.Read, cli.Interact)
 }
+
+var _ contract.Composite = (*replay)(nil)
 
 // AlsoDoes implements contract.Composite.
 func (c *replay) AlsoDoes() []string {

@@ -70,12 +70,12 @@ func entryOf(step *contract.Step, outcome contract.Outcome, redactor *secret.Red
 	for _, target := range step.Targets() {
 		entry.Targets = append(entry.Targets, shorten.To(redactor.Redact(target.String()), 200))
 	}
-	if giving, ok := step.Command.(interface{ GivenFiles() []string }); ok {
+	if giving, ok := step.Command.(contract.Uploader); ok {
 		for _, path := range giving.GivenFiles() {
 			entry.Files = append(entry.Files, shorten.To(redactor.Redact(step.Settings.Abs(path)), 300))
 		}
 	}
-	if filling, ok := step.Command.(interface{ SecretName() string }); ok {
+	if filling, ok := step.Command.(contract.SecretUser); ok {
 		entry.Secret = shorten.To(filling.SecretName(), 128)
 	}
 	if outcome.Failure != nil {

@@ -99,7 +99,7 @@ func addressesOf(env *contract.Env, step *contract.Step) (addresses []string) {
 
 // destinationsOf lists the addresses that what a step is given could go to.
 func destinationsOf(ctx context.Context, env *contract.Env, step *contract.Step) []string {
-	redirected, canBe := step.Command.(interface{ NamesOtherHost() bool })
+	redirected, canBe := step.Command.(contract.Redirector)
 	switch addresses := addressesOf(env, step); {
 	case canBe && redirected.NamesOtherHost() || len(step.Tagged(contract.CodeTag)) > 0:
 		return anywhere()

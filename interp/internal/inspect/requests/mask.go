@@ -8,12 +8,15 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
+	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 )
 
 // Masking is the flag that shows credentials.
 type Masking struct {
 	Reveal bool `help:"Show cookies, tokens and passwords as they are"`
 }
+
+var _ contract.Effectful = (*Masking)(nil)
 
 // MoreEffects implements contract.Effectful.
 func (r Masking) MoreEffects() []cli.Effect { return cli.EffectIf(r.Reveal, cli.Secret) }
