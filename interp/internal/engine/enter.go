@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
@@ -132,4 +133,20 @@ func (r *runner) findSession(ctx context.Context, name string, wasThere *session
 			Try("open URL to start again"), nil
 	}
 	return nil, nil, nil
+}
+
+// hold takes the session's turn for the rest of the call.
+func (r *runner) hold(ctx context.Context, settings *config.Settings) error {
+	if r.held[settings.Session] != nil {
+		return nil
+	}
+	busy := drivers.Errorf(codes.SessionBusy, "another command has held the session for too long").
+		Try("close, which interrupts it, or use --session NAME")
+	ctx, cancel := context.WithTimeoutCause(ctx, max(settings.ChainTimeout, settings.Timeout)+5*time.Second, busy)
+	defer cancel()
+	release, err := r.Sessions.Hold(ctx, settings.Session)
+	if err == nil {
+		r.held[settings.Session] = release
+	}
+	return err
 }

@@ -14,49 +14,70 @@ import (
 )
 
 // runInTab runs a step of a started session, with what its kind needs before and after it.
-func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract.Step) (result output.Result, err error) {
-	traits := step.Traits()
-	callsPage := traits.UsesPage && !traits.AnswersDialog
-	if result, err = r.meetHeld(env, step); err != nil {
-		return result, err
+func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
+	if question, err := r.meetHeld(env, step); err != nil {
+		return question, err
 	}
-	if callsPage {
-		if result, err = awaitEarlierSteps(ctx, env, step); err != nil {
-			return result, err
-		}
+	earlier, err := finishEarlierSteps(ctx, env, step)
+	if err != nil {
+		return earlier, err
 	}
-	earlier := result
-	if traits.ReplacesPage {
-		result, err = reviveTab(ctx, env)
-		if earlier = earlier.Then(result); err != nil {
-			return earlier, err
-		}
-	}
-	// Calls to the page would go unanswered once a dialog opens or the tab dies.
-	page := ctx
-	if callsPage {
-		var done func()
-		page, done, err = env.Tab.Use(ctx)
-		defer done()
-		if err == nil && !traits.ReplacesPage {
-			if err = env.Tab.Ready(page); err == nil {
-				err = env.Scope.CheckSite(env.Tab.URL())
-			}
-		}
-		if err != nil {
-			return earlier, err
-		}
+	page, done, err := usePage(ctx, env, step)
+	defer done()
+	if err != nil {
+		return earlier, err
 	}
 	if err := keepToReading(page, env, step); err != nil {
-		return result, err
+		return earlier, err
 	}
+	result, err := r.runObserved(ctx, page, env, step, earlier)
+	if err != nil && callsPage(step) {
+		err = withCandidates(page, env, step, err)
+	}
+	return result, err
+}
+
+func callsPage(step *contract.Step) bool {
+	traits := step.Traits()
+	return traits.UsesPage && !traits.AnswersDialog
+}
+
+// finishEarlierSteps gives the verdict on what earlier steps left running, and clears the tab for a navigation.
+func finishEarlierSteps(ctx context.Context, env *contract.Env, step *contract.Step) (earlier output.Result, err error) {
+	if callsPage(step) {
+		earlier, err = awaitEarlierSteps(ctx, env, step)
+	}
+	if err != nil || !step.Traits().ReplacesPage {
+		return earlier, err
+	}
+	revived, err := reviveTab(ctx, env)
+	return earlier.Then(revived), err
+}
+
+// usePage waits for a page that the step may use. Its context ends once a dialog opens or the tab dies, as calls would go unanswered.
+func usePage(ctx context.Context, env *contract.Env, step *contract.Step) (page context.Context, done func(), err error) {
+	if !callsPage(step) {
+		return ctx, func() {}, nil
+	}
+	if page, done, err = env.Tab.Use(ctx); err != nil || step.Traits().ReplacesPage {
+		return page, done, err
+	}
+	if err := env.Tab.Ready(page); err != nil {
+		return page, done, err
+	}
+	return page, done, env.Scope.CheckSite(env.Tab.URL())
+}
+
+// runObserved runs the command, as an action if it is one, while the observers in the page watch.
+func (r *runner) runObserved(ctx, page context.Context, env *contract.Env, step *contract.Step,
+	earlier output.Result) (result output.Result, err error) {
+	traits := step.Traits()
 	if !traits.Resumes && (traits.Acts || operatesPage(step)) {
 		session.Extra[cause](env.Session).step = step
 	}
-	ended, err := observe(page, r.observers.InPage, env, step)
+	tellEnd, err := observe(page, r.observers.InPage, env, step)
 	switch {
 	case err != nil:
-		result = output.Result{}
 	case traits.Acts:
 		r.acted[env.Session.Name] = true
 		result, err = runAction(ctx, page, env, step)
@@ -64,18 +85,14 @@ func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract
 		result, err = runCommand(page, env, step)
 		result, err = r.withOwnWrites(env, step, result, err)
 	}
-	if result = env.Finder().WithDeciderFailure(earlier.Then(result)); err == nil {
-		result = env.Finder().WithPicks(result)
-	}
-	outcome := contract.Outcome{Result: result}
+	result = env.Finder().WithDeciderFailure(earlier.Then(result))
 	if err != nil {
-		outcome.Failure = drivers.Errorf(cmp.Or(drivers.CodeOf(err), codes.Failed), "%v", err)
+		tellEnd(contract.Outcome{Result: result, Failure: drivers.Errorf(cmp.Or(drivers.CodeOf(err), codes.Failed), "%v", err)})
+		return result, err
 	}
-	ended(outcome)
-	if err != nil && callsPage {
-		err = withCandidates(page, env, step, err)
-	}
-	return result, err
+	result = env.Finder().WithPicks(result)
+	tellEnd(contract.Outcome{Result: result})
+	return result, nil
 }
 
 // maxDismissals is how often a page may ask again before a navigation gives it up.
