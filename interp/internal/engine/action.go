@@ -29,58 +29,35 @@ type action struct {
 	tab   *session.Tab
 	mark  session.Mark
 	began time.Time
-	// before is the page as it was, for --diff. restless says that it did not calm down afterwards.
-	before   *snapshot.Tree
-	restless bool
+	// before is the page as it was, for --diff. isBusy says that it did not calm down afterwards.
+	before *snapshot.Tree
+	isBusy bool
+	// result grows with each stage, and caused is known once the action has settled.
+	result output.Result
+	caused session.Consequences
 }
 
-// runAction acts, waits for what the action set off, and gives the verdict. page ends early if a dialog opens.
+// runAction sends an action's input, waits for what that set off, and gives the verdict. page ends early if a dialog opens.
 func runAction(ctx, page context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
 	a := &action{env: env, step: step, traits: step.Traits(), tab: env.Tab}
 	defer a.tab.KeepIfUnsaved(false)
 	if err := a.begin(page); err != nil {
 		return output.Result{}, err
 	}
-	result, err := runCommand(page, env, step)
-	a.tab.Tracker.End()
-	if paused, isPaused := debugger.Report(ctx, env); isPaused {
-		return paused, nil
+	if err := a.sendInput(ctx, page); err != nil {
+		return a.stop(ctx, err)
 	}
-	if err = cmp.Or(a.mark.Refusal(), err); err != nil {
-		return a.fail(ctx, err)
+	if err := a.settle(ctx); err != nil {
+		return a.stop(ctx, err)
 	}
-	effects, err := a.settle(ctx)
-	if paused, isPaused := debugger.Report(ctx, env); isPaused {
-		return paused, nil
+	if err := a.giveVerdict(ctx); err != nil {
+		return a.result, err
 	}
-	if err != nil {
-		return a.fail(ctx, err)
-	}
-
-	verdict := a.tab.Verdict(settle.Taking{})
-	for _, popup := range effects.Popups {
-		verdict.AddWindow(popup.URL(), popup.FormStatus(ctx, verdict.SentForm), env.Settings.AllowErrors)
-	}
-	if result, err = describeEffects(ctx, env, result, effects, a.traits.ReplacesPage); err != nil {
-		return result, err
-	}
-	if result, err = judge.WithVerdict(ctx, env, result, verdict); err != nil {
-		// The answer to a request that was refused is the one that is most wanted.
-		if env.Settings.Response != "" && len(verdict.Refused) > 0 {
-			response, _ := requests.AwaitResponse(ctx, env, a.began)
-			result = result.Then(response)
-		}
-		return result, err
-	}
-	if verdict.NoChange && effects.IsNothing() && !env.Settings.Diff {
-		result = result.With(noChangeField{true}).Aside("[%s: nothing was seen to change]", step.Describe())
-	}
-	if err := env.Scope.CheckSite(env.Tab.URL()); err != nil || effects.Dialog != nil || env.Tab.Closed() {
-		return result, err
-	}
-	return a.addWhatWasAsked(ctx, result, effects)
+	err := a.addWhatWasAsked(ctx)
+	return a.result, err
 }
 
+// begin notes the state of the tab, against which the action's consequences are told.
 func (a *action) begin(page context.Context) (err error) {
 	env := a.env
 	if a.traits.AnswersDialog {
@@ -117,8 +94,33 @@ func (a *action) guardUnsaved(page context.Context) error {
 	return nil
 }
 
-// settle waits for the action's requests and timers, then for its navigations, and then for what the new page has to say.
-func (a *action) settle(ctx context.Context) (effects session.Consequences, err error) {
+// sendInput runs the command itself.
+func (a *action) sendInput(ctx, page context.Context) (err error) {
+	a.result, err = runCommand(page, a.env, a.step)
+	a.tab.Tracker.End()
+	return cmp.Or(a.checkBreakpoint(ctx), a.mark.Refusal(), err)
+}
+
+// settle waits until the action is over.
+func (a *action) settle(ctx context.Context) (err error) {
+	a.caused, err = a.awaitConsequences(ctx)
+	return cmp.Or(a.checkBreakpoint(ctx), err)
+}
+
+// errBreakpoint ends an action whose page has paused in the debugger. That is no failure, and the result says where.
+var errBreakpoint = errors.New("the page is at a breakpoint")
+
+func (a *action) checkBreakpoint(ctx context.Context) error {
+	paused, isPaused := debugger.Report(ctx, a.env)
+	if !isPaused {
+		return nil
+	}
+	a.result = paused
+	return errBreakpoint
+}
+
+// awaitConsequences waits for the action's requests and timers, then for its navigations, and then for what the new page has to say.
+func (a *action) awaitConsequences(ctx context.Context) (caused session.Consequences, err error) {
 	moment := settle.AfterInput
 	if a.traits.GoesOn {
 		moment = settle.AfterTyping
@@ -131,26 +133,53 @@ func (a *action) settle(ctx context.Context) (effects session.Consequences, err 
 	if a.tab.HoldsWrites() {
 		a.tab.Await(ctx, settle.EndOfCall) // the call ends at the question, which is to have all that the action sends
 	}
-	if effects, err = a.mark.Settle(ctx); err != nil {
-		return effects, err
+	if caused, err = a.mark.Settle(ctx); err != nil {
+		return caused, err
 	}
-	if effects.Moved || effects.Abandoned || len(effects.Downloads) > 0 {
+	if caused.Moved || caused.Abandoned || len(caused.Downloads) > 0 {
 		a.tab.Await(ctx, moment)
 	}
-	if !a.env.Settings.Diff || effects.Dialog != nil || len(effects.Popups) > 0 || effects.TabClosed {
-		return effects, nil
+	if !a.env.Settings.Diff || caused.Dialog != nil || len(caused.Popups) > 0 || caused.TabClosed {
+		return caused, nil
 	}
 	// What the page does while it calms down, such as a debounced save that navigates, is reported too.
-	a.restless = !a.env.Tab.AwaitCalm(ctx)
+	a.isBusy = !a.env.Tab.AwaitCalm(ctx)
 	documents := a.tab.Documents()
-	if effects, err = a.mark.Settle(ctx); err == nil && a.tab.Documents() != documents {
-		a.restless = !a.env.Tab.AwaitCalm(ctx)
+	if caused, err = a.mark.Settle(ctx); err == nil && a.tab.Documents() != documents {
+		a.isBusy = !a.env.Tab.AwaitCalm(ctx)
 	}
-	return effects, err
+	return caused, err
 }
 
-// fail adds to an action's own error what the page said, and whether its input got as far as the site.
-func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
+// giveVerdict takes the tab's verdict, and fails if that says that the action did not work.
+func (a *action) giveVerdict(ctx context.Context) (err error) {
+	env := a.env
+	verdict := a.tab.Verdict(settle.Taking{})
+	for _, popup := range a.caused.Popups {
+		verdict.AddWindow(popup.URL(), popup.FormStatus(ctx, verdict.SentForm), env.Settings.AllowErrors)
+	}
+	if a.result, err = describeConsequences(ctx, env, a.result, a.caused, a.traits.ReplacesPage); err != nil {
+		return err
+	}
+	if a.result, err = judge.WithVerdict(ctx, env, a.result, verdict); err != nil {
+		// The answer to a request that was refused is the one that is most wanted.
+		if env.Settings.Response != "" && len(verdict.Refused) > 0 {
+			response, _ := requests.AwaitResponse(ctx, env, a.began)
+			a.result = a.result.Then(response)
+		}
+		return err
+	}
+	if verdict.NoChange && a.caused.IsNothing() && !env.Settings.Diff {
+		a.result = a.result.With(noChangeField{true}).Aside("[%s: nothing was seen to change]", a.step.Describe())
+	}
+	return env.Scope.CheckSite(env.Tab.URL())
+}
+
+// stop ends an action before its verdict. To an error it adds what the page said, and whether the input got as far as the site.
+func (a *action) stop(ctx context.Context, err error) (output.Result, error) {
+	if errors.Is(err, errBreakpoint) {
+		return a.result, nil
+	}
 	verdict := a.tab.Verdict(settle.Taking{Interrupted: true})
 	if stopped, refusal := a.env.Runner.JudgeWrites(a.env, true); refusal != nil {
 		return stopped, refusal
@@ -158,8 +187,8 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	result, refusal := judge.WithVerdict(ctx, a.env, output.Result{}, verdict)
 	failure, isClassified := errors.AsType[*drivers.Error](err)
 	// A refusal is why the page undid the input, or why the browser shows its error page.
-	isCause := drivers.CodeOf(err) == codes.NoEffect ||
-		drivers.CodeOf(err) == codes.NavigationFailed && slices.ContainsFunc(verdict.Refused, func(w settle.Write) bool { return w.Answered })
+	wasAnswered := slices.ContainsFunc(verdict.Refused, func(w settle.Write) bool { return w.Answered })
+	isCause := drivers.CodeOf(err) == codes.NoEffect || drivers.CodeOf(err) == codes.NavigationFailed && wasAnswered
 	switch {
 	case refusal != nil && isCause:
 		return result, refusal
@@ -171,29 +200,34 @@ func (a *action) fail(ctx context.Context, err error) (output.Result, error) {
 	return result.With(judge.Landed{Landed: true, MayHaveSaved: true}), &warned
 }
 
-// addWhatWasAsked adds what --response and --diff ask for.
-func (a *action) addWhatWasAsked(ctx context.Context, result output.Result, effects session.Consequences) (output.Result, error) {
+// addWhatWasAsked adds what --response, --restore-check and --diff ask for, unless the page can no longer be read.
+func (a *action) addWhatWasAsked(ctx context.Context) error {
 	env := a.env
+	if a.caused.Dialog != nil || env.Tab.Closed() {
+		return nil
+	}
 	if env.Settings.Response != "" {
 		response, err := requests.AwaitResponse(ctx, env, a.began)
-		if result = result.Then(response); err != nil {
-			return result, err
+		if a.result = a.result.Then(response); err != nil {
+			return err
 		}
 	}
-	if effects.NewDocument {
+	if a.caused.NewDocument {
 		if err := checkRestore(ctx, env); err != nil {
-			return result, err
+			return err
 		}
 	}
-	switch {
-	case !env.Settings.Diff:
-		return result, nil
-	case env.Tab != a.tab:
-		a.before, a.restless = nil, !env.Tab.AwaitCalm(ctx)
+	if !env.Settings.Diff {
+		return nil
+	}
+	if env.Tab != a.tab {
+		a.before, a.isBusy = nil, !env.Tab.AwaitCalm(ctx)
 	}
 	if env.Viewer().Form().Brief {
-		look, err := env.Viewer().Glance(ctx, !a.restless)
-		return result.Then(look), err
+		look, err := env.Viewer().Glance(ctx, !a.isBusy)
+		a.result = a.result.Then(look)
+		return err
 	}
-	return describeChanges(ctx, env, result, a.before, a.restless), nil
+	a.result = describeChanges(ctx, env, a.result, a.before, a.isBusy)
+	return nil
 }

@@ -22,53 +22,53 @@ const abandoned = "the tab began to load another page, but none came; the site m
 
 const dialogAdvice = "; answer with dialog accept [TEXT] or dialog dismiss"
 
-// describeEffects adds to an action's result what it caused, and moves to a tab that it opened.
-func describeEffects(ctx context.Context, env *contract.Env, result output.Result,
-	effects session.Consequences, navigation bool) (_ output.Result, err error) {
+// describeConsequences adds to an action's result what it caused, and moves to a tab that it opened.
+func describeConsequences(ctx context.Context, env *contract.Env, result output.Result,
+	caused session.Consequences, navigation bool) (_ output.Result, err error) {
 	opener := env.Tab
 	switch {
-	case len(effects.Popups) > 0:
-		popup := effects.Popups[len(effects.Popups)-1]
+	case len(caused.Popups) > 0:
+		popup := caused.Popups[len(caused.Popups)-1]
 		env.Session.Activate(ctx, popup)
 		env.Tab = popup
 		result = result.With(openedTabField{popup.ID}).Say("✓ Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID)
 		result, err = env.Viewer().WithPage(ctx, result, popup)
-	case effects.TabClosed:
+	case caused.TabClosed:
 		env.Tab = env.Session.Active()
 		if result = result.With(tabClosedField{opener.ID}); env.Tab.Closed() {
 			result = result.Say("✓ Tab %s closed itself", opener.ID)
 		} else {
 			result = result.Say("✓ Tab %s closed itself; now on %s", opener.ID, env.Tab.ID)
 		}
-	case navigation && effects.Moved:
+	case navigation && caused.Moved:
 		result, err = env.Viewer().WithPage(ctx, result, env.Tab)
-	case effects.NewDocument:
+	case caused.NewDocument:
 		result, err = env.Viewer().WithPage(ctx, result.Routine(output.Say(navigatedField{true}, "✓ Navigated; old refs are void")), env.Tab)
-	case effects.NewAddress:
+	case caused.NewAddress:
 		result = result.Routine(output.Say(urlField{env.Tab.URL()}, "✓ The address changed").Quote(env.Tab.URL()))
 	}
 	if err != nil {
 		return result, err
 	}
-	if effects.Abandoned && len(effects.Popups) == 0 {
+	if caused.Abandoned && len(caused.Popups) == 0 {
 		result = result.With(warningField{abandoned}).Say("⚠ %s", abandoned)
 	}
-	if effects.LeftUnsaved {
+	if caused.LeftUnsaved {
 		result = result.With(judge.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
 	}
-	if effects.NewDocument && effects.Status >= 400 {
-		result = result.With(statusField{effects.Status}).Say("⚠ HTTP %d", effects.Status)
+	if caused.NewDocument && caused.Status >= 400 {
+		result = result.With(statusField{caused.Status}).Say("⚠ HTTP %d", caused.Status)
 	}
-	if effects.NewDocument && effects.Challenge {
+	if caused.NewDocument && caused.Challenge {
 		result = result.Say("⚠ The site asks for a user name and password; try set credentials USER PASSWORD && reload")
 	}
 	if env.Session.TakePrinted() {
 		result = result.With(printedField{true}).Say("✓ The page asked to be printed; pdf PATH saves it")
 	}
-	if len(effects.Alerts) > 0 {
-		result = result.With(alertsField{effects.Alerts}).Say("✓ An alert was accepted").Quote(strings.Join(effects.Alerts, "\n"))
+	if len(caused.Alerts) > 0 {
+		result = result.With(alertsField{caused.Alerts}).Say("✓ An alert was accepted").Quote(strings.Join(caused.Alerts, "\n"))
 	}
-	for _, download := range effects.Downloads {
+	for _, download := range caused.Downloads {
 		if download.Taken() {
 			continue
 		}
@@ -78,7 +78,7 @@ func describeEffects(ctx context.Context, env *contract.Env, result output.Resul
 		}
 		result = result.With(downloadField{download.Filename}).Say("✓ A download began; %s", next).Quote(download.Filename)
 	}
-	if dialog := effects.Dialog; dialog != nil {
+	if dialog := caused.Dialog; dialog != nil {
 		result = result.With(dialogOpenedResult{DialogOpened: true, Dialog: openedDialog{Type: dialog.Type, Message: dialog.Message}}).
 			Say("✓ A %s dialog opened%s", dialog.Type, dialogAdvice).Quote(dialog.Message)
 	}
@@ -86,7 +86,7 @@ func describeEffects(ctx context.Context, env *contract.Env, result output.Resul
 }
 
 // describeChanges adds what --diff asks for. The action has happened, so a page that cannot be read is only noted.
-func describeChanges(ctx context.Context, env *contract.Env, result output.Result, before *snapshot.Tree, restless bool) output.Result {
+func describeChanges(ctx context.Context, env *contract.Env, result output.Result, before *snapshot.Tree, isBusy bool) output.Result {
 	ctx, done, _ := env.Tab.Use(ctx)
 	defer done()
 	after, err := env.Viewer().CaptureUnasked(ctx, before.Rescan())
@@ -107,7 +107,7 @@ func describeChanges(ctx context.Context, env *contract.Env, result output.Resul
 	} else {
 		result = result.With(changesField{""}).Say("✓ Done; nothing on the page changed")
 	}
-	if restless {
+	if isBusy {
 		result = result.With(settledField{false}).Say("⚠ The page is still busy; snapshot --delta shows what follows")
 	}
 	return result
