@@ -115,7 +115,7 @@ func classify(code int64, message string) error {
 	case code == codeDocumentGone:
 		return wire.DocumentGone()
 	case code == codeNotLoaded:
-		return drivers.Errorf(codes.NavigationFailed, "the page did not load: %s", message).Try("check the address and that the server is up")
+		return drivers.LoadFailed(message)
 	case strings.Contains(message, "Invalid tab ID"):
 		return tabClosedError()
 	case strings.Contains(message, "Debugger is not attached"), strings.Contains(message, "Cannot access a chrome"),

@@ -158,7 +158,7 @@ func (f firefoxFrame) Evaluate(ctx context.Context, source string) (drivers.Valu
 		// A page that is closed to us can still be left for another.
 		err = drivers.Errorf(codes.BrowserRefused, "%v", err).Try("open another page")
 	} else if value.Thrown != nil {
-		err = drivers.Errorf(codes.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
+		err = drivers.ScriptThrew(*value.Thrown)
 	}
 	if err != nil || value.Special != "" {
 		return drivers.Value{Special: value.Special}, err

@@ -10,7 +10,6 @@ import (
 	pw "github.com/mxschmitt/playwright-go"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
 // scriptObject is where the page script keeps itself. Here that is among the page's own scripts.
@@ -60,7 +59,7 @@ func (f frame) Evaluate(ctx context.Context, source string) (drivers.Value, erro
 		Thrown        *string
 	}](reply)
 	if value.Thrown != nil {
-		err = drivers.Errorf(codes.ScriptError, "the script threw").Quoting(*value.Thrown).Try("fix the script")
+		err = drivers.ScriptThrew(*value.Thrown)
 	}
 	if err != nil || value.Special != "" {
 		return drivers.Value{Special: value.Special}, err

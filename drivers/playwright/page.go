@@ -46,7 +46,7 @@ func (p *page) Navigate(ctx context.Context, url string) error {
 	case strings.Contains(failure.Quote, "Download is starting"):
 		return nil
 	}
-	return drivers.Errorf(codes.NavigationFailed, "the page did not load").Quoting(failure.Quote).
+	return drivers.Errorf(codes.NavigationFailed, "the page did not load").Quoting(failure.Quote).With(drivers.LoadError(failure.Quote)).
 		Try("check the address and that the server is up")
 }
 

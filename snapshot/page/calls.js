@@ -15,10 +15,11 @@ export function expose(added) {
 
 /** Why an action cannot be done now. Go turns the reason into a message; only quote is the page's. */
 export class Refusal {
-  /** @param {string} reason @param {string} [quote] */
-  constructor(reason, quote) {
+  /** @param {string} reason @param {string} [quote] @param {string[]} [options] The labels of a list. */
+  constructor(reason, quote, options) {
     this.reason = reason;
     this.quote = quote;
+    this.options = options;
   }
 }
 

@@ -19,9 +19,6 @@ const bare = text => foldText(text).replace(/^[^\p{L}\p{N}]+ | [^\p{L}\p{N}]+$/g
 const withoutMarks = (/** @type {string} */ label) => bare(label.replace(/(?<=^\p{Lu}[\p{Lu}\d]+) [-–—] .*$/u, '')
   .replace(/ ?[([][+]?[\p{Lu}\d,]{1,6}\+?[)\]]$| ((Ctrl|Strg|Alt|Shift|Cmd|Meta)\+|[⌘⇧⌥⌃])\S+$|(…|\.\.\.)$/u, ''));
 
-/** @param {string[]} labels */
-export const listLabels = labels => 'options: ' + labels.slice(0, 20).map(label => JSON.stringify(shorten(label, 80))).join(', ');
-
 /** Whether some words read like a label of the list, as "2" does among "1" and "3", or beside "2 guests". */
 const readsLikeLabel = (/** @type {string} */ sought, /** @type {Option[]} */ others) =>
   others.some(({ label }) => bare(label).split(' ').includes(sought) || (/^\d+$/.test(sought) && /^\d+$/.test(label)));
@@ -44,7 +41,7 @@ export function findMeant(options, { text, open }) {
   for (const [rank, test] of tests.entries()) {
     const found = options.filter(test);
     if (new Set(found.map(({ label }) => label)).size > 1) {
-      throw new Refusal('several options', listLabels(found.map(({ label }) => label)));
+      throw new Refusal('several options', '', found.slice(0, 20).map(({ label }) => shorten(label, 80)));
     }
     if (found.length) return { found, loose: rank > 2 };
   }

@@ -30,8 +30,7 @@ func (p *Page) Navigate(ctx context.Context, url string) error {
 	if result.ErrorText == "" || result.IsDownload || result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
 		return nil
 	}
-	return drivers.Errorf(codes.NavigationFailed, "the page did not load: %s", result.ErrorText).
-		Try("check the address and that the server is up")
+	return drivers.LoadFailed(result.ErrorText)
 }
 
 // Traverse implements drivers.Page.

@@ -44,7 +44,7 @@ func (e evaluation) failure() error {
 	if e.ExceptionDetails == nil {
 		return nil
 	}
-	return drivers.Errorf(codes.ScriptError, "the script threw").Quoting(e.ExceptionDetails.describe()).Try("fix the script")
+	return drivers.ScriptThrew(e.ExceptionDetails.describe())
 }
 
 func (p *Page) evaluate(ctx context.Context, session, method string, params Params) (remoteObject, error) {

@@ -1,8 +1,6 @@
 package contract
 
 import (
-	"fmt"
-
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 )
@@ -23,9 +21,7 @@ func PlanScript(runner Runner, source string, settings *config.Settings) ([]Line
 	for i, line := range lines {
 		steps, err := runner.Plan(line.Steps, settings)
 		if err != nil {
-			failure := UsageFailure(err)
-			failure.Message = fmt.Sprintf("line %d: %s", line.Number, failure.Message)
-			return nil, failure
+			return nil, UsageFailure(err).Prefixed("line %d: ", line.Number)
 		}
 		planned[i] = Line{line.Number, steps}
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/snapshot"
@@ -19,10 +19,19 @@ const (
 	listingTime   = time.Second
 )
 
+// candidates is the detail of a failure to find one element: those that may have been meant, and their lines with refs.
+type candidates struct {
+	items []snapshot.Item
+	lines string
+}
+
+func (c candidates) String() string { return c.lines }
+
 // withCandidates adds to a step's failure the elements that it may have meant, with refs.
 func withCandidates(ctx context.Context, env *contract.Env, step *contract.Step, err error) error {
 	failure, ok := errors.AsType[*drivers.Error](err)
-	if !ok || failure.Code != codes.NotFound && failure.Code != codes.Ambiguous || strings.HasPrefix(failure.Quote, "options:") {
+	_, isAboutOption := drivers.DetailOf[inpage.Options](err)
+	if !ok || isAboutOption || failure.Code != codes.NotFound && failure.Code != codes.Ambiguous {
 		return err
 	}
 	// A short --timeout goes on waiting for the element, and leaves none for this.
@@ -45,15 +54,14 @@ func withCandidates(ctx context.Context, env *contract.Env, step *contract.Step,
 			return err
 		}
 		items, purpose := tree.Items(), describe.Purpose(target.Purpose)
-		candidates := describe.Find(items, words, purpose).Tied
-		if len(candidates) == 0 {
-			candidates = describe.Nearest(items, words, purpose, maxCandidates)
+		found := describe.Find(items, words, purpose).Tied
+		if len(found) == 0 {
+			found = describe.Nearest(items, words, purpose, maxCandidates)
 		}
-		if len(candidates) > 0 {
+		if len(found) > 0 {
 			env.Tab.ShowUnasked()
-			listed := *failure
-			listed.Quote = env.Tab.Refs.List(tree, candidates[:min(len(candidates), maxCandidates)], env.Viewer().Form())
-			return &listed
+			shown := found[:min(len(found), maxCandidates)]
+			return new(*failure).Showing(candidates{shown, env.Tab.Refs.List(tree, shown, env.Viewer().Form())})
 		}
 	}
 	return err

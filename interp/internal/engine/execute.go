@@ -156,8 +156,9 @@ func conclude(env *contract.Env, outcome contract.Outcome, panicked any) contrac
 	if env.Tab != nil && outcome.Result.Origin == "" {
 		outcome.Result.Origin = env.Tab.URL()
 	}
-	if failure, s := outcome.Failure, env.Session; failure != nil && failure.Code == codes.DomainBlocked && s != nil && s.OnBlocked != nil {
-		s.OnBlocked(s, failure.Quote)
+	host, wasBlocked := drivers.DetailOf[session.BlockedHost](outcome.Failure)
+	if s := env.Session; wasBlocked && s != nil && s.OnBlocked != nil {
+		s.OnBlocked(s, string(host))
 	}
 	return outcome
 }

@@ -25,9 +25,7 @@ func (r *runner) meetHeld(env *contract.Env, step *contract.Step) (output.Result
 		env.Tab.StopHeld("its page was left")
 	case operatesPage(step) || drivers.CodeOf(env.Tab.Obstacle()) == codes.ConfirmationRequired:
 		result, err := r.question(a)
-		failure := contract.UsageFailure(err)
-		failure.Message = "it has not run. From an earlier step, " + failure.Message
-		return result, failure
+		return result, contract.UsageFailure(err).Prefixed("it has not run. From an earlier step, ")
 	}
 	return output.Result{}, nil
 }

@@ -122,9 +122,7 @@ func (r *runner) bind(ctx context.Context, a *approval) (output.Result, error) {
 	}
 	if !now.equals(a.subject) {
 		result, err := r.ask(env, &approval{step: a.step, scope: a.scope, subject: now})
-		failure := contract.UsageFailure(err)
-		failure.Message = "what it would act on has changed since it was asked for; " + failure.Message
-		return result, failure
+		return result, contract.UsageFailure(err).Prefixed("what it would act on has changed since it was asked for; ")
 	}
 	now.pin(a.step)
 	return output.Result{}, nil

@@ -239,8 +239,8 @@ func (r *run) fill(ctx context.Context, p *page, w *work) (filled bool, err erro
 		r.Search.Pressed = true // a list may go to another page
 	case slices.Contains(notTaken, drivers.CodeOf(err)):
 		failure := contract.UsageFailure(err)
-		named := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(failure.Message, `"`+name+`"`) })
-		name := names[max(named, 0)]
+		label, _ := drivers.DetailOf[form.FailedField](err)
+		name := names[max(slices.Index(names, string(label)), 0)]
 		r.Picks = only(r.Picks, func(answer stored.Pick) bool { return answer.Topic != stored.AskField || answer.Subject != name })
 		err = question(stored.AskStuck, failure.Message).About(name).Quoting(r.hide(failure.Quote))
 	}

@@ -227,15 +227,12 @@ func (c *chooser) giveUp(ctx context.Context) {
 
 // NoSuchOption lists a list's labels, the nearest to some words first.
 func NoSuchOption(labels []string, words string) *drivers.Error {
-	var quoted []string
+	listed := inpage.Options{HasMore: len(labels) > maxListed}
 	for _, label := range describe.NearestFirst(labels, words)[:min(len(labels), maxListed)] {
-		quoted = append(quoted, fmt.Sprintf("%q", shorten.To(label, 80)))
-	}
-	if len(labels) > maxListed {
-		quoted = append(quoted, "…")
+		listed.Labels = append(listed.Labels, shorten.To(label, 80))
 	}
 	return drivers.Errorf(codes.NotFound, "the list has no such option").Try(`a whole label, or its start and a star, as in "Par*"`).
-		Quoting("options: " + cmp.Or(strings.Join(quoted, ", "), "none for these words"))
+		Showing(listed)
 }
 
 func (c *chooser) confirm(ctx context.Context, choice inpage.Choice) (shows []string, err error) {

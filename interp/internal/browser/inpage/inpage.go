@@ -68,7 +68,10 @@ type request struct {
 func call[Out any](ctx context.Context, frame drivers.Frame, name string, sent request) (Out, error) {
 	var reply struct {
 		Value   Out
-		Refusal *struct{ Reason, Quote string }
+		Refusal *struct {
+			Reason, Quote string
+			Options       []string
+		}
 	}
 	err := frame.Call(ctx, name, sent, &reply)
 	if err == nil && reply.Refusal != nil && reply.Refusal.Reason == "no bridge" {
@@ -77,7 +80,11 @@ func call[Out any](ctx context.Context, frame drivers.Frame, name string, sent r
 		}
 	}
 	if err == nil && reply.Refusal != nil {
-		err = Refuse(reply.Refusal.Reason, reply.Refusal.Quote)
+		refusal := Refuse(reply.Refusal.Reason, reply.Refusal.Quote)
+		if labels := reply.Refusal.Options; labels != nil {
+			refusal.Failure.Showing(Options{Labels: labels})
+		}
+		err = refusal
 	}
 	return reply.Value, err
 }

@@ -1,6 +1,10 @@
 package inpage
 
 import (
+	"cmp"
+	"strconv"
+	"strings"
+
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
@@ -18,6 +22,29 @@ func (r Refusal) Unwrap() error { return &r.Failure }
 
 // Final is a refusal that is not worth another try.
 func Final(failure *drivers.Error) Refusal { return Refusal{Failure: *failure, Final: true} }
+
+// Cover is the detail of a failure to reach an element: a sketch of what lies over it.
+type Cover string
+
+func (c Cover) String() string { return string(c) }
+
+// Options is the detail of a failure to choose from a list.
+type Options struct {
+	Labels []string
+	// HasMore says that the list has other labels too.
+	HasMore bool
+}
+
+func (o Options) String() string {
+	var quoted []string
+	for _, label := range o.Labels {
+		quoted = append(quoted, strconv.Quote(label))
+	}
+	if o.HasMore {
+		quoted = append(quoted, "…")
+	}
+	return "options: " + cmp.Or(strings.Join(quoted, ", "), "none for these words")
+}
 
 // Refuse explains a reason that the page script gives.
 func Refuse(reason, quote string) Refusal {
@@ -44,7 +71,8 @@ func Refuse(reason, quote string) Refusal {
 	case "unfocusable":
 		return waiting(codes.NotActionable, "the element does not take the focus", "click it, then keyboard type TEXT")
 	case "covered":
-		return waiting(codes.Covered, "another element covers it", "dismiss that first, by its controls ("+look+"), Escape or a click outside it")
+		return Refusal{Failure: *drivers.Errorf(codes.Covered, "another element covers it").Showing(Cover(quote)).
+			Try("dismiss that first, by its controls (%s), Escape or a click outside it", look)}
 	case "disabled option":
 		return final(codes.NotActionable, "it is disabled", "another choice")
 	case "several options":

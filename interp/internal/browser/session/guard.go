@@ -34,9 +34,14 @@ func (s *Session) Allow(ctx context.Context, host string) error {
 	return nil
 }
 
-// BlockedError reports a refused host, whose name may be the page's invention.
+// BlockedHost is the detail of a BlockedError. The name may be the page's invention.
+type BlockedHost string
+
+func (h BlockedHost) String() string { return string(h) }
+
+// BlockedError reports a host that the allowlist has refused.
 func BlockedError(host string) error {
-	return drivers.Errorf(codes.DomainBlocked, "the allowlist does not have this host").Quoting(host).
+	return drivers.Errorf(codes.DomainBlocked, "the allowlist does not have this host").Showing(BlockedHost(host)).
 		Try("stay on the allowed domains, or ask the operator to add it")
 }
 

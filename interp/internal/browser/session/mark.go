@@ -166,8 +166,7 @@ func (m Mark) Settle(ctx context.Context) (effects Consequences, err error) {
 		case m.refusal() != nil:
 			err = m.refusal()
 		case effects.NewDocument && tab.failure != "":
-			err = withRemedy(drivers.Errorf(codes.NavigationFailed, "the page did not load: %s", tab.failure).
-				Quoting(tab.url).Try("back, or reload"))
+			err = withRemedy(drivers.LoadFailed(tab.failure).Quoting(tab.url).Try("back, or reload"))
 		case effects.NewDocument && tab.cutShort():
 			err = drivers.Errorf(codes.NavigationFailed, "only a part of the page came: %s", tab.document.Done.Failure).
 				Quoting(tab.url).Try("reload; snapshot shows that part")

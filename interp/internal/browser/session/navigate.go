@@ -40,13 +40,14 @@ var challenges = []struct{ signs, meaning, remedy string }{
 
 // withRemedy names a challenge as such.
 func withRemedy(err error) error {
-	failure, ok := errors.AsType[*drivers.Error](err)
-	if !ok || failure.Code != codes.NavigationFailed {
+	failure, _ := errors.AsType[*drivers.Error](err)
+	why, didNotLoad := drivers.DetailOf[drivers.LoadError](err)
+	if !didNotLoad {
 		return err
 	}
 	for _, challenge := range challenges {
 		for sign := range strings.FieldsSeq(challenge.signs) {
-			if strings.Contains(failure.Message+failure.Quote, sign) {
+			if strings.Contains(string(why), sign) {
 				return drivers.Errorf(failure.Code, "%s; %s", failure.Message, challenge.meaning).Quoting(failure.Quote).Try("%s", challenge.remedy)
 			}
 		}

@@ -140,9 +140,8 @@ func (c *wait) await(ctx context.Context, env *contract.Env) (any, error) {
 		return resultField{true}, until(func() (bool, error) {
 			holds, err := env.Actor().Holds(ctx, c.Fn)
 			// What the script reads may not exist yet; if it never does, this is the error to show.
-			if failure, ok := errors.AsType[*drivers.Error](err); ok && failure.Code == codes.ScriptError &&
-				!strings.HasPrefix(failure.Quote, "SyntaxError") {
-				err = act.NotYet(failure)
+			if name, threw := drivers.DetailOf[drivers.ExceptionName](err); threw && name != "SyntaxError" {
+				err = act.NotYet(contract.UsageFailure(err))
 			}
 			return holds, err
 		})

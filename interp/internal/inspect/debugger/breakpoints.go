@@ -25,6 +25,13 @@ type Breakpoint struct {
 
 	// handle is the browser's name for one on a line.
 	handle string
+	// asked is the place for which that was set.
+	asked servedPlace
+}
+
+type servedPlace struct {
+	url string
+	at  sourcemap.Position
 }
 
 func (b *Breakpoint) String() string {
@@ -80,21 +87,23 @@ func (d *Debugger) BreakAt(ctx context.Context, env *contract.Env, file File, at
 		}
 		at = File{Code: file.Code}.outside(at)
 	}
+	asked := servedPlace{file.URL, at}
+	if slices.ContainsFunc(d.Breakpoints(), func(b *Breakpoint) bool { return b.Kind == "line" && b.asked == asked }) {
+		return nil, drivers.Errorf(codes.WrongState, "there is a breakpoint there already").Try("debug clear")
+	}
 	var set struct {
 		BreakpointID string
 		Locations    []location
 	}
 	err := d.call(ctx, "Debugger.setBreakpointByUrl", params{"url": file.URL, "lineNumber": at.Line, "columnNumber": at.Column}, &set)
-	if err != nil && strings.Contains(err.Error()+contract.UsageFailure(err).Quote, "already exists") {
-		return nil, drivers.Errorf(codes.WrongState, "there is a breakpoint there already").Try("debug clear")
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if len(set.Locations) == 0 {
 		return nil, cmp.Or[error](d.call(ctx, "Debugger.removeBreakpoint", params{"breakpointId": set.BreakpointID}, nil), noCode)
 	}
 	where := file.place(env, "", set.Locations[0].position()).WithCode()
-	return d.add(&Breakpoint{Kind: "line", Where: where, Condition: condition, handle: set.BreakpointID}, nil)
+	return d.add(&Breakpoint{Kind: "line", Where: where, Condition: condition, handle: set.BreakpointID, asked: asked}, nil)
 }
 
 // BreakInFunction pauses at the start of the function that is declared under a name, or that an expression gives.

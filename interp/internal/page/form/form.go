@@ -69,6 +69,9 @@ type failures struct {
 	messages []string
 }
 
+// FailedField is the detail of a form's failure: the label of the first field that could not be set.
+type FailedField string
+
 // add keeps a field's failure, and returns any other.
 func (all *failures) add(label string, err error) error {
 	if err == nil {
@@ -82,7 +85,7 @@ func (all *failures) add(label string, err error) error {
 	}
 	all.messages = append(all.messages, fmt.Sprintf("%q: %s", label, failure.Message))
 	if all.first == nil {
-		all.first = new(*failure)
+		all.first = new(*failure).With(FailedField(label))
 	} else if !strings.Contains(all.first.Quote, failure.Quote) {
 		all.first.Quote = strings.TrimSpace(all.first.Quote + "\n" + failure.Quote)
 	}

@@ -40,9 +40,7 @@ func WithEarlierVerdict(ctx context.Context, env *contract.Env, result output.Re
 	lead string) (output.Result, error) {
 	result, err := withVerdict(ctx, env, result, verdict, true)
 	if err != nil {
-		failure := *contract.UsageFailure(err)
-		failure.Message = lead + failure.Message
-		return result, &failure
+		return result, contract.UsageFailure(err).Prefixed("%s", lead)
 	}
 	return result, nil
 }
