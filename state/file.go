@@ -46,21 +46,29 @@ type Item struct {
 	Value string `json:"value"`
 }
 
-// MarshalJSON writes every list, even an empty one, and the two fields that Vercel's agent-browser derives for a cookie.
+// SavedCookie is a cookie as it is written, with the two fields that Vercel's agent-browser derives for it.
+type SavedCookie struct {
+	drivers.Cookie
+	Session bool `json:"session"`
+	Size    int  `json:"size"`
+}
+
+// SavedCookies returns a list that is never nil.
+func SavedCookies(cookies []drivers.Cookie) []SavedCookie {
+	saved := []SavedCookie{}
+	for _, c := range cookies {
+		saved = append(saved, SavedCookie{c, c.Expires < 0, len(c.Name + c.Value)})
+	}
+	return saved
+}
+
+// MarshalJSON writes every list, even an empty one.
 func (f *File) MarshalJSON() ([]byte, error) {
-	type cookie struct {
-		drivers.Cookie
-		Session bool `json:"session"`
-		Size    int  `json:"size"`
-	}
 	saved := struct {
-		Version int      `json:"agentBrowserVersion"`
-		Cookies []cookie `json:"cookies"`
-		Origins []Origin `json:"origins"`
-	}{formatVersion, []cookie{}, []Origin{}}
-	for _, c := range f.Cookies {
-		saved.Cookies = append(saved.Cookies, cookie{c, c.Expires < 0, len(c.Name + c.Value)})
-	}
+		Version int           `json:"agentBrowserVersion"`
+		Cookies []SavedCookie `json:"cookies"`
+		Origins []Origin      `json:"origins"`
+	}{formatVersion, SavedCookies(f.Cookies), []Origin{}}
 	for _, origin := range f.Origins {
 		origin.LocalStorage, origin.SessionStorage = append([]Item{}, origin.LocalStorage...), append([]Item{}, origin.SessionStorage...)
 		saved.Origins = append(saved.Origins, origin)

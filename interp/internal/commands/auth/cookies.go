@@ -67,8 +67,6 @@ func (c *getCookies) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if err != nil {
 		return output.Result{}, err
 	}
-	var saved struct{ Cookies json.RawMessage }
-	_ = json.Unmarshal(output.Marshal(&state.File{Cookies: cookies}), &saved)
 	var lines, header []string
 	for _, cookie := range cookies {
 		header = append(header, cookie.Name+"="+cookie.Value)
@@ -77,7 +75,7 @@ func (c *getCookies) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if c.Curl && len(header) > 0 {
 		lines = []string{chain.Join("-H", "Cookie: "+strings.Join(header, "; "))}
 	}
-	return output.Listing(cookiesField{saved.Cookies}, lines, "no cookies"), nil
+	return output.Listing(cookiesField{state.SavedCookies(cookies)}, lines, "no cookies"), nil
 }
 
 type setCookies struct {

@@ -1,8 +1,6 @@
 package auth
 
 import (
-	"encoding/json"
-
 	"github.com/agentbrowser/agent-browser/state"
 )
 
@@ -53,7 +51,7 @@ type profileField struct {
 }
 
 type cookiesField struct {
-	Cookies json.RawMessage `json:"cookies"`
+	Cookies []state.SavedCookie `json:"cookies"`
 }
 
 type setCookiesResult struct {

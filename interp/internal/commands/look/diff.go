@@ -191,7 +191,8 @@ func (c *diffURLs) Run(ctx context.Context, env *contract.Env) (output.Result, e
 			return output.Result{}, err
 		}
 		pixels := describePixels(compared)
-		result = result.With(screenshotDiffField{pixels.Object()})
+		counted, _ := output.Find[pixelsDiff](pixels)
+		result = result.With(screenshotDiffField{counted})
 		result.Parts = append(result.Parts, pixels.Parts...)
 	}
 	return result, nil

@@ -107,7 +107,7 @@ type diffURLsResult struct {
 }
 
 type screenshotDiffField struct {
-	ScreenshotDiff map[string]json.RawMessage `json:"screenshotDiff"`
+	ScreenshotDiff pixelsDiff `json:"screenshotDiff"`
 }
 
 type pagesField struct {
