@@ -130,7 +130,7 @@ func (s socket) Send(data []byte) error {
 func (s socket) Close() error { return s.CloseNow() }
 
 func dial(ctx context.Context, address string, header http.Header) (*wire.Conn, error) {
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: header, HTTPClient: proxiedClient})
+	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: header, HTTPClient: clientOf(ctx)})
 	if err != nil {
 		return nil, err
 	}
@@ -200,7 +200,7 @@ func exchangeJSON(ctx context.Context, method, address string, header http.Heade
 		request.Header = header.Clone()
 	}
 	request.Header.Set("Content-Type", "application/json; charset=utf-8") // a Grid insists on the charset
-	response, err := proxiedClient.Do(request)
+	response, err := clientOf(ctx).Do(request)
 	if err != nil {
 		return err
 	}

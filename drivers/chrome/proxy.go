@@ -1,29 +1,24 @@
 package chrome
 
 import (
-	"cmp"
 	"context"
 	"net/http"
-	"net/url"
-	"strings"
-
-	"golang.org/x/net/http/httpproxy"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/internal/allowlist"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 )
 
-type proxyKey struct{}
+type clientKey struct{}
 
-// proxiedClient reaches a remote browser through the proxy of the request's context, not that of whoever started the daemon.
-var proxiedClient = &http.Client{Transport: &http.Transport{Proxy: func(request *http.Request) (*url.URL, error) {
-	if config, found := request.Context().Value(proxyKey{}).(*httpproxy.Config); found {
-		return config.ProxyFunc()(request.URL)
-	}
-	return nil, nil
-}}}
-
+// withCallersProxy has the requests to a remote browser go through the proxy in the caller's environment.
 func withCallersProxy(ctx context.Context, options drivers.Options) context.Context {
-	either := func(name string) string { return cmp.Or(options.Getenv(name), options.Getenv(strings.ToLower(name))) }
-	return context.WithValue(ctx, proxyKey{},
-		&httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")})
+	return context.WithValue(ctx, clientKey{}, httpclient.FromEnvironment(options.Getenv))
+}
+
+func clientOf(ctx context.Context) *http.Client {
+	if client, found := ctx.Value(clientKey{}).(*http.Client); found {
+		return client
+	}
+	return httpclient.New(allowlist.Gateway{}, nil)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
@@ -151,9 +152,8 @@ func (c *setCertificate) Run(ctx context.Context, env *contract.Env) (output.Res
 	}
 	settings := env.Session.Settings
 	upstream, bypass, _ := settings.UpstreamProxy()
-	transport := allowlist.Gateway{Upstream: upstream, Bypass: bypass}.Transport()
-	transport.DisableCompression = false
-	transport.TLSClientConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, InsecureSkipVerify: settings.IgnoreHTTPSErrors}
+	tlsConfig := &tls.Config{Certificates: []tls.Certificate{certificate}, InsecureSkipVerify: settings.IgnoreHTTPSErrors}
+	transport := httpclient.New(allowlist.Gateway{Upstream: upstream, Bypass: bypass}, tlsConfig).Transport
 	if err := tryTransport(ctx, transport, origin); err != nil {
 		return output.Result{}, err
 	}

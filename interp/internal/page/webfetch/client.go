@@ -24,6 +24,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/pdftext"
@@ -58,9 +59,8 @@ func newFetcher(env *contract.Env, secure bool) fetcher {
 		settings = running.Settings
 	}
 	upstream, bypass, _ := settings.UpstreamProxy()
-	transport := allowlist.Gateway{Upstream: upstream, Bypass: bypass}.Transport()
-	transport.DisableCompression, transport.TLSClientConfig = false, &tls.Config{InsecureSkipVerify: settings.IgnoreHTTPSErrors && !secure}
-	f := fetcher{Client: &http.Client{Transport: transport}, env: env, secure: secure}
+	tlsConfig := &tls.Config{InsecureSkipVerify: settings.IgnoreHTTPSErrors && !secure}
+	f := fetcher{Client: httpclient.New(allowlist.Gateway{Upstream: upstream, Bypass: bypass}, tlsConfig), env: env, secure: secure}
 	f.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		if len(earlier) == 10 {
 			return errors.New("too many redirects")

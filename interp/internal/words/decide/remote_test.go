@@ -191,7 +191,7 @@ func TestARedirectIsNotFollowed(t *testing.T) {
 
 // serveInMemory has a handler answer a server's requests with no socket, so that a test can run on a simulated clock.
 func serveInMemory(s server, handler http.HandlerFunc) {
-	s.transport.RegisterProtocol("http", inMemory(handler))
+	s.client.Transport.(*http.Transport).RegisterProtocol("http", inMemory(handler))
 }
 
 type inMemory http.HandlerFunc
@@ -267,7 +267,7 @@ func TestOnlyTheOperatorsProxySeesTheKey(t *testing.T) {
 		words := func(text string) []string { return strings.Fields(strings.ReplaceAll(text, "PROXY_URL", proxy.URL)) }
 		s := serverAt(t, test.address, words(test.env), words(test.flags)...)
 		// No name is looked up: whatever is not for the proxy goes to the model.
-		s.transport.DialContext = func(_ context.Context, network, address string) (net.Conn, error) {
+		s.client.Transport.(*http.Transport).DialContext = func(_ context.Context, network, address string) (net.Conn, error) {
 			if address != proxy.Listener.Addr().String() {
 				address = model.Listener.Addr().String()
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/internal/files"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 )
 
 const (
@@ -26,18 +27,19 @@ const (
 
 // server is where a remote decider's requests go.
 type server struct {
-	base      *url.URL
-	key       string
-	transport *http.Transport
-	// timeout is for each try. pause comes before the first retry, and doubles.
-	timeout, pause time.Duration
+	base   *url.URL
+	key    string
+	client *http.Client
+	// pause comes before the first retry, and doubles.
+	pause time.Duration
 }
 
 func newServer(settings *config.Settings, base *url.URL, key string, timeout time.Duration) server {
-	transport := gatewayTo(base, settings).Transport()
-	// A server is made for one decision, so nobody would close an idle connection.
-	transport.DisableKeepAlives = true
-	return server{base: base, key: key, transport: transport, timeout: timeout, pause: 500 * time.Millisecond}
+	client := httpclient.New(gatewayTo(base, settings), nil)
+	client.Timeout = timeout // for each try
+	// A redirect could take the key and the page elsewhere.
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return server{base: base, key: key, client: client, pause: 500 * time.Millisecond}
 }
 
 // gatewayTo is the caller's proxy, where that is safe. A model may pass --proxy, and a proxy can read plain HTTP, key and all.
@@ -88,7 +90,7 @@ func backOff(ctx context.Context, pause time.Duration) bool {
 	}
 }
 
-// try makes one request. It follows no redirect, which could take the key and the page elsewhere.
+// try makes one request.
 func (s server) try(ctx context.Context, path string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.base.JoinPath(path).String(), bytes.NewReader(body))
 	if err != nil {
@@ -100,9 +102,8 @@ func (s server) try(ctx context.Context, path string, body []byte) ([]byte, erro
 	if s.key != "" {
 		request.Header.Set("Authorization", "Bearer "+s.key)
 	}
-	client := http.Client{Transport: s.transport, Timeout: s.timeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
+	request.Close = true // a server is made for one decision, so nobody would close an idle connection
+	response, err := s.client.Do(request)
 	if err != nil {
 		return nil, err
 	}
