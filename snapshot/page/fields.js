@@ -7,7 +7,7 @@ import { editorFor, editorOf, inputOf } from './editors.js';
 import { resolve, sketch } from './find.js';
 import { awaitFlutterFocus } from './flutter.js';
 import { announceChange, hasFocus, heldText, putCaretAtEnd, requireUnlocked, selectAllOf, takeFocus } from './focus.js';
-import { disarm, inputArrived, swallow } from './guard.js';
+import { disarm, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
 import { documentToken, elementOf, keyOf, pinOf } from './keys.js';
 import { beginChoosing, drawnListOf } from './lists.js';
@@ -23,10 +23,8 @@ import {
 import { drawnSwitchIsOn } from './switches.js';
 import { squeeze } from './text.js';
 import { armTextGuard } from './typing.js';
-import { withReport } from './watch.js';
 /** @import { Target } from './find.js' */
 /** @import { Wanted } from './options.js' */
-/** @import { Timing } from './watch.js' */
 
 /** A custom element with one field inside stands for that field. @param {Target} target */
 export function resolveField(target) {
@@ -188,13 +186,12 @@ exposeActions({
     return field;
   },
 
-  /** With early, the call was sent beside the input, and waits for it. @param {Timing & {target: Target}} request */
-  async endText({ target, early, report }) {
-    if (early) await inputArrived;
+  /** @param {{target: Target}} request */
+  endText({ target }) {
     const { verdict } = disarm();
     const element = target.document === documentToken && elementOf(target.key ?? 0);
     if (!element) throw new Refusal('gone');
-    return withReport({ verdict, text: isEditable(element) ? heldText(element) : '' }, report);
+    return { verdict, text: isEditable(element) ? heldText(element) : '' };
   },
 
   /** @param {{target: Target}} request */

@@ -15,10 +15,6 @@ import { forgetInput } from './handover.js';
 /** @type {Guard | undefined} */
 export let guard;
 
-/** What a call that was sent beside the input waits for. @type {Promise<void> | undefined} */
-export let inputArrived;
-export let stopAwaitingInput = () => {};
-
 export const guardLife = 10000;
 
 const guardedEvents = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click',
@@ -41,7 +37,6 @@ function judgeInput(event) {
   if (event.type === 'mouseup' && event instanceof MouseEvent && event.button === 0) {
     (guard.releases ??= []).push({ event, target: event.composedPath()[0] });
   }
-  if (event.type === 'pointerup') stopAwaitingInput();
   guard.judge?.(event, guard);
 }
 
@@ -82,7 +77,6 @@ listenToInput();
 export function arm(judge) {
   listenToInput();
   forgetInput();
-  inputArrived = new Promise(done => (stopAwaitingInput = done));
   guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLife, judge };
 }
 

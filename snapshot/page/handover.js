@@ -56,7 +56,7 @@ function afterQueuedTasks() {
 }
 
 /** Resolves in a task that the page's own cannot keep waiting; never in a browser that has no such. @param {number} delay */
-export function urgentTask(delay) {
+function urgentTask(delay) {
   return new Promise(done => postTask?.(done, { priority: 'user-blocking', delay }));
 }
 

@@ -6,17 +6,15 @@ import { standInFor, surfaceOf } from './controls.js';
 import { activeElement, boxOf, closestFlat, containsFlat, drawnBoxes, flatParent, isVisible, lineageOf, queryDeep } from './dom.js';
 import { resolve, sketch } from './find.js';
 import { frameMatrix } from './geometry.js';
-import { arm, disarm, guard, guardLife, inputArrived, stopAwaitingInput, swallow } from './guard.js';
-import { nextFrame, urgentTask } from './handover.js';
+import { arm, disarm, guardLife, swallow } from './guard.js';
+import { nextFrame } from './handover.js';
 import { documentToken, keyOf, pinOf } from './keys.js';
 import { assumeMouse } from './mouse.js';
 import { findPassages } from './passages.js';
 import { controlOf, isControl, isDisabled, isEditable, roleOf } from './roles.js';
 import { canScroll, elementAt } from './screen.js';
 import { squeeze } from './text.js';
-import { withReport } from './watch.js';
 /** @import { Target } from './find.js' */
-/** @import { Timing } from './watch.js' */
 
 /** @param {Animation} animation */
 export function movesThings(animation) {
@@ -270,17 +268,7 @@ exposeActions({
     return sketch(closestFlat(hit, isControl) ?? hit);
   },
 
-  /** With early, the call was sent beside a click, and waits until the page has handled it. @param {Timing} request */
-  async verdict({ early, report }) {
-    const armed = guard;
-    // The click is dispatched in the task in which the pointer comes up.
-    if (early) await inputArrived?.then(() => urgentTask(0));
-    // Nobody waits for this call any more, and the guard is the next action's.
-    if (guard !== armed) throw new Refusal('gone');
-    return withReport(disarm(), report);
-  },
-
-  stopAwaitingInput: () => stopAwaitingInput(),
+  verdict: () => disarm(),
 
   paint: () => nextFrame().then(() => true),
 });

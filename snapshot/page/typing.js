@@ -4,7 +4,7 @@ import { exposeActions, Refusal } from './calls.js';
 import { activeElement, closestFlat, containsFlat, isVisible, queryDeep } from './dom.js';
 import { sketch } from './find.js';
 import { hasFocus, heldText, putCaretAtEnd, takeFocus } from './focus.js';
-import { arm, guard, guardLife, stopAwaitingInput, swallow } from './guard.js';
+import { arm, guard, guardLife, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
 import { isEditable, isTextField } from './roles.js';
 import { squeeze } from './text.js';
@@ -69,8 +69,6 @@ export function armTextGuard(element, length) {
     if (armed.verdict === 'unseen') armed.verdict = hasFocus(element) ? 'landed' : 'missed';
     if (event.type !== 'input' && !isOnCourse(current)) current.strayed = true;
     if (armed.verdict === 'missed' || current.strayed) swallow(event);
-    // A listener added now runs after all of the page's.
-    else if (event.type === 'input') addEventListener('input', () => stopAwaitingInput(), { once: true });
   });
 }
 

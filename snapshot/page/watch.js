@@ -222,23 +222,6 @@ function describeActivity(work, editedBefore) {
   };
 }
 
-/** The account so far, once the page has run what it has handed over.
- * @param {number} patience @param {boolean} following @param {number} tail @param {string[] | null} [edited] */
-async function reportAccount(patience, following, tail, edited) {
-  await awaitHandOvers(patience);
-  beginPass();
-  return describeActivity(askTimers(following, tail), edited);
-}
-
-/** @typedef {{early?: boolean, report?: {Patience: number, Tail: number}}} Timing See inpage.Timing. */
-
-/** Adds the account to what is known of an action's last input, if that landed.
- * @param {{verdict: string, text?: string}} judged @param {Timing['report']} asked */
-export async function withReport(judged, asked) {
-  if (!asked || judged.verdict !== 'landed') return judged;
-  return { ...judged, report: await reportAccount(asked.Patience, false, asked.Tail) };
-}
-
 changeListeners.push(lookForMessagesSoon);
 
 exposeActions({
@@ -250,8 +233,15 @@ exposeActions({
     return last;
   },
 
-  /** @param {{patience: number, following: boolean, tail: number, edited: string[] | null}} request */
-  report: ({ patience, following, tail, edited }) => reportAccount(patience, following, tail, edited),
+  /**
+   * The account so far, once the page has run what it has handed over.
+   * @param {{patience: number, following: boolean, tail: number, edited: string[] | null}} request
+   */
+  async report({ patience, following, tail, edited }) {
+    await awaitHandOvers(patience);
+    beginPass();
+    return describeActivity(askTimers(following, tail), edited);
+  },
 
   hasUnsaved() {
     const event = /** @type {BeforeUnloadEvent} */ (document.createEvent('BeforeUnloadEvent'));

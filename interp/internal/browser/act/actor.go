@@ -24,8 +24,6 @@ type Actor struct {
 	Strict bool
 	// Finder, which may be nil where no target is a description, finds those that are.
 	Finder Finder
-	// EndsAction says that no input follows its next click or fill in the action, so that the page can give its account with that.
-	EndsAction bool
 }
 
 // Finder finds elements by description.

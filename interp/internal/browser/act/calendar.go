@@ -34,8 +34,6 @@ func (a *Actor) writeDates(ctx context.Context, f field, text string) (reformatt
 	if len(dates) == 2 && f.Partner != 0 {
 		ends = spelling.Ends(text)
 	}
-	// The page is asked for its account once all is typed.
-	a.EndsAction = false
 	_, err = ask(ctx, f.at, inpage.BeginCalendar, nil)
 	for i := 0; i < len(ends) && err == nil; i++ {
 		args, element := inpage.TextArgs{Text: ends[i], Replace: true, Respelled: true}, f.at.element()

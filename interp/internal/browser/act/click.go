@@ -3,13 +3,10 @@ package act
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
-	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
@@ -64,7 +61,10 @@ func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how C
 			a.Tab.Tracker.FollowsLink()
 			a.Tab.KeepIfUnsaved(how.KeepsUnsaved)
 		}
-		seen, err = a.clickAndJudge(ctx, found, how)
+		if err := a.ClickAt(ctx, found.X, found.Y, how); err != nil {
+			return err
+		}
+		seen, err = a.verdict(ctx, found)
 		return err
 	})
 	return seen, err
@@ -76,29 +76,6 @@ func (a *Actor) IsLink(ctx context.Context, target locator.Target) (isLink bool)
 		isLink, _ = ask(ctx, at, inpage.IsLink, nil)
 	}
 	return isLink
-}
-
-// clickAndJudge asks early for the verdict on a plain click in the top frame. It does so only on the DevTools protocol,
-// where the news of a request or navigation that the click began cannot be overtaken by the answer.
-func (a *Actor) clickAndJudge(ctx context.Context, found aim, how Click) (inpage.Judged, error) {
-	_, isOrdered := a.Tab.Page.(drivers.DevToolsPage)
-	isPlain := how.Count == 1 && cmp.Or(how.Button, "left") == "left" && len(how.Holding.keys) == 0
-	if !isOrdered || !isPlain || !found.guarded || found.frame.Parent != nil {
-		if err := a.ClickAt(ctx, found.X, found.Y, how); err != nil {
-			return inpage.Judged{}, err
-		}
-		return a.verdict(ctx, found)
-	}
-	asking, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	collect := askEarly(asking, found.frame, func(early inpage.Timing) (inpage.Judged, error) {
-		return inpage.Verdict.Call(asking, found.frame, a.withReport(early, found.frame))
-	})
-	unsent := a.ClickAt(ctx, found.X, found.Y, how)
-	defer time.AfterFunc(settle.Stuck, func() { giveUp(errKeptBusy) }).Stop()
-	seen, err := a.gatherVerdict(found, func(*session.Frame) (inpage.Judged, error) { return collect() })
-	a.Tab.KeepReport(seen.Report)
-	return seen, cmp.Or(unsent, err)
 }
 
 // ClickAt sends a click to a point of the viewport, whatever is there.

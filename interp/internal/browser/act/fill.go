@@ -52,7 +52,6 @@ func (a *Actor) readBack(ctx context.Context, e entry, typed, text string) (refo
 		return "", nil
 	}
 	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, typed) || !e.Password && means(held, typed) })
-	a.Tab.KeepReport(e.held.Report)
 	if err == nil && !sameText(e.held.Text, text) {
 		reformatted = e.held.Text
 	}

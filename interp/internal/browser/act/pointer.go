@@ -8,7 +8,6 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
-	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 )
 
@@ -44,18 +43,12 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 }
 
 // verdict disarms the guards, and fails unless the input reached the element.
-func (a *Actor) verdict(ctx context.Context, found aim) (inpage.Judged, error) {
+func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.Judged, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errKeptBusy)
 	defer cancel()
-	return a.gatherVerdict(found, func(frame *session.Frame) (inpage.Judged, error) {
-		return inpage.Verdict.Call(ctx, frame, inpage.Timing{})
-	})
-}
-
-func (a *Actor) gatherVerdict(found aim, verdictOf func(*session.Frame) (inpage.Judged, error)) (outcome inpage.Judged, err error) {
 	outcome.Verdict = "landed"
 	for frame := found.frame; frame != nil; frame = frame.Parent {
-		seen, err := verdictOf(frame)
+		seen, err := inpage.Verdict.Call(ctx, frame, nil)
 		// A guard swallows input that misses, so whatever cuts this call short was caused by input that landed.
 		if err != nil && !causedByInput(err) {
 			return outcome, err

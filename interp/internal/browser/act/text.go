@@ -21,7 +21,7 @@ type field struct {
 }
 
 func (f field) read(ctx context.Context) (inpage.Held, error) {
-	return ask(ctx, f.at, inpage.EndText, inpage.Timing{})
+	return ask(ctx, f.at, inpage.EndText, nil)
 }
 
 // entry is what came of sending a field text.
@@ -48,20 +48,14 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		if ready.Password && args.Text != "" {
 			a.Tab.Session().NotePassword(args.Text)
 		}
-		readBack := func() (inpage.Held, error) { return e.read(ctx) }
 		if !e.Done {
-			if args.Replace {
-				readBack = askEarly(ctx, at.frame, func(early inpage.Timing) (inpage.Held, error) {
-					return ask(ctx, e.at, inpage.EndText, a.withReport(early, at.frame))
-				})
-			}
 			// Part of the text may have gone in, so this must not be tried again.
 			if unsent = send(e.field); unsent != nil {
-				_, _ = readBack()
+				_, _ = e.read(ctx) // disarms the guard
 				return nil
 			}
 		}
-		e.held, err = readBack()
+		e.held, err = e.read(ctx)
 		if e.gone = causedByInput(err) || drivers.CodeOf(err) == codes.StaleRef; e.gone {
 			return nil
 		}

@@ -3,7 +3,7 @@ package inpage
 // Fields: fields.js, typing.js and leaving.js.
 var (
 	BeginText     = ElementFunction[TextArgs, Field]{"beginText"}
-	EndText       = ElementFunction[Timing, Held]{"endText"}
+	EndText       = ElementFunction[None, Held]{"endText"}
 	AfterKey      = Function[SentKey, KeyFate]{"afterKey"}
 	WriteEditor   = ElementFunction[EditorText, string]{"writeEditor"}
 	SelectText    = ElementFunction[Passage, string]{"selectText"}

@@ -7,10 +7,8 @@ var (
 	Revealer   = ElementFunction[None, Pinned]{"revealer"}
 	IsLink     = ElementFunction[None, bool]{"isLink"}
 	SketchAt   = Function[Spot, string]{"sketchAt"}
-	Verdict    = Function[Timing, Judged]{"verdict"}
-	// StopAwaitingInput ends the wait of an early call.
-	StopAwaitingInput = Function[None, None]{"stopAwaitingInput"}
-	Paint             = Function[None, bool]{"paint"}
+	Verdict    = Function[None, Judged]{"verdict"}
+	Paint      = Function[None, bool]{"paint"}
 )
 
 // Gesture is what a guard should expect.
@@ -50,18 +48,10 @@ type (
 		Point
 		Gesture Gesture
 	}
-	// Timing with Early is that of a call which is sent beside the input, and waits for it.
-	Timing struct {
-		Early bool
-		// Report, if the input lands, is answered too.
-		Report *Question
-	}
 	// Judged is what a guard saw.
 	Judged struct {
 		Verdict, Cover string
 		// NoMenu says that a right click would have opened only the browser's own menu, which was kept shut.
 		NoMenu bool
-		// Report answers that of a Timing.
-		Report *Activity
 	}
 )

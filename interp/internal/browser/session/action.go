@@ -77,9 +77,6 @@ func (t *Tab) askFrames(ask func(*Frame) (inpage.Activity, error)) (inpage.Activ
 	return all, err
 }
 
-// KeepReport holds an account, which may be nil, that came with the answer to an action's last input.
-func (t *Tab) KeepReport(report *inpage.Activity) { t.report.Store(report) }
-
 // Await waits for what a moment calls for. It returns at once while the page is held up, as by a dialog.
 func (t *Tab) Await(ctx context.Context, at settle.Moment) settle.Waited {
 	ctx, done, err := t.Use(ctx)
@@ -92,7 +89,6 @@ func (t *Tab) Await(ctx context.Context, at settle.Moment) settle.Waited {
 
 // Verdict takes what has come of the tab's actions since the last one.
 func (t *Tab) Verdict(when settle.Taking) settle.Verdict {
-	t.report.Store(nil)
 	when.Interrupted = when.Interrupted || t.Obstacle() != nil
 	return t.Tracker.Take(when)
 }
@@ -120,14 +116,10 @@ type trackedPage struct{ *Tab }
 func (p trackedPage) Report(ctx context.Context, question inpage.Question) (inpage.Activity, error) {
 	p.session.mu.Lock()
 	navigating, _ := p.navigating(true)
-	isReady, hasFrames := !navigating && !p.domReadyAt.IsZero(), len(p.watched) > 0
+	isReady := !navigating && !p.domReadyAt.IsZero()
 	p.session.mu.Unlock()
-	kept := p.report.Swap(nil)
 	if !isReady {
 		return inpage.Activity{}, drivers.Errorf(codes.DocumentGone, "the tab is between two pages")
-	}
-	if kept != nil && !hasFrames && !question.Following && question.Edited == nil {
-		return *kept, nil
 	}
 	return p.askFrames(func(frame *Frame) (inpage.Activity, error) { return inpage.Report.Call(ctx, frame, question) })
 }

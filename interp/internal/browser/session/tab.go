@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -59,8 +58,6 @@ type Tab struct {
 	writes  tabWrites
 	// watched are the frames, besides the top one, that have had input.
 	watched []*Frame
-	// report is the account that the page gave with the answer to an action's last input, until the tracker asks for one.
-	report atomic.Pointer[inpage.Activity]
 }
 
 // refusals are the allowlist's, of a tab's navigations.

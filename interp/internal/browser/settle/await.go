@@ -115,19 +115,17 @@ func (t *Tracker) mustAsk(at Moment) bool {
 	return t.unread || at.quiet || len(t.seen.Work) > 0 || t.action != nil && (at.asks || t.following)
 }
 
-// PlainQuestion is what a page is asked when no request of an action's is under way.
-func PlainQuestion() inpage.Question {
-	return inpage.Question{Tail: inpage.Milliseconds(AfterRead), HandOver: inpage.HandOver{Patience: inpage.Milliseconds(HandOver)}}
-}
-
 // ask takes in what the page is doing, and returns when its answer came.
 func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	ctx, cancel := context.WithTimeout(ctx, Stuck)
 	defer cancel()
 	t.mu.Lock()
 	now, documents := time.Now(), t.documents
-	question := PlainQuestion()
-	question.Following = t.requestsLeft(Moment{ownReads: Loading}, now) > 0
+	question := inpage.Question{
+		HandOver:  inpage.HandOver{Patience: inpage.Milliseconds(HandOver)},
+		Following: t.requestsLeft(Moment{ownReads: Loading}, now) > 0,
+		Tail:      inpage.Milliseconds(AfterRead),
+	}
 	if a := t.action; a != nil && a.leftDocument {
 		question.Edited = append([]string{}, a.edited...)
 	}

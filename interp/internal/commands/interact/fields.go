@@ -93,9 +93,7 @@ func (c *fill) enter(ctx context.Context, env *contract.Env, target locator.Targ
 		}
 		return "", form.FillSecret(ctx, env, target, stored)
 	}
-	actor := env.Actor()
-	actor.EndsAction = !c.Leave
-	return actor.Fill(ctx, target, *c.Text, "")
+	return env.Actor().Fill(ctx, target, *c.Text, "")
 }
 
 func (c *fill) Export(w *export.Writer) []string {

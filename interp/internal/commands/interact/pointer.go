@@ -115,7 +115,7 @@ func (c *click) MoreEffects() []cli.Effect { return cli.EffectIf(c.NewTab, cli.N
 func (c *click) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if !c.NewTab {
 		how := act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers, Position: c.Position.spot, KeepsUnsaved: !c.Force}
-		seen, err := lastActor(env).ClickAs(ctx, c.Target, how)
+		seen, err := env.Actor().ClickAs(ctx, c.Target, how)
 		result, err := output.DoneUnless(clickedField{c.Target.String()}, err)
 		if seen.NoMenu && err == nil {
 			result = result.Say("✓ Done; the page left the click to the browser's own menu, which no command can use")
@@ -185,11 +185,4 @@ func (c *highlight) Run(ctx context.Context, env *contract.Env) (output.Result, 
 
 func (c *highlight) Export(w *export.Writer) []string {
 	return export.Await("%s.highlight()", w.One(c.Target))
-}
-
-// lastActor is for the input that ends a step.
-func lastActor(env *contract.Env) *act.Actor {
-	actor := env.Actor()
-	actor.EndsAction = true
-	return actor
 }
