@@ -26,11 +26,10 @@ import (
 
 // Interpreter runs commands in named sessions. It is safe for concurrent use.
 type Interpreter struct {
-	engine      engine.Engine
-	audit       audit.Log
-	dashboard   dashboard.Dashboard
-	credentials leaks.Guard
-	report      report.Reporter
+	engine    engine.Engine
+	audit     audit.Log
+	dashboard dashboard.Dashboard
+	report    report.Reporter
 }
 
 // New returns an interpreter that can use these drivers. The first is the default.
@@ -76,9 +75,9 @@ func (in *Interpreter) observers() engine.Observers {
 		Refused: []func(*config.Settings){in.audit.RecordRefusal},
 		Failed:  []engine.FailureObserver{in.report.KeepFailure},
 		Asked: []contract.Observer{
-			in.audit.Observe, in.report.ObserveAsked, in.dashboard.Resume, in.dashboard.Observe, in.credentials.CheckFlags,
+			in.audit.Observe, in.report.ObserveAsked, in.dashboard.Resume, in.dashboard.Observe, leaks.CheckFlags,
 		},
-		Prepared: []contract.Observer{in.report.Observe, in.credentials.Observe},
+		Prepared: []contract.Observer{in.report.Observe, leaks.Observe},
 		InPage:   []contract.Observer{in.dashboard.ObserveInPage, tracing.MarkStep, flow.Observe, flow.ObserveInto},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -102,4 +103,28 @@ func TestAppendKeepsAFilePrivate(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectFile(t, path, "ab", 0o600)
+}
+
+func TestUpdatesAtOnceLoseNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "list.json")
+	var writers sync.WaitGroup
+	for range 8 {
+		writers.Go(func() {
+			err := Update(path, func() ([]byte, error) {
+				old, _ := os.ReadFile(path)
+				return append(old, 'x'), nil
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	refused := errors.New("refused")
+	if err := Update(path, func() ([]byte, error) { return []byte("half"), refused }); !errors.Is(err, refused) {
+		t.Errorf("got %v, want the change's own error", err)
+	}
+	if data, _ := os.ReadFile(path); string(data) != "xxxxxxxx" {
+		t.Errorf("the file holds %q", data)
+	}
 }

@@ -16,7 +16,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/gofrs/flock"
 	"github.com/zalando/go-keyring"
 
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
@@ -121,27 +120,22 @@ func (s Store) open() (secrets map[string]Secret, stored envelope, aead cipher.A
 
 // Update changes the secrets under a lock. If change fails, nothing is written.
 func (s Store) Update(change func(map[string]Secret) error) error {
-	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(s.Dir, "secrets.lock"))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	secrets, stored, aead, err := s.open()
-	if err == nil {
-		err = change(secrets)
-	}
-	if err == nil && aead == nil {
-		stored.Key, aead, err = s.makeKey()
-	}
-	if err != nil {
-		return err
-	}
-	plain, _ := json.Marshal(secrets)
-	data, _ := json.Marshal(envelope{Version: formatVersion, Key: stored.Key, Sealed: aead.Seal(nil, nil, plain, nil)})
-	return files.Write(s.Path(), data, 0o600)
+	return files.Update(s.Path(), func() ([]byte, error) {
+		secrets, stored, aead, err := s.open()
+		if err != nil {
+			return nil, err
+		}
+		if err := change(secrets); err != nil {
+			return nil, err
+		}
+		if aead == nil {
+			if stored.Key, aead, err = s.makeKey(); err != nil {
+				return nil, err
+			}
+		}
+		plain, _ := json.Marshal(secrets)
+		return json.Marshal(envelope{Version: formatVersion, Key: stored.Key, Sealed: aead.Seal(nil, nil, plain, nil)})
+	})
 }
 
 func (s Store) readKey(place string) (cipher.AEAD, error) {

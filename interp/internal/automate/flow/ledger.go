@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
@@ -90,13 +89,16 @@ func (g Grant) String() string {
 	return text
 }
 
-func (l *Ledger) path() string { return filepath.Join(l.folder, "ledger.json") }
+func ledgerPath(settings *config.Settings) string {
+	return settings.DataDir("installed", "ledger.json")
+}
 
 // ReadLedger returns an empty ledger beside any error.
 func ReadLedger(settings *config.Settings) (*Ledger, error) {
 	empty := Ledger{Format: ledgerFormat, Commands: map[string]Installation{}, folder: settings.DataDir("installed")}
 	ledger := Ledger{Commands: map[string]Installation{}, folder: empty.folder}
-	data, err := files.Read(empty.path(), maxIndex)
+	path := ledgerPath(settings)
+	data, err := files.Read(path, maxIndex)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &empty, nil
 	}
@@ -107,26 +109,24 @@ func ReadLedger(settings *config.Settings) (*Ledger, error) {
 		err = fmt.Errorf("it is not in format %d", ledgerFormat)
 	}
 	if err != nil {
-		return &empty, drivers.Errorf(codes.FileError, "cannot use %s: %v", empty.path(), err).Try("mend it, or delete it and install again")
+		return &empty, drivers.Errorf(codes.FileError, "cannot use %s: %v", path, err).Try("mend it, or delete it and install again")
 	}
 	return &ledger, nil
 }
 
-var changingLedger sync.Mutex
-
 // ChangeLedger saves the ledger unless change fails.
 func ChangeLedger(settings *config.Settings, change func(*Ledger) error) error {
-	changingLedger.Lock()
-	defer changingLedger.Unlock()
-	ledger, err := ReadLedger(settings)
-	if err == nil {
-		err = change(ledger)
-	}
-	if err != nil {
-		return err
-	}
-	data, _ := json.MarshalIndent(ledger, "", "  ")
-	return workspace.WriteFile(ledger.path(), 0o600, append(data, '\n'))
+	return workspace.Update(ledgerPath(settings), func() ([]byte, error) {
+		ledger, err := ReadLedger(settings)
+		if err != nil {
+			return nil, err
+		}
+		if err := change(ledger); err != nil {
+			return nil, err
+		}
+		data, err := json.MarshalIndent(ledger, "", "  ")
+		return append(data, '\n'), err
+	})
 }
 
 // Find returns an installation.

@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -125,6 +126,16 @@ func (w Workspace) WriteOutput(path string, mode fs.FileMode, data []byte) error
 // WriteFile writes a resolved path in one move, as it is.
 func WriteFile(path string, mode fs.FileMode, data []byte) error {
 	return FileError(path, files.Write(path, data, mode))
+}
+
+// Update is files.Update for a file of our own. An error from change is passed on as it is.
+func Update(path string, change func() ([]byte, error)) error {
+	var unchanged error
+	err := files.Update(path, func() (data []byte, _ error) {
+		data, unchanged = change()
+		return data, unchanged
+	})
+	return cmp.Or(unchanged, FileError(path, err))
 }
 
 // WriteStream is WriteFile for data that arrives over time.

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -25,14 +24,11 @@ import (
 
 const patience = 5 * time.Second
 
-// Guard is a pair of observers of steps. Its zero value is ready.
-type Guard struct{ writing sync.Mutex }
-
 // anywhere is the destination of what could reach any site, such as a script or the clipboard.
 func anywhere() []string { return []string{""} }
 
 // CheckFlags runs before a step's flags are applied to its session.
-func (*Guard) CheckFlags(_ context.Context, env *contract.Env, step *contract.Step) (contract.Ending, error) {
+func CheckFlags(_ context.Context, env *contract.Env, step *contract.Step) (contract.Ending, error) {
 	settings := step.Settings
 	if !settings.GuardsCredentials() || !step.Traits().StartsBrowser {
 		return nil, nil
@@ -43,7 +39,7 @@ func (*Guard) CheckFlags(_ context.Context, env *contract.Env, step *contract.St
 }
 
 // Observe refuses a step whose words or files would give a credential to another site, and learns of those that it shows.
-func (g *Guard) Observe(ctx context.Context, env *contract.Env, step *contract.Step) (contract.Ending, error) {
+func Observe(ctx context.Context, env *contract.Env, step *contract.Step) (contract.Ending, error) {
 	if !step.Settings.GuardsCredentials() {
 		return nil, nil
 	}
@@ -59,7 +55,7 @@ func (g *Guard) Observe(ctx context.Context, env *contract.Env, step *contract.S
 	if env.Session == nil || !has(cli.Secret) && !has(cli.Eval) {
 		return nil, nil
 	}
-	return func(outcome contract.Outcome) error { return g.learn(ctx, env, outcome) }, nil
+	return func(outcome contract.Outcome) error { return learn(ctx, env, outcome) }, nil
 }
 
 // check asks for the destinations only if the text has a credential.

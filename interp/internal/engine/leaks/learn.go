@@ -19,7 +19,7 @@ import (
 const minPart = 16
 
 // learn marks those of the session's cookies and storage values that a step is about to print.
-func (g *Guard) learn(ctx context.Context, env *contract.Env, outcome contract.Outcome) error {
+func learn(ctx context.Context, env *contract.Env, outcome contract.Outcome) error {
 	printed := printedBy(outcome)
 	if len(printed) < minLength || env.Session.Lost() != nil {
 		return nil
@@ -54,8 +54,6 @@ func (g *Guard) learn(ctx context.Context, env *contract.Env, outcome contract.O
 			}
 		}
 	}
-	g.writing.Lock()
-	defer g.writing.Unlock()
 	if err := cmp.Or(ledgerOf(env.Settings).add(marks), unread); err != nil {
 		return fmt.Errorf("the credentials that this step shows are not guarded: %w", err)
 	}

@@ -66,21 +66,25 @@ func (l ledger) read() (marks []mark, err error) {
 }
 
 func (l ledger) add(more []mark) error {
-	marks, err := l.read()
-	count := len(marks)
-	for _, one := range more {
-		if !slices.Contains(marks, one) {
-			marks = append(marks, one)
+	if len(more) == 0 {
+		return nil
+	}
+	return workspace.Update(string(l), func() (lines []byte, err error) {
+		marks, err := l.read()
+		count := len(marks)
+		for _, one := range more {
+			if !slices.Contains(marks, one) {
+				marks = append(marks, one)
+			}
 		}
-	}
-	if err != nil || len(marks) == count {
-		return err
-	}
-	var lines []byte
-	for _, one := range marks[max(0, len(marks)-maxKept):] {
-		lines = append(append(lines, output.Marshal(one)...), '\n')
-	}
-	return workspace.WriteFile(string(l), 0o600, lines)
+		if err != nil || len(marks) == count {
+			return nil, err
+		}
+		for _, one := range marks[max(0, len(marks)-maxKept):] {
+			lines = append(append(lines, output.Marshal(one)...), '\n')
+		}
+		return lines, nil
+	})
 }
 
 // owners finds the marked values in a text, and returns for each the sites that have it.

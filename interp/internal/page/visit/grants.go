@@ -34,12 +34,14 @@ func Grants(settings *config.Settings) (allowlist.List, error) {
 // Grant adds a host to that file.
 func Grant(settings *config.Settings, host string) error {
 	path := grantsFile(settings)
-	data, err := files.Read(path, 1<<20)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return workspace.FileError(path, err)
-	}
-	if slices.Contains(strings.Fields(files.Text(data)), host) {
-		return nil
-	}
-	return workspace.WriteFile(path, 0o600, []byte(strings.TrimSpace(strings.TrimSpace(files.Text(data))+"\n"+host)+"\n"))
+	return workspace.Update(path, func() ([]byte, error) {
+		data, err := files.Read(path, 1<<20)
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, workspace.FileError(path, err)
+		}
+		if slices.Contains(strings.Fields(files.Text(data)), host) {
+			return nil, nil
+		}
+		return []byte(strings.TrimSpace(strings.TrimSpace(files.Text(data))+"\n"+host) + "\n"), nil
+	})
 }

@@ -106,8 +106,10 @@ func (s Store) All() (all []*Task) {
 func (s Store) Save(t *Task) error { return s.write(s.path(t.ID, ".json"), t) }
 
 func (s Store) write(path string, value any) error {
-	return workspace.WriteFile(path, 0o600, s.secrets.Seal(output.Marshal(value), s.redactor))
+	return workspace.WriteFile(path, 0o600, s.seal(value))
 }
+
+func (s Store) seal(value any) []byte { return s.secrets.Seal(output.Marshal(value), s.redactor) }
 
 func (s Store) readFile(path string) ([]byte, error) {
 	data, err := files.Read(path, maxFile)
@@ -194,8 +196,10 @@ func (s Store) Remembered(site string) (picks []Pick) {
 }
 
 func (s Store) remember(site string, answer Pick) error {
-	kept := slices.DeleteFunc(s.Remembered(site), func(old Pick) bool {
+	isReplaced := func(old Pick) bool {
 		return old.Topic == answer.Topic && old.Subject == answer.Subject && (old.Topic != string(decide.Route) || old.Key == answer.Key)
+	}
+	return workspace.Update(s.memoryPath(site), func() ([]byte, error) {
+		return s.seal(append(slices.DeleteFunc(s.Remembered(site), isReplaced), answer)), nil
 	})
-	return s.write(s.memoryPath(site), append(kept, answer))
 }
