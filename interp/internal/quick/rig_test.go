@@ -22,6 +22,8 @@ type rig struct {
 	*fake.Browser
 	interpreter *interp.Interpreter
 	home        string
+	// stdin is what each call may read.
+	stdin string
 }
 
 const shopPage = `{"document": "d", "width": 800, "height": 600, "nodes": [
@@ -57,7 +59,7 @@ func (r *rig) run(line string, flags ...string) (int, string) {
 	var printed bytes.Buffer
 	status := r.interpreter.Run(r.Context(), interp.Call{
 		Args: append(flags, "--bare"), Command: line, Dir: r.home, Env: []string{"HOME=" + r.home, "USERPROFILE=" + r.home},
-		Stdout: &printed, Stderr: &printed,
+		Stdin: strings.NewReader(r.stdin), Stdout: &printed, Stderr: &printed,
 	})
 	return status, printed.String()
 }
@@ -79,6 +81,12 @@ func (r *rig) ok(line, want string, flags ...string) string {
 func (r *rig) fails(line, want string, flags ...string) {
 	r.Helper()
 	r.expect(1, line, want, flags...)
+}
+
+// alone runs a command that a command string may not hold, as a call of its own.
+func (r *rig) alone(status int, words, want string) {
+	r.Helper()
+	r.expect(status, "", want, strings.Fields(words)...)
 }
 
 // takes checks how long something lasts on the test's own clock, which no load on the machine can move.
