@@ -12,7 +12,7 @@ SYSTEMS := linux darwin windows
 TOOLCHAINS := go1.26.8 go1.27.3
 APPS := .tools/apps
 
-.PHONY: build script install demo tools lint check test docs dist bench soak sight apps apps-firefox apps-serve apps-tools apps-packages
+.PHONY: build script install demo tools lint check cover test docs dist bench soak sight apps apps-firefox apps-serve apps-tools apps-packages
 
 build: snapshot/script.js
 	$(BUILD) -o bin/ ./cmd/agent-browser
@@ -57,6 +57,15 @@ lint: tools
 # The quick tests, which need only Go.
 check:
 	go test -short ./...
+
+# The share of the statements outside cmd, drivers and tools that the quick tests run. A block counts if any package's tests ran it.
+cover:
+	@mkdir -p .tools
+	@go test -short -coverprofile=.tools/cover.out ./... \
+	  -coverpkg=$$(go list ./... | grep -vE "^$$(go list -m)/(cmd|drivers|tools)(/|$$)" | paste -sd, -) >.tools/cover.log \
+	  || { cat .tools/cover.log; exit 1; }
+	@awk 'NR > 1 && !seen[$$1]++ { all += $$2 } NR > 1 && $$3 && !ran[$$1]++ { covered += $$2 } \
+	  END { printf "%.1f%% of %d statements\n", 100 * covered / all, all }' .tools/cover.out
 
 # One package at a time: the browsers want every core.
 test: lint
