@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -18,6 +19,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/testrig"
 	"github.com/agentbrowser/agent-browser/internal/testsite"
 )
+
+// lateRequestWait is how long a test listens before it concludes that nothing was sent. A request that got past a guard
+// may arrive after its call has returned, and no event says that none is on its way.
+const lateRequestWait = time.Second
 
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
 	// ab ARGS runs the binary. $A, $B and $PORT are expanded inside quotes too.
@@ -50,7 +55,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 		}
 		ts.Setenv(args[0], match[1])
 	},
-	// hit REGEXP waits for the site to have seen a request; ! hit checks that it has not.
+	// hit REGEXP waits for the site to have seen a request; ! hit checks that it has not, and that none comes late.
 	"hit": func(ts *testscript.TestScript, negated bool, args []string) {
 		check := func() error {
 			if hits := ts.Value("site").(*testsite.Site).Hits(); slices.ContainsFunc(hits, regexp.MustCompile(args[0]).MatchString) == negated {
@@ -59,6 +64,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 			return nil
 		}
 		if negated {
+			time.Sleep(lateRequestWait)
 			ts.Check(check())
 		} else {
 			ts.Check(eventually(check))

@@ -91,7 +91,7 @@ func TestAllowlistStopsWebRTC(t *testing.T) {
 		if _, err := user.Run(append(c.flags, "open a.localhost:"+portOf(site.URL)+" && eval '"+script+"' && close")...); err != nil {
 			t.Fatal(err)
 		}
-		_ = stun.SetReadDeadline(time.Now().Add(200 * time.Millisecond))
+		_ = stun.SetReadDeadline(time.Now().Add(lateRequestWait))
 		if _, _, silence := stun.ReadFrom(make([]byte, 1500)); (silence == nil) != c.escapes {
 			t.Errorf("%v: a packet arrived: %t", c.flags, silence == nil)
 		}
