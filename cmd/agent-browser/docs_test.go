@@ -173,6 +173,8 @@ func TestExamplesRunOnTheFixtureSite(t *testing.T) {
 			t.Error(err)
 		}
 		if ran++; regexp.MustCompile(`^(set|tab|window|keydown|mouse|network|flow|addinitscript|--report)`).MatchString(args[0]) {
+			// Another session keeps the browser running, which saves a launch.
+			_, _ = user.Run("--session", "keeper", "open")
 			_, _ = user.Run("close")
 		}
 	}
