@@ -11,8 +11,10 @@ BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 SYSTEMS := linux darwin windows
 TOOLCHAINS := go1.26.8 go1.27.3
 APPS := .tools/apps
+# How many browser tests run at once. They often wait, so it is more than the cores.
+PARALLEL ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2)
 
-.PHONY: build script install demo tools lint check cover test docs dist bench soak sight apps apps-firefox apps-serve apps-tools apps-packages
+.PHONY: build script install demo tools lint check cover test test-all docs dist bench soak sight apps apps-firefox apps-serve apps-tools apps-packages
 
 build: snapshot/script.js
 	$(BUILD) -o bin/ ./cmd/agent-browser
@@ -67,10 +69,14 @@ cover:
 	@awk 'NR > 1 && !seen[$$1]++ { all += $$2 } NR > 1 && $$3 && !ran[$$1]++ { covered += $$2 } \
 	  END { printf "%.1f%% of %d statements\n", 100 * covered / all, all }' .tools/cover.out
 
-# One package at a time: the browsers want every core.
-test: lint
-	go test -race -p 1 -timeout 60m ./...
+# test runs everything on Chrome, and each other driver's seam (cmd/agent-browser/tiers_test.go); test-all, everything on each.
+# describe has no goroutines for the race detector to watch. The browsers come last, and have the machine to themselves.
+test: export ONLY_SEAMS := 1
+test test-all: lint
+	go test -race $$(go list ./... | grep -vE '/(describe|cmd/agent-browser)$$')
+	go test ./interp/internal/words/describe
 	go test -run '^$$' -fuzz FuzzParse -fuzztime 20000x ./interp/internal/contract/chain
+	go test -race -parallel $(PARALLEL) -timeout 60m ./cmd/agent-browser
 
 docs:
 	go test ./cmd/agent-browser -run TestGeneratedDocs -update

@@ -10,7 +10,7 @@ permissions:
   contents: read
 
 jobs:
-  # The whole suite, on the system whose packages it installs.
+  # The browser tests, on the system whose packages they install. A release runs all of them on every driver.
   linux:
     runs-on: ubuntu-latest
     container: golang:1.26-bookworm
@@ -18,7 +18,11 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with: {node-version: 24}
-      - run: git config --global --add safe.directory "$PWD" && .ci/run
+      - run: git config --global --add safe.directory "$PWD"
+      - if: github.ref_type != 'tag'
+        run: .ci/run
+      - if: github.ref_type == 'tag'
+        run: make test-all
 
   # The quick tests, and a job in the runner's own Chrome.
   desktop:

@@ -36,6 +36,7 @@ func clientPEM(t *testing.T, name string) string {
 }
 
 func TestAClientCertificateReachesItsOriginAlone(t *testing.T) {
+	t.Parallel()
 	user := newUser(t)
 	serve := func() string {
 		server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

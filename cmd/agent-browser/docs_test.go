@@ -148,6 +148,7 @@ var needsMore = regexp.MustCompile(`--(driver|cdp|grid|auto-connect|playwright-s
 	`cookies set --curl|set certificate)|~save|1234\.5|Order placed|--url \*\*/home`)
 
 func TestExamplesRunOnTheFixtureSite(t *testing.T) {
+	t.Parallel()
 	user, site := newUser(t), httptest.NewServer(&testsite.Site{})
 	defer site.Close()
 	ran := 0

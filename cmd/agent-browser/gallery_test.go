@@ -14,6 +14,7 @@ import (
 
 // TestGallery sets the same form, written with each library of components, by one command.
 func TestGallery(t *testing.T) {
+	t.Parallel()
 	needsBrowser(t)
 	gallery := filepath.Join("testdata", "gallery")
 	pages, err := os.ReadDir(filepath.Join(gallery, "pages"))
@@ -22,6 +23,7 @@ func TestGallery(t *testing.T) {
 	}
 	for _, page := range pages {
 		t.Run(strings.TrimSuffix(page.Name(), filepath.Ext(page.Name())), func(t *testing.T) {
+			t.Parallel()
 			built := t.TempDir()
 			build := exec.Command("node", filepath.Join(gallery, "build.js"), filepath.Join(gallery, "pages", page.Name()), built)
 			if printed, err := build.CombinedOutput(); err != nil {

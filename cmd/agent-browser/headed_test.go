@@ -14,6 +14,7 @@ import (
 )
 
 func TestHeadedBrowserKeepsThePersonsTabInFront(t *testing.T) {
+	t.Parallel()
 	user, pages := newUser(t), t.TempDir()
 	site := httptest.NewServer(&testsite.Site{Dir: pages})
 	defer site.Close()

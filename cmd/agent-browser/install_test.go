@@ -13,6 +13,7 @@ import (
 )
 
 func TestInstallDownloadsABrowserThatThenRuns(t *testing.T) {
+	t.Parallel()
 	needsBrowser(t)
 	user, routes := newUser(t), http.NewServeMux()
 	server := httptest.NewServer(routes)

@@ -15,6 +15,7 @@ import (
 
 // Chrome's own accessibility tree is the oracle for the page script's roles and names.
 func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
+	t.Parallel()
 	user, site := newUser(t), httptest.NewServer(&testsite.Site{Dir: "testdata"})
 	defer site.Close()
 	printed, err := user.Run("--json", "open "+site.URL+"/names && snapshot -i && cdp Accessibility.getFullAXTree")
@@ -68,6 +69,7 @@ func shapeOf(path string, value any, shape map[string]bool) {
 
 // testdata/shapes.txt has a command a line, with the fields that Vercel's agent-browser 0.41.2 gives for it.
 func TestJSONHasThePeersFields(t *testing.T) {
+	t.Parallel()
 	user, site := newUser(t), httptest.NewServer(&testsite.Site{Dir: "testdata"})
 	defer site.Close()
 	for line := range strings.Lines(read(t, "testdata/shapes.txt")) {

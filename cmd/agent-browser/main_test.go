@@ -58,6 +58,7 @@ var drivers = map[string][]string{
 }
 
 func TestBehaviour(t *testing.T) {
+	t.Parallel()
 	for name := range drivers {
 		t.Run(name, func(t *testing.T) { runScripts(t, "behaviour", name) })
 	}
@@ -73,8 +74,13 @@ func TestInstallation(t *testing.T) { runScripts(t, "installation", "chrome") }
 // $B, which are different sites to a browser, and over TLS at port $TLS. A script sees only the passed ones of our variables.
 func runScripts(t *testing.T, folder, driver string, passed ...string) {
 	needsBrowser(t)
+	t.Parallel()
+	dir, files := filepath.Join("testdata", folder), []string(nil)
+	if folder == "behaviour" && onlySeam(driver) {
+		dir, files = "", seamFiles()
+	}
 	testscript.Run(t, testscript.Params{
-		Dir: filepath.Join("testdata", folder), Cmds: scriptCommands,
+		Dir: dir, Files: files, Cmds: scriptCommands,
 		Condition: func(name string) (bool, error) {
 			if _, known := drivers[name]; !known && name != "firefox" {
 				return false, fmt.Errorf("unknown condition %s", name)

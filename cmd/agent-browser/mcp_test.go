@@ -16,6 +16,7 @@ import (
 )
 
 func TestMCP(t *testing.T) {
+	t.Parallel()
 	user, fixture := newUser(t), &testsite.Site{}
 	site := httptest.NewServer(fixture)
 	defer site.Close()

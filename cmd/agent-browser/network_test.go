@@ -44,6 +44,7 @@ func upstreamProxy(asked *sync.Map) http.HandlerFunc {
 }
 
 func TestAllowlistHoldsOverHTTPSAndAnUpstreamProxy(t *testing.T) {
+	t.Parallel()
 	var asked sync.Map
 	user, fixture := newUser(t), &testsite.Site{}
 	plain, secure, proxy := httptest.NewServer(fixture), httptest.NewTLSServer(fixture), httptest.NewServer(upstreamProxy(&asked))
@@ -66,6 +67,7 @@ func TestAllowlistHoldsOverHTTPSAndAnUpstreamProxy(t *testing.T) {
 }
 
 func TestAllowlistStopsWebRTC(t *testing.T) {
+	t.Parallel()
 	user, site := newUser(t), httptest.NewServer(&testsite.Site{})
 	defer site.Close()
 	for _, c := range []struct {

@@ -12,6 +12,7 @@ import (
 
 // The page prints the secret and what is typed in red, and other text in blue, so a picture's colours say what it shows.
 func TestNoPictureShowsASecret(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><body style="font: bold 60px sans-serif"><p style="color: red">%s</p>
 			<input style="color: red; font: inherit"><button onclick="later.textContent = 'Shown'">Show</button>
@@ -19,6 +20,9 @@ func TestNoPictureShowsASecret(t *testing.T) {
 	}))
 	defer server.Close()
 	for _, driver := range []string{"chrome", "extension", "playwright"} {
+		if onlySeam(driver) {
+			continue
+		}
 		t.Run(driver, func(t *testing.T) {
 			user := userWithASecret(t, driver, server.URL)
 			if _, err := user.Run("open " + server.URL + " && record start film.mp4 && reload && click button"); err != nil {

@@ -77,9 +77,13 @@ func TestEveryCommandIsRunWithASecret(t *testing.T) {
 }
 
 func TestNoCommandShowsASecret(t *testing.T) {
+	t.Parallel()
 	for i, run := range []struct{ driver, format string }{
 		{"chrome", ""}, {"chrome", "--json"}, {"chrome", "--brief"}, {"extension", ""}, {"playwright", ""}, {"playwright-firefox", ""},
 	} {
+		if onlySeam(run.driver) {
+			continue
+		}
 		t.Run(run.driver+run.format, func(t *testing.T) {
 			t.Parallel()
 			// Each run moves the secret, so that the cuts fall elsewhere in it.

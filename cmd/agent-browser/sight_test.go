@@ -10,6 +10,7 @@ import (
 
 // The page is its own judge: whatever reacts to a click should have had a ref.
 func TestWhatReactsHasARef(t *testing.T) {
+	t.Parallel()
 	user, site := newUser(t), httptest.NewServer(&testsite.Site{Dir: "testdata/sight"})
 	defer site.Close()
 	var total sight.Score

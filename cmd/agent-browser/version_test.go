@@ -11,6 +11,7 @@ import (
 )
 
 func TestAClientOfAnotherVersionLosesNoSession(t *testing.T) {
+	t.Parallel()
 	user, site := newUser(t), httptest.NewServer(&testsite.Site{})
 	defer site.Close()
 	other := *user
