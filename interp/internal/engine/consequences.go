@@ -6,13 +6,13 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logins"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/view"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/condition"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/judge"
 	"github.com/agentbrowser/agent-browser/snapshot"
 	"github.com/agentbrowser/agent-browser/state"
@@ -125,13 +125,14 @@ func checkRestore(ctx context.Context, env *contract.Env) error {
 	if !report.Unchecked || state.OriginOf(env.Tab.URL()) == "" {
 		return nil
 	}
-	wanted := report.Settings
-	err := env.Retry(ctx, func() (err error) {
-		holds := glob.Compile(wanted.RestoreCheckURL).MatchString(env.Tab.URL()) && env.Actor().ShowsText(ctx, wanted.RestoreCheckText)
-		if holds && wanted.RestoreCheckFn != "" {
-			holds, _ = env.Actor().Holds(ctx, wanted.RestoreCheckFn)
-		}
-		if !holds {
+	checks := []condition.Condition{
+		condition.AddressMatches(report.Settings.RestoreCheckURL), condition.PageShows(report.Settings.RestoreCheckText),
+	}
+	if script := report.Settings.RestoreCheckFn; script != "" {
+		checks = append(checks, condition.Truthy(script))
+	}
+	err := env.Retry(ctx, func() error {
+		if !condition.AllHold(ctx, env.Actor(), checks...) {
 			return act.NotYet(drivers.Errorf(codes.BadStateFile,
 				"the page opened, but fails the restore check, so the saved login may have expired").
 				Try("sign in, then close --restore-save always; until then the saved state is left as it is"))

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/task/stored"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/condition"
 	"github.com/agentbrowser/agent-browser/interp/internal/page/form"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
@@ -221,18 +221,20 @@ func (r *run) isChecked() bool { return r.isLastStage() && r.DoneWhen != "" }
 // checkHolds runs the check of --done-when, without waiting.
 func (r *run) checkHolds(ctx context.Context) (holds bool) {
 	_ = r.inPage(ctx, func(ctx context.Context, env *contract.Env) error {
-		kind, rest, _ := strings.Cut(r.DoneWhen, "=")
-		target, err := locator.Parse(r.DoneWhen)
-		switch {
-		case kind == "url":
-			holds = glob.Compile(rest).MatchString(env.Tab.URL())
-		case err == nil && (slices.Contains(locator.Kinds, kind) || target.Description() != ""):
-			count, _ := env.Actor().Count(ctx, target)
-			holds = count.Visible > 0
-		default:
-			holds = env.Actor().ShowsText(ctx, r.DoneWhen)
-		}
+		holds = condition.AllHold(ctx, env.Actor(), parseCheck(r.DoneWhen))
 		return nil
 	})
 	return holds
+}
+
+// parseCheck reads --done-when: url=PATTERN, a locator, or else a text that the page shows.
+func parseCheck(check string) condition.Condition {
+	kind, rest, _ := strings.Cut(check, "=")
+	if kind == "url" {
+		return condition.AddressMatches(rest)
+	}
+	if target, err := locator.Parse(check); err == nil && (slices.Contains(locator.Kinds, kind) || target.Description() != "") {
+		return condition.Visible(target, true)
+	}
+	return condition.PageShows(check)
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
-	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/condition"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
@@ -59,76 +59,51 @@ func (c *expect) Seeks() describe.Purpose {
 
 func (c *expect) ofPage() bool { return c.Target.String() == "url" || c.Target.String() == "title" }
 
-// condition is one thing to check. actual returns what is so, spelled as expected is.
-type condition struct {
-	name, expected string
-	actual         func(context.Context, *act.Actor) (string, error)
-	holds          func(actual string) bool
+// reader returns what reads a property of the target; the url and the title have only the one.
+func reader[In, Out any](c *expect, property inpage.ElementFunction[In, Out], args In) condition.Reader {
+	switch c.Target.String() {
+	case "url":
+		return condition.Address
+	case "title":
+		return condition.Title
+	}
+	return condition.Property(c.Target, property, args)
 }
 
-// reader returns what reads a property of the target as text; the url and the title have only the one.
-func reader[In, Out any](c *expect, property inpage.ElementFunction[In, Out], args In) func(context.Context, *act.Actor) (string, error) {
-	return func(ctx context.Context, actor *act.Actor) (string, error) {
-		switch c.Target.String() {
-		case "url":
-			return actor.Tab.URL(), nil
-		case "title":
-			return inpage.Title.Call(ctx, actor.Tab.Top(), nil)
-		}
-		value, err := act.On(ctx, actor, c.Target, property, args)
-		if text, optional := any(value).(*string); optional && text != nil {
-			return *text, err
-		}
-		return fmt.Sprint(value), err
+func (c *expect) conditions() (list []condition.Condition) {
+	addEquals := func(name, expected string, read condition.Reader) {
+		list = append(list, condition.Condition{Name: name, Expected: expected, Read: read})
 	}
-}
-
-func (c *expect) conditions() (list []condition) {
-	add := func(name, expected string, actual func(context.Context, *act.Actor) (string, error)) *condition {
-		list = append(list, condition{name, expected, actual, func(actual string) bool { return actual == expected }})
-		return &list[len(list)-1]
-	}
-	text := reader(c, inpage.Text, nil)
-	counted := func(pick func(inpage.Matches) any) func(context.Context, *act.Actor) (string, error) {
-		return func(ctx context.Context, actor *act.Actor) (string, error) {
-			count, err := actor.Count(ctx, c.Target)
-			return fmt.Sprint(pick(count)), err
-		}
-	}
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 	if c.Pattern != "" {
-		add("a match for", c.Pattern, text).holds = glob.Compile(c.Pattern).MatchString
+		list = append(list, condition.Matches(reader(c, inpage.Text, nil), c.Pattern))
 	}
 	if c.Text != nil {
-		add("text", *c.Text, text).holds = func(actual string) bool {
-			return squeeze(actual) == squeeze(*c.Text) || !c.Exact && *c.Text != "" && strings.Contains(squeeze(actual), squeeze(*c.Text))
-		}
+		list = append(list, condition.Contains(reader(c, inpage.Text, nil), *c.Text, c.Exact))
 	}
 	if c.Value != nil {
-		add("value", *c.Value, reader(c, inpage.Value, nil))
+		addEquals("value", *c.Value, reader(c, inpage.Value, nil))
 	}
 	if name, value, given := strings.Cut(c.Attr, "="); given {
-		add("attribute "+name, value, reader(c, inpage.Attribute, inpage.Named{Name: name}))
+		addEquals("attribute "+name, value, reader(c, inpage.Attribute, inpage.Named{Name: name}))
 	}
 	if c.Count != nil {
-		add("count", strconv.Itoa(*c.Count), counted(func(count inpage.Matches) any { return count.Attached }))
+		list = append(list, condition.Count(c.Target, *c.Count))
 	}
 	if c.Enabled || c.Disabled {
-		add("enabled", strconv.FormatBool(c.Enabled), reader(c, inpage.Enabled, nil))
+		addEquals("enabled", strconv.FormatBool(c.Enabled), reader(c, inpage.Enabled, nil))
 	}
 	if c.Checked || c.Unchecked {
-		add("checked", strconv.FormatBool(c.Checked), reader(c, inpage.Checked, nil))
+		addEquals("checked", strconv.FormatBool(c.Checked), reader(c, inpage.Checked, nil))
 	}
 	if c.Visible || c.Hidden || len(list) == 0 {
-		add("visible", strconv.FormatBool(!c.Hidden), counted(func(count inpage.Matches) any { return count.Visible > 0 }))
+		list = append(list, condition.Visible(c.Target, !c.Hidden))
 	}
 	return list
 }
 
 func (c *expect) Validate() error {
-	notOfPage := slices.ContainsFunc(c.conditions(), func(one condition) bool {
-		return !slices.Contains([]string{"a match for", "text", "value"}, one.name)
+	notOfPage := slices.ContainsFunc(c.conditions(), func(one condition.Condition) bool {
+		return !slices.Contains([]string{"a match for", "text", "value"}, one.Name)
 	})
 	switch {
 	case c.Visible && c.Hidden || c.Enabled && c.Disabled || c.Checked && c.Unchecked:
@@ -150,12 +125,12 @@ func (c *expect) Run(ctx context.Context, env *contract.Env) (output.Result, err
 	now.Patience = 0
 	return output.DoneUnless(passedField{true}, env.Retry(ctx, func() error {
 		for _, one := range c.conditions() {
-			actual, err := one.actual(ctx, now)
+			holds, actual, err := one.Check(ctx, now)
 			if err != nil {
 				return err
 			}
-			if !one.holds(actual) {
-				return act.NotYet(drivers.Errorf(codes.ExpectFailed, "expected %s %q", one.name, one.expected).
+			if !holds {
+				return act.NotYet(drivers.Errorf(codes.ExpectFailed, "expected %s %q", one.Name, one.Expected).
 					Quoting(fmt.Sprintf("actual: %s", shorten.To(env.Redactor.Redact(actual), 500))).Try("snapshot -i to see the page, or --timeout MS"))
 			}
 		}
@@ -169,25 +144,25 @@ func (c *expect) Export(w *export.Writer) (statements []string) {
 		hasText = "toHaveText("
 	}
 	for _, one := range c.conditions() {
-		subject, expected := w.Locator(c.Target), w.Text(one.expected)
+		subject, expected := w.Locator(c.Target), w.Text(one.Expected)
 		matcher := map[string]string{
 			"text":    hasText + expected + ")",
 			"value":   "toHaveValue(" + expected + ")",
-			"count":   "toHaveCount(" + one.expected + ")",
-			"enabled": "toBeEnabled({ enabled: " + one.expected + " })",
-			"checked": "toBeChecked({ checked: " + one.expected + " })",
-			"visible": "toBeVisible({ visible: " + one.expected + " })",
-		}[one.name]
+			"count":   "toHaveCount(" + one.Expected + ")",
+			"enabled": "toBeEnabled({ enabled: " + one.Expected + " })",
+			"checked": "toBeChecked({ checked: " + one.Expected + " })",
+			"visible": "toBeVisible({ visible: " + one.Expected + " })",
+		}[one.Name]
 		switch {
 		case c.ofPage():
-			if one.name != "value" && !c.Exact {
+			if one.Name != "value" && !c.Exact {
 				expected = "pattern(" + expected + ")"
 			}
 			subject, matcher = "page", map[string]string{"url": "toHaveURL(", "title": "toHaveTitle("}[c.Target.String()]+expected+")"
-		case one.name == "visible":
+		case one.Name == "visible":
 			subject += ".first()"
 		case matcher == "":
-			matcher = fmt.Sprintf("toHaveAttribute(%s, %s)", w.Text(strings.TrimPrefix(one.name, "attribute ")), expected)
+			matcher = fmt.Sprintf("toHaveAttribute(%s, %s)", w.Text(strings.TrimPrefix(one.Name, "attribute ")), expected)
 		}
 		statements = append(statements, export.Await("expect(%s).%s", subject, matcher)...)
 	}

@@ -12,12 +12,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/interp/internal/automate/export"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/condition"
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
@@ -115,45 +115,43 @@ func (c *wait) Run(ctx context.Context, env *contract.Env) (output.Result, error
 }
 
 func (c *wait) await(ctx context.Context, env *contract.Env) (any, error) {
-	until := func(holds func() (bool, error)) error {
-		return act.Retry(ctx, env.Settings.Timeout, func() error {
-			done, err := holds()
-			if err == nil && !done {
-				return act.NotYet(drivers.Errorf(codes.Timeout, "not yet"))
-			}
-			return err
-		})
-	}
 	switch {
 	case c.Load == "networkidle":
 		return stateField{c.Load}, env.Tab.AwaitIdle(ctx, settle.NetworkIdle)
 	case c.Load != "":
 		return stateField{c.Load}, env.Tab.AwaitState(ctx, c.Load)
 	case c.Address != "":
-		err := env.Tab.AwaitURL(ctx, glob.Compile(c.Address).MatchString)
+		err := env.Tab.AwaitURL(ctx, condition.AddressMatches(c.Address).Accepts)
 		return urlField{env.Tab.URL()}, err
 	case c.Text != "":
-		return awaitedText{Waited: "text", Text: c.Text}, until(func() (bool, error) {
-			return env.Actor().ShowsText(ctx, c.Text), context.Cause(ctx)
-		})
+		return awaitedText{Waited: "text", Text: c.Text}, c.until(ctx, env, condition.PageShows(c.Text))
 	case c.Fn != "":
-		return resultField{true}, until(func() (bool, error) {
-			holds, err := env.Actor().Holds(ctx, c.Fn)
-			// What the script reads may not exist yet; if it never does, this is the error to show.
-			if name, threw := drivers.DetailOf[drivers.ExceptionName](err); threw && name != "SyntaxError" {
-				err = act.NotYet(contract.UsageFailure(err))
-			}
-			return holds, err
-		})
+		return resultField{true}, c.until(ctx, env, condition.Truthy(c.Fn))
 	}
-	return awaitedElement{Waited: "selector", Selector: c.Target.String()}, until(func() (bool, error) {
-		count, err := env.Actor().Count(ctx, c.Target)
-		holds := map[string]bool{"visible": count.Visible > 0, "hidden": count.Visible == 0, "attached": count.Attached > 0,
-			"detached": count.Attached == 0}[cmp.Or(c.State, "visible")]
-		if err == nil && !holds && count.Attached == 0 && c.Target.Ref > 0 {
-			_, err = env.Actor().Pin(ctx, c.Target, false) // a ref never comes back
+	inState := condition.Visible(c.Target, c.State != "hidden")
+	if c.State == "attached" || c.State == "detached" {
+		inState = condition.Attached(c.Target, c.State == "attached")
+	}
+	return awaitedElement{Waited: "selector", Selector: c.Target.String()}, c.until(ctx, env, inState)
+}
+
+func (c *wait) until(ctx context.Context, env *contract.Env, wanted condition.Condition) error {
+	actor := env.Actor()
+	return act.Retry(ctx, env.Settings.Timeout, func() error {
+		holds, _, err := wanted.Check(ctx, actor)
+		// What a script reads may not exist yet; if it never does, this is the error to show.
+		if name, threw := drivers.DetailOf[drivers.ExceptionName](err); threw && name != "SyntaxError" {
+			return act.NotYet(contract.UsageFailure(err))
 		}
-		return holds, err
+		if holds || err != nil {
+			return err
+		}
+		if c.Target.Ref > 0 && condition.AllHold(ctx, actor, condition.Attached(c.Target, false)) {
+			if _, err := actor.Pin(ctx, c.Target, false); err != nil {
+				return err // a ref never comes back
+			}
+		}
+		return act.NotYet(drivers.Errorf(codes.Timeout, "not yet"))
 	})
 }
 

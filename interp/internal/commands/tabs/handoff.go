@@ -11,13 +11,13 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
-	"github.com/agentbrowser/agent-browser/internal/glob"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
+	"github.com/agentbrowser/agent-browser/interp/internal/page/condition"
 )
 
 func handoffCommands() cli.Table {
@@ -82,7 +82,7 @@ func (c *handoff) Run(ctx context.Context, env *contract.Env) (output.Result, er
 			reason = <-answers
 		case done:
 			reason = "done"
-		case c.UntilURL != "" && glob.Compile(c.UntilURL).MatchString(env.Tab.URL()):
+		case c.UntilURL != "" && condition.AllHold(ctx, env.Actor(), condition.AddressMatches(c.UntilURL)):
 			reason = "url"
 		case err != nil && drivers.CodeOf(err) != codes.DialogOpen:
 			return err
