@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"sync/atomic"
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/internal/cli"
@@ -30,7 +29,6 @@ type Engine struct {
 
 	redactors secret.Redactors
 	approvals approvals
-	joined    atomic.Pointer[joinedTable]
 }
 
 // Call is interp.Call, with its defaults filled in.
@@ -55,28 +53,9 @@ type Program struct {
 func (e *Engine) Run(ctx context.Context, call Call, program Program) *drivers.Error {
 	r := &runner{Engine: e, call: call, host: host.From(ctx), observers: program.Observers,
 		look: program.Look, held: map[string]func(){}, acted: map[string]bool{}, entered: new(entered)}
-	r.table = e.join(program.Commands, r.host.Commands)
+	r.table = slices.Concat(program.Commands, r.host.Commands)
 	defer r.release()
 	return r.runCall(ctx)
-}
-
-// joinedTable is the commands of a program and a host, with the first of each to know them by.
-type joinedTable struct {
-	ofProgram, ofHost *cli.Spec
-	all               cli.Table
-}
-
-// join keeps its last result, as a host gives the same commands with each call, and all of them are many to copy.
-func (e *Engine) join(ofProgram, ofHost cli.Table) cli.Table {
-	if len(ofHost) == 0 {
-		return ofProgram
-	}
-	joined := e.joined.Load()
-	if joined == nil || joined.ofProgram != &ofProgram[0] || joined.ofHost != &ofHost[0] {
-		joined = &joinedTable{&ofProgram[0], &ofHost[0], slices.Concat(ofProgram, ofHost)}
-		e.joined.Store(joined)
-	}
-	return joined.all
 }
 
 // Secrets returns what hides the user's stored secrets.
