@@ -1,4 +1,4 @@
-// Package contract is what a browser command is written against: its declaration and its environment.
+// Package contract is what a command is written against: the Command interface, its traits, and the Env that it runs with.
 package contract
 
 import (

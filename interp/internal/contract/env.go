@@ -18,6 +18,7 @@ import (
 )
 
 // Env is what a running step has to work with. Session and Tab are nil unless its command has the trait StartsBrowser.
+// What only some commands need is a function in a package of the folder page, such as visit.Load.
 type Env struct {
 	Settings  *config.Settings
 	Host      host.Info
@@ -36,7 +37,7 @@ type Env struct {
 	Mark session.Mark
 	// Checks says that the step only reads, and is no part of one that acts.
 	Checks bool
-	// InScript is that of the step.
+	// InScript says that the result goes to a script of the js command.
 	InScript bool
 	// OnWrites is what the step's own policy says of writes. WriteRule adds the session's.
 	OnWrites policy.Verdict

@@ -139,7 +139,8 @@ func (a *action) awaitConsequences(ctx context.Context) (caused session.Conseque
 	if caused.Moved || caused.Abandoned || len(caused.Downloads) > 0 {
 		a.tab.Await(ctx, moment)
 	}
-	if !a.env.Settings.Diff || caused.Dialog != nil || len(caused.Popups) > 0 || caused.TabClosed {
+	isPageInUse := caused.Dialog == nil && len(caused.Popups) == 0 && !caused.TabClosed
+	if !a.env.Settings.Diff || !isPageInUse {
 		return caused, nil
 	}
 	// What the page does while it calms down, such as a debounced save that navigates, is reported too.

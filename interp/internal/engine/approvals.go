@@ -14,8 +14,8 @@ import (
 
 // How long an approval may be waited for.
 const (
-	stepLife  = time.Minute
-	writeLife = 5 * time.Minute
+	stepExpiry  = time.Minute
+	writeExpiry = 5 * time.Minute
 )
 
 const maxApprovals = 100
@@ -34,9 +34,9 @@ type approval struct {
 
 	// The rest is guarded by the mutex of approvals.
 	state approvalState
-	// outcome says how it ended, and toldIn is the call that has told the agent so.
-	outcome string
-	toldIn  *entered
+	// outcome says how it ended, and reportedIn is the call that has told the agent so.
+	outcome    string
+	reportedIn *enteredSessions
 }
 
 type approvalState int
@@ -49,6 +49,8 @@ const (
 	carriedOut
 	dropped
 )
+
+func (a *approval) isPending() bool { return a.state == waiting || a.state == beingAnswered }
 
 func (a *approval) session() string { return a.step.Settings.Session }
 
@@ -71,7 +73,8 @@ func (b *approvals) add(a *approval, life time.Duration) *approval {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, other := range b.all {
-		if other.state <= beingAnswered && a.held == other.held && other.session() == a.session() && other.subject.equals(a.subject) {
+		isSame := a.held == other.held && other.session() == a.session() && other.subject.equals(a.subject)
+		if isSame && other.isPending() {
 			return other
 		}
 	}
@@ -102,18 +105,18 @@ func (b *approvals) move(a *approval, from, to approvalState, outcome string) bo
 }
 
 // takeOutcomes says, once, how each of a session's approvals has ended.
-func (b *approvals) takeOutcomes(name string, call *entered) (outcomes []string) {
+func (b *approvals) takeOutcomes(name string, call *enteredSessions) (outcomes []string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, a := range b.all {
-		if a.state > beingAnswered && a.toldIn == nil && a.session() == name {
-			a.toldIn, outcomes = call, append(outcomes, a.outcome)
+		if !a.isPending() && a.reportedIn == nil && a.session() == name {
+			a.reportedIn, outcomes = call, append(outcomes, a.outcome)
 		}
 	}
 	return outcomes
 }
 
 func (b *approvals) anyWaiting() bool {
-	_, found := b.find(func(a *approval) bool { return a.state <= beingAnswered })
+	_, found := b.find((*approval).isPending)
 	return found != nil
 }

@@ -18,12 +18,12 @@ import (
 
 // ask puts a question to the operator, and returns the failure of the step that needs the answer.
 func (r *runner) ask(env *contract.Env, wanted *approval) (output.Result, error) {
-	// The agent wrote its call before it could know of an approval that this call tells of.
+	// An approval that is first reported in this call was unknown to the agent when it wrote the call, so it must not be done again.
 	earlier, repeats := r.approvals.find(func(a *approval) bool {
-		isNews := a.toldIn == nil || a.toldIn == r.entered
-		return a.state == carriedOut && isNews && a.session() == wanted.session() && a.subject.looksLike(wanted.subject)
+		isUnreported := a.reportedIn == nil || a.reportedIn == r.entered
+		return a.state == carriedOut && isUnreported && a.session() == wanted.session() && a.subject.looksLike(wanted.subject)
 	})
-	// A step that is run for what it prints is of use again, as the agent has not seen that.
+	// A step that only prints may run again, as its output went to the person who approved it.
 	isForOutput := wanted.held == nil && wanted.step.Traits().Looks && !contract.SendsWrite(wanted.step)
 	if repeats != nil && !isForOutput {
 		if wanted.held != nil {
@@ -32,9 +32,9 @@ func (r *runner) ask(env *contract.Env, wanted *approval) (output.Result, error)
 		return output.Result{}, drivers.Errorf(codes.AlreadyDone, "it was not done a second time, as %s", earlier.outcome).
 			Quoting(wanted.subject.text).Try("go on from the step after it; only if it is meant to happen twice, run it again")
 	}
-	life := stepLife
+	life := stepExpiry
 	if wanted.held != nil {
-		life = writeLife
+		life = writeExpiry
 	}
 	a := r.approvals.add(wanted, life)
 	if a == wanted {
@@ -219,8 +219,8 @@ func (r *runner) withAnswers(step *contract.Step, outcome contract.Outcome) cont
 		}
 		news = withBackground(news, s.TakeBackground())
 	}
-	if outcome.Failure != nil && len(outcome.Result.Data) == 0 && step.Settings.JSON && len(notices) > 0 {
-		// Programs count on such a failure having no data.
+	if isBareFailure := outcome.Failure != nil && len(outcome.Result.Data) == 0; isBareFailure && step.Settings.JSON && len(notices) > 0 {
+		// Programs count on "data": null in such a failure, so the notices go into its message.
 		failure := *outcome.Failure
 		failure.Message += "; meanwhile, " + strings.Join(notices, "; ")
 		outcome.Failure = &failure

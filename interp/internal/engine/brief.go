@@ -50,7 +50,8 @@ func (r *runner) runBriefly(ctx context.Context, steps []*contract.Step, setting
 func (r *runner) closeWithLook(ctx context.Context, settings *config.Settings) {
 	s := r.Sessions.Get(settings.Session)
 	step, _, err := r.parseStep([]string{r.look})
-	if s == nil || s.Lost() != nil || s.Active() == nil || s.Active().Documents() == 0 || err != nil {
+	hasPage := s != nil && s.Lost() == nil && s.Active() != nil && s.Active().Documents() > 0
+	if !hasPage || err != nil {
 		return
 	}
 	step.Settings = settings

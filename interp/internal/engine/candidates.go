@@ -31,7 +31,8 @@ func (c candidates) String() string { return c.lines }
 func withCandidates(ctx context.Context, env *contract.Env, step *contract.Step, err error) error {
 	failure, ok := errors.AsType[*drivers.Error](err)
 	_, isAboutOption := drivers.DetailOf[inpage.Options](err)
-	if !ok || isAboutOption || failure.Code != codes.NotFound && failure.Code != codes.Ambiguous {
+	isUnresolved := ok && (failure.Code == codes.NotFound || failure.Code == codes.Ambiguous)
+	if !isUnresolved || isAboutOption {
 		return err
 	}
 	// A short --timeout goes on waiting for the element, and leaves none for this.
@@ -42,7 +43,7 @@ func withCandidates(ctx context.Context, env *contract.Env, step *contract.Step,
 	}
 	for _, target := range step.Targets() {
 		words := target.Description()
-		if words == "" && env.Settings.Brief && failure.Code == codes.NotFound && target.Ref == 0 {
+		if isLocator := words == "" && target.Ref == 0; isLocator && env.Settings.Brief && failure.Code == codes.NotFound {
 			last := target.Parts[len(target.Parts)-1]
 			words = cmp.Or(last.Name, last.Value)
 		}

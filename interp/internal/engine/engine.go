@@ -52,7 +52,7 @@ type Program struct {
 // Run runs a call, prints its steps, and returns the failure that decides its status.
 func (e *Engine) Run(ctx context.Context, call Call, program Program) *drivers.Error {
 	r := &runner{Engine: e, call: call, host: host.From(ctx), observers: program.Observers,
-		look: program.Look, held: map[string]func(){}, acted: map[string]bool{}, entered: new(entered)}
+		look: program.Look, held: map[string]func(){}, acted: map[string]bool{}, entered: new(enteredSessions)}
 	r.table = slices.Concat(program.Commands, r.host.Commands)
 	defer r.release()
 	return r.runCall(ctx)

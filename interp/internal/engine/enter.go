@@ -16,15 +16,15 @@ import (
 
 const launchTimeout = 45 * time.Second
 
-// entered is the sessions that a call has worked in, so that it does not go on in new ones after someone has closed them.
-type entered struct {
+// enteredSessions are the sessions that a call has worked in, so that it does not go on in new ones after someone has closed them.
+type enteredSessions struct {
 	mu       sync.Mutex
 	sessions map[string]*session.Session
 	// sweeps is the manager's count when the first was entered.
 	sweeps int
 }
 
-func (e *entered) note(manager *session.Manager, s *session.Session) {
+func (e *enteredSessions) note(manager *session.Manager, s *session.Session) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.sessions == nil {
@@ -33,35 +33,35 @@ func (e *entered) note(manager *session.Manager, s *session.Session) {
 	e.sessions[s.Name] = s
 }
 
-func (e *entered) wasStopped(manager *session.Manager, name string) bool {
+func (e *enteredSessions) wasStopped(manager *session.Manager, name string) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.sessions != nil && (e.sweeps != manager.Sweeps() || e.sessions[name] != nil && e.sessions[name].Closing())
 }
 
 // forget follows the call's own close, after which it may start afresh.
-func (e *entered) forget() {
+func (e *enteredSessions) forget() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.sessions = nil
 }
 
 // drop lets go of sessions that the call is done with.
-func (e *entered) drop(name string) {
+func (e *enteredSessions) drop(name string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	delete(e.sessions, name)
 }
 
 // enterSession finds or starts the step's session, and applies the settings that a running one can take.
-// wasThere is the session of that name when the step began to wait for its turn.
+// previous is the session of that name when the step began to wait for its turn.
 func (r *runner) enterSession(ctx context.Context, env *contract.Env, step *contract.Step,
-	wasThere *session.Session) (notices []string, err error) {
+	previous *session.Session) (notices []string, err error) {
 	settings, traits := step.Settings, step.Traits()
 	if r.entered.wasStopped(&r.Sessions, settings.Session) {
 		return nil, session.ClosedMeanwhile()
 	}
-	s, loss, err := r.findSession(ctx, settings.Session, wasThere)
+	s, loss, err := r.findSession(ctx, settings.Session, previous)
 	if err == nil && s != nil {
 		err = conflict(s, settings)
 	}
@@ -80,7 +80,8 @@ func (r *runner) enterSession(ctx context.Context, env *contract.Env, step *cont
 		loss = s.Lost()
 	}
 	if loss != nil {
-		if needsPage || !traits.Opens && drivers.CodeOf(loss) != codes.SessionClosed {
+		mayStartAnew := traits.Opens || !needsPage && drivers.CodeOf(loss) == codes.SessionClosed
+		if !mayStartAnew {
 			env.Session = s
 			return nil, loss
 		}
@@ -116,7 +117,7 @@ func (r *runner) enterSession(ctx context.Context, env *contract.Env, step *cont
 }
 
 // findSession waits out a session that is closing, so that the next has its login. Without one, loss says what became of it.
-func (r *runner) findSession(ctx context.Context, name string, wasThere *session.Session) (s *session.Session, loss, err error) {
+func (r *runner) findSession(ctx context.Context, name string, previous *session.Session) (s *session.Session, loss, err error) {
 	if s = r.Sessions.Latest(name); s != nil && !s.Closing() {
 		return s, nil, nil
 	}
@@ -128,7 +129,7 @@ func (r *runner) findSession(ctx context.Context, name string, wasThere *session
 	if earlier := session.TakeLoss(r.host.PIDFile(name)); earlier != nil {
 		return nil, earlier, nil
 	}
-	if s != nil || wasThere != nil {
+	if s != nil || previous != nil {
 		return nil, drivers.Errorf(codes.SessionClosed, "the session was closed just now, so its page is gone").
 			Try("open URL to start again"), nil
 	}

@@ -40,11 +40,11 @@ func (r *runner) execute(ctx context.Context, step *contract.Step, limit limit) 
 		return contract.Outcome{Result: result, Failure: classify(ctx, env, err, limit)}
 	}
 	began := time.Now()
-	tellEnd, err := observe(ctx, r.observers.Asked, env, step)
+	notifyEnd, err := observe(ctx, r.observers.Asked, env, step)
 	defer func() {
 		outcome = conclude(env, outcome, recover())
 		outcome.Took = time.Since(began)
-		tellEnd(outcome)
+		notifyEnd(outcome)
 	}()
 	if err != nil {
 		return failed(output.Result{}, err)
@@ -53,13 +53,13 @@ func (r *runner) execute(ctx context.Context, step *contract.Step, limit limit) 
 	if refusal, err := r.admit(ctx, env, step); err != nil {
 		return failed(refusal, err)
 	}
-	wasThere := r.Sessions.Latest(step.Settings.Session)
+	previous := r.Sessions.Latest(step.Settings.Session)
 	endTurn, err := r.awaitTurn(ctx, step)
 	defer endTurn()
 	if err != nil {
 		return failed(output.Result{}, err)
 	}
-	notices, err := r.prepare(ctx, env, step, wasThere)
+	notices, err := r.prepare(ctx, env, step, previous)
 	if err != nil {
 		return failed(output.Result{}, err)
 	}
@@ -86,7 +86,7 @@ func (r *runner) awaitTurn(ctx context.Context, step *contract.Step) (end func()
 }
 
 // prepare starts the step's session if it needs one, and returns what the agent has yet to be told of it.
-func (r *runner) prepare(ctx context.Context, env *contract.Env, step *contract.Step, wasThere *session.Session) ([]string, error) {
+func (r *runner) prepare(ctx context.Context, env *contract.Env, step *contract.Step, previous *session.Session) ([]string, error) {
 	if !step.Traits().StartsBrowser {
 		return nil, nil
 	}
@@ -94,7 +94,7 @@ func (r *runner) prepare(ctx context.Context, env *contract.Env, step *contract.
 	ctx, cancel := context.WithTimeoutCause(ctx, max(step.Settings.Timeout, launchTimeout),
 		drivers.Errorf(codes.LaunchFailed, "the browser did not start or answer in time").Try("agent-browser doctor"))
 	defer cancel()
-	notices, err := r.enterSession(ctx, env, step, wasThere)
+	notices, err := r.enterSession(ctx, env, step, previous)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (r *runner) prepare(ctx context.Context, env *contract.Env, step *contract.
 // perform runs a prepared step, and saves the login that it may have changed.
 func (r *runner) perform(ctx context.Context, env *contract.Env, step *contract.Step, limit limit, notices []string) contract.Outcome {
 	var result output.Result
-	tellEnd, err := observe(ctx, r.observers.Prepared, env, step)
+	notifyEnd, err := observe(ctx, r.observers.Prepared, env, step)
 	if err == nil {
 		result, err = r.runWithin(ctx, env, step, limit)
 	}
@@ -115,7 +115,7 @@ func (r *runner) perform(ctx context.Context, env *contract.Env, step *contract.
 		result = result.With(warningField{strings.Join(notices, "; ")}).Say("⚠ %s", notice)
 	}
 	outcome := contract.Outcome{Result: result, Failure: classify(ctx, env, err, limit)}
-	tellEnd(outcome)
+	notifyEnd(outcome)
 	if traits := step.Traits(); traits.Closes {
 		r.entered.forget()
 	} else if traits.StartsBrowser {

@@ -14,9 +14,9 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// meetHeld keeps a step from acting in a tab whose writes wait for an answer, so that what was asked about stays so.
+// checkHeldWrites keeps a step from acting in a tab whose writes wait for an answer, so that what was asked about stays so.
 // A step that leaves the page drops them.
-func (r *runner) meetHeld(env *contract.Env, step *contract.Step) (output.Result, error) {
+func (r *runner) checkHeldWrites(env *contract.Env, step *contract.Step) (output.Result, error) {
 	traits := step.Traits()
 	_, a := r.approvals.find(func(a *approval) bool { return a.state == waiting && a.held != nil && a.held.Tab == env.Tab })
 	switch {
@@ -88,7 +88,7 @@ func (r *runner) answerOnTerminal(ctx context.Context, step *contract.Step, outc
 			err = drivers.Errorf(codes.WrongState, "the request was approved and sent, but the step had stopped at it").
 				Try("snapshot -i to see how far it got, and do the rest")
 		}
-		r.approvals.takeOutcomes(a.session(), new(entered)) // the step's own outcome says it
+		r.approvals.takeOutcomes(a.session(), new(enteredSessions)) // the step's own outcome says it
 		if outcome.Result, outcome.Failure = result, nil; err != nil {
 			outcome.Failure = contract.UsageFailure(err)
 		}

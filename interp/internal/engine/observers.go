@@ -26,19 +26,19 @@ type Observers struct {
 // FailureObserver is told what has failed. An error from it is shown as a warning.
 type FailureObserver func(env *contract.Env, what string, failure *drivers.Error) error
 
-// tellUnplanned is tellFailed for a call that no step came of. If its command was not understood, settings is nil.
-func (r *runner) tellUnplanned(settings *config.Settings, err error) {
+// reportUnplanned is reportFailure for a call that no step came of. If its command was not understood, settings is nil.
+func (r *runner) reportUnplanned(settings *config.Settings, err error) {
 	if flags, _, unsplit := config.SplitCommandLine(r.call.Args, r.table.IsVerb); settings == nil && unsplit == nil {
 		if loaded, refused := config.Load(r.call.Dir, r.call.Env, flags); refused == nil {
 			settings = loaded
 		}
 	}
 	if settings != nil && !r.host.CheckOnly {
-		r.tellFailed(settings, "call", contract.UsageFailure(err))
+		r.reportFailure(settings, "call", contract.UsageFailure(err))
 	}
 }
 
-func (r *runner) tellFailed(settings *config.Settings, what string, failure *drivers.Error) {
+func (r *runner) reportFailure(settings *config.Settings, what string, failure *drivers.Error) {
 	env := &contract.Env{Settings: settings, Host: r.host, Runner: r, Redactor: r.redactor(settings), Sessions: &r.Sessions}
 	for _, observer := range r.observers.Failed {
 		warnOf(env, observer(env, what, failure))

@@ -18,14 +18,14 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// personPatience is how long a step waits for a person to hand its session back, unless --timeout is given.
-const personPatience = 5 * time.Minute
+// personTimeout is how long a step waits for a person to hand its session back, unless --timeout is given.
+const personTimeout = 5 * time.Minute
 
 // Deputy implements contract.Runner.
 func (r *runner) Deputy(settings *config.Settings) contract.Deputy {
-	kept := r.apart()
+	kept := r.withoutCaller()
 	return func(ctx context.Context, words ...string) (output.Result, error) {
-		own := kept.apart()
+		own := kept.withoutCaller()
 		defer own.release()
 		step, _, err := own.parseStep(words)
 		if err != nil {
@@ -46,7 +46,7 @@ func (r *runner) awaitPerson(ctx context.Context, step *contract.Step) (end func
 	if s == nil || !step.Traits().StartsBrowser {
 		return func() {}, nil
 	}
-	patience := personPatience
+	patience := personTimeout
 	if settings.Flagged(&settings.Timeout) {
 		patience = settings.Timeout
 	}
@@ -76,8 +76,8 @@ func (r *runner) redactor(settings *config.Settings) *secret.Redactor {
 	return r.Secrets(settings).With(more...)
 }
 
-// hostOffers returns what puts a refused host in the inbox, or nil unless the operator has opted in.
-func (r *runner) hostOffers(settings *config.Settings) func(*session.Session, string) {
+// askAboutBlockedHosts returns what puts a refused host in the inbox, or nil unless the operator has opted in.
+func (r *runner) askAboutBlockedHosts(settings *config.Settings) func(*session.Session, string) {
 	if !settings.AllowlistAsk {
 		return nil
 	}

@@ -54,20 +54,21 @@ func (r *runner) planCall() (steps []*contract.Step, settings *config.Settings, 
 		return nil, nil, err
 	}
 	parsed, err := chain.Parse(source)
-	if err == nil && len(parsed) == 0 {
-		err = &cli.UsageError{Message: "no command was given", Hint: "help"}
+	if err != nil {
+		return nil, settings, err
 	}
-	if err == nil {
-		steps, err = r.Plan(parsed, settings)
+	if len(parsed) == 0 {
+		return nil, settings, &cli.UsageError{Message: "no command was given", Hint: "help"}
 	}
+	steps, err = r.Plan(parsed, settings)
 	return steps, settings, err
 }
 
 // Plan implements contract.Runner.
 func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*contract.Step, error) {
 	steps := make([]*contract.Step, len(parsed))
-	for i, source := range parsed {
-		words := source.Words
+	for i, link := range parsed {
+		words := link.Words
 		if len(words) > 1 && words[0] == "agent-browser" {
 			words = words[1:]
 		}
@@ -75,26 +76,32 @@ func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*contra
 		if err != nil {
 			return nil, contract.UsageFailure(err)
 		}
-		step, own, err := r.parseStep(words)
-		if err == nil {
-			step.Settings, err = settings.ForStep(append(flags, own...))
-		}
-		if err == nil {
-			err = r.checkInside(step, settings)
-		}
-		if err == nil {
-			err = r.check(step, append(flags, own...))
-		}
-		if err != nil {
+		if steps[i], err = r.planStep(words, flags, settings); err != nil {
 			failure := contract.UsageFailure(err)
 			if len(parsed) > 1 {
 				failure.Message = fmt.Sprintf("step %d: %s; nothing ran", i+1, failure.Message)
 			}
 			return nil, failure
 		}
-		step.When, steps[i] = source.When, step
+		steps[i].When = link.When
 	}
 	return steps, nil
+}
+
+// planStep parses and checks one step of a command string. leading are the flags that stood before its command.
+func (r *runner) planStep(words []string, leading []config.Flag, outer *config.Settings) (*contract.Step, error) {
+	step, own, err := r.parseStep(words)
+	if err != nil {
+		return nil, err
+	}
+	flags := append(leading, own...)
+	if step.Settings, err = outer.ForStep(flags); err != nil {
+		return nil, err
+	}
+	if err := r.checkInside(step, outer); err != nil {
+		return nil, err
+	}
+	return step, r.check(step, flags)
 }
 
 // parseStep reads one command, and returns it with the global flags that stood among its arguments.
@@ -113,7 +120,7 @@ func (r *runner) parseStep(words []string) (*contract.Step, []config.Flag, error
 	}
 	// Global flags may also stand between a verb and its subcommand.
 	between, rest, err := config.TakeLeadingFlags(words[1:], r.table.IsVerb)
-	if err != nil || len(r.table.Next(words[:1])) == 0 || len(rest) == 0 || !slices.Contains(r.table.Next(words[:1]), rest[0]) {
+	if hasSubcommand := len(rest) > 0 && slices.Contains(r.table.Next(words[:1]), rest[0]); err != nil || !hasSubcommand {
 		between, rest = nil, words[1:]
 	}
 	words = append([]string{words[0]}, rest...)

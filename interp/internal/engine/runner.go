@@ -31,10 +31,10 @@ type runner struct {
 	brief *briefCall
 	// held releases each session that the call has used; a chain keeps its session until it ends.
 	held map[string]func()
-	// acted marks those in which it has acted.
+	// acted marks the sessions in which it has run an action.
 	acted map[string]bool
 	// entered is shared with the call's forks.
-	entered *entered
+	entered *enteredSessions
 }
 
 func (r *runner) release() {
@@ -55,14 +55,14 @@ func (r *runner) Fork() (contract.Runner, func()) {
 func (r *runner) Detach() (contract.Runner, func()) {
 	r.release()
 	clear(r.held)
-	detached := r.apart()
+	detached := r.withoutCaller()
 	return detached, detached.release
 }
 
-// apart returns a runner that has no caller, and holds nothing yet.
-func (r *runner) apart() *runner {
+// withoutCaller returns a runner that prints nothing, asks nobody, and holds no session yet.
+func (r *runner) withoutCaller() *runner {
 	own := *r
-	own.held, own.acted, own.brief, own.entered = map[string]func(){}, map[string]bool{}, nil, new(entered)
+	own.held, own.acted, own.brief, own.entered = map[string]func(){}, map[string]bool{}, nil, new(enteredSessions)
 	own.call = Call{Dir: r.call.Dir, Env: r.call.Env, Stdout: io.Discard, Stderr: io.Discard}
 	own.host.Ask, own.host.Image = host.From(context.Background()).Ask, nil
 	return &own
@@ -78,7 +78,7 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	}
 	steps, settings, err := r.planCall()
 	if err != nil {
-		r.tellUnplanned(settings, err)
+		r.reportUnplanned(settings, err)
 	}
 	if settings == nil {
 		// The settings may be what is wrong, yet a program that asked for JSON must still get it.
@@ -91,9 +91,8 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 	if len(settings.ProjectWarnings) > 0 {
 		renderer.WarnQuoting("Parts of agent-browser.json were passed over", strings.Join(settings.ProjectWarnings, "\n"))
 	}
-	if fault := settings.ProjectFault; err == nil && fault != nil && slices.ContainsFunc(steps, func(step *contract.Step) bool {
-		return !step.Traits().Closes
-	}) {
+	onlyCloses := !slices.ContainsFunc(steps, func(step *contract.Step) bool { return !step.Traits().Closes })
+	if fault := settings.ProjectFault; err == nil && fault != nil && !onlyCloses {
 		err = drivers.Errorf(codes.Usage, "cannot use the config file agent-browser.json; nothing ran").Quoting(shorten.To(fault.Error(), 500)).
 			Try("correct that file, or run from another folder")
 	}
@@ -121,12 +120,12 @@ func (r *runner) Run(ctx context.Context, steps []*contract.Step, report func(*c
 	return r.runAll(ctx, steps, report, false)
 }
 
-// runAll is Run. With isCall the steps are a whole call's, so the last to succeed answers for all that they began.
+// runAll is Run. isCall says that the steps are a whole call's. The last of them to succeed then waits for what any of them began.
 func (r *runner) runAll(ctx context.Context, steps []*contract.Step, report func(*contract.Step, contract.Outcome),
 	isCall bool) (status *drivers.Error) {
 	var spent time.Duration
 	for i, step := range steps {
-		if step.When == chain.IfSucceeded && status != nil || step.When == chain.IfFailed && status == nil {
+		if isSkipped(step, status) {
 			continue
 		}
 		limit := limitOf(step, spent)
@@ -136,7 +135,7 @@ func (r *runner) runAll(ctx context.Context, steps []*contract.Step, report func
 		}
 		if isCall && outcome.Failure == nil && !slices.ContainsFunc(steps[i+1:], followsSuccess) {
 			if outcome = r.finishCall(ctx, step, outcome); outcome.Failure != nil {
-				r.tellFailed(step.Settings, "after "+step.Describe(), outcome.Failure)
+				r.reportFailure(step.Settings, "after "+step.Describe(), outcome.Failure)
 			}
 		}
 		if outcome = r.answerOnTerminal(ctx, step, outcome); isCall {
@@ -147,12 +146,24 @@ func (r *runner) runAll(ctx context.Context, steps []*contract.Step, report func
 		if step.Settings.Debug {
 			fmt.Fprintf(r.call.Stderr, "%s took %v\n", step.Spec.Name, outcome.Took.Round(10*time.Microsecond))
 		}
-		if status = outcome.Failure; status != nil &&
-			(ctx.Err() != nil || status.Code == codes.SessionClosed || status.Code == codes.ChainTimeout) {
+		if status = outcome.Failure; status != nil && endsCall(ctx, status) {
 			break
 		}
 	}
 	return status
+}
+
+// isSkipped applies && and || to the status so far.
+func isSkipped(step *contract.Step, status *drivers.Error) bool {
+	if status == nil {
+		return step.When == chain.IfFailed
+	}
+	return step.When == chain.IfSucceeded
+}
+
+// endsCall is true of a failure after which no step runs, whatever joins them.
+func endsCall(ctx context.Context, failure *drivers.Error) bool {
+	return ctx.Err() != nil || failure.Code == codes.SessionClosed || failure.Code == codes.ChainTimeout
 }
 
 func followsSuccess(step *contract.Step) bool { return step.When != chain.IfFailed }

@@ -19,7 +19,8 @@ import (
 func awaitEarlierSteps(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
 	tab, moment := env.Tab, momentBefore(ctx, env, step)
 	documents := tab.Documents()
-	if tab.Await(ctx, moment); !step.Traits().ReplacesPage && (tab.Loading() || tab.Documents() != documents) {
+	tab.Await(ctx, moment)
+	if hasNavigated := tab.Loading() || tab.Documents() != documents; hasNavigated && !step.Traits().ReplacesPage {
 		page, done, _ := tab.Use(ctx)
 		defer done()
 		if tab.Ready(page) == nil {
@@ -54,7 +55,10 @@ func momentBefore(ctx context.Context, env *contract.Env, step *contract.Step) s
 func (r *runner) finishCall(ctx context.Context, step *contract.Step, outcome contract.Outcome) contract.Outcome {
 	for _, name := range slices.Sorted(maps.Keys(r.held)) {
 		s := r.Sessions.Get(name)
-		if s == nil || s.Active() == nil || !r.acted[name] || s.Active().Input.Button != "" || outcome.Failure != nil {
+		if outcome.Failure != nil || !r.acted[name] || s == nil || s.Active() == nil {
+			continue
+		}
+		if isMidDrag := s.Active().Input.Button != ""; isMidDrag {
 			continue
 		}
 		env := r.newEnv(ctx, step)

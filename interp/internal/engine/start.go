@@ -99,7 +99,7 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 	}
 
 	config = session.Config{Name: s.Session, Driver: driver, Options: options, Settings: s, PIDFile: r.host.PIDFile(s.Session),
-		OnBlocked: r.hostOffers(s), OnClipboardRead: act.AnswerClipboardRead}
+		OnBlocked: r.askAboutBlockedHosts(s), OnClipboardRead: act.AnswerClipboardRead}
 	if config.Granted, err = visit.Grants(s); err != nil {
 		return config, err
 	}

@@ -15,7 +15,7 @@ import (
 
 // runInTab runs a step of a started session, with what its kind needs before and after it.
 func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
-	if question, err := r.meetHeld(env, step); err != nil {
+	if question, err := r.checkHeldWrites(env, step); err != nil {
 		return question, err
 	}
 	earlier, err := finishEarlierSteps(ctx, env, step)
@@ -27,7 +27,7 @@ func (r *runner) runInTab(ctx context.Context, env *contract.Env, step *contract
 	if err != nil {
 		return earlier, err
 	}
-	if err := keepToReading(page, env, step); err != nil {
+	if err := applyReadOnly(page, env, step); err != nil {
 		return earlier, err
 	}
 	result, err := r.runObserved(ctx, page, env, step, earlier)
@@ -75,7 +75,7 @@ func (r *runner) runObserved(ctx, page context.Context, env *contract.Env, step 
 	if !traits.Resumes && (traits.Acts || operatesPage(step)) {
 		session.Extra[cause](env.Session).step = step
 	}
-	tellEnd, err := observe(page, r.observers.InPage, env, step)
+	notifyEnd, err := observe(page, r.observers.InPage, env, step)
 	switch {
 	case err != nil:
 	case traits.Acts:
@@ -87,11 +87,11 @@ func (r *runner) runObserved(ctx, page context.Context, env *contract.Env, step 
 	}
 	result = env.Finder().WithDeciderFailure(earlier.Then(result))
 	if err != nil {
-		tellEnd(contract.Outcome{Result: result, Failure: drivers.Errorf(cmp.Or(drivers.CodeOf(err), codes.Failed), "%v", err)})
+		notifyEnd(contract.Outcome{Result: result, Failure: drivers.Errorf(cmp.Or(drivers.CodeOf(err), codes.Failed), "%v", err)})
 		return result, err
 	}
 	result = env.Finder().WithPicks(result)
-	tellEnd(contract.Outcome{Result: result})
+	notifyEnd(contract.Outcome{Result: result})
 	return result, nil
 }
 

@@ -43,13 +43,13 @@ func requestOf(step *contract.Step, s *session.Session) (request drivers.Request
 // operatesPage is true of a step that does something in the page that is there, and so may make it write.
 func operatesPage(step *contract.Step) bool {
 	traits := step.Traits()
-	return traits.UsesPage && !traits.Opens &&
-		(traits.Acts || slices.ContainsFunc(step.Effects(), func(e cli.Effect) bool { return e == cli.Interact || e == cli.Eval }))
+	mayChange := traits.Acts || slices.Contains(step.Effects(), cli.Interact) || slices.Contains(step.Effects(), cli.Eval)
+	return traits.UsesPage && !traits.Opens && mayChange
 }
 
-// keepToReading refuses a page's writes from the first step that acts in it and may only read. That holds until the page is left, or
+// applyReadOnly refuses a page's writes from the first step that acts in it and may only read. That holds until the page is left, or
 // until a step that may write acts in it. A page that is only opened may send what it likes, as many fetch their content by POST.
-func keepToReading(ctx context.Context, env *contract.Env, step *contract.Step) error {
+func applyReadOnly(ctx context.Context, env *contract.Env, step *contract.Step) error {
 	isReading, traits := env.Scope.ReadOnly(), step.Traits()
 	if !isReading || traits.Opens {
 		env.Session.EndReading()
@@ -65,7 +65,7 @@ func keepToReading(ctx context.Context, env *contract.Env, step *contract.Step) 
 	return env.Tab.AllowWrites(ctx)
 }
 
-// runCommand runs a step's command. The writes of one that sends no input, such as a script, are its own all the same.
+// runCommand runs a step's command. If that sends no input, as a script does not, the page's writes meanwhile still count as the step's.
 func runCommand(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
 	if traits := step.Traits(); operatesPage(step) && !traits.SendsInput && !traits.ReplacesPage {
 		defer env.Tab.ClaimWrites(ctx)()
@@ -73,7 +73,7 @@ func runCommand(ctx context.Context, env *contract.Env, step *contract.Step) (ou
 	return step.Command.Run(ctx, env)
 }
 
-// withOwnWrites gives a step that is no action, and so has no verdict, the gate's.
+// withOwnWrites fails a step whose write the gate has stopped. It is for a step that is no action, and so gets no verdict.
 func (r *runner) withOwnWrites(env *contract.Env, step *contract.Step, result output.Result, err error) (output.Result, error) {
 	if code := drivers.CodeOf(err); operatesPage(step) || code == codes.ConfirmationRequired || code == codes.GuardRefused {
 		if stopped, refusal := r.JudgeWrites(env, true); refusal != nil {

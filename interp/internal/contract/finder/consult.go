@@ -63,7 +63,7 @@ func (f Finder) WithDeciderFailure(result output.Result) output.Result {
 	return result.Tell("the decider failed", f.Search.deciderFailure.Error())
 }
 
-// consultOnce is Consult for a step that acts, once the page has had time to bring what the words plainly name.
+// consultOnce is Consult for a step that acts. Unless elements tie, it waits for a quiet page, as the one that is named may yet come.
 func (f Finder) consultOnce(ctx context.Context, items []snapshot.Item, target locator.Target, tied bool) *snapshot.Item {
 	if !f.Settings.HasRemoteDecider() || target.Purpose == "" || f.WordsOnly {
 		return nil

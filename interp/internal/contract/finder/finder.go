@@ -68,7 +68,7 @@ func (f Finder) FindBy(ctx context.Context, target locator.Target, search func([
 		return snapshot.Item{}, err
 	}
 	found := search(items)
-	// What is really meant may be yet to come, so a page that is still loading gets no benefit of the doubt.
+	// A better match may not have loaded yet, so after a doubtful one wait for the page, once, and search again.
 	isWeakWinner := found.Winner != nil && (!found.Exact || found.Winner.InSiteChrome)
 	if isDoubtful := isWeakWinner || len(found.Tied) > 0; isDoubtful && !f.Search.calmed {
 		if f.Search.calmed = true; f.Tab.Await(ctx, settle.BeforeChoosing).AtAll {

@@ -34,14 +34,15 @@ func (b *Brief) Add(r Renderer, step string, result Result, failure *drivers.Err
 		b.remark(strings.TrimSpace(notice))
 	}
 	for i, part := range result.Parts {
-		leadsQuote := i+1 < len(result.Parts) && result.Parts[i+1].Page && !result.Parts[i+1].Routine && result.Parts[i+1].News == ""
+		leadsQuote := i+1 < len(result.Parts) && result.Parts[i+1].isRequestedQuote()
+		isWarning := strings.HasPrefix(part.Text, "⚠") || strings.HasPrefix(part.Text, "[")
+		isConfirmation := strings.HasPrefix(part.Text, "✓") && !leadsQuote
 		switch {
 		case part.Routine:
 		case part.Page:
 			quote(part.Text)
 			b.body[len(b.body)-1].News = r.Redactor.Redact(part.News)
-		case part.Aside || strings.HasPrefix(part.Text, "⚠") || strings.HasPrefix(part.Text, "[") ||
-			strings.HasPrefix(part.Text, "✓") && !leadsQuote:
+		case part.Aside || isWarning || isConfirmation:
 			b.remark(part.Text)
 		default:
 			// A value, or the label of the page's text that follows, keeps its place.
@@ -59,7 +60,9 @@ func (b *Brief) Add(r Renderer, step string, result Result, failure *drivers.Err
 	}
 }
 
-// Retract takes advice that a later step has followed off the end of our own lines.
+func (p Part) isRequestedQuote() bool { return p.Page && !p.Routine && p.News == "" }
+
+// Retract removes advice from the end of our own lines, once a later step has followed it.
 func (b *Brief) Retract(advice string) {
 	for i, part := range b.body {
 		if !part.Page {

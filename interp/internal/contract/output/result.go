@@ -101,8 +101,12 @@ func withoutRepeats(parts []Part, elsewhere string) []Part {
 	}
 	said, told := rest.String()+"\n"+elsewhere+"\n", map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(parts), func(part Part) bool {
-		repeats := part.News != "" && (told[part.News] || strings.Contains(said, "\n"+part.News+"\n") ||
-			strings.Contains(said, `"`+part.News+`"`) || strings.Contains(said, ": "+part.News+"\n"))
+		if part.News == "" {
+			return false
+		}
+		isSaid := strings.Contains(said, "\n"+part.News+"\n") || strings.Contains(said, `"`+part.News+`"`) ||
+			strings.Contains(said, ": "+part.News+"\n")
+		repeats := told[part.News] || isSaid
 		told[part.News] = true
 		return repeats
 	})

@@ -46,7 +46,7 @@ func (w Workspace) StatePath(given string) (string, error) {
 	return w.resolve(given, w.Settings.NamespaceDir("sessions"))
 }
 
-// resolve takes the folders of the installation that are open besides the usual.
+// resolve is Path. open are folders in our data folder that a step may use, besides tmp and flows.
 func (w Workspace) resolve(given string, open ...string) (string, error) {
 	settings := w.Settings
 	path := settings.Abs(given)
@@ -60,9 +60,10 @@ func (w Workspace) resolve(given string, open ...string) (string, error) {
 	}
 	inside := func(folder string) bool { return files.Inside(folder, path) }
 	open = append(open, settings.DataDir("tmp"), settings.DataDir("flows"))
-	if slices.ContainsFunc(slices.Concat(settings.ConfigFiles, settings.ActionPolicy, settings.InitScripts), inside) ||
-		w.SocketDir != "" && inside(filepath.Join(w.SocketDir, DashboardFile)) ||
-		inside(settings.DataDir()) && !slices.ContainsFunc(open, inside) {
+	setsGuards := slices.ContainsFunc(slices.Concat(settings.ConfigFiles, settings.ActionPolicy, settings.InitScripts), inside)
+	hasToken := w.SocketDir != "" && inside(filepath.Join(w.SocketDir, DashboardFile))
+	isPrivateData := inside(settings.DataDir()) && !slices.ContainsFunc(open, inside)
+	if setsGuards || hasToken || isPrivateData {
 		return "", drivers.Errorf(codes.GuardRefused, "%s belongs to agent-browser's own setup", given).Try("another path")
 	}
 	return path, w.CheckPath(path)
@@ -77,7 +78,7 @@ func (w Workspace) OutputPath(given, stem, extension string) (string, error) {
 	if w.Settings.Workspace == "" {
 		fresh = w.Settings.DataDir("tmp", fresh)
 	}
-	// A new file is nobody's, so even a flow that may name none may have one.
+	// A new file overwrites nothing, so even a flow that may name no file may have one.
 	unlimited := Workspace{Settings: w.Settings, CheckPath: func(string) error { return nil }}
 	return unlimited.Path(fresh)
 }
