@@ -31,6 +31,10 @@ var stepFiles = map[string]string{
 	"people.csv":                      "email\nbob@example.com\n",
 	"policy.json":                     `{"deny": ["eval"]}`,
 	".agent-browser/flows/failing.ab": "# flow: 1\n# sites: a.localhost\n# access: read\n\neval 'throw 1'\n",
+	".agent-browser/flows/renamed.ab": "# flow: 1\n# sites: a.localhost\n\nclick 'role=button[name=\"count!\"]' --timeout 500\n",
+	"asking.json":                     `{"allowedDomains": ["a.localhost"], "allowlistAsk": true}`,
+	"commands/title.ab": "# flow: 2\n# description: Read a title\n# sites: {{site}}\n# access: read\n# param: site url\n\n" +
+		"open {{site}}\nget title\n",
 }
 
 var (
@@ -40,6 +44,8 @@ var (
 	printedIDs = map[string]*regexp.Regexp{
 		"REQUEST":      regexp.MustCompile(`"requestId":"(.*?)"`),
 		"CONFIRMATION": regexp.MustCompile(`"confirmation_id":"(.*?)"`),
+		"TASK":         regexp.MustCompile(`"(?:task|id)":"(t\w{5})"`),
+		"INVOCATION":   regexp.MustCompile(`"invocationId":"(.*?)"`),
 	}
 )
 
@@ -60,6 +66,8 @@ func newStepper(t *testing.T) stepper {
 	for name, content := range stepFiles {
 		writeFile(t, filepath.Join(user.Home, name), content)
 	}
+	const axe = "axe-core/axe.min.js"
+	writeFile(t, filepath.Join(user.Home, ".agent-browser/a11y/node_modules", axe), read(t, filepath.Join(nodeModules, axe)))
 	port := portOf(site.URL)
 	return stepper{user, map[string]string{"SITE": "http://a.localhost:" + port, "OTHER": "http://b.localhost:" + port}}
 }
@@ -118,6 +126,18 @@ func TestRecordReplies(t *testing.T) {
 	writeFile(t, filepath.Join(releases, *record, "replies.txt"), replies.String())
 }
 
+// changedFacts returns, by step, the facts that the release's changed.txt lets differ. A release may have no such file.
+func changedFacts(release string) map[string][]string {
+	listed, _ := os.ReadFile(filepath.Join(release, "changed.txt"))
+	changed := map[string][]string{}
+	for line := range strings.Lines(string(listed)) {
+		if step, facts, found := strings.Cut(line, "\t"); found {
+			changed[step] = strings.Fields(facts)
+		}
+	}
+	return changed
+}
+
 // A reply keeps every path and type that a release gave it. It may gain fields, but not one that the release gave
 // the same command only in other cases: a program may test whether that one is there.
 func TestRepliesKeepTheirShape(t *testing.T) {
@@ -136,7 +156,8 @@ func TestRepliesKeepTheirShape(t *testing.T) {
 	pathOf := func(fact string) string { return fact[:strings.LastIndexAny(fact, ":=")] }
 	for _, path := range paths {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
-			replies, known := read(t, path), map[string][]string{}
+			t.Parallel()
+			replies, changed, known := read(t, path), changedFacts(filepath.Dir(path)), map[string][]string{}
 			for line := range strings.Lines(replies) {
 				step, released, _ := strings.Cut(line, "\t")
 				for fact := range strings.FieldsSeq(released) {
@@ -153,6 +174,8 @@ func TestRepliesKeepTheirShape(t *testing.T) {
 					// Any step may tell unasked of the page, and then says that it holds the page's text.
 					return slices.Contains(want, fact) || strings.Contains(fact, "_boundary") || !slices.Contains(known[commandOf(step)], pathOf(fact))
 				})
+				isListed := func(fact string) bool { return slices.Contains(changed[step], fact) }
+				lost, gained = slices.DeleteFunc(lost, isListed), slices.DeleteFunc(gained, isListed)
 				if len(lost)+len(gained) > 0 {
 					t.Errorf("%s: lost %v, gained %v in %.400s", step, lost, gained, printed)
 				}

@@ -3,6 +3,8 @@ package released_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,12 +20,15 @@ import (
 
 const encryptionKey = "AGENT_BROWSER_ENCRYPTION_KEY=00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff"
 
+// homePlaceholder stands in a sample for the home in which it was recorded.
+const homePlaceholder = "$HOME"
+
 var stateValues = []string{
 	"cookie-7", `"httpOnly":true`, `"sameSite":"Strict"`, `"session":false`, "thé vert", "step-2", "by-mail", "Assam", "valueEncoded",
 }
 
 // openings are the offline commands that open the samples, each with values that show the sample to be a full one.
-// The log comes first, as the others add to it.
+// The log comes first, as the others add to it. Each task is opened too.
 var openings = []struct {
 	command string
 	holds   []string
@@ -35,32 +40,50 @@ var openings = []struct {
 	{"auth show shop", []string{"ada@example.com", `"submitSelector":"#go"`}},
 	{"flow list", []string{"Sign in by email", `"access":"write"`}},
 	{"flow show sign-in", []string{"{{email}}", "{{tin}}", "--secret shop"}},
+	{"flow show heading", []string{"Read a heading", `"type":"url"`, `"optional":true`}},
+	{"flow show title", []string{"getTitle"}},
+	{"flow verify", []string{"heading"}},
+	{"task list", []string{`"status":"done"`, `"status":"question"`}},
 }
 
 // installed returns a home whose installation is a copy of the release's.
 func installed(t *testing.T, folder string) (home string) {
 	home = t.TempDir()
 	must(t, os.CopyFS(filepath.Join(home, ".agent-browser"), os.DirFS(filepath.Join(folder, "installation"))))
+	if exists(folder, "home") {
+		must(t, os.CopyFS(home, os.DirFS(filepath.Join(folder, "home"))))
+	}
+	replaceInFiles(t, home, homePlaceholder, home)
 	return home
 }
 
+// replaceInFiles replaces a text in each file below a folder.
+func replaceInFiles(t *testing.T, folder, old, replacement string) {
+	must(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			write(t, path, strings.ReplaceAll(read(t, path), old, replacement))
+		}
+		return err
+	}))
+}
+
 func runOffline(t *testing.T, home, command string) string {
-	t.Helper()
 	var printed strings.Builder
 	call := interp.Call{
 		Args: strings.Fields("--json " + command), Dir: home, Env: []string{"HOME=" + home, encryptionKey},
 		Stdout: &printed, Stderr: &printed,
 	}
-	if interp.New().Run(t.Context(), call) != 0 {
-		t.Fatalf("%s: %s", command, &printed)
-	}
+	interp.New().Run(t.Context(), call)
 	return printed.String()
 }
 
 // dataOf returns a reply's data, less what differs between two copies of an installation.
 func dataOf(t *testing.T, printed, home string) map[string]any {
+	t.Helper()
 	var reply struct{ Data map[string]any }
-	must(t, json.Unmarshal([]byte(strings.ReplaceAll(printed, home, "HOME")), &reply))
+	if err := json.Unmarshal([]byte(strings.ReplaceAll(printed, home, "HOME")), &reply); err != nil || reply.Data == nil {
+		t.Fatalf("no data in %s", printed)
+	}
 	delete(reply.Data, "modified")
 	delete(reply.Data, "summary") // prose
 	return reply.Data
@@ -100,18 +123,11 @@ func TestFilesOpenAsInTheRelease(t *testing.T) {
 		var released map[string]any
 		must(t, json.Unmarshal([]byte(read(t, folder, "opened.json")), &released))
 		home := installed(t, folder)
-		for _, opening := range openings {
-			want, recorded := released[opening.command]
-			if !recorded {
-				continue // a later release's format
+		// "audit tail" sorts first, and so sees the log before the others add to it.
+		for _, command := range slices.Sorted(maps.Keys(released)) {
+			for _, loss := range lost("data", released[command], dataOf(t, runOffline(t, home, command), home)) {
+				t.Errorf("%s: %s", command, loss)
 			}
-			delete(released, opening.command)
-			for _, loss := range lost("data", want, dataOf(t, runOffline(t, home, opening.command), home)) {
-				t.Errorf("%s: %s", opening.command, loss)
-			}
-		}
-		for command := range released {
-			t.Errorf("%s is no longer among the openings", command)
 		}
 	})
 }
@@ -120,11 +136,24 @@ func TestFilesOpenAsInTheRelease(t *testing.T) {
 func TestFlowStepsParse(t *testing.T) {
 	eachRelease(t, func(t *testing.T, folder string) {
 		home := installed(t, folder)
-		runOffline(t, home, "flow export sign-in exported.js --playwright")
+		dataOf(t, runOffline(t, home, "flow export sign-in exported.js --playwright"), home)
 		exported := read(t, home, "exported.js")
 		steps := []string{"/login", "PARAM_EMAIL", "PARAM_TIN", "SECRET_SHOP", "Remember me", "Sign in", "Welcome"}
 		if missing := missingFrom(exported, steps); len(missing) > 0 {
 			t.Errorf("no %q in:\n%s", missing, exported)
+		}
+	})
+}
+
+func TestIndexStillInstalls(t *testing.T) {
+	eachRelease(t, func(t *testing.T, folder string) {
+		if !exists(folder, "home", "published") {
+			t.Skip("the release made no index")
+		}
+		home := installed(t, folder)
+		must(t, os.RemoveAll(filepath.Join(home, ".agent-browser", "installed")))
+		if printed := runOffline(t, home, "flow install heading --index published --yes"); !strings.Contains(printed, `["heading"]`) {
+			t.Error(printed)
 		}
 	})
 }
@@ -174,6 +203,11 @@ func TestConfigKeepsItsMeaning(t *testing.T) {
 			"confirmActions":  {s.ConfirmActions, []string{"eval", "download"}}, "confirmInteractive": {s.ConfirmInteractive, true},
 			"actionPolicy": {s.ActionPolicy, []string{filepath.Join(home, "policy.json")}},
 			"workspace":    {s.Workspace, filepath.Join(home, "work")},
+			"allowlistAsk": {s.AllowlistAsk, true}, "guardCredentials": {s.GuardCredentials, true}, "brief": {s.Brief, true},
+			"flowIndexes": {s.FlowIndexes, []string{"https://example.com/commands"}},
+			"decider":     {s.Decider, "chat"}, "deciderUrl": {s.DeciderURL, "http://127.0.0.1:11434/v1"},
+			"deciderModel": {s.DeciderModel, "small"}, "deciderSecret": {s.DeciderSecret, "api"},
+			"deciderMaxTokens": {s.DeciderMaxTokens, 5000}, "deciderConfidence": {s.DeciderConfidence, []string{"careful", "field=0.7"}},
 		}
 		var keys map[string]any
 		must(t, json.Unmarshal([]byte(sample), &keys))

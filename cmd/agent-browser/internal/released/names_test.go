@@ -30,8 +30,6 @@ func (l lists) add(file string, lines ...string) { l[file] = append(l[file], lin
 func TestNamesOnlyGrow(t *testing.T) {
 	source := parseProgram(t)
 	present := declaredNames(source)
-	// Codes and fields are sought anywhere in the source, so that they are free to move.
-	present.add("error-codes.txt", source.collect(stringLiteral)...)
 	present.add("json-fields.txt", slices.Concat(source.collect(stringLiteral), source.collect(jsonTag))...)
 	eachRelease(t, func(t *testing.T, folder string) {
 		for file, names := range present {
@@ -44,34 +42,57 @@ func TestNamesOnlyGrow(t *testing.T) {
 	})
 }
 
-// The packages whose JSON is printed, and those among them whose JSON is for the page script or is only read.
-var (
-	printing    = regexp.MustCompile(`^(interp(/.*)?|drivers|state|cmd/agent-browser/internal/local)$`)
-	notPrinting = regexp.MustCompile(`/(act|policy)$`)
-)
+// unreplied are the commands that steps.txt leaves out, as they need a person's browser or the internet, or print no JSON.
+var unreplied = []string{
+	"tab claim", "tab release", "handoff", "connect", "install", "install playwright", "install a11y",
+	"relay serve", "mcp", "repl", "completion", "__complete",
+}
+
+// JSON fields are checked in each command's own replies, so a release is not recorded until steps.txt has all its commands.
+func checkStepsAreComplete(t *testing.T) {
+	table, stepped := commandTable(), map[string]bool{}
+	for step := range strings.Lines(read(t, "testdata/steps.txt")) {
+		_, words, _ := config.TakeLeadingFlags(strings.Fields(step), table.IsVerb)
+		if spec, _ := table.Find(words); spec != nil {
+			stepped[spec.Name] = true
+		}
+	}
+	for _, spec := range table {
+		if spec.Instead == "" && !stepped[spec.Name] && !slices.Contains(unreplied, spec.Name) {
+			t.Errorf("steps.txt has no line for %s", spec.Name)
+		}
+	}
+}
 
 func recordNames(t *testing.T, folder string) {
 	source := parseProgram(t)
 	names := declaredNames(source)
-	names.add("error-codes.txt", source.collect(errorCodes)...)
-	printers := slices.DeleteFunc(source, func(file sourceFile) bool {
-		return !printing.MatchString(file.folder) || notPrinting.MatchString(file.folder)
-	})
-	names.add("json-fields.txt", slices.Concat(printers.collect(fieldKeys), printers.collect(jsonTag))...)
+	names.add("json-fields.txt", rareFields(t, source, folder)...)
 	for file, lines := range names {
 		slices.Sort(lines)
 		write(t, filepath.Join(folder, file), strings.Join(slices.Compact(lines), "\n")+"\n")
 	}
 }
 
-// declaredNames lists the commands and settings. VALUE follows a flag that takes one.
-func declaredNames(source program) lists {
-	var table cli.Table
+// rareFields lists the fields of results that no recorded reply has, as they show only in a case that is hard to set up.
+func rareFields(t *testing.T, source program, folder string) []string {
+	replies := read(t, folder, "replies.txt")
+	fields := slices.Concat(source.in("/results.go").collect(jsonTag), source.in("/output/").collect(jsonTag))
+	return slices.DeleteFunc(fields, func(field string) bool {
+		return regexp.MustCompile(`[ ./]` + field + `:`).MatchString(replies)
+	})
+}
+
+func commandTable() (table cli.Table) {
 	info := host.Info{Commands: local.Commands(), Inspect: func(all cli.Table) { table = all }}
 	interp.New().Run(host.With(context.Background(), info), interp.Call{})
+	return table
+}
 
+// declaredNames lists the commands, settings and error codes. VALUE follows a flag that takes one.
+func declaredNames(source program) lists {
 	names := lists{"commands.txt": nil, "command-flags.txt": nil, "global-flags.txt": nil, "variables.txt": nil, "config-keys.txt": nil}
-	for _, spec := range table {
+	for _, spec := range commandTable() {
 		if spec.Instead != "" {
 			continue
 		}
@@ -98,6 +119,7 @@ func declaredNames(source program) lists {
 	for letter := 'A'; letter <= 'z'; letter++ {
 		names.add("global-flags.txt", globalFlag("-"+string(letter))...)
 	}
+	names.add("error-codes.txt", source.in("internal/codes/").collect(stringConstants)...)
 	// A few variables are read directly, and are no setting.
 	variable := regexp.MustCompile(`^AGENT_BROWSER_[A-Z_]+$`)
 	for _, text := range source.collect(stringLiteral) {
@@ -143,7 +165,7 @@ func globalFlag(spelling string) []string {
 }
 
 type sourceFile struct {
-	folder string
+	path   string
 	syntax *ast.File
 }
 
@@ -159,10 +181,15 @@ func parseProgram(t *testing.T) (source program) {
 		for _, name := range listed.GoFiles {
 			syntax, err := parser.ParseFile(token.NewFileSet(), name, read(t, listed.Dir, name), parser.SkipObjectResolution)
 			must(t, err)
-			source = append(source, sourceFile{folder, syntax})
+			source = append(source, sourceFile{folder + "/" + name, syntax})
 		}
 	}
 	return source
+}
+
+// in returns the files whose path has a part.
+func (p program) in(part string) program {
+	return slices.DeleteFunc(slices.Clone(p), func(file sourceFile) bool { return !strings.Contains(file.path, part) })
 }
 
 // collect gathers what find sees in each node.
@@ -193,54 +220,11 @@ func jsonTag(node ast.Node) []string {
 	return nil
 }
 
-// named reports whether an expression is one of these names, with or without a qualifier.
-func named(expression ast.Expr, names ...string) bool {
-	if selector, ok := expression.(*ast.SelectorExpr); ok {
-		expression = selector.Sel
-	}
-	identifier, ok := expression.(*ast.Ident)
-	return ok && slices.Contains(names, identifier.Name)
-}
-
-// errorCodes finds constants of the type Code, and codes that are written out in a call of drivers.Errorf.
-func errorCodes(node ast.Node) (codes []string) {
-	switch node := node.(type) {
-	case *ast.ValueSpec:
-		if named(node.Type, "Code") {
-			for _, value := range node.Values {
-				codes = append(codes, stringLiteral(value)...)
-			}
-		}
-	case *ast.CallExpr:
-		if function, ok := node.Fun.(*ast.SelectorExpr); ok && named(function, "Errorf") && named(function.X, "drivers") {
-			return stringLiteral(node.Args[0])
+func stringConstants(node ast.Node) (values []string) {
+	if declared, ok := node.(*ast.ValueSpec); ok {
+		for _, value := range declared.Values {
+			values = append(values, stringLiteral(value)...)
 		}
 	}
-	return codes
-}
-
-// fieldKeys finds the names in results that are built as maps.
-func fieldKeys(node ast.Node) (keys []string) {
-	switch node := node.(type) {
-	case *ast.CompositeLit:
-		for _, element := range node.Elts {
-			if pair, ok := element.(*ast.KeyValueExpr); ok && named(node.Type, "fields", "Fields") {
-				keys = append(keys, stringLiteral(pair.Key)...)
-			} else if ok && named(pair.Key, "field", "what") { // commands that share a struct are told their key
-				keys = append(keys, stringLiteral(pair.Value)...)
-			}
-		}
-	case *ast.CallExpr:
-		if named(node.Fun, "With", "done") && len(node.Args) > 0 {
-			return stringLiteral(node.Args[0])
-		}
-	case *ast.AssignStmt:
-		for _, assigned := range node.Lhs {
-			if element, ok := assigned.(*ast.IndexExpr); ok {
-				keys = append(keys, stringLiteral(element.Index)...)
-			}
-		}
-	}
-	isHeader := func(key string) bool { return strings.Contains(key, "-") }
-	return slices.DeleteFunc(keys, isHeader)
+	return values
 }

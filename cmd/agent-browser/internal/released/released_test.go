@@ -21,9 +21,10 @@ func TestRecord(t *testing.T) {
 		t.Skip("no -record NAME")
 	}
 	folder := filepath.Join("testdata", *record)
-	if _, err := os.Stat(filepath.Join(folder, "commands.txt")); err == nil {
+	if exists(folder, "commands.txt") {
 		t.Fatalf("%s is recorded already, and a release does not change", folder)
 	}
+	checkStepsAreComplete(t)
 	recordNames(t, folder)
 	recordFiles(t, folder)
 }
@@ -80,6 +81,11 @@ func read(t *testing.T, path ...string) string {
 	data, err := os.ReadFile(filepath.Join(path...))
 	must(t, err)
 	return string(data)
+}
+
+func exists(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
 }
 
 func write(t *testing.T, path, content string) {
