@@ -10,15 +10,16 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
-// lasting are the variables that describe the user and the machine, not one job. The rest come anew with each call.
-var lasting = strings.Fields("HOME USER LOGNAME XDG_RUNTIME_DIR SSL_CERT_FILE SSL_CERT_DIR GORACE GODEBUG GOCOVERDIR GOTRACEBACK " +
+// inheritedVariables describe the user and the machine, not one job. The rest come anew with each call.
+var inheritedVariables = strings.Fields("HOME USER LOGNAME XDG_RUNTIME_DIR SSL_CERT_FILE SSL_CERT_DIR " +
+	"GORACE GODEBUG GOCOVERDIR GOTRACEBACK " +
 	"USERPROFILE USERNAME APPDATA LOCALAPPDATA PROGRAMDATA SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT")
 
 // ownEnvironment is what the daemon keeps of the caller that happens to start it.
 func ownEnvironment(callers machine.Machine) []string {
 	env := slices.DeleteFunc(slices.Clone(callers.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return !slices.Contains(lasting, strings.ToUpper(name))
+		return !slices.Contains(inheritedVariables, strings.ToUpper(name))
 	})
 	if callers.System == machine.Windows {
 		return append(env, "PATH="+callers.Getenv("SystemRoot")+`\System32`)

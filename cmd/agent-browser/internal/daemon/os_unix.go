@@ -27,7 +27,7 @@ func makePrivateDir(path string) error {
 	return nil
 }
 
-// detach also keeps back the caller's other descriptors: a pipe that stayed open would hang $(...).
+// detach starts the daemon in a session of its own, without the caller's other descriptors: a pipe that stayed open would hang $(...).
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	open, _ := os.ReadDir("/dev/fd")

@@ -25,19 +25,23 @@ import (
 // Argument is the first argument with which the program starts itself as the daemon.
 const Argument = "__daemon"
 
-// linger keeps an idle daemon for a moment, as another call often follows.
-const linger = 400 * time.Millisecond
+const (
+	// linger keeps an idle daemon for a moment, as another call often follows.
+	linger = 400 * time.Millisecond
+	// firstCallGrace is how much longer a new daemon waits for the client that started it.
+	firstCallGrace = 2 * time.Second
+)
 
 type server struct {
 	folder      Folder
 	interpreter *interp.Interpreter
 	commands    cli.Table
 
-	mu       sync.Mutex
-	calls    int
-	kept     int
-	lastCall time.Time
-	stopping bool
+	mu sync.Mutex
+	// calls counts those under way, and holds the keepRunning calls that have not been released.
+	calls, holds int
+	lastCall     time.Time
+	stopping     bool
 }
 
 // Serve runs the daemon until it has no session left, or ctx ends. It returns at once if another has the folder.
@@ -58,7 +62,7 @@ func Serve(ctx context.Context, folder Folder, interpreter *interp.Interpreter, 
 	if err != nil {
 		return err
 	}
-	s := &server{folder: folder, interpreter: interpreter, commands: commands, lastCall: time.Now().Add(2 * time.Second)}
+	s := &server{folder: folder, interpreter: interpreter, commands: commands, lastCall: time.Now().Add(firstCallGrace)}
 	go s.accept(ctx, listener)
 	for ticks := time.Tick(linger / 2); ctx.Err() == nil && !s.stopIfIdle(); {
 		<-ticks
@@ -86,7 +90,10 @@ func (s *server) accept(ctx context.Context, listener net.Listener) {
 func (s *server) stopIfIdle() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stopping = s.stopping || s.calls+s.kept == 0 && time.Since(s.lastCall) > linger && s.interpreter.Idle()
+	unused := s.calls == 0 && s.holds == 0 && time.Since(s.lastCall) > linger
+	if unused && s.interpreter.Idle() {
+		s.stopping = true
+	}
 	return s.stopping
 }
 
@@ -94,19 +101,21 @@ func (s *server) stopIfIdle() bool {
 func (s *server) admit(otherVersion bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stopping = s.stopping || otherVersion && s.calls == 0 && s.interpreter.Idle()
+	if otherVersion && s.calls == 0 && s.interpreter.Idle() {
+		s.stopping = true // it makes way for a daemon of the caller's version
+	}
 	if !s.stopping {
 		s.calls++
 	}
 	return !s.stopping
 }
 
-// keepRunning does not hold off another version, which takes up whatever asked for it.
+// keepRunning stops the daemon from ending as idle, until release is called. Another version may still replace it.
 func (s *server) keepRunning() (release func()) {
 	add := func(count int) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.kept += count
+		s.holds += count
 	}
 	add(1)
 	return sync.OnceFunc(func() { add(-1) })
@@ -119,6 +128,7 @@ func (s *server) leave() {
 	s.lastCall = time.Now()
 }
 
+// serve reads one request, and runs it unless it is refused.
 func (s *server) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	reader := bufio.NewReader(conn)
@@ -126,21 +136,29 @@ func (s *server) serve(ctx context.Context, conn net.Conn) {
 	if kind, payload, _ := readFrame(reader); kind != frameRequest || json.Unmarshal(payload, &asked) != nil {
 		return
 	}
-	if !s.admit(asked.Version != host.Version) {
+	otherVersion := asked.Version != host.Version
+	if !s.admit(otherVersion) {
 		return
 	}
 	defer s.leave()
 	adoptSessionBus(asked.Env)
-	// Another version may still see and close the sessions, so that it can take over.
-	_, words, _ := config.TakeLeadingFlags(asked.Args, s.commands.IsVerb)
-	if asked.Version != host.Version && (len(words) == 0 || !slices.Contains([]string{"close", "session", "state"}, words[0])) {
+	if otherVersion && !s.servesAnyVersion(asked.Args) {
 		_ = writeFrame(conn, frameOtherVersion, []byte(host.Version))
 		return
 	}
-	if writeFrame(conn, frameAccepted, nil) != nil {
-		return
+	if writeFrame(conn, frameAccepted, nil) == nil {
+		s.run(ctx, conn, reader, asked)
 	}
+}
 
+// servesAnyVersion is true of the commands that list, save and close sessions, which another version needs in order to take over.
+func (s *server) servesAnyVersion(args []string) bool {
+	_, words, _ := config.TakeLeadingFlags(args, s.commands.IsVerb)
+	return len(words) > 0 && slices.Contains([]string{"close", "session", "state"}, words[0])
+}
+
+// run runs an accepted call, and cancels it if the client hangs up.
+func (s *server) run(ctx context.Context, conn net.Conn, reader *bufio.Reader, asked request) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	c := &caller{conn: conn, answers: make(chan []byte, 1), gone: ctx.Done()}
