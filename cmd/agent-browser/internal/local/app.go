@@ -62,7 +62,7 @@ var Commands = sync.OnceValue(func() cli.Table {
 	return table
 })
 
-// stdout is where everything is printed, but for what an interpreter in this process prints and checks for itself.
+// stdout remembers a failed write, which then fails the call. An interpreter in this process checks its own output.
 var stdout = &files.Stream{Writer: os.Stdout}
 
 // Main runs a command line and returns its exit status.
@@ -75,45 +75,51 @@ func run(ctx context.Context, args []string) int {
 	call := interp.Call{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	flags, words, err := config.SplitCommandLine(args, Commands().IsVerb)
 	spec, rest := Commands().Find(words)
-	var chosen any = status{}
+	asksForHelp := len(words) > 0 && slices.Contains([]string{"help", "--help", "-h", "version", "--version", "-V"}, words[0])
+	var chosen command = status{} // nil for a call that the daemon runs
 	switch {
-	case err != nil || len(words) > 0 && slices.Contains([]string{"help", "--help", "-h", "version", "--version", "-V"}, words[0]):
+	case err != nil || asksForHelp:
 		return a.runHere(ctx, call)
 	case spec != nil:
 		parsed, err := spec.Parse(rest)
 		if err != nil || parsed.Help {
 			return a.runHere(ctx, call)
 		}
-		chosen, flags = parsed.Command, append(flags, parsed.Globals...)
+		chosen, flags = parsed.Command.(command), append(flags, parsed.Globals...)
 	case len(words) > 0:
 		flags, chosen = append(flags, daemonFlags(words)...), nil
 	}
 
 	dir, _ := os.Getwd()
 	if a.settings, err = config.Load(dir, os.Environ(), flags); err != nil {
-		if _, diagnosing := chosen.(*doctor); !diagnosing {
+		diagnosis, isDoctor := chosen.(*doctor)
+		if !isDoctor {
 			return a.fail(config.Fallback(os.Environ(), args), err)
 		}
 		a.settings = config.Fallback(os.Environ(), args)
 		a.settings.Dir, a.settings.Warnings = dir, []string{err.Error()}
-		chosen.(*doctor).brokenConfig = true
+		diagnosis.brokenConfig = true
 	}
 	if chosen == nil {
-		// A closed pipe, as after "| head", must not kill the client, as that would cancel the steps that are left.
-		// signal.Ignore would be inherited by a daemon that this call starts.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		call.Stdout = stdout
-		exit, err := a.call(ctx, call, a.info)
-		if err != nil {
-			a.settings.JSON = a.settings.JSON || slices.Contains(args, "--json")
-			return a.fail(a.settings, err)
-		}
-		return exit
+		return a.runInDaemon(ctx, call)
 	}
 	for _, flag := range flags {
 		a.flags = append(a.flags, flag.Field.Flag+"="+flag.Value)
 	}
-	return a.print(chosen.(command).Run(ctx, a))
+	return a.print(chosen.Run(ctx, a))
+}
+
+func (a *app) runInDaemon(ctx context.Context, call interp.Call) int {
+	// A closed pipe, as after "| head", must not kill the client, as that would cancel the steps that are left.
+	// signal.Ignore would be inherited by a daemon that this call starts.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	call.Stdout = stdout
+	exit, err := a.call(ctx, call, a.info)
+	if err != nil {
+		a.settings.JSON = a.settings.JSON || slices.Contains(call.Args, "--json")
+		return a.fail(a.settings, err)
+	}
+	return exit
 }
 
 // daemonFlags finds the flags after a command that decide which daemon serves it.

@@ -61,7 +61,10 @@ func (c *doctor) problem(id, status, message, remedy string, mend func() error) 
 
 func (c *doctor) Run(ctx context.Context, a *app) (reply, error) {
 	c.checkConfig(a)
-	c.checkBrowser(ctx, a)
+	c.checkBrowsers(a)
+	if !c.brokenConfig && c.checkDaemon(ctx, a) && !c.Quick {
+		c.checkLaunch(ctx, a)
+	}
 	c.checkExtension(ctx, a)
 	c.checkSkills(a)
 	c.checkModes(a)
@@ -108,9 +111,9 @@ func (c *doctor) checkConfig(a *app) {
 	}
 }
 
-func (c *doctor) checkBrowser(ctx context.Context, a *app) {
+func (c *doctor) checkBrowsers(a *app) {
 	s := a.settings
-	needed := func(driver string) string {
+	statusIfMissing := func(driver string) string {
 		if cmp.Or(s.Driver, "chrome") == driver {
 			return "fail"
 		}
@@ -118,28 +121,30 @@ func (c *doctor) checkBrowser(ctx context.Context, a *app) {
 	}
 	if path, err := chrome.Find(a.driverOptions()); err != nil {
 		failure, _ := classify(err)
-		c.problem("browser", needed("chrome"), failure.Message, failure.Hint, nil)
+		c.problem("browser", statusIfMissing("chrome"), failure.Message, failure.Hint, nil)
 	} else {
 		c.note("browser", "pass", "%s", path)
 	}
 	if _, script, err := playwright.Locate(a.driverOptions()); err != nil {
-		c.problem("playwright", needed("playwright"), "not installed; only --driver playwright needs it", "agent-browser install playwright", nil)
+		c.problem("playwright", statusIfMissing("playwright"), "not installed; only --driver playwright needs it",
+			"agent-browser install playwright", nil)
 	} else {
 		c.note("playwright", "pass", "%s", script)
 	}
-	if c.brokenConfig {
-		return
-	}
-	place := daemon.FolderFor(s)
+}
+
+// checkDaemon reports whether the daemon answers.
+func (c *doctor) checkDaemon(ctx context.Context, a *app) bool {
 	if _, err := a.capture(ctx, "version"); err != nil {
 		failure, _ := classify(err)
 		c.problem("daemon", "fail", failure.Message, failure.Hint, nil)
-		return
+		return false
 	}
-	c.note("daemon", "pass", "version %s in %s", host.Version, place.Dir)
-	if c.Quick {
-		return
-	}
+	c.note("daemon", "pass", "version %s in %s", host.Version, daemon.FolderFor(a.settings).Dir)
+	return true
+}
+
+func (c *doctor) checkLaunch(ctx context.Context, a *app) {
 	began, session := time.Now(), "--session=doctor-"+strings.ToLower(rand.Text()[:6])
 	printed, err := a.capture(ctx, session, "--restore=false", "--session-name=", "open about:blank && snapshot")
 	took := time.Since(began)
@@ -149,6 +154,7 @@ func (c *doctor) checkBrowser(ctx context.Context, a *app) {
 	_, _ = a.capture(ctx, session, "close")
 	if err != nil {
 		message, remedy, _ := strings.Cut(err.Error(), "\nTry: ")
+		// A hint to run doctor would send its reader in a circle.
 		if strings.HasPrefix(remedy, "agent-browser doctor") {
 			remedy = "agent-browser install --with-deps, if a library is missing"
 		}

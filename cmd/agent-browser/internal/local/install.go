@@ -161,17 +161,19 @@ func downloadChrome(ctx context.Context, indexURL, folder string, animate bool) 
 			return err
 		})
 	})
-	for _, step := range []func() error{
-		func() error { return unzip(archive, unpacked) },
-		func() error { return os.WriteFile(filepath.Join(unpacked, "version"), []byte(stable.Version), 0o644) },
-		func() error { return os.RemoveAll(folder) },
-		func() error { return os.Rename(unpacked, folder) },
-	} {
-		if err == nil {
-			err = step()
-		}
+	if err != nil {
+		return "", err
 	}
-	return stable.Version, err
+	if err := unzip(archive, unpacked); err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(unpacked, "version"), []byte(stable.Version), 0o644); err != nil {
+		return "", err
+	}
+	if err := os.RemoveAll(folder); err != nil {
+		return "", err
+	}
+	return stable.Version, os.Rename(unpacked, folder)
 }
 
 // progress draws a bar: in place on a terminal, and otherwise a line for each quarter.
@@ -183,7 +185,8 @@ type progress struct {
 func (p *progress) Write(data []byte) (int, error) {
 	p.done += int64(len(data))
 	percent := 100 * p.done / max(p.total, p.done)
-	if p.total > 0 && (p.animate && percent > p.shown || percent/25 > p.shown/25) {
+	newPercent, newQuarter := percent > p.shown, percent/25 > p.shown/25
+	if p.total > 0 && (newQuarter || p.animate && newPercent) {
 		end := "\n"
 		if p.animate && percent < 100 {
 			end = "\r"

@@ -63,15 +63,18 @@ func (c *setup) Run(ctx context.Context, a *app) (reply, error) {
 	}
 
 	browser, err := chrome.Find(a.driverOptions())
-	if err == nil && a.settings.ExecutablePath == "" && hindersOwnBrowser(runtime.GOOS, browser) &&
-		(c.Yes || agrees("A headless copy of your own browser can swallow your links. Download Chrome for Testing?")) {
+	wantsDownload := func(reason string) bool {
+		return a.settings.ExecutablePath == "" && (c.Yes || agrees(reason+" Download Chrome for Testing?"))
+	}
+	switch {
+	case err != nil && wantsDownload("No browser was found."):
 		run("browser", &installChrome{})
-	} else if err == nil {
-		note("browser", say(pathField{browser}, "✓ Browser: %s", browser), nil)
-	} else if a.settings.ExecutablePath == "" && (c.Yes || agrees("No browser was found. Download Chrome for Testing?")) {
-		run("browser", &installChrome{})
-	} else {
+	case err != nil:
 		note("browser", reply{}, err)
+	case hindersOwnBrowser(runtime.GOOS, browser) && wantsDownload("A headless copy of your own browser can swallow your links."):
+		run("browser", &installChrome{})
+	default:
+		note("browser", say(pathField{browser}, "✓ Browser: %s", browser), nil)
 	}
 	if !c.NoSkill {
 		run("skill", &installSkill{})
@@ -82,8 +85,9 @@ func (c *setup) Run(ctx context.Context, a *app) (reply, error) {
 	clients := mcpClients(machine.This(a.settings.Env))
 	named := withSuccessors(c.MCP, clients)
 	for _, name := range slices.Sorted(maps.Keys(clients)) {
-		if client := clients[name]; slices.Contains(named, name) || len(c.MCP) == 0 && exists(client.path) &&
-			agrees("Register the MCP server with "+name+"?") {
+		client := clients[name]
+		mayOffer := len(c.MCP) == 0 && exists(client.path)
+		if slices.Contains(named, name) || mayOffer && agrees("Register the MCP server with "+name+"?") {
 			if err := client.register(); err != nil {
 				note("mcp-"+name, reply{}, fmt.Errorf("%s was left as it is: %w", client.path, err))
 			} else {

@@ -65,7 +65,10 @@ func (p skillPlaces) targets(a *app) ([]skill.Target, error) {
 			return nil, drivers.Errorf(codes.Usage, "no agent is named %s", name).Try("one of %s; or --dir", strings.Join(known, ", "))
 		}
 	}
-	return slices.DeleteFunc(all, func(t skill.Target) bool { return !slices.Contains(wanted, t.Agent) && (len(p.To) > 0 || !t.Found()) }), nil
+	return slices.DeleteFunc(all, func(t skill.Target) bool {
+		foundUnasked := len(p.To) == 0 && t.Found()
+		return !slices.Contains(wanted, t.Agent) && !foundUnasked
+	}), nil
 }
 
 // each applies an operation, which returns what it did, to every target. One that fails does not stop the rest.
@@ -108,13 +111,15 @@ type installSkill struct {
 
 func (c *installSkill) Run(_ context.Context, a *app) (reply, error) {
 	return c.each(a, func(target skill.Target, status skill.Status) (string, error) {
-		if c.servedByAgentsFolder(target) && (status == skill.Absent || status == skill.Current || status == skill.Outdated) {
+		mayRemove := status == skill.Absent || status == skill.Current || status == skill.Outdated
+		if mayRemove && c.servedByAgentsFolder(target) {
 			if c.DryRun {
 				return readsAgentsFolder, nil
 			}
 			return readsAgentsFolder, os.RemoveAll(target.Path())
 		}
-		if _, err := os.Readlink(target.Path()); status == skill.Current && (err == nil || !c.Link) {
+		_, err := os.Readlink(target.Path())
+		if needsLink := c.Link && err != nil; status == skill.Current && !needsLink {
 			return string(status), nil
 		}
 		return c.apply(status, "installed", func() (err error) {
