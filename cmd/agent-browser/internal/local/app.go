@@ -4,11 +4,13 @@ package local
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -254,17 +256,26 @@ type status struct{}
 
 func (status) Run(ctx context.Context, a *app) (reply, error) {
 	browser, missing := chrome.Find(a.driverOptions())
-	sessions, next := "(no sessions)", "agent-browser 'open example.com && snapshot -i'"
-	if daemon.FolderFor(a.settings).Running() {
-		sessions, _ = a.capture(ctx, "session", "list")
-	}
-	if !strings.HasPrefix(sessions, "(") {
-		next = "agent-browser snapshot -i"
+	sessions, next := "none", "agent-browser 'open example.com && snapshot -i'"
+	if names := a.sessionNames(ctx); len(names) > 0 {
+		sessions, next = strings.Join(names, ", "), "agent-browser snapshot -i"
 	} else if missing != nil {
 		next = "agent-browser setup"
 	}
-	sessions = strings.ReplaceAll(strings.Replace(sessions, "(no sessions)", "none", 1), "\n", ", ")
 	return say(statusVersionResult{Version: host.Version, Browser: browser, Next: next},
 		"agent-browser %s\nBrowser:  %s\nSessions: %s\nNext:     %s\nHelp:     agent-browser help",
 		host.Version, cmp.Or(browser, "none found"), sessions, next), nil
+}
+
+// sessionNames lists the open sessions, and starts no daemon to do so.
+func (a *app) sessionNames(ctx context.Context) []string {
+	if !daemon.FolderFor(a.settings).Running() {
+		return nil
+	}
+	var printed bytes.Buffer
+	call := interp.Call{Args: slices.Concat(a.flags, []string{"--json", "session", "list"}), Stdout: &printed, Stderr: io.Discard}
+	_, _ = a.call(ctx, call, host.Info{})
+	var listed struct{ Data struct{ Sessions []string } }
+	_ = json.Unmarshal(printed.Bytes(), &listed)
+	return listed.Data.Sessions
 }
