@@ -13,11 +13,12 @@ import (
 const (
 	// minArticle is how many characters of paragraphs make a page an article. Scoring would only lose parts of any other.
 	minArticle = 1000
-	markName   = "data-agent-browser-mark"
+	// markName is the attribute that leads from an element in Readability's copy of the page back to the original.
+	markName = "data-agent-browser-mark"
 )
 
 // scoredArticle finds the article on a page whose landmarks do not, and trims it. It returns nil for a page that is none.
-// The score only says which of the page's own elements stay, as it would drop tables, code and short sections.
+// Readability only says which of the page's own elements stay, as its own output drops tables, code and short sections.
 func scoredArticle(root *html.Node, base *url.URL) *html.Node {
 	var elements []*html.Node
 	for n := range root.Descendants() {
@@ -37,7 +38,7 @@ func scoredArticle(root *html.Node, base *url.URL) *html.Node {
 		if is(n, "p") && prose(n) > 80 {
 			paragraphs += prose(n)
 		}
-		if index, unmarked := strconv.Atoi(attr(n, markName)); unmarked == nil && index < len(elements) {
+		if index, err := strconv.Atoi(attr(n, markName)); err == nil && index < len(elements) {
 			for outer := elements[index]; outer != nil && !kept[outer]; outer = outer.Parent {
 				kept[outer] = true
 			}
@@ -50,12 +51,11 @@ func scoredArticle(root *html.Node, base *url.URL) *html.Node {
 	return root
 }
 
-// trim removes what the score did not keep, but for titles, data tables and, among what it kept, code and headings.
+// trim removes what Readability did not keep, but for titles, data tables and, among what it kept, code and headings.
 func trim(parent *html.Node, kept map[*html.Node]bool, articleText string) {
 	amongProse := slices.ContainsFunc(slices.Collect(parent.ChildNodes()), func(n *html.Node) bool { return kept[n] && is(n, "p") })
 	matters := func(n *html.Node) bool {
-		return is(n, "h1") || is(n, "table") && first(n, func(cell *html.Node) bool { return is(cell, "th") }) != nil && !isMostlyLinks(n) ||
-			amongProse && (is(n, "pre", "table") || isHeading(n))
+		return is(n, "h1") || isDataTable(n) || amongProse && (is(n, "pre", "table") || isHeading(n))
 	}
 	for _, n := range slices.Collect(parent.ChildNodes()) {
 		switch {
@@ -63,7 +63,7 @@ func trim(parent *html.Node, kept map[*html.Node]bool, articleText string) {
 		case kept[n] || first(n, matters) != nil:
 			trim(n, kept, articleText)
 		case strings.Contains(articleText, squeezedText(n)) && (kept[parent] || prose(n) > 40):
-			// The score makes elements of its own for loose text.
+			// Readability wraps loose text in elements of its own, which have no mark.
 		default:
 			parent.RemoveChild(n)
 		}
@@ -78,6 +78,11 @@ func squeezedText(n *html.Node) string {
 		}
 	}
 	return text.String()
+}
+
+func isDataTable(n *html.Node) bool {
+	isHeader := func(cell *html.Node) bool { return is(cell, "th") }
+	return is(n, "table") && first(n, isHeader) != nil && !isMostlyLinks(n)
 }
 
 func isMostlyLinks(root *html.Node) bool {

@@ -42,10 +42,10 @@ func FromHTML(source io.Reader, base *url.URL, options Options) (string, error) 
 		}
 	}
 	var blocks []string
-	if wall := first(root, func(n *html.Node) bool { return attr(n, "data-agent-browser-blocking") != "" }); wall != nil {
-		wall.Parent.RemoveChild(wall)
+	if dialog := first(root, func(n *html.Node) bool { return attr(n, "data-agent-browser-blocking") != "" }); dialog != nil {
+		dialog.Parent.RemoveChild(dialog)
 		blocks = []string{quoted(append([]string{"[blocking dialog]"},
-			converter{page: base, base: base, whole: true, noAddresses: c.noAddresses}.blocks(wall)...))}
+			converter{page: base, base: base, whole: true, noAddresses: c.noAddresses}.blocks(dialog)...))}
 	}
 	var main *html.Node
 	if !whole {
@@ -70,7 +70,8 @@ type converter struct {
 }
 
 func (c converter) skips(n *html.Node) bool {
-	return isHidden(n) || !c.whole && (is(n, "nav") || !c.inMain && isSiteChrome(n))
+	surroundsContent := is(n, "nav") || !c.inMain && isSiteChrome(n)
+	return isHidden(n) || surroundsContent && !c.whole
 }
 
 func quoted(blocks []string) string {
@@ -221,9 +222,11 @@ func (c converter) inline(n *html.Node) string {
 func (c converter) link(anchor *html.Node) string {
 	href := strings.TrimSpace(attr(anchor, "href"))
 	target, err := c.base.Parse(href)
-	if c.noAddresses || href == "" || err != nil || target.Scheme == "javascript" || target.Scheme == "data" ||
-		target.Host == c.page.Host && target.Path == c.page.Path && target.RawQuery == c.page.RawQuery &&
-			!strings.HasPrefix(target.Fragment, "/") {
+	if c.noAddresses || href == "" || err != nil || target.Scheme == "javascript" || target.Scheme == "data" {
+		return ""
+	}
+	samePage := target.Host == c.page.Host && target.Path == c.page.Path && target.RawQuery == c.page.RawQuery
+	if isRoute := strings.HasPrefix(target.Fragment, "/"); samePage && !isRoute {
 		return ""
 	}
 	return strings.NewReplacer("(", "%28", ")", "%29").Replace(target.String())

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 )
 
+// attr returns "" for an attribute that is absent, and a space for one that is empty.
 func attr(n *html.Node, name string) string {
 	for _, a := range n.Attr {
 		if a.Key == name {
@@ -42,7 +43,7 @@ func first(root *html.Node, test func(*html.Node) bool) *html.Node {
 	return nil
 }
 
-// applyRoles gives each element that a role has made into something else the tag of that thing.
+// applyRoles replaces an element's tag by the one that its ARIA role stands for, such as tr for row.
 func applyRoles(root *html.Node) {
 	tags := map[string]string{"table": "table", "grid": "table", "treegrid": "table", "row": "tr", "cell": "td", "gridcell": "td",
 		"columnheader": "th", "rowheader": "th", "main": "main", "navigation": "nav"}
@@ -63,11 +64,13 @@ var hiddenStyle = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*none|visibility\s*:\s*hidden)`)
 })
 
-// isHidden passes over a whole page that hides until its scripts have run.
+// isHidden ignores the style of html and body, as some pages hide themselves until their scripts have run.
 func isHidden(n *html.Node) bool {
+	if is(n, "head", "script", "style", "template", "noscript", "svg", "select", "textarea") || attr(n, "hidden") != "" {
+		return true
+	}
 	style := attr(n, "style")
-	return is(n, "head", "script", "style", "template", "noscript", "svg", "select", "textarea") || attr(n, "hidden") != "" ||
-		style != "" && !is(n, "html", "body") && hiddenStyle().MatchString(style)
+	return style != "" && !is(n, "html", "body") && hiddenStyle().MatchString(style)
 }
 
 func isSiteChrome(n *html.Node) bool {

@@ -59,19 +59,19 @@ const longSection = 2000
 // Filter keeps the sections whose heading contains the text, with their subsections, and the others that mention it.
 func Filter(document, filter string) string {
 	var kept []string
-	under := 0
+	matchedLevel := 0 // that of the matching heading that the section is under, if any
 	for _, s := range sections(document) {
-		if s.level <= under {
-			under = 0
+		if s.level <= matchedLevel {
+			matchedLevel = 0
 		}
-		if under == 0 && contains(s.title, filter) {
-			under = s.level
+		if matchedLevel == 0 && contains(s.title, filter) {
+			matchedLevel = s.level
 		}
-		if under == 0 && !contains(s.text, filter) {
+		if matchedLevel == 0 && !contains(s.text, filter) {
 			continue
 		}
 		paragraphs := strings.Split(strings.TrimSpace(s.text), "\n\n")
-		if under > 0 || len(s.text) <= longSection {
+		if matchedLevel > 0 || len(s.text) <= longSection {
 			kept = append(kept, paragraphs...)
 			continue
 		}

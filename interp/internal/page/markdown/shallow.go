@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-// The parser refuses a page that is nested 512 deep. Bare wrappers go long before that, so that what means something can stay.
+// The parser refuses a page that is nested 512 deep. div and span are dropped at a lesser depth, which leaves room for other tags.
 const (
 	maxWrapperDepth = 100
 	maxDepth        = 300
@@ -17,6 +17,16 @@ const (
 
 // mayStayOpen are the elements that need no end tag.
 var mayStayOpen = strings.Fields("area base br col embed hr img input link meta source track wbr p li dt dd tr td th option")
+
+func isKeptAt(depth int, tag string) bool {
+	switch tag {
+	case "script", "style": // without its tags, the code would be read as text
+		return true
+	case "div", "span":
+		return depth < maxWrapperDepth
+	}
+	return depth < maxDepth
+}
 
 // shallow leaves out the tags of elements that are nested too deep, and keeps what is in them.
 func shallow(source io.Reader) io.Reader {
@@ -38,7 +48,7 @@ func shallow(source io.Reader) io.Reader {
 		switch {
 		case slices.Contains(mayStayOpen, tag):
 		case kind == html.StartTagToken:
-			kept = depth < maxWrapperDepth || depth < maxDepth && tag != "div" && tag != "span" || tag == "script" || tag == "style"
+			kept = isKeptAt(depth, tag)
 			if open, opened[tag] = append(open, element{tag, kept}), opened[tag]+1; kept {
 				depth++
 			}

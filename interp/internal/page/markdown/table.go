@@ -70,7 +70,8 @@ func hasLooseText(table *html.Node) bool {
 }
 
 func (c converter) table(table *html.Node) (blocks []string) {
-	if first(table, func(n *html.Node) bool { return is(n, "table") }) != nil || attr(table, "role") == "presentation" || hasLooseText(table) {
+	holdsTable := first(table, func(n *html.Node) bool { return is(n, "table") }) != nil
+	if holdsTable || attr(table, "role") == "presentation" || hasLooseText(table) {
 		return c.blocks(table) // it only lays the page out
 	}
 	var rows [][]string
@@ -95,7 +96,7 @@ func (c converter) table(table *html.Node) (blocks []string) {
 	return append(blocks, strings.Join(lines, "\n"))
 }
 
-// row repeats the cells that hang into it, so that each value stays under its header.
+// row repeats the cells that span into it from above, so that each value stays under its header.
 func (c converter) row(tr *html.Node, layout *spans.Layout[string]) (row []string) {
 	var cells []spans.Cell[string]
 	for cell := range outermost(tr, "td", "th") {
