@@ -64,17 +64,18 @@ func (h Home) RunHost(ctx context.Context, fromBrowser io.Reader, toBrowser io.W
 	if err := os.WriteFile(address, []byte(listener.Addr().String()), 0o600); err != nil {
 		return err
 	}
-	ours := func() bool {
+	// A later host for the same browser overwrites the file, and uninstalling removes it.
+	ownsAddress := func() bool {
 		written, _ := os.ReadFile(address)
 		return string(written) == listener.Addr().String()
 	}
 	defer func() {
-		if ours() {
+		if ownsAddress() {
 			_ = os.Remove(address)
 		}
 	}()
 
-	s.send(envelope{})
+	s.send(envelope{}) // tells the extension that the host is listening
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			go s.serve(frame(conn))
@@ -86,7 +87,7 @@ func (h Home) RunHost(ctx context.Context, fromBrowser io.Reader, toBrowser io.W
 	}()
 	var offered offer
 	defer offered.withdraw()
-	for ticks := time.Tick(500 * time.Millisecond); ours(); {
+	for ticks := time.Tick(500 * time.Millisecond); ownsAddress(); {
 		offered.follow(ctx, h, hello.ID, s.serve)
 		select {
 		case <-ctx.Done():
@@ -172,10 +173,7 @@ func (s *host) serve(stream Stream) {
 			continue
 		}
 		for len(message) > 0 {
-			end := min(pieceSize, len(message))
-			for end < len(message) && end > pieceSize-utf8.UTFMax && !utf8.RuneStart(message[end]) {
-				end--
-			}
+			end := pieceEnd(message)
 			s.send(envelope{Client: client, Text: string(message[:end]), More: end < len(message)})
 			message = message[end:]
 		}
@@ -184,6 +182,18 @@ func (s *host) serve(stream Stream) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.drop(client)
+}
+
+// pieceEnd returns the length of a message's first piece, which splits no character.
+func pieceEnd(message []byte) int {
+	if len(message) <= pieceSize {
+		return len(message)
+	}
+	end := pieceSize
+	for end > pieceSize-utf8.UTFMax && !utf8.RuneStart(message[end]) {
+		end--
+	}
+	return end
 }
 
 // readDownload replies with a piece of a file that the extension named as a session's download, and no other.

@@ -95,7 +95,7 @@ func (h Home) Revoke() (had bool) {
 	return offered == nil || joined == nil
 }
 
-// derive gives the relay a room's name that tells it nothing of the key.
+// derive makes a key for each purpose, so that the room's name tells the relay nothing of the encryption key.
 func (p pairing) derive(purpose string) []byte {
 	key, _ := hkdf.Key(sha256.New, []byte(p.secret), nil, "agent-browser relay "+purpose, 32)
 	return key
@@ -203,6 +203,7 @@ func (o *offer) withdraw() {
 	*o = offer{}
 }
 
+// follow starts, replaces or withdraws the offer to match the pairing file.
 func (o *offer) follow(ctx context.Context, home Home, browserID string, serve func(Stream)) {
 	wanted, err := home.pairing(browserEnd)
 	if wanted == o.pairing {

@@ -15,9 +15,9 @@ const (
 	maxRooms       = 1000
 	maxConnections = 5000
 	maxPerRoom     = 128
-	// agentPatience is how long an agent waits for the browser's next connection.
-	agentPatience = 4 * time.Second
-	pingInterval  = 25 * time.Second
+	// agentTimeout is how long an agent waits for the browser's next connection.
+	agentTimeout = 4 * time.Second
+	pingInterval = 25 * time.Second
 )
 
 // NewRelay returns the rendezvous: it joins an agent's WebSocket to a browser's that waits in the same room,
@@ -47,11 +47,13 @@ type party struct {
 	partner chan *party
 }
 
+// enter returns nil if the relay or the room is full.
 func (r *relay) enter(name string) *room {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	found := cmp.Or(r.rooms[name], &room{waiting: make(chan *party)})
-	if found.members == 0 && len(r.rooms) == maxRooms || found.members == maxPerRoom || r.connections == maxConnections {
+	tooManyRooms := found.members == 0 && len(r.rooms) == maxRooms
+	if tooManyRooms || found.members == maxPerRoom || r.connections == maxConnections {
 		return nil
 	}
 	r.rooms[name] = found
@@ -88,7 +90,7 @@ func (r *relay) serve(w http.ResponseWriter, request *http.Request) {
 		case browser := <-here.waiting:
 			browser.partner <- self
 			self.partner <- browser
-		case <-time.After(agentPatience):
+		case <-time.After(agentTimeout):
 			http.NotFound(w, request)
 			return
 		}

@@ -86,6 +86,7 @@ func (h Home) Browsers(ctx context.Context) []Browser {
 	return connected
 }
 
+// greet asks the extension to describe itself, and fills in b from its answer.
 func (b *Browser) greet(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 8*time.Second)
 	defer cancel()
