@@ -53,7 +53,7 @@ func (w *wordPress) records() (string, error) {
 
 func (j job) onlyReads() bool { return j.reads || j.goal != nil && j.check == nil }
 
-// suitsGuard is false of a job that the guard has nothing to say of: a sign-in, or many jobs in one.
+// suitsGuard leaves out tasks and many jobs in one when writes are confirmed, and a task that signs in when the session is read-only.
 func (j job) suitsGuard() bool {
 	if *guard == "write" {
 		return j.goal == nil && !j.isSeveral

@@ -20,7 +20,8 @@ type tool struct {
 	name string
 	// chain says how it runs several steps in one call, if it can.
 	chain func(steps []string) []string
-	at    string
+	// openURL is the page that its browser shows, or "" if none runs.
+	openURL string
 }
 
 func newTools(ours, nodeModules string) (tools []*tool, err error) {
@@ -52,7 +53,7 @@ func (t *tool) do(args ...string) string {
 	if t.name == playwrightCLI {
 		other := map[string][]string{"get url": {"eval", "location.href"}, "snapshot -i": {"snapshot"},
 			"close --all": {"close-all"}}[strings.Join(args, " ")]
-		if args[0] == "open" && t.at != "" {
+		if args[0] == "open" && t.openURL != "" {
 			other = []string{"goto", args[1]}
 		}
 		if other != nil {
@@ -77,9 +78,9 @@ func (t *tool) timed(want string, args ...string) float64 {
 }
 
 func (t *tool) visit(url string) {
-	if t.at != url {
+	if t.openURL != url {
 		t.do("open", url)
-		t.at = url
+		t.openURL = url
 		time.Sleep(1500 * time.Millisecond) // a new browser is busy for a while
 	}
 }
@@ -87,7 +88,7 @@ func (t *tool) visit(url string) {
 func (t *tool) stop() {
 	t.do("close", "--all")
 	testrig.KillAll(t.Home)
-	t.at = ""
+	t.openURL = ""
 }
 
 // task signs in and reads the greeting, as an agent that knows the tool would: it looks, acts and checks.

@@ -30,7 +30,7 @@ type run struct {
 	user    *testrig.User
 	site    string
 	workers []*worker
-	// done counts commands, and faults the injected faults, twice each: as one begins and as it ends.
+	// done counts commands. faults goes up as a fault begins and again as it ends, so it is odd during one.
 	done, faults, wrong, excused atomic.Int64
 
 	mu sync.Mutex

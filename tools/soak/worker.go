@@ -54,7 +54,7 @@ func (w *worker) signIn() error {
 
 func (w *worker) work() {
 	// A fault may leave a crashed tab or a lost browser behind, so it explains failures until an episode has gone well.
-	var calmAt int64
+	var pastFaults int64 // the count of faults when the last such episode began
 	refilled := false
 	for round := 0; w.done.Load() < *commands; round++ {
 		steps := fillLogs(w.site)
@@ -65,8 +65,8 @@ func (w *worker) work() {
 			refilled = pastHalf
 		}
 		began := w.faults.Load()
-		if w.play(steps, calmAt) && began%2 == 0 {
-			calmAt = began
+		if w.play(steps, pastFaults) && began%2 == 0 {
+			pastFaults = began
 		}
 		if printed, err := w.call("open " + w.site + "/login && cookies"); err == nil && !strings.Contains(printed, "login-"+w.name) {
 			w.complain("%s lost its login: %.300q", w.name, printed)
@@ -76,7 +76,7 @@ func (w *worker) work() {
 }
 
 // play reports whether every step went as it should.
-func (w *worker) play(steps []step, calmAt int64) bool {
+func (w *worker) play(steps []step, pastFaults int64) bool {
 	closes := w.closes.Load()
 	for _, step := range steps {
 		printed, err := w.call(step.command)
@@ -86,13 +86,13 @@ func (w *worker) play(steps []step, calmAt int64) bool {
 		switch mustFail := strings.HasPrefix(step.want, "["); {
 		case strings.Contains(printed, step.want) && (err != nil) == mustFail:
 			continue
-		case admitsLoss && w.faults.Load() != calmAt && !strings.Contains(printed, "[internal]"):
+		case admitsLoss && w.faults.Load() != pastFaults && !strings.Contains(printed, "[internal]"):
 			w.excused.Add(1)
 		case closes%2 == 1 || w.closes.Load() != closes: // after a close, a call rightly starts a new session
 			w.excused.Add(1)
 		default:
 			w.complain("%s: %s: want %q, got %.300q; after a fault: %t", w.name, step.command, step.want, printed,
-				w.faults.Load() != calmAt)
+				w.faults.Load() != pastFaults)
 		}
 		return false
 	}
