@@ -3,13 +3,12 @@ package drivers
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
-// Error is a classified failure. Code branches on its Code and its Details, never on its text.
+// Error is a classified failure. Code branches on its Code and its details, never on its text.
 type Error struct {
 	Code    codes.Code
 	Message string
@@ -17,8 +16,14 @@ type Error struct {
 	Quote string
 	// Hint says what to try next.
 	Hint string
-	// Details is what the failure found, such as a list's options, each as a value of its own type. DetailOf reads one.
-	Details []any
+	// details are what the failure found, such as a list's options. A slice would make Error incomparable, which errors.Is passes over.
+	details *detail
+}
+
+// detail is a list, the latest first.
+type detail struct {
+	value   any
+	earlier *detail
 }
 
 // Errorf makes an Error.
@@ -40,9 +45,9 @@ func (e *Error) Quoting(text string) *Error {
 	return e
 }
 
-// With adds a detail.
-func (e *Error) With(detail any) *Error {
-	e.Details = append(slices.Clip(e.Details), detail)
+// With adds a detail, which is a value of its own type. DetailOf reads it.
+func (e *Error) With(value any) *Error {
+	e.details = &detail{value, e.details}
 	return e
 }
 
@@ -56,16 +61,14 @@ func (e *Error) Prefixed(format string, args ...any) *Error {
 	return &prefixed
 }
 
-// DetailOf returns the first detail of a type that the Error in err's chain has.
-func DetailOf[T any](err error) (detail T, ok bool) {
+// DetailOf returns the latest detail of a type that the Error in err's chain has.
+func DetailOf[T any](err error) (value T, ok bool) {
 	if failure, _ := errors.AsType[*Error](err); failure != nil {
-		for _, each := range failure.Details {
-			if detail, ok = each.(T); ok {
-				break
-			}
+		for each := failure.details; each != nil && !ok; each = each.earlier {
+			value, ok = each.value.(T)
 		}
 	}
-	return detail, ok
+	return value, ok
 }
 
 // CodeOf returns the code of the Error in err's chain, or "".
