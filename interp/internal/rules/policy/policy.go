@@ -49,16 +49,7 @@ func Load(settings *config.Settings, commands cli.Table) (Policy, error) {
 		policy = append(policy, asked)
 	}
 	for _, path := range settings.ActionPolicy {
-		var read rules
-		data, err := files.Read(path, 1<<20)
-		if err == nil {
-			// Unlike encoding/json, this refuses a repeated key, of which only one would count.
-			err = json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(files.Text(data)), "{}")), &read, json.RejectUnknownMembers(true),
-				json.MatchCaseInsensitiveNames(true))
-		}
-		if err == nil {
-			err = read.normalize(commands)
-		}
+		read, err := readRules(path, commands)
 		if err != nil {
 			return nil, fmt.Errorf("cannot use the policy %s: %w", path, err)
 		}
@@ -67,6 +58,19 @@ func Load(settings *config.Settings, commands cli.Table) (Policy, error) {
 	return policy, nil
 }
 
+func readRules(path string, commands cli.Table) (read rules, err error) {
+	data, err := files.Read(path, 1<<20)
+	if err != nil {
+		return read, err
+	}
+	text := cmp.Or(strings.TrimSpace(files.Text(data)), "{}")
+	// Unlike encoding/json, this refuses a repeated key, of which only one would count.
+	if err := json.Unmarshal([]byte(text), &read, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true)); err != nil {
+		return read, err
+	}
+	err = read.normalize(commands)
+	return read, err
+}
 func (r *rules) normalize(commands cli.Table) error {
 	if r.Default = strings.ToLower(strings.TrimSpace(r.Default)); r.Default != "" && r.Default != "allow" && r.Default != "deny" {
 		return errors.New(`"default" must be "allow" or "deny"`)
@@ -104,14 +108,14 @@ func (p Policy) Confirms() bool {
 	return slices.ContainsFunc(p, func(r rules) bool { return len(r.Confirm) > 0 })
 }
 
-// OnWrites rules on the requests that may change something. Only a rule that names them counts, so that a list of allowed commands
-// means what it did without them.
-func (p Policy) OnWrites() Verdict { return p.naming(string(cli.Write)) }
+// OnWrites is the verdict on requests that may change something. Only a rule that names "write" counts, so a policy that merely
+// lists allowed commands does not block their requests.
+func (p Policy) OnWrites() Verdict { return p.verdictByName(string(cli.Write)) }
 
 // JudgeName is the verdict of the rules that deny a command by name, or ask for its confirmation.
-func (p Policy) JudgeName(spec *cli.Spec) Verdict { return p.naming(names(spec)...) }
+func (p Policy) JudgeName(spec *cli.Spec) Verdict { return p.verdictByName(names(spec)...) }
 
-func (p Policy) naming(names ...string) (verdict Verdict) {
+func (p Policy) verdictByName(names ...string) (verdict Verdict) {
 	isNamed := func(name string) bool { return slices.Contains(names, name) }
 	for _, r := range p {
 		if slices.ContainsFunc(r.Deny, isNamed) {
@@ -137,9 +141,10 @@ func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (verdict Verdict) {
 			declared := named(r.Allow) && slices.Contains(spec.Effects, e)
 			return !declared && !slices.Contains(slices.Concat(r.Allow, r.Confirm), string(e))
 		})
-		closed := r.Default == "deny" || r.Default == "" && len(r.Allow) > 0
+		isAllowList := r.Default == "" && len(r.Allow) > 0
+		deniesByDefault := r.Default == "deny" || isAllowList
 		switch {
-		case touches(r.Deny), closed && !allowed && !named(r.Confirm):
+		case touches(r.Deny), deniesByDefault && !allowed && !named(r.Confirm):
 			return Deny
 		case touches(r.Confirm):
 			verdict = Confirm

@@ -10,8 +10,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/glob"
 )
 
-// Addresses are those that the operator says only read, or sign in. Each is HOST/PATH, in which * stands for any text, and may
-// end in ?NAME=VALUE for fields that the request must have, in its address or its body.
+// Addresses are endpoints that the operator marks as read-only or as sign-ins. Each is HOST/PATH, in which * stands for any text,
+// and may end in ?NAME=VALUE for fields that the request must have, in its address or its body.
 type Addresses []string
 
 // Has reports whether a request goes to one of them.
@@ -35,7 +35,7 @@ func isAt(address *url.URL, place string) bool {
 	return isOnHost && matches(path.Clean("/"+wantedPath), path.Clean("/"+address.Path))
 }
 
-// hasFields wants every field of a name to fit, as servers differ on which of several they take.
+// hasFields requires every field of a wanted name to match, as servers differ on which duplicate they take.
 func hasFields(fields, wanted []Field) bool {
 	return !slices.ContainsFunc(wanted, func(want Field) bool {
 		named := slices.DeleteFunc(slices.Clone(fields), func(field Field) bool { return field.Name != want.Name })

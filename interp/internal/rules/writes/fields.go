@@ -40,7 +40,8 @@ func Fields(request drivers.Request) []Field {
 		return fields
 	}
 	// Scripts send a form as plain text too.
-	if mediaType == "application/x-www-form-urlencoded" || strings.Contains(body, "=") && !strings.ContainsAny(body, " \n") {
+	looksLikeForm := strings.Contains(body, "=") && !strings.ContainsAny(body, " \n")
+	if mediaType == "application/x-www-form-urlencoded" || looksLikeForm {
 		return pairsOf(body)
 	}
 	return []Field{{"body", body}}
@@ -55,7 +56,7 @@ func contentType(request drivers.Request) (mediaType string, parameters map[stri
 	return mediaType, parameters
 }
 
-// pairsOf keeps the order and the odd pairs, which url.ParseQuery would not.
+// pairsOf keeps the order and malformed pairs, which url.ParseQuery would not.
 func pairsOf(form string) (fields []Field) {
 	unescape := func(text string) string {
 		if plain, err := url.QueryUnescape(text); err == nil {

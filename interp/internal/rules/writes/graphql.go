@@ -12,15 +12,16 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 
 // onlyQueries reports whether a GraphQL document has nothing but queries and fragments.
 func onlyQueries(document string) bool {
-	depth, definitions, isBetween := 0, 0, true
+	depth, definitions, betweenDefinitions := 0, 0, true
 	for _, word := range token().FindAllString(document, -1) {
 		if word[0] == '#' {
 			continue
 		}
-		if isBetween && word != "query" && word != "fragment" && word != "{" {
+		startsQuery := word == "query" || word == "fragment" || word == "{"
+		if betweenDefinitions && !startsQuery {
 			return false
 		}
-		switch isBetween = false; word {
+		switch betweenDefinitions = false; word {
 		case `"`:
 			return false // a string that does not end
 		case "{", "(":
@@ -31,8 +32,8 @@ func onlyQueries(document string) bool {
 			}
 		}
 		if word == "}" && depth == 0 {
-			definitions, isBetween = definitions+1, true
+			definitions, betweenDefinitions = definitions+1, true
 		}
 	}
-	return definitions > 0 && isBetween
+	return definitions > 0 && betweenDefinitions
 }

@@ -1,5 +1,5 @@
 // Package writes tells a request that may change something at a site from one that only reads, and reads its fields.
-// A guard rests on it, so whatever it cannot make out is a write.
+// A guard depends on it, so a request that it cannot classify counts as a write.
 package writes
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers"
 )
 
-// IsWrite is false of a GraphQL query, and of GET, HEAD and OPTIONS unless the request says that it acts.
+// IsWrite is false of a GraphQL query, and of GET, HEAD and OPTIONS unless the request overrides its method or is a signed action.
 func IsWrite(request drivers.Request) bool {
 	address, err := url.Parse(request.URL)
 	if err != nil || len(OtherMethods(request)) > 0 {
@@ -27,7 +27,8 @@ func IsWrite(request drivers.Request) bool {
 		// A server may prefer the query in the address to the one in the body.
 		return address.Query().Has("query") || !isGraphQLQuery(request)
 	}
-	return !isSafe(request.Method) || request.Method == http.MethodGet && isSignedAction(address)
+	actsByGet := request.Method == http.MethodGet && isSignedAction(address)
+	return !isSafe(request.Method) || actsByGet
 }
 
 var (
@@ -37,7 +38,7 @@ var (
 	actionField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^_?(action\d?|do|op|cmd|task)$`) })
 )
 
-// isSignedAction is true of an address that names an action and has a token against forgery, which only one that acts has need of.
+// isSignedAction is true of an address that names an action and carries a CSRF token, which a mere read would not need.
 func isSignedAction(address *url.URL) bool {
 	fields := pairsOf(address.RawQuery)
 	isToken := func(field Field) bool { return forgeryToken().MatchString(field.Name) && field.Value != "" }
@@ -51,7 +52,7 @@ func isSafe(method string) bool {
 	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, strings.ToUpper(method))
 }
 
-// OtherMethods lists the headers and the parts of its address by which a request asks the server to take it for one that writes.
+// OtherMethods lists the headers and query fields that override a request's method with one that writes, such as _method=DELETE.
 func OtherMethods(request drivers.Request) (named []Field) {
 	_, query, _ := strings.Cut(request.URL, "?")
 	named = slices.DeleteFunc(pairsOf(query), func(field Field) bool { return field.Name != "_method" })

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// unweighed is the confidence in a clear answer that comes with no probabilities.
+	// defaultConfidence is the confidence given to a clear answer from a server that reports no probabilities.
 	// It reaches every normal threshold, but not the careful ones for ask, ~ and done.
-	unweighed = 0.85
+	defaultConfidence = 0.85
 	// briefTokens is enough to tell the letter "I" from the start of "I think".
 	briefTokens = 4
 	// thinkingTokens is for a model that thinks before it answers, as its thoughts count towards the limit.
@@ -46,7 +46,7 @@ func (c chat) Decide(ctx context.Context, question Question) (Answer, error) {
 
 // refusesParameters includes 403, with which OpenAI refuses logprobs for some models.
 func refusesParameters(err error) bool {
-	refused, ok := errors.AsType[*refusal](err)
+	refused, ok := errors.AsType[*statusError](err)
 	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity}, refused.status)
 }
 
@@ -97,14 +97,14 @@ func (c completion) probabilities(options []Option) ([]float64, error) {
 	said := withoutThoughts(c.Message.Content)
 	chosen, isClear := optionIn(said, options)
 	probabilities := make([]float64, len(options))
-	weighed := slices.IndexFunc(c.Logprobs.Content, func(t token) bool {
+	answerToken := slices.IndexFunc(c.Logprobs.Content, func(t token) bool {
 		named, ok := optionIn(t.Token, options)
 		return ok && named == chosen && len(t.Likeliest) > 0
 	})
 	switch {
-	case isClear && weighed >= 0:
-		// What the model gives to other words stays unclaimed, and so counts as doubt.
-		for _, rival := range c.Logprobs.Content[weighed].Likeliest {
+	case isClear && answerToken >= 0:
+		// Probability that the model gives to other tokens goes to no option, and so lowers the confidence.
+		for _, rival := range c.Logprobs.Content[answerToken].Likeliest {
 			if named, ok := optionIn(rival.Token, options); ok {
 				probabilities[named] += math.Exp(rival.Logprob)
 			}
@@ -112,7 +112,7 @@ func (c completion) probabilities(options []Option) ([]float64, error) {
 	case c.FinishReason == "length":
 		return nil, fmt.Errorf("%w: it ran out of tokens first", errNoChoice)
 	case isClear:
-		probabilities[chosen] = unweighed
+		probabilities[chosen] = defaultConfidence
 	default:
 		return nil, fmt.Errorf(`%w: "%s"`, errNoChoice, said)
 	}

@@ -33,7 +33,7 @@ type Question struct {
 	Options     []Option
 }
 
-// StateOf spells a page for a decider, without its address's query, which may hold a token.
+// StateOf formats a page for a decider. It drops the address's query, which may hold a token.
 func StateOf(title, address, text string) string {
 	address, _, _ = strings.Cut(address, "?")
 	return title + "\n" + address + "\n" + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), "\n")
@@ -44,7 +44,7 @@ func Whether(text, state string) Question {
 	return Question{Kind: YesNo, Text: text, State: state, Options: []Option{{"yes"}, {"no"}}}
 }
 
-// Answer has a probability for each option. What they leave of 1 is that of "none of these".
+// Answer has a probability for each option. The remainder up to 1 is that of "none of these".
 type Answer struct {
 	Probabilities []float64
 	Tokens        int

@@ -23,7 +23,7 @@ const (
 	maxError = 400
 	// Patience is the longest that a decision may take, as a local model may have to load.
 	Patience = 2 * time.Minute
-	// noneOfThese is offered with every choice, as a model that must choose will.
+	// noneOfThese is offered with every choice, or the model would pick an option even when none fits.
 	noneOfThese = "none of these"
 )
 
@@ -60,18 +60,19 @@ func keyFor(settings *config.Settings, origin string) (string, error) {
 		return "", nil
 	}
 	all, err := secret.StoreOf(settings).All()
-	if stored, known := all[settings.DeciderSecret]; err != nil || known && stored.Fits(origin) {
+	stored, known := all[settings.DeciderSecret]
+	if isUsable := known && stored.Fits(origin); err != nil || isUsable {
 		return stored.Value, err
 	}
 	return "", fmt.Errorf("its key is not stored for that address; run agent-browser secret set %s --origin %s",
 		settings.DeciderSecret, origin)
 }
 
-// remote is what holds for any decider at the end of a request: no secret goes out, and only a sound answer comes back.
+// remote wraps any decider that is reached over HTTP: it redacts secrets from the question, and validates the answer.
 type remote struct {
 	Decider
 	redactor *secret.Redactor
-	patience time.Duration
+	timeout  time.Duration
 }
 
 func (r remote) Decide(ctx context.Context, question Question) (Answer, error) {
@@ -86,7 +87,7 @@ func (r remote) Decide(ctx context.Context, question Question) (Answer, error) {
 	if question.Kind == Choice {
 		question.Options = append(question.Options, Option{Label: noneOfThese})
 	}
-	limited, cancel := context.WithTimeout(ctx, r.patience)
+	limited, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
 	answer, err := r.Decider.Decide(limited, question)
 	switch {

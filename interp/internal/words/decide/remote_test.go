@@ -141,11 +141,11 @@ func TestOnlyAClearAnswerNamesAnOption(t *testing.T) {
 
 func TestAnUnweighedAnswerWillDoUnlessCareful(t *testing.T) {
 	for topic, threshold := range presets()["normal"] {
-		if unweighed < threshold {
+		if defaultConfidence < threshold {
 			t.Errorf("it is too low for %s", topic)
 		}
 	}
-	if careful := presets()["careful"]; unweighed >= min(careful[Ask], careful[Target], careful[Done]) {
+	if careful := presets()["careful"]; defaultConfidence >= min(careful[Ask], careful[Target], careful[Done]) {
 		t.Error("it passes for careful")
 	}
 }

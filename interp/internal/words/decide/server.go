@@ -46,14 +46,15 @@ func newServer(settings *config.Settings, base *url.URL, key string, timeout tim
 // HTTPS is only tunnelled, and its certificate is checked even with --ignore-https-errors.
 func gatewayTo(base *url.URL, settings *config.Settings) allowlist.Gateway {
 	chosenByFlag := settings.Flagged(&settings.Proxy) || settings.Flagged(&settings.ProxyBypass)
-	if allowlist.IsLoopback(base.Hostname()) || base.Scheme != "https" && chosenByFlag {
+	couldLeakKey := base.Scheme != "https" && chosenByFlag
+	if allowlist.IsLoopback(base.Hostname()) || couldLeakKey {
 		return allowlist.Gateway{}
 	}
 	upstream, bypass, _ := settings.UpstreamProxy()
 	return allowlist.Gateway{Upstream: upstream, Bypass: bypass}
 }
 
-// post sends a request as JSON and decodes the reply. It tries again after a failure that may pass.
+// post sends a request as JSON and decodes the reply. It tries again after a transient failure.
 func (s server) post(ctx context.Context, path string, request, reply any) error {
 	body, err := json.Marshal(request)
 	if err != nil {
@@ -65,8 +66,8 @@ func (s server) post(ctx context.Context, path string, request, reply any) error
 			return decode(answered, reply)
 		}
 		pause := s.pause << retries
-		if refused, ok := errors.AsType[*refusal](err); ok {
-			if !refused.mayPass() {
+		if refused, ok := errors.AsType[*statusError](err); ok {
+			if !refused.isTransient() {
 				return err
 			}
 			pause = cmp.Or(refused.retryAfter, pause)
@@ -110,7 +111,7 @@ func (s server) try(ctx context.Context, path string, body []byte) ([]byte, erro
 	defer response.Body.Close()
 	answered, err := files.ReadAll(response.Body, maxReply)
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return nil, &refusal{status: response.StatusCode, message: messageIn(answered), retryAfter: retryAfter(response.Header)}
+		return nil, &statusError{status: response.StatusCode, message: messageIn(answered), retryAfter: retryAfter(response.Header)}
 	}
 	return answered, err
 }
@@ -127,14 +128,14 @@ func decode(body []byte, reply any) error {
 	return nil
 }
 
-// refusal is a reply whose status is not a success.
-type refusal struct {
+// statusError is a reply whose status is not a success.
+type statusError struct {
 	status     int
 	message    string
 	retryAfter time.Duration
 }
 
-func (r *refusal) Error() string {
+func (r *statusError) Error() string {
 	text := strings.TrimSpace(fmt.Sprintf("it answered %d %s", r.status, http.StatusText(r.status)))
 	if r.message == "" {
 		return text
@@ -142,7 +143,7 @@ func (r *refusal) Error() string {
 	return text + ": " + r.message
 }
 
-func (r *refusal) mayPass() bool {
+func (r *statusError) isTransient() bool {
 	return r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError
 }
 

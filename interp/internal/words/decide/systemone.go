@@ -13,7 +13,7 @@ type systemOne struct {
 
 func (s systemOne) Decide(ctx context.Context, question Question) (Answer, error) {
 	asked := object{"type": "noul", "instructions": question.Text}
-	// An option is named by its number, as labels may repeat. The levels of a score are answered for by theirs.
+	// Options are keyed by index, as labels may repeat. The reply keys a score's levels by index too.
 	names, levels := map[string]string{}, []string{}
 	for i, one := range question.Options {
 		names[strconv.Itoa(i)], levels = one.Label, append(levels, one.Label)

@@ -24,10 +24,10 @@ const (
 	Ask    Topic = "ask"
 )
 
-// Thresholds are the least confidence at which each kind of decision is taken unasked.
+// Thresholds are the least confidence at which each kind of decision is taken without asking the caller.
 type Thresholds map[Topic]float64
 
-// A route may be a button that sends, so it needs as much.
+// presets gives Route the threshold of Button, as a route may be a button that submits.
 func presets() map[string]Thresholds {
 	return map[string]Thresholds{
 		"careful": {Route: 0.8, Form: 0.9, Field: 0.9, Button: 0.8, Done: 0.9, Target: 0.95, Ask: 0.9},
@@ -54,12 +54,14 @@ func ThresholdsFor(address string, rules []string) (Thresholds, error) {
 		number, notNumber := strconv.ParseFloat(level, 64)
 		preset := presets()[level]
 		_, known := thresholds[Topic(only)]
-		if inRange := notNumber == nil && number >= 0 && number <= 1; badHost != nil || hasTopic && !known || preset == nil && !inRange {
+		inRange := notNumber == nil && number >= 0 && number <= 1
+		badTopic, badLevel := hasTopic && !known, preset == nil && !inRange
+		if badHost != nil || badTopic || badLevel {
 			return nil, mistake
 		}
 		_, applies := hosts.Check(address)
 		for topic := range thresholds {
-			if !applies || hasTopic && topic != Topic(only) {
+			if isOtherTopic := hasTopic && topic != Topic(only); !applies || isOtherTopic {
 				continue
 			}
 			if thresholds[topic] = number; preset != nil {

@@ -5,20 +5,20 @@ import "slices"
 // Button is one that may send a form, or confirm a list or a calendar.
 type Button struct {
 	Name string
-	// Submits says that the markup has it send its form, and Diverts that it then sends it to another place, or unchecked.
+	// Submits says that the markup makes it a submit button. Diverts says that it overrides the form's address or skips validation.
 	Submits, Diverts bool
 	// AmongFields says that a field of its form comes after it, as one does after "Add a line" or "Apply coupon".
 	AmongFields bool
-	// Bar is the same for buttons that stand together.
+	// Bar identifies its button row: buttons that are side by side have the same number.
 	Bar int
 }
 
-// EvidentButton returns the index of the one button that sends, or -1. The markup decides, and a vocabulary only settles what that
-// leaves open.
+// EvidentButton returns the index of the one button that submits the form, or -1. The markup decides; the vocabulary only breaks
+// the ties that it leaves.
 func EvidentButton(buttons []Button, language string) int {
 	v := vocabularyOf(language)
 	isIn := func(names []string) func(Button) bool {
-		return func(b Button) bool { return slices.Contains(names, withoutMarks(b.Name).key()) }
+		return func(b Button) bool { return slices.Contains(names, undecorated(b.Name).key()) }
 	}
 	// A long form may have the same button at its top and at its end.
 	only := func(test func(Button) bool) (index int) {
@@ -43,7 +43,7 @@ func EvidentButton(buttons []Button, language string) int {
 	case hasSubmitter:
 		return -1
 	case cancel >= 0:
-		// What can be cancelled is done by the button beside that.
+		// With no submit button, the one beside "Cancel" submits.
 		return only(func(b Button) bool { return b.Bar == buttons[cancel].Bar })
 	case len(buttons) == 1 && isIn(v.Send)(buttons[0]):
 		return 0
@@ -51,8 +51,8 @@ func EvidentButton(buttons []Button, language string) int {
 	return -1
 }
 
-// isDoubtful is true of a form's one submit button if it is called "Cancel", or a plain one looks more like the one that sends, as a
-// script can send a form from any. That one ends the form while this stands among the fields, or is called "Save" or the like.
+// isDoubtful reports whether a form's only submit button may be the wrong one, since a script can submit from any button. It is
+// doubtful if it is called "Cancel", or if a plain button is better placed (after all the fields) or better named ("Save").
 func isDoubtful(buttons []Button, submitter Button) bool {
 	saves, sends, cancels := purposeOf(submitter)
 	if saves || cancels {
@@ -66,9 +66,9 @@ func isDoubtful(buttons []Button, submitter Button) bool {
 	})
 }
 
-// purposeOf says which lists have a button's name. All vocabularies count, as a page may not say which language it is in.
+// purposeOf says which word lists have a button's name. It searches every vocabulary, as a page may not declare its language.
 func purposeOf(b Button) (saves, sends, cancels bool) {
-	key := withoutMarks(b.Name).key()
+	key := undecorated(b.Name).key()
 	for _, v := range vocabularies() {
 		saves = saves || slices.Contains(v.Save, key)
 		sends = sends || slices.Contains(v.Send, key)
@@ -77,11 +77,11 @@ func purposeOf(b Button) (saves, sends, cancels bool) {
 	return saves, sends, cancels
 }
 
-// ConfirmingButton returns the index of the button that makes the choice of a list or a calendar count, or -1. "OK" is known on any page.
+// ConfirmingButton returns the index of the button that applies the choice in a list or a calendar, or -1. "OK" counts in any language.
 func ConfirmingButton(buttons []Button, language string) int {
 	v := vocabularyOf(language)
 	confirms := func(b Button) bool {
-		key := withoutMarks(b.Name).key()
+		key := undecorated(b.Name).key()
 		return key == "ok" || slices.Contains(v.Confirm, key)
 	}
 	if index := slices.IndexFunc(buttons, confirms); index >= 0 && !slices.ContainsFunc(buttons[index+1:], confirms) {

@@ -1,7 +1,7 @@
 // Package describe finds the element that some plain words mean, such as "new issue" or "delete final report".
 //
-// It is right or it refuses. The words are an element's whole name, and then perhaps words of its record or the title of its
-// section; it knows nothing of what they mean. It is pure, so it is tested on stored pages.
+// It refuses rather than guesses. A description is an element's whole name, optionally followed by words from its record or its
+// section's title. Words are compared, never interpreted. The package is pure, so it is tested on stored pages.
 package describe
 
 import (
@@ -22,7 +22,7 @@ type Found struct {
 	Exact, Whole bool
 	// Tied are those that fit equally well, if there is no winner.
 	Tied []snapshot.Item
-	// cell is that of its record which had the other words.
+	// cell is the cell of the winner's record that matched the words after the name.
 	cell wording
 }
 
@@ -31,18 +31,23 @@ func (f Found) IsThere() bool { return f.Winner != nil || len(f.Tied) > 0 }
 
 // LeavesRecordUnsaid is true if the winner acts on a record that the words do not name, as "delete" does in a list of one row.
 func (f Found) LeavesRecordUnsaid() bool {
-	return f.Exact && isAtRecord(f.Winner) && !takesValue(f.Winner) && !f.Winner.HasPopup && f.Winner.URL == ""
+	if !f.Exact || !actsOnRecord(f.Winner) {
+		return false
+	}
+	onlyOpens := f.Winner.HasPopup || f.Winner.URL != ""
+	return !takesValue(f.Winner) && !onlyOpens
 }
 
 // Taken says what a description was taken to mean: the element's name, and its record. It is "" if the words say all that.
 func (f Found) Taken() string {
 	item := f.Winner
 	called := cmp.Or(item.Name, item.Label, item.Guess, strings.Join(item.Hints[:min(1, len(item.Hints))], ""), item.Role)
-	record := slices.DeleteFunc(slices.Clone(item.Row), func(cell string) bool { return cell == called || !isWordy(cell) })
+	record := slices.DeleteFunc(slices.Clone(item.Row), func(cell string) bool { return cell == called || !hasAlphanumeric(cell) })
+	isNamedField := takesValue(item) && item.Name != ""
 	switch {
 	case f.Exact && (!f.LeavesRecordUnsaid() || len(record) == 0):
 		return ""
-	case len(record) == 0 || takesValue(item) && item.Name != "" && f.cell == "":
+	case len(record) == 0 || isNamedField && f.cell == "":
 		return shorten.To(called, 60)
 	}
 	shown := shorten.To(strings.Join(record, " | "), 60)
@@ -57,7 +62,7 @@ func (f Found) Taken() string {
 // Page is some items, ready to be searched.
 type Page struct{ entries []*entry }
 
-// Read readies items for several searches.
+// Read indexes items, so that several searches share the work.
 func Read(items []snapshot.Item) (p Page) {
 	known, records := wordings{}, recordsOf(items)
 	for i := range items {
@@ -76,9 +81,9 @@ func Find(items []snapshot.Item, description string, purpose Purpose) Found {
 	return Read(items).Find(description, purpose)
 }
 
-// Find looks for the one item that a description means. Of hedged words, the first that are there count.
+// Find looks for the one item that a description means. Of alternatives, as in "save|apply", the first that matches wins.
 func (p Page) Find(description string, purpose Purpose) Found {
-	// A name may have a bar in it.
+	// Try the whole description first, as a name may itself contain "|".
 	found := p.findOne(description, purpose)
 	alternatives := Hedges(description)
 	if len(alternatives) == 1 || found.Exact {
@@ -89,12 +94,13 @@ func (p Page) Find(description string, purpose Purpose) Found {
 	for _, alternative := range alternatives {
 		found = p.findOne(alternative, purpose)
 		found.Exact = false
+		omitsRecord := !strings.Contains(alternative, " ") && strings.Contains(last, " ")
 		switch {
 		case !found.IsThere():
 		case found.Winner != nil && found.Winner.Blocked:
 			blocked = found
-		// Whoever writes "delete|remove Bob" means Bob both times, and not the only row that there is.
-		case found.Winner != nil && isAtRecord(found.Winner) && !strings.Contains(alternative, " ") && strings.Contains(last, " "):
+		// "delete|remove Bob" means "delete Bob" or "remove Bob", so a bare "delete" must not match some other row.
+		case found.Winner != nil && actsOnRecord(found.Winner) && omitsRecord:
 			_, record, _ := strings.Cut(last, " ")
 			if found = p.findOne(alternative+" "+record, purpose); found.IsThere() {
 				found.Exact = false
@@ -115,7 +121,12 @@ func (p Page) findOne(description string, purpose Purpose) Found {
 	}
 	// "First name" is not the first of the fields that have a name in their label, nor "Last page" the only page.
 	best = p.bestFits(readingsOf(rest), purpose)
-	if len(best) <= max(place, 0) || best[0].likeness < byStart || len(best) == 1 && !best[0].item.InRecord {
+	if len(best) <= max(place, 0) {
+		return Found{}
+	}
+	isWeakMatch := best[0].nameMatch < byStart
+	isAlone := len(best) == 1 && !best[0].item.InRecord
+	if isWeakMatch || isAlone {
 		return Found{}
 	}
 	return Found{Winner: best[(place+len(best))%len(best)].item, Whole: true}
@@ -125,7 +136,7 @@ func (p Page) findOne(description string, purpose Purpose) Found {
 func (p Page) FindInGroup(label, option string) Found {
 	for _, group := range Hedges(label) {
 		for _, box := range append([]string{Escape(option)}, Hedges(option)...) {
-			readings := []reading{{name: phraseOf(box), where: []phrase{phraseOf(group)}, whereFirst: true}}
+			readings := []reading{{name: phraseOf(box), where: []phrase{phraseOf(group)}, contextFirst: true}}
 			if found := choose(p.bestFits(readings, Toggle)); found.IsThere() {
 				return found
 			}
@@ -156,14 +167,17 @@ func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
 		return nil
 	}
 	top := slices.MaxFunc(all, fit.compare)
-	// An icon is only our guess, and so is the place where words are cut in two. A name that has them all is as likely to be meant.
-	if isGuess := top.by.wording == "" || top.where != nothingLeft; isGuess && p.hasNameWithAll(readings[0].name, top, purpose) {
+	// An icon's name is a guess, and so is a split of the words into name and context. Refuse if another control's name has all the words.
+	if isGuess := top.by.wording == "" || top.where != noContext; isGuess && p.hasNameWithAll(readings[0].name, top, purpose) {
 		return nil
 	}
-	// So is a field of the page itself beside one in the site's header or footer, and a real list beside what may only be its label.
-	isWeak := top.item.InSiteChrome && !top.isSearchBox() || top.item.Role == "generic" && top.suited == possible && !top.item.HasPopup
+	// Two weak winners tie with any proper field: one in the site's header or footer, and an element that may be only a list's label.
+	isChromeField := top.item.InSiteChrome && !top.isSearchBox()
+	mayBeLabel := top.item.Role == "generic" && top.suited == possible && !top.item.HasPopup
+	isWeak := purpose.givesValue() && (isChromeField || mayBeLabel)
 	rivals := func(other fit) bool {
-		return isWeak && purpose.givesValue() && other.suited == meant && !other.item.InSiteChrome && !other.item.Blocked
+		isProperField := other.suited == ideal && !other.item.InSiteChrome && !other.item.Blocked
+		return isWeak && isProperField
 	}
 	best := slices.DeleteFunc(all, func(other fit) bool { return other.compare(top) < 0 && !rivals(other) })
 	var whole []fit
@@ -172,31 +186,34 @@ func (p Page) bestFits(readings []reading, purpose Purpose) []fit {
 			whole = []fit{one}
 		}
 	}
-	return slices.DeleteFunc(best, func(other fit) bool { return whole != nil && whole[0].outdoes(other) })
+	return slices.DeleteFunc(best, func(other fit) bool { return whole != nil && whole[0].beats(other) })
 }
 
-// hasNameWithAll reports whether another control than that of a fit has all of some words in its name, in any order.
+// hasNameWithAll reports whether a control other than f's has all the words in its name, in any order.
 func (p Page) hasNameWithAll(words phrase, f fit, purpose Purpose) bool {
 	// Words that name a record in full are no guess.
-	if f.by.rest != "" || f.where == inRecord && f.cell == 0 && f.wholeCell {
+	namesRecord := f.where == inRecord && f.cell == 0 && f.wholeCell
+	if f.by.rest != "" || namesRecord {
 		return false
 	}
 	wanted := strings.Fields(string(words.wording))
 	return slices.ContainsFunc(p.entries, func(e *entry) bool {
-		if len(e.names) == 0 || e == f.entry || e.item.Blocked || suits(e.item, purpose) != meant {
+		isCandidate := !e.item.Blocked && suits(e.item, purpose) == ideal
+		if len(e.names) == 0 || e == f.entry || !isCandidate {
 			return false
 		}
 		has := strings.Fields(string(e.names[0].wording))
-		return len(e.item.Cells) == 0 && !areOne(e.item, f.item) &&
+		return len(e.item.Cells) == 0 && !areEquivalent(e.item, f.item) &&
 			!slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(has, word) })
 	})
 }
 
 func choose(best []fit) (found Found) {
-	if len(best) > 0 && !slices.ContainsFunc(best[1:], func(other fit) bool { return !areOne(best[0].item, other.item) }) {
+	if len(best) > 0 && !slices.ContainsFunc(best[1:], func(other fit) bool { return !areEquivalent(best[0].item, other.item) }) {
 		f := best[0]
-		found = Found{Winner: f.item, Whole: f.likeness >= bySynonym,
-			Exact: f.likeness == byWhole && f.where == nothingLeft && f.by.source >= fromLabel && !f.by.shortened}
+		byOwnName := f.by.source >= fromLabel && !f.by.shortened
+		isExact := byOwnName && f.nameMatch == byWhole && f.where == noContext
+		found = Found{Winner: f.item, Whole: f.nameMatch >= bySynonym, Exact: isExact}
 		if f.where == inRecord {
 			found.cell = f.cells[f.cell].wording
 		}
@@ -208,12 +225,14 @@ func choose(best []fit) (found Found) {
 	return found
 }
 
-// areOne is true of links to one place, and of the parts of one field.
-func areOne(a, b *snapshot.Item) bool {
-	return leadsAway(a) && a.URL == b.URL || a.FirstPart.Key != 0 && a.FirstPart == b.FirstPart
+// areEquivalent is true of links to one place, and of the parts of one field.
+func areEquivalent(a, b *snapshot.Item) bool {
+	sameLink := isLinkToPage(a) && a.URL == b.URL
+	sameField := a.FirstPart.Key != 0 && a.FirstPart == b.FirstPart
+	return sameLink || sameField
 }
 
-func leadsAway(item *snapshot.Item) bool {
+func isLinkToPage(item *snapshot.Item) bool {
 	return item.URL != "" && !strings.HasSuffix(item.URL, "#") && !strings.HasPrefix(item.URL, "javascript:")
 }
 
@@ -222,7 +241,10 @@ func Bears(item *snapshot.Item, text string) bool {
 	return slices.Contains(wordings{}.of(slices.Concat([]string{item.Name, item.Label}, item.Row, item.Cells)...), wordingOf(text))
 }
 
-// isAtRecord is true of a control that does something to a record, and is not what names it.
-func isAtRecord(item *snapshot.Item) bool {
-	return item.InRecord && item.Usable && len(item.Row) > 0 && item.Row[0] != cmp.Or(item.Name, item.Label)
+// actsOnRecord is true of a control in a record, such as a row's "Delete", other than the one that shows the record's title.
+func actsOnRecord(item *snapshot.Item) bool {
+	if !item.InRecord || !item.Usable || len(item.Row) == 0 {
+		return false
+	}
+	return item.Row[0] != cmp.Or(item.Name, item.Label)
 }

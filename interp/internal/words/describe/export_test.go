@@ -17,6 +17,7 @@ func IsAllowedStandIn(item *snapshot.Item, words string, purpose Purpose) bool {
 		return true
 	}
 	return slices.ContainsFunc(entryOf(item, nil, wordings{}).names, func(n name) bool {
-		return slices.Contains(n.others, key) || purpose == Field && takesValue(item) && strings.Contains(n.key, strings.TrimSuffix(key, "s"))
+		isPartOfLabel := purpose == Field && takesValue(item) && strings.Contains(n.key, strings.TrimSuffix(key, "s"))
+		return slices.Contains(n.synonymKeys, key) || isPartOfLabel
 	})
 }

@@ -19,7 +19,7 @@ type entry struct {
 	vocabulary *vocabulary
 }
 
-// cell is a text of a record. The name of a button counts only as a whole, as it mostly says what that does.
+// cell is a text of a record. A button's name matches only in full, as its words describe an action and not the record.
 type cell struct {
 	wording
 	isButton bool
@@ -28,7 +28,7 @@ type cell struct {
 // record is the controls that share a record.
 type record []*snapshot.Item
 
-// records go by the address of their first text, as the items of one share their Row.
+// records are keyed by the address of their first text, since the items of one record share the same Row slice.
 type records map[*string]record
 
 func recordsOf(items []snapshot.Item) records {
@@ -50,16 +50,16 @@ func (all records) around(item *snapshot.Item) record {
 
 func (r record) has(test func(*snapshot.Item) bool) bool { return slices.ContainsFunc(r, test) }
 
-// name is one thing that an item may be called. That of an icon has no wording, and only others.
+// name is one thing that an item may be called. An icon's name has no wording, only synonyms.
 type name struct {
 	wording
 	key    string
 	source source
 	// shortened says that a count, a shortcut or the like was taken off.
 	shortened bool
-	// others are the keys of names that mean the same.
-	others []string
-	// rest is the cell that was taken off, in which the other words must then be.
+	// synonymKeys are the keys of names that mean the same.
+	synonymKeys []string
+	// rest is the cell that was cut from the name's end, as from "Edit Oolong". The context words must be in it.
 	rest wording
 }
 
@@ -76,7 +76,7 @@ const (
 	fromName
 )
 
-// wordings remembers texts, as all the items of a record share its cells.
+// wordings caches normalized texts, as all the items of a record share its cells.
 type wordings map[string]wording
 
 func (known wordings) of(texts ...string) (all []wording) {
@@ -103,7 +103,7 @@ func entryOf(item *snapshot.Item, in record, known wordings) *entry {
 	e.addName(item.Name, fromName)
 	e.addName(item.Label, fromLabel)
 	for _, hint := range item.Hints {
-		// A list that has no name shows what a person calls it, such as "Labels".
+		// An unnamed combobox goes by the text that it shows, such as "Labels", which is its last hint.
 		if isShown := item.Role == "combobox" && item.Name == "" && hint == item.Hints[len(item.Hints)-1]; takesValue(item) && !isShown {
 			e.addName(hint, fromCode)
 		} else {
@@ -124,9 +124,9 @@ func (e *entry) add(text wording, from source, shortened bool, v *vocabulary) {
 	}
 	added := name{wording: text, key: text.key(), source: from, shortened: shortened}
 	if v != nil {
-		added.others = v.synonyms(text)
+		added.synonymKeys = v.synonyms(text)
 		if plain := withoutAccents(added.key); plain != added.key {
-			added.others = append(slices.Clip(added.others), plain)
+			added.synonymKeys = append(slices.Clip(added.synonymKeys), plain)
 		}
 	}
 	e.names = append(e.names, added)
@@ -141,8 +141,8 @@ func (e *entry) addName(text string, from source) {
 	if start := strings.LastIndexByte(text, '('); start > 0 && slices.Contains(e.vocabulary.Marks, wordingOf(text[start:]).key()) {
 		text = text[:start]
 	}
-	// On a box, a number without brackets is no count: "TLS 1".
-	if bare := withoutMarks(text); bare != whole && (!IsToggle(e.item) || !unicode.IsDigit(lastRune(text))) {
+	// On a checkbox or radio, a number without brackets is part of the name and not a count: "TLS 1".
+	if bare := undecorated(text); bare != whole && (!IsToggle(e.item) || !unicode.IsDigit(lastRune(text))) {
 		e.add(bare, from, true, e.vocabulary)
 	}
 }
@@ -150,18 +150,18 @@ func (e *entry) addName(text string, from source) {
 // addIcon names a control that has no words by its picture.
 func (e *entry) addIcon() {
 	icon := cmp.Or(e.item.Name, e.item.Guess)
-	if isWordy(e.item.Name) {
+	if hasAlphanumeric(e.item.Name) {
 		return
 	}
 	e.add(wordingOf(e.item.Guess), fromName, false, nil)
-	// A cross at a record takes the record away.
+	// A cross means "remove" in a record, and "close" elsewhere.
 	if isOneOf(icon, "× ✕ ✖ ✗ ⨯ x xmark times close") {
 		if icon = "close"; e.item.InRecord {
 			icon = "remove"
 		}
 	}
-	if key := wordingOf(icon).key(); iconWords().others[key] != nil {
-		e.names = append(e.names, name{source: fromHint, others: iconWords().others[key]})
+	if key := wordingOf(icon).key(); iconWords().synonymKeys[key] != nil {
+		e.names = append(e.names, name{source: fromHint, synonymKeys: iconWords().synonymKeys[key]})
 	}
 }
 
@@ -178,7 +178,9 @@ func (e *entry) addRecord(in record) {
 		if isRepeated = isRepeated && e.item.InRecord; isRepeated {
 			e.names = append(e.names, name{wording: wording(start), key: wording(start).key(), source: fromHint, rest: c.wording})
 		}
-		if selectsRecord && (e.item.Name == "" || isRepeated) || takesText(e.item) && own == "" && e.item.InRecord {
+		isRecordSelector := selectsRecord && (e.item.Name == "" || isRepeated)
+		isUnnamedField := takesText(e.item) && own == "" && e.item.InRecord
+		if isRecordSelector || isUnnamedField {
 			e.add(c.wording, fromCell, false, nil)
 		}
 	}
@@ -190,6 +192,8 @@ func (e *entry) isSearchBox() bool {
 		return false
 	}
 	words := strings.FieldsFunc(string(wordingOf(e.item.Name)), func(r rune) bool { return !unicode.IsLetter(r) })
-	return e.item.Role == "searchbox" || slices.Contains(e.item.Sections, "search") ||
-		len(words) > 0 && (slices.Contains(e.vocabulary.Search, words[0]) || slices.Contains(e.vocabulary.Search, words[len(words)-1]))
+	isSearchWord := func(word string) bool { return slices.Contains(e.vocabulary.Search, word) }
+	byMarkup := e.item.Role == "searchbox" || slices.Contains(e.item.Sections, "search")
+	byName := len(words) > 0 && (isSearchWord(words[0]) || isSearchWord(words[len(words)-1]))
+	return byMarkup || byName
 }

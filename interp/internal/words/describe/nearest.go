@@ -8,13 +8,13 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// Nearest returns a few items that share most with a description, for an error. With none that do, they are the first.
+// Nearest returns the items most like a description, to list in an error. If no field is like it, it returns the first fields.
 func Nearest(items []snapshot.Item, description string, purpose Purpose, count int) []snapshot.Item {
 	// Fields are few and any may be meant; links and buttons that share nothing are no help.
 	return ranked(items, description, purpose, count, purpose == Any || purpose == Click || purpose == Point)
 }
 
-// Likeliest is Nearest for a model, which may know an item that shares no word to be meant.
+// Likeliest is Nearest for a decider. It keeps items that share no word, as a model may still recognise the right one.
 func Likeliest(items []snapshot.Item, description string, purpose Purpose, count int) []snapshot.Item {
 	return ranked(items, description, purpose, count, false)
 }
@@ -29,8 +29,10 @@ func ranked(items []snapshot.Item, description string, purpose Purpose, count in
 	for _, e := range Read(items).entries {
 		// Text is never clicked by its words, but it may be what the caller saw.
 		isSeen := purpose == Click && wordingOf(e.item.Name) == wordingOf(description)
-		if isSeen || suits(e.item, purpose) > unsuited && (e.item.Usable || purpose == Any || purpose == Point) {
-			all = append(all, scored{e, e.share(wanted)})
+		isReachable := e.item.Usable || purpose == Any || purpose == Point
+		isSuited := suits(e.item, purpose) > unsuited && isReachable
+		if isSeen || isSuited {
+			all = append(all, scored{e, e.overlap(wanted)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b scored) int { return b.score - a.score })
@@ -42,11 +44,11 @@ func ranked(items []snapshot.Item, description string, purpose Purpose, count in
 	return nearest
 }
 
-// share scores what an item has of some words: in a name, then in its record. Below 4, it has none.
-func (e *entry) share(wanted []string) (score int) {
+// overlap scores how many of the words an item has, in its names or, for less, in its record. A score below 4 means none.
+func (e *entry) overlap(wanted []string) (score int) {
 	var named, around []string
 	for _, n := range e.names {
-		named = slices.Concat(named, looseWords(string(n.wording)), n.others)
+		named = slices.Concat(named, looseWords(string(n.wording)), n.synonymKeys)
 	}
 	for _, cell := range e.cells {
 		around = append(around, looseWords(string(cell.wording))...)
@@ -76,21 +78,24 @@ func NearestFirst(labels []string, words string) []string {
 	return slices.SortedStableFunc(slices.Values(labels), func(a, b string) int { return scores[b] - scores[a] })
 }
 
-// looseWords cuts at every mark, as anything in common is a reason to list a candidate.
+// looseWords splits at all punctuation, as any overlap is reason enough to list a candidate.
 func looseWords(text string) []string {
-	return strings.FieldsFunc(withoutAccents(fold(text)), func(r rune) bool { return !isWordy(string(r)) })
+	return strings.FieldsFunc(withoutAccents(fold(text)), func(r rune) bool { return !hasAlphanumeric(string(r)) })
 }
 
 // resemblance is 3 if a word is among some others, 2 if one is like it, and else 0.
-func resemblance(word string, others []string) int {
+func resemblance(word string, candidates []string) int {
 	isLike := func(other string) bool {
-		return min(len(word), len(other)) >= 3 && (strings.Contains(word, other) || strings.Contains(other, word)) ||
-			min(len(word), len(other)) >= 4 && (word[:4] == other[:4] || cli.Nearest(word, []string{other}) != "")
+		shorter := min(len(word), len(other))
+		if shorter >= 3 && (strings.Contains(word, other) || strings.Contains(other, word)) {
+			return true
+		}
+		return shorter >= 4 && (word[:4] == other[:4] || cli.Nearest(word, []string{other}) != "")
 	}
 	switch {
-	case slices.Contains(others, word):
+	case slices.Contains(candidates, word):
 		return 3
-	case slices.ContainsFunc(others, isLike):
+	case slices.ContainsFunc(candidates, isLike):
 		return 2
 	}
 	return 0

@@ -29,14 +29,14 @@ func (p Purpose) givesValue() bool { return p == Fill || p == Select || p == Fie
 const (
 	unsuited = iota
 	possible
-	meant
+	ideal
 )
 
 func suits(item *snapshot.Item, purpose Purpose) int {
 	level := func(best, acceptable bool) int {
 		switch {
 		case best && item.Usable:
-			return meant
+			return ideal
 		case acceptable:
 			return possible
 		}
@@ -46,11 +46,12 @@ func suits(item *snapshot.Item, purpose Purpose) int {
 	case Fill:
 		return level(takesText(item), item.Role == "combobox")
 	case Select:
-		return level(IsList(item), item.Usable && isOneOf(item.Role, "textbox searchbox button generic") || item.Role == "radiogroup")
+		mayOpenList := item.Usable && isOneOf(item.Role, "textbox searchbox button generic")
+		return level(IsList(item), mayOpenList || item.Role == "radiogroup")
 	case Toggle:
 		return level(IsToggle(item), false)
 	case Upload:
-		return level(item.TakesFiles, isOneOf(item.Role, "button link generic text") && !leadsAway(item))
+		return level(item.TakesFiles, isOneOf(item.Role, "button link generic text") && !isLinkToPage(item))
 	case Field:
 		return level(takesValue(item) || IsToggle(item), item.Usable && IsList(item))
 	case Click:
@@ -77,9 +78,9 @@ func IsList(item *snapshot.Item) bool {
 }
 
 // IsField is true of what takes a value.
-func IsField(item *snapshot.Item) bool { return suits(item, Field) == meant }
+func IsField(item *snapshot.Item) bool { return suits(item, Field) == ideal }
 
-// IsToggle is true of what is checked.
+// IsToggle is true of a control that can be checked.
 func IsToggle(item *snapshot.Item) bool {
 	return isOneOf(item.Role, "checkbox radio switch menuitemcheckbox menuitemradio")
 }

@@ -11,29 +11,30 @@ var (
 	unescaper = strings.NewReplacer(`\|`, "|", `\*`, "*")
 )
 
-// Escape writes a text so that it is neither hedged nor left open.
+// Escape quotes "|" and "*", so that a text is matched literally.
 func Escape(text string) string { return escaper.Replace(text) }
 
-// Hedges returns the alternatives of "save|apply". A bar with a space beside it is text, as the look sets cells apart with one.
+// Hedges returns the alternatives of "save|apply". A "|" beside a space is literal, as the look separates cells with " | ".
 func Hedges(text string) (alternatives []string) {
 	start := 0
 	for i := 1; i < len(text)-1; i++ {
-		if text[i] == '|' && !strings.ContainsRune(` \|`, rune(text[i-1])) && !strings.ContainsRune(" |", rune(text[i+1])) {
+		isLiteral := strings.ContainsRune(` \|`, rune(text[i-1])) || strings.ContainsRune(" |", rune(text[i+1]))
+		if text[i] == '|' && !isLiteral {
 			alternatives, start = append(alternatives, text[start:i]), i+1
 		}
 	}
 	return append(alternatives, text[start:])
 }
 
-// minCut is the least that the look keeps of a name which it cuts short. Before that, an ellipsis is the page's own, as in "Save…".
-const minCut = 24
+// minTruncated is the shortest that the look truncates a name to. An ellipsis in a shorter text is the page's own, as in "Save…".
+const minTruncated = 24
 
-// Literal returns the text of one alternative, and whether its end is left open: by a star, or as the look cuts a long name.
+// Literal unescapes one alternative. open says that it is a prefix: it ends in "*", or in the ellipsis of a truncated name.
 func Literal(alternative string) (text string, open bool) {
 	if rest, starred := strings.CutSuffix(alternative, "*"); starred && rest != "" && !strings.ContainsRune(` \`, lastRune(rest)) {
 		return unescaper.Replace(rest), true
 	}
-	if rest, cut := strings.CutSuffix(alternative, "…"); cut && utf8.RuneCountInString(rest) >= minCut {
+	if rest, cut := strings.CutSuffix(alternative, "…"); cut && utf8.RuneCountInString(rest) >= minTruncated {
 		return unescaper.Replace(rest), true
 	}
 	return unescaper.Replace(alternative), false
@@ -52,12 +53,12 @@ func phraseOf(words string) phrase {
 	return phrase{wording, wording.key(), open}
 }
 
-// reading is one way to take a description: as a name, and words that say where.
+// reading is one way to split a description into a name and context words, which say where the element is.
 type reading struct {
 	name phrase
-	// where has a phrase for each cell that is named. whereFirst says that it stood before the name, as in "billing city".
-	where      []phrase
-	whereFirst bool
+	// where has a phrase for each cell that is named. contextFirst says that it stood before the name, as in "billing city".
+	where        []phrase
+	contextFirst bool
 }
 
 // maxNameWords bounds the places at which a description is cut in two.
@@ -66,8 +67,8 @@ const maxNameWords = 16
 func readingsOf(description string) []reading {
 	words := strings.Fields(description)
 	readings := []reading{{name: phraseOf(description)}}
-	cut := func(name, where []string, whereFirst bool) {
-		one := reading{name: phraseOf(strings.Join(name, " ")), whereFirst: whereFirst}
+	cut := func(name, where []string, contextFirst bool) {
+		one := reading{name: phraseOf(strings.Join(name, " ")), contextFirst: contextFirst}
 		for cell := range strings.SplitSeq(strings.Join(where, " "), " | ") {
 			one.where = append(one.where, phraseOf(cell))
 		}

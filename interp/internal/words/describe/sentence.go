@@ -25,7 +25,7 @@ const (
 	fillers  Meaning = "fillers"
 )
 
-// Words lists those of a meaning. A goal and its page need not be in one language, so all count.
+// Words lists a meaning's words in every vocabulary, as a goal and its page may be in different languages.
 func (m Meaning) Words() (words []string) {
 	for _, v := range vocabularies() {
 		words = append(words, v.Goals[m]...)
@@ -35,7 +35,7 @@ func (m Meaning) Words() (words []string) {
 
 // Names reports whether a name is one of a meaning's words.
 func (m Meaning) Names(name string) bool {
-	key := withoutMarks(name).key()
+	key := undecorated(name).key()
 	return slices.ContainsFunc(m.Words(), func(word string) bool { return wordingOf(word).key() == key })
 }
 
@@ -43,35 +43,35 @@ func (m Meaning) Names(name string) bool {
 func Same(a, b string) bool { return a != "" && wordingOf(a) == wordingOf(b) }
 
 // Alike is Same for names, which may also differ by a count or a shortcut.
-func Alike(a, b string) bool { return withoutMarks(a) != "" && withoutMarks(a) == withoutMarks(b) }
+func Alike(a, b string) bool { return undecorated(a) != "" && undecorated(a) == undecorated(b) }
 
-// Holds reports whether some words stand together in a text, exactly.
+// Holds reports whether a text contains some whole words, in a row.
 func Holds(text, words string) bool {
 	has, wanted := wordingOf(text), wordingOf(words)
 	return has.has(wanted, false)
 }
 
-// Sentence is a text in which names stand among other words, as they do in a goal. It has no fillers, such as "the".
+// Sentence is a text that mentions names among other words, as a goal does. Filler words such as "the" are removed.
 type Sentence struct{ text string }
 
-// ReadSentence readies a text.
+// ReadSentence normalizes a text.
 func ReadSentence(text string) Sentence { return Sentence{withoutFillers(wordingOf(text))} }
 
 func withoutFillers(text wording) string {
-	idle, words := fillers.Words(), strings.Fields(string(text))
+	fillerWords, words := fillers.Words(), strings.Fields(string(text))
 	var kept []string
 	for i, word := range words {
 		// The letter of "Plan A" is no article.
-		if isLetter := i == len(words)-1 && len(word) == 1; isLetter || !slices.Contains(idle, word) {
+		if isLetter := i == len(words)-1 && len(word) == 1; isLetter || !slices.Contains(fillerWords, word) {
 			kept = append(kept, word)
 		}
 	}
 	return strings.Join(kept, " ")
 }
 
-// spellings are those in which a name may stand in a sentence: whole, without its count, or as the singular of a plural.
+// spellings are the forms that a name may take in a sentence: whole, without its count, or singular.
 func spellings(name string) []string {
-	bare := withoutFillers(withoutMarks(name))
+	bare := withoutFillers(undecorated(name))
 	all := []string{withoutFillers(wordingOf(name)), bare}
 	if singular, isPlural := strings.CutSuffix(bare, "s"); isPlural && len(singular) > 2 {
 		all = append(all, singular)
@@ -90,7 +90,7 @@ func (s Sentence) Has(name string) bool {
 // Starts reports whether the sentence begins with one of some names.
 func (s Sentence) Starts(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		return strings.HasPrefix(s.text+" ", withoutFillers(withoutMarks(name))+" ")
+		return strings.HasPrefix(s.text+" ", withoutFillers(undecorated(name))+" ")
 	})
 }
 

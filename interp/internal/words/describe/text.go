@@ -56,20 +56,21 @@ func withoutAccents(text string) string {
 	}, norm.NFD.String(text)))
 }
 
-// wordsIn takes the punctuation off a run of characters, and makes words of the pictures at its ends, as in "+New" or "Next→".
+// wordsIn trims a chunk's punctuation, and splits symbols at its ends into words of their own, as in "+New" or "Next→".
 func wordsIn(chunk string) (words []string) {
 	isPunctuation := func(r rune) bool { return unicode.IsPunct(r) && !strings.ContainsRune(`#%&@/\_-`, r) || r == '|' }
-	isPicture := func(r rune) bool {
-		return r >= utf8.RuneSelf && unicode.In(r, unicode.So, unicode.Sm, unicode.Co) || r == '<' || r == '>'
+	isSymbol := func(r rune) bool {
+		isGlyph := r >= utf8.RuneSelf && unicode.In(r, unicode.So, unicode.Sm, unicode.Co)
+		return isGlyph || r == '<' || r == '>'
 	}
 	chunk = strings.TrimRightFunc(chunk, isPunctuation)
 	// The point of ".env" and ".5" is a part of them.
 	chunk = strings.TrimLeftFunc(chunk, func(r rune) bool { return isPunctuation(r) && (r != '.' || strings.HasPrefix(chunk, "..")) })
-	start := strings.TrimLeftFunc(chunk, isPicture)
+	start := strings.TrimLeftFunc(chunk, isSymbol)
 	if rest, found := strings.CutPrefix(start, "+"); found && unicode.IsLetter(firstRune(rest)) {
 		start = rest
 	}
-	core := strings.TrimRightFunc(start, isPicture)
+	core := strings.TrimRightFunc(start, isSymbol)
 	for _, word := range []string{chunk[:len(chunk)-len(start)], core, start[len(core):]} {
 		if word != "" {
 			words = append(words, word)
@@ -88,7 +89,7 @@ func lastRune(text string) rune {
 	return r
 }
 
-func isWordy(text string) bool {
+func hasAlphanumeric(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
@@ -97,7 +98,8 @@ func (w wording) key() string {
 	text, keepsHyphens := string(w), strings.ContainsAny(string(w), ".@/_")
 	var key strings.Builder
 	for i, r := range text {
-		joins := (r == ' ' || r == '-' && !keepsHyphens) && unicode.IsLetter(lastRune(text[:i])) && unicode.IsLetter(firstRune(text[i+1:]))
+		isSeparator := r == ' ' || r == '-' && !keepsHyphens
+		joins := isSeparator && unicode.IsLetter(lastRune(text[:i])) && unicode.IsLetter(firstRune(text[i+1:]))
 		if !joins {
 			key.WriteRune(r)
 		}
@@ -105,10 +107,10 @@ func (w wording) key() string {
 	return key.String()
 }
 
-// has reports whether some words stand together in a text. With open, the last of them may go on.
+// has reports whether the text contains some whole words, in a row. With open, the last of them may be a prefix.
 func (w wording) has(words wording, open bool) bool {
 	text := string(w)
-	// The 3 of "3 March" and of "3 000" is only a part.
+	// A number must end the text, as "3" is only a part of "3 March" and of "3 000".
 	isNumber := !strings.ContainsFunc(string(words), unicode.IsLetter) && unicode.IsDigit(firstRune(string(words)))
 	for from := 0; words != ""; from++ {
 		at := strings.Index(text[from:], string(words))
@@ -117,7 +119,8 @@ func (w wording) has(words wording, open bool) bool {
 		}
 		from += at
 		before, after := text[:from], text[from+len(words):]
-		if breaksBetween(before, text[from:]) && (open || breaksBetween(string(words), after) && (after == "" || !isNumber)) {
+		endsWord := breaksBetween(string(words), after) && (after == "" || !isNumber)
+		if breaksBetween(before, text[from:]) && (open || endsWord) {
 			return true
 		}
 	}
@@ -138,11 +141,12 @@ func breaksBetween(before, after string) bool {
 	case strings.HasSuffix(before, " ") || strings.HasPrefix(after, " "):
 		return !unicode.IsDigit(end) || !unicode.IsDigit(start)
 	}
-	return scriptOf(end) != scriptOf(start) && !unicode.IsDigit(end) && start != '.' && start != '@'
+	continuesAddress := start == '.' || start == '@'
+	return scriptOf(end) != scriptOf(start) && !unicode.IsDigit(end) && !continuesAddress
 }
 
-// marks are what a name may have at its ends that is no part of it, known by their form.
-var marks = sync.OnceValue(func() []*regexp.Regexp {
+// decorations match what decorates a name: a trailing keyboard shortcut, a trailing count, and a leading count or numbering.
+var decorations = sync.OnceValue(func() []*regexp.Regexp {
 	const (
 		count = `(\d{1,3}(,\d{3})+|\d{1,3}(\.\d)?k|\d{1,3}\+?)`
 		keys  = `((?i:ctrl|strg|control|alt|option|shift|umschalt|maj|cmd|meta)( ?\+ ?|-))+[^\s)\]]+|([⌘⇧⌥⌃] ?\+? ?)+[^\s)\]]+|F(1[0-2]|[1-9])`
@@ -154,25 +158,25 @@ var marks = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-// withoutMarks drops a name's shortcut, count or numbering, and the pictures around it. It is "" if no word is left.
-func withoutMarks(name string) wording {
+// undecorated drops a name's shortcut, count or numbering, and the symbols around it. It is "" if no word is left.
+func undecorated(name string) wording {
 	if strings.ContainsAny(name, "0123456789+-(⌘⇧⌥⌃") {
-		for _, mark := range marks() {
+		for _, mark := range decorations() {
 			// What looks like a count is a part of "3 March 2026" and of "1 000".
-			if rest := mark.ReplaceAllString(name, ""); mark == marks()[0] || !strings.ContainsFunc(rest, isOfAmount) {
+			if rest := mark.ReplaceAllString(name, ""); mark == decorations()[0] || !strings.ContainsFunc(rest, isAmountRune) {
 				name = rest
 			}
 		}
 	}
 	words := strings.Fields(string(wordingOf(name)))
-	isPicture := func(word string) bool { return !isWordy(word) && !strings.ContainsFunc(word, isOfAmount) }
-	for len(words) > 0 && isPicture(words[0]) {
+	isSymbol := func(word string) bool { return !hasAlphanumeric(word) && !strings.ContainsFunc(word, isAmountRune) }
+	for len(words) > 0 && isSymbol(words[0]) {
 		words = words[1:]
 	}
-	for len(words) > 0 && isPicture(words[len(words)-1]) {
+	for len(words) > 0 && isSymbol(words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
 	return wording(strings.Join(words, " "))
 }
 
-func isOfAmount(r rune) bool { return unicode.IsDigit(r) || unicode.Is(unicode.Sc, r) || r == '%' }
+func isAmountRune(r rune) bool { return unicode.IsDigit(r) || unicode.Is(unicode.Sc, r) || r == '%' }

@@ -11,7 +11,7 @@ import (
 //go:embed vocabulary/*.json
 var vocabularyFiles embed.FS
 
-// vocabulary is what is known of one language. It only ever adds to what whole names find, so a page in any other is as safe.
+// vocabulary is the word lists of one language. They only add matches, so a page in an unknown language is matched as safely.
 type vocabulary struct {
 	// Same has sets of names for one thing.
 	Same [][]string
@@ -21,16 +21,16 @@ type vocabulary struct {
 	Articles []string
 	// Search has the words by which a search box calls itself one.
 	Search []string
-	// Save has the names of a button that sends a form whatever stands beside it; Send, of one that does if no other might; and
-	// Cancel, of one that gives it up.
+	// Save names buttons that submit a form whatever stands beside them; Send, those that do if no other might; and Cancel, those
+	// that abandon it.
 	Save, Send, Cancel []string
-	// Confirm has the names of a button that makes the choice in a list or a calendar count.
+	// Confirm has the names of a button that applies the choice in a list or a calendar.
 	Confirm []string
 	// Goals has the few words that a task must know.
 	Goals map[Meaning][]string
 
-	// others has, for a name's key, the keys of those that mean the same.
-	others map[string][]string
+	// synonymKeys has, for a name's key, the keys of those that mean the same.
+	synonymKeys map[string][]string
 }
 
 // vocabularies are read when they are first needed, to keep them off the path of a short call.
@@ -38,7 +38,7 @@ var vocabularies = sync.OnceValue(func() map[string]*vocabulary {
 	all := map[string]*vocabulary{}
 	files, _ := vocabularyFiles.ReadDir("vocabulary")
 	for _, file := range files {
-		v := &vocabulary{others: map[string][]string{}}
+		v := &vocabulary{synonymKeys: map[string][]string{}}
 		data, _ := vocabularyFiles.ReadFile("vocabulary/" + file.Name())
 		if err := json.Unmarshal(data, v); err != nil {
 			panic(err) // the files are embedded, and any test reads them
@@ -50,7 +50,7 @@ var vocabularies = sync.OnceValue(func() map[string]*vocabulary {
 		}
 		for _, keys := range v.Same {
 			for _, key := range keys {
-				v.others[key] = slices.Concat(v.others[key], keys)
+				v.synonymKeys[key] = slices.Concat(v.synonymKeys[key], keys)
 			}
 		}
 		all[strings.TrimSuffix(file.Name(), ".json")] = v
@@ -72,7 +72,7 @@ func vocabularyOf(tag string) *vocabulary {
 
 // synonyms returns the keys of the names that mean the same as one.
 func (v *vocabulary) synonyms(name wording) []string {
-	keys, words := v.others[name.key()], strings.Fields(string(name))
+	keys, words := v.synonymKeys[name.key()], strings.Fields(string(name))
 	for i := 1; i < len(words)-1; i++ {
 		if slices.Contains(v.Articles, words[i]) {
 			return append(slices.Clip(keys), wording(strings.Join(slices.Delete(words, i, i+1), " ")).key())

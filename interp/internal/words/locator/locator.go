@@ -28,7 +28,7 @@ type Target struct {
 type Part struct {
 	// Kind is css, xpath, text, role, label, placeholder, alt, title or testid; or has or nth, which narrow
 	// the matches so far; or frame, which enters the one match; or words, a description that stands alone; or list, the records
-	// of one make, which only extract asks for.
+	// of one kind, which only extract asks for.
 	Kind  string `json:"kind"`
 	Value string `json:"value"`
 	Name  string `json:"name,omitempty"`
@@ -157,12 +157,13 @@ func (p Part) String() string {
 		}
 		return strconv.Quote(text) + "i"
 	}
+	needsPrefix := strings.Contains(p.Value, "=") || p.Value == "frame" || refPattern().MatchString(p.Value)
 	switch {
 	case p.Kind == "frame":
 		return "frame"
 	case p.Kind == "words":
 		return "~" + p.Value
-	case p.Kind == "css" && !strings.Contains(p.Value, "=") && p.Value != "frame" && !refPattern().MatchString(p.Value):
+	case p.Kind == "css" && !needsPrefix:
 		return p.Value
 	case p.Kind == "role" && p.Name != "":
 		return fmt.Sprintf("role=%s[name=%s]", p.Value, quote(p.Name))

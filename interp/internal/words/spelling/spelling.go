@@ -102,12 +102,12 @@ func Date(text string) (string, error) {
 func CouldBe(text string, date time.Time) bool {
 	words := regexp.MustCompile(`\d+|\pL+`).FindAllString(strings.ToLower(text), -1)
 	var numbers []int
-	named, worded := 0, false
+	namedMonth, hasWords := 0, false
 	for _, word := range words {
 		number, notNumber := strconv.Atoi(word)
 		switch {
 		case notNumber != nil:
-			named, worded = cmp.Or(named, monthOf(word)), true
+			namedMonth, hasWords = cmp.Or(namedMonth, monthOf(word)), true
 		case len(word) == 8:
 			return strings.Contains(word, date.Format("2006")) && strings.Contains(word, date.Format("02"))
 		case len(word) == 4 && number != date.Year():
@@ -121,7 +121,9 @@ func CouldBe(text string, date time.Time) bool {
 		return false
 	}
 	numbers = slices.Delete(numbers, day, day+1)
-	return named == int(date.Month()) || slices.Contains(numbers, int(date.Month())) || named == 0 && worded && len(numbers) == 0
+	showsMonth := namedMonth == int(date.Month()) || slices.Contains(numbers, int(date.Month()))
+	mayNameMonth := namedMonth == 0 && hasWords && len(numbers) == 0 // in a language that monthNames lacks
+	return showsMonth || mayNameMonth
 }
 
 // rangeMarks stand between the two ends of a range.
@@ -149,8 +151,9 @@ func CouldAllBe(text string, dates []time.Time) bool {
 	if len(dates) == 1 || len(ends) == 1 {
 		return len(dates) == 1 && CouldBe(ends[0], dates[0])
 	}
-	return CouldBe(ends[1], dates[1]) && (CouldBe(ends[0], dates[0]) || CouldBe(ends[0]+" "+dates[0].Format("1"), dates[0]) &&
-		dates[0].Month() == dates[1].Month())
+	sameMonth := dates[0].Month() == dates[1].Month()
+	startOmitsMonth := sameMonth && CouldBe(ends[0]+" "+dates[0].Format("1"), dates[0])
+	return CouldBe(ends[1], dates[1]) && (CouldBe(ends[0], dates[0]) || startOmitsMonth)
 }
 
 // Layout reads a pattern such as "mm/dd/yyyy" or "TT.MM.JJJJ" as package time would write it. It is "" for any other text.
