@@ -26,7 +26,7 @@ type base struct {
 	notices []string
 }
 
-// Notices are what the user should hear of how the browser started.
+// Notices implements drivers.Notifier.
 func (b *base) Notices() []string { return b.notices }
 
 func (b *base) create(options drivers.Options, settings pw.BrowserNewContextOptions) (err error) {

@@ -10,6 +10,7 @@ import (
 	pw "github.com/mxschmitt/playwright-go"
 
 	"github.com/agentbrowser/agent-browser/drivers"
+	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
 // scriptObject is where the page script keeps itself. Here that is among the page's own scripts.
@@ -43,7 +44,7 @@ func (f frame) Call(ctx context.Context, name string, argument, result any) erro
 	})
 	text, answered := reply.(string)
 	if err == nil && !answered {
-		err = classify(errors.New("the context was destroyed"))
+		err = wire.DocumentGone()
 	}
 	if err != nil || result == nil {
 		return err
@@ -53,18 +54,15 @@ func (f frame) Call(ctx context.Context, name string, argument, result any) erro
 
 func (f frame) Evaluate(ctx context.Context, source string) (drivers.Value, error) {
 	reply, err := await(ctx, func() (any, error) { return f.frame.Evaluate("source => ("+evaluateSource+")(source)", source) })
-	value := convert[struct {
-		JSON, Special string
-		Function      bool
-		Thrown        *string
-	}](reply)
-	if value.Thrown != nil {
-		err = drivers.ScriptThrew(*value.Thrown)
+	fields, _ := reply.(map[string]any)
+	if thrown, ok := fields["thrown"].(string); ok {
+		err = drivers.ScriptThrew(thrown)
 	}
-	if err != nil || value.Special != "" {
-		return drivers.Value{Special: value.Special}, err
+	if special, _ := fields["special"].(string); err != nil || special != "" {
+		return drivers.Value{Special: special}, err
 	}
-	return drivers.Value{JSON: json.RawMessage(value.JSON), Function: value.Function}, nil
+	text, _ := fields["json"].(string)
+	return drivers.Value{JSON: json.RawMessage(text), Function: fields["function"] == true}, nil
 }
 
 func (f frame) Child(ctx context.Context, key int) (drivers.Frame, error) {

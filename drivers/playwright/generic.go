@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/routing"
-	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
@@ -27,7 +25,7 @@ type genericSession struct {
 	options drivers.Options
 	proxy   *allowlist.Proxy
 
-	// creating keeps one page at a time coming, so that the next to arrive without an opener is known.
+	// creating serializes NewPage, so that a page that arrives without an opener is known to be the one asked for.
 	creating sync.Mutex
 	scratch  atomic.Bool
 
@@ -139,7 +137,8 @@ func (s *genericSession) Configure(ctx context.Context, setup drivers.Setup) err
 	}
 	s.mu.Lock()
 	s.setup = setup
-	route := !s.routing && (routing.SeesAll(s.options, setup) || s.options.Admit != nil)
+	needsRouting := routing.SeesAll(s.options, setup) || s.options.Admit != nil
+	route := needsRouting && !s.routing
 	s.routing = s.routing || route
 	scripts := slices.DeleteFunc(slices.Clone(setup.InitScripts), func(source string) bool { return slices.Contains(s.scripts, source) })
 	s.scripts = append(s.scripts, scripts...)
@@ -178,7 +177,7 @@ func (s *genericSession) intercept(route pw.Route) {
 		Request: drivers.Request{Method: request.Method(), URL: request.URL(), ResourceType: resourceType(request), Headers: request.Headers()},
 	}
 	paused.Body, _ = request.PostData()
-	paused.PartlyKnown = paused.Body == "" // stock Firefox tells of none
+	paused.PartlyKnown = paused.Body == "" // stock Firefox never reports a body
 	if frame := request.Frame(); frame != nil && frame.Page() != nil {
 		p := s.adopt(frame.Page())
 		p.mu.Lock()
@@ -203,20 +202,35 @@ func apply(route pw.Route, verdict routing.Verdict) {
 	}
 }
 
-// convert copies between two structs that have the same JSON.
-func convert[T any](from any) T {
-	data, _ := json.Marshal(from)
-	return wire.Decode[T](data)
+func fromPlaywrightCookie(c pw.Cookie) drivers.Cookie {
+	cookie := drivers.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires,
+		HTTPOnly: c.HttpOnly, Secure: c.Secure}
+	if c.SameSite != nil {
+		cookie.SameSite = string(*c.SameSite)
+	}
+	if c.PartitionKey != nil {
+		cookie.PartitionKey = *c.PartitionKey
+	}
+	// Firefox reports a cookie without a policy as SameSite=None, which Chrome would drop unless it is secure.
+	if cookie.SameSite == "None" && !cookie.Secure {
+		cookie.SameSite = ""
+	}
+	return cookie
+}
+func toPlaywrightCookie(c drivers.Cookie) pw.OptionalCookie {
+	cookie := pw.OptionalCookie{Name: c.Name, Value: c.Value, Domain: &c.Domain, Path: &c.Path, Expires: &c.Expires,
+		HttpOnly: &c.HTTPOnly, Secure: &c.Secure, SameSite: new(pw.SameSiteAttribute(cmp.Or(c.SameSite, "Lax")))}
+	if c.PartitionKey != "" {
+		cookie.PartitionKey = &c.PartitionKey
+	}
+	return cookie
 }
 
 func (s *genericSession) Cookies(ctx context.Context) ([]drivers.Cookie, error) {
 	cookies, err := await(ctx, func() ([]pw.Cookie, error) { return s.context.Cookies() })
-	list := append([]drivers.Cookie{}, convert[[]drivers.Cookie](cookies)...)
-	for i, cookie := range list {
-		// Firefox reports a cookie without a policy so, and Chrome would drop it.
-		if cookie.SameSite == "None" && !cookie.Secure {
-			list[i].SameSite = ""
-		}
+	list := make([]drivers.Cookie, len(cookies))
+	for i, cookie := range cookies {
+		list[i] = fromPlaywrightCookie(cookie)
 	}
 	return list, err
 }
@@ -225,13 +239,13 @@ func (s *genericSession) SetCookies(ctx context.Context, cookies []drivers.Cooki
 	return do(ctx, func() (err error) {
 		var live []pw.OptionalCookie
 		for _, cookie := range cookies {
-			if cookie.SameSite = cmp.Or(cookie.SameSite, "Lax"); cookie.Expires > 0 && cookie.Expires < float64(time.Now().Unix()) {
+			if cookie.Expires > 0 && cookie.Expires < float64(time.Now().Unix()) {
 				if err := s.context.ClearCookies(pw.BrowserContextClearCookiesOptions{Name: cookie.Name,
 					Domain: cookie.Domain, Path: cookie.Path}); err != nil {
 					return err
 				}
 			} else {
-				live = append(live, convert[pw.OptionalCookie](cookie))
+				live = append(live, toPlaywrightCookie(cookie))
 			}
 		}
 		if len(live) > 0 {

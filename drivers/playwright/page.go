@@ -28,7 +28,7 @@ type page struct {
 	responses   map[string]pw.Response
 }
 
-// eventLag is the wait after input for word of what it caused, which here travels apart from replies.
+// eventLag is how long to wait after input for the events that it caused, as Playwright does not order them with its replies.
 const eventLag = 80 * time.Millisecond
 
 func (p *page) ID() string { return p.id }
@@ -86,7 +86,7 @@ func (p *page) StopLoading(ctx context.Context) error {
 	return err
 }
 
-func settle(ctx context.Context, err error) error {
+func waitForEvents(ctx context.Context, err error) error {
 	select {
 	case <-ctx.Done():
 	case <-time.After(eventLag):
@@ -116,7 +116,7 @@ func (p *page) Mouse(ctx context.Context, events ...drivers.MouseEvent) error {
 	if events[len(events)-1].Action == drivers.MouseMove {
 		return err
 	}
-	return settle(ctx, err)
+	return waitForEvents(ctx, err)
 }
 
 func (p *page) Keys(ctx context.Context, events ...drivers.KeyEvent) error {
@@ -139,7 +139,7 @@ func (p *page) Keys(ctx context.Context, events ...drivers.KeyEvent) error {
 	if events[0].Key != "Enter" {
 		return err
 	}
-	return settle(ctx, err)
+	return waitForEvents(ctx, err)
 }
 
 func (p *page) InsertText(ctx context.Context, text string) error {
@@ -160,7 +160,10 @@ func insertByCommand(frame pw.Frame, text string) bool {
 		if (field?.matches('iframe, frame')) return 'frame';
 		return Boolean(field?.matches('input, textarea')) && document.execCommand('insertText', false, text);
 	}`, text)
-	return outcome == true || outcome == "frame" && slices.ContainsFunc(frame.ChildFrames(), func(child pw.Frame) bool {
+	if outcome != "frame" {
+		return outcome == true
+	}
+	return slices.ContainsFunc(frame.ChildFrames(), func(child pw.Frame) bool {
 		owner, err := child.FrameElement()
 		if err != nil {
 			return false
@@ -177,9 +180,9 @@ func (p *page) Screenshot(ctx context.Context, shot drivers.Shot) ([]byte, error
 	}
 	if shot.ViewportClip != nil {
 		// Firefox counts a page from where scrolling starts, and Playwright takes no clip to the left of that.
-		settings.Clip = new(convert[pw.Rect](shot.ViewportClip))
+		settings.Clip = new(pw.Rect(*shot.ViewportClip))
 	} else if shot.Clip != nil {
-		settings.Clip, settings.FullPage = new(convert[pw.Rect](shot.Clip)), new(true)
+		settings.Clip, settings.FullPage = new(pw.Rect(*shot.Clip)), new(true)
 	}
 	return await(ctx, func() ([]byte, error) { return p.page.Screenshot(settings) })
 }
@@ -205,8 +208,9 @@ func (p *page) CatchFileChooser(ctx context.Context, trigger func() error) (driv
 		if err != nil {
 			return nil, 0, err
 		}
-		key, err := await(ctx, func() (any, error) { return chooser.Element().Evaluate("input => " + scriptObject + ".keyOf(input)") })
-		return frame{owner, p.session.options.Script}, convert[int](key), err
+		reply, err := await(ctx, func() (any, error) { return chooser.Element().Evaluate("input => " + scriptObject + ".keyOf(input)") })
+		key, _ := reply.(int)
+		return frame{owner, p.session.options.Script}, key, err
 	}
 }
 
@@ -222,9 +226,9 @@ func (p *page) AnswerDialog(ctx context.Context, accept bool, text string) error
 	dialog := p.dialog
 	p.mu.Unlock()
 	if !accept {
-		return settle(ctx, do(ctx, dialog.Dismiss))
+		return waitForEvents(ctx, do(ctx, dialog.Dismiss))
 	}
-	return settle(ctx, do(ctx, func() error { return dialog.Accept(text) }))
+	return waitForEvents(ctx, do(ctx, func() error { return dialog.Accept(text) }))
 }
 
 func (p *page) ResponseBody(ctx context.Context, requestID string) ([]byte, error) {

@@ -29,7 +29,7 @@ type browser struct {
 	pw.Browser
 	key   string
 	users int
-	// notices are what the user should hear of how it started, once.
+	// notices are warnings from its launch, which go to its first session.
 	notices []string
 	// devTools is set for Chromium, under opening.
 	devTools *cdp.Browser
@@ -98,7 +98,8 @@ func (d *driver) acquire(options drivers.Options) (b *browser, err error) {
 	defer d.stopIfUnused()
 	key := fmt.Sprintf("%q %q %q", chromium.Switches(runtime.GOOS, options),
 		[]string{options.Browser, options.ExecutablePath, options.PlaywrightServer}, chromium.Surroundings(options))
-	if b = d.browsers[key]; options.Isolate || b != nil && !b.IsConnected() {
+	b = d.browsers[key]
+	if isDisconnected := b != nil && !b.IsConnected(); options.Isolate || isDisconnected {
 		key, b = key+rand.Text(), nil
 	}
 	if b == nil {

@@ -86,7 +86,7 @@ func firstLine(err error) string {
 	return line
 }
 
-// await makes a Playwright call, which takes no context, give way to one.
+// await runs a Playwright call, which takes no context, and returns early if ctx ends.
 func await[T any](ctx context.Context, call func() (T, error)) (value T, err error) {
 	type answer struct {
 		value T
