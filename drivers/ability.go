@@ -46,7 +46,7 @@ func Abilities() []Ability {
 		Video, SharedTabs, RemovingScripts, Localizing, ClientCertificates, Debugging, TrustedInput, MockResponses, HoldingRequests}
 }
 
-// Able lists what it can do. Every Driver is, and so may a Context be, if it knows more than its driver could beforehand.
+// Able lists abilities. Every Driver implements it; a Context does too if its abilities are known only once it is open.
 type Able interface {
 	// Abilities lists what a context opened with these options can do.
 	Abilities(Options) []Ability
@@ -65,8 +65,8 @@ type DevToolsPage interface {
 	Profile(ctx context.Context, categories []string) (stop func(context.Context) ([]byte, error), err error)
 	// Screencast passes each painted frame as JPEG to a function that must not block.
 	Screencast(ctx context.Context, frame func([]byte)) (stop func(), err error)
-	// Listen passes a domain's events of the tab's own process, in order, to a function that must not block. Nil ends that.
-	Listen(domain string, hear func(method string, params []byte))
+	// Listen passes a domain's events of the tab's own process, in order, to a function that must not block. Nil unsubscribes.
+	Listen(domain string, listener func(method string, params []byte))
 }
 
 // DevToolsFrame is a Frame of such a page.
@@ -107,7 +107,7 @@ type SharedTab struct {
 	URL   string `json:"url"`
 }
 
-// Notifier is a Context that has something to tell of how it was opened, such as that the browser runs without its sandbox.
+// Notifier is a Context with warnings about how it was opened, such as that the browser runs without its sandbox.
 type Notifier interface{ Notices() []string }
 
 // Enforcer is a Context whose browser keeps a copy of the allowlist.
@@ -115,7 +115,7 @@ type Enforcer interface {
 	SetAllowlist(ctx context.Context, domains []string) error
 }
 
-// Prober is a Driver that is usable only at times, which --driver auto asks.
+// Prober is a Driver that is not always usable. --driver auto asks it before choosing it.
 type Prober interface {
 	Available(context.Context, Options) bool
 }

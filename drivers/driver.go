@@ -26,9 +26,9 @@ type Context interface {
 	// Configure applies the setup to every present and future tab.
 	Configure(context.Context, Setup) error
 	Cookies(context.Context) ([]Cookie, error)
-	// SetCookies stores cookies; one that has expired deletes its namesake.
+	// SetCookies stores cookies; an expired one deletes the stored cookie of that name.
 	SetCookies(context.Context, []Cookie) error
-	// Ping returns once the browser has answered. A browser that lets the deadline pass is given up as frozen.
+	// Ping returns once the browser has answered. A browser that misses the deadline is treated as frozen and lost.
 	Ping(context.Context) error
 	// Close releases the context, and the browser too if the driver started it and nothing else uses it.
 	Close(context.Context) error
@@ -108,7 +108,7 @@ type Setup struct {
 	Transports map[string]http.RoundTripper
 	// Gate, if set, is shown each request that is about to leave, which waits until answer is called, once, at any time.
 	// It must not block. Without the ability HoldingRequests, it may miss bodies and a service worker's requests.
-	Gate func(request Outgoing, answer func(letGo bool))
+	Gate func(request Outgoing, answer func(allow bool))
 }
 
 // Outgoing is a request that has not left yet. Its ID is that of its events, or "" if it has none.

@@ -57,7 +57,7 @@ type Navigation struct {
 	Failure string
 }
 
-// FrameGone says that a frame's requests will not be heard of again.
+// FrameGone says that a frame's requests will have no further events.
 type FrameGone struct{ FrameID string }
 
 // Dialog is an alert, confirm, prompt or beforeunload that has opened.

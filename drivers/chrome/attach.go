@@ -71,14 +71,15 @@ func (s *attached) open(ctx context.Context, address string, header http.Header,
 		return err
 	}
 	browser, err := cdp.NewBrowser(ctx, s.conn, false)
-	if err == nil {
-		s.notices = browser.CheckVersion(ctx)
-		s.Context, err = browser.NewContext(ctx, options, cdp.ContextLayout{StaysBehind: options.Grid == ""})
+	if err != nil {
+		return err
 	}
+	s.notices = browser.CheckVersion(ctx)
+	s.Context, err = browser.NewContext(ctx, options, cdp.ContextLayout{StaysBehind: options.Grid == ""})
 	return err
 }
 
-// Notices are what the user should hear of the browser.
+// Notices implements drivers.Notifier.
 func (s *attached) Notices() []string { return s.notices }
 
 // CDPAddress is a bridge of ours, because the real address may hold credentials.

@@ -15,11 +15,11 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
-// bridge offers a browser's connection as a WebSocket at an unguessable loopback address, once someone asks.
+// bridge offers a browser's connection as a WebSocket at an unguessable loopback address. It starts on first use.
 type bridge struct {
-	mu     sync.Mutex
-	url    string
-	hangUp func()
+	mu       sync.Mutex
+	url      string
+	shutDown func()
 }
 
 func (b *bridge) address(conn *wire.Conn) (string, error) {
@@ -38,32 +38,32 @@ func (b *bridge) address(conn *wire.Conn) (string, error) {
 	routes.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 		if client, err := websocket.Accept(w, r, nil); err == nil {
 			client.SetReadLimit(maxClientMessage)
-			(&guest{conn: conn, client: socket{client}, outbox: make(chan any, 1<<14)}).serve(open)
+			(&bridgeClient{conn: conn, client: socket{client}, outbox: make(chan any, 1<<14)}).serve(open)
 		}
 	})
 	go func() { _ = http.Serve(listener, routes) }()
 	b.url = "ws://" + listener.Addr().String() + path
-	b.hangUp = func() { cancel(); _ = listener.Close() }
+	b.shutDown = func() { cancel(); _ = listener.Close() }
 	return b.url, nil
 }
 
 func (b *bridge) close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.hangUp != nil {
-		b.hangUp()
+	if b.shutDown != nil {
+		b.shutDown()
 	}
 }
 
-// guest is a client of the bridge. It gets a browser session of its own, so its calls cannot disturb ours.
-type guest struct {
+// bridgeClient is a client of the bridge. It gets a browser session of its own, so its calls cannot disturb ours.
+type bridgeClient struct {
 	conn   *wire.Conn
 	client socket
 	root   string
 	outbox chan any
 }
 
-func (g *guest) serve(ctx context.Context) {
+func (g *bridgeClient) serve(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = g.client.Close() })
@@ -111,7 +111,7 @@ func (g *guest) serve(ctx context.Context) {
 	}
 }
 
-func (g *guest) forwardEvents(session string) {
+func (g *bridgeClient) forwardEvents(session string) {
 	g.conn.Handle(session, func(method string, params []byte) {
 		switch child := wire.Decode[struct{ SessionID string }](params).SessionID; method {
 		case "Target.attachedToTarget":
@@ -124,7 +124,7 @@ func (g *guest) forwardEvents(session string) {
 }
 
 // post hangs up on a client that does not keep up, rather than stall the browser's connection.
-func (g *guest) post(session string, message cdp.Params) {
+func (g *bridgeClient) post(session string, message cdp.Params) {
 	if session != g.root {
 		message["sessionId"] = session
 	}

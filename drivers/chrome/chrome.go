@@ -137,7 +137,7 @@ func (s *launched) open(ctx context.Context, options drivers.Options) (err error
 	return nil
 }
 
-// Notices are what the user should hear of how the browser started.
+// Notices implements drivers.Notifier.
 func (s *launched) Notices() []string { return s.notices }
 
 func (s *launched) CDPAddress(context.Context) (string, error) {
@@ -145,7 +145,7 @@ func (s *launched) CDPAddress(context.Context) (string, error) {
 	return s.bridge.address(s.process.browser.Conn)
 }
 
-// Rest saves memory until wake, which may be nil, is called. It spares pages that a person or another tool can see.
+// Rest shrinks the pages to save memory until wake, which may be nil, is called. It skips pages that a person or another tool can see.
 func (s *launched) Rest(ctx context.Context) (wake func(context.Context) error) {
 	if s.headed || s.process.bridged.Load() {
 		return nil

@@ -19,7 +19,7 @@ import (
 // A Grid ends a session that has sent no WebDriver command for a while, 300 s by default.
 const heartbeat = 20 * time.Second
 
-// keepLease asks for the session's timeouts, which does not touch its page.
+// keepLease keeps a Grid session alive by polling its timeouts, a command that does not touch the page.
 func keepLease(ctx context.Context, session *url.URL, header http.Header) {
 	for beats := time.Tick(heartbeat); ; {
 		select {
@@ -33,8 +33,8 @@ func keepLease(ctx context.Context, session *url.URL, header http.Header) {
 	}
 }
 
-// untilANodeAnswers repeats a request that the Grid gave to a dead node, as it goes on doing until its next health check.
-func untilANodeAnswers(ctx context.Context, request func() error) error {
+// retryOnDeadNode repeats a request that the Grid routed to a dead node. The Grid keeps doing that until its next health check.
+func retryOnDeadNode(ctx context.Context, request func() error) error {
 	deadNode := regexp.MustCompile(`Could not start a new session.*Connect(ion error|Exception)`)
 	for {
 		err := request()
@@ -68,7 +68,7 @@ func leaseFromGrid(ctx context.Context, options drivers.Options, header http.Hea
 	capabilities := map[string]any{"browserName": "chrome", "unhandledPromptBehavior": "ignore"}
 	maps.Copy(capabilities, wire.Decode[map[string]any]([]byte(options.GridCapabilities)))
 	wanted, _ := json.Marshal(cdp.Params{"capabilities": cdp.Params{"alwaysMatch": capabilities}})
-	if err := untilANodeAnswers(ctx, func() error {
+	if err := retryOnDeadNode(ctx, func() error {
 		return exchangeJSON(ctx, http.MethodPost, base.JoinPath("session").String(), header, wanted, &created)
 	}); err != nil {
 		return "", nil, err

@@ -15,16 +15,16 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
-// hookup is our own pipe to a browser that chromedp launches. chromedp would drop the messages of sessions that
+// launchConn is our own pipe to a browser that chromedp launches. chromedp would drop the messages of sessions that
 // it did not attach, so we take the browser's end and answer chromedp's one call, its check of the launch.
 // The browser exits when the pipe closes, so it cannot outlive us.
-type hookup struct {
+type launchConn struct {
 	conn *wire.Conn
 }
 
-func (h *hookup) options() []chromedp.ExecAllocatorOption { return nil }
+func (h *launchConn) options() []chromedp.ExecAllocatorOption { return nil }
 
-func (h *hookup) prepare(cmd *exec.Cmd) {
+func (h *launchConn) prepare(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 
@@ -65,7 +65,7 @@ func replace(file, with *os.File) (*os.File, error) {
 	return os.NewFile(uintptr(duplicate), file.Name()), nil
 }
 
-func (h *hookup) serve(theirs chromedp.Transport) {
+func (h *launchConn) serve(theirs chromedp.Transport) {
 	defer theirs.Close()
 	ctx := context.Background()
 	var check cdproto.Message
@@ -75,7 +75,7 @@ func (h *hookup) serve(theirs chromedp.Transport) {
 	}
 }
 
-func (h *hookup) close() {
+func (h *launchConn) close() {
 	if h.conn != nil {
 		h.conn.Close()
 	}

@@ -10,14 +10,14 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
-// hookup is our own connection to a browser that chromedp launches: here a WebSocket on loopback.
+// launchConn is our own connection to a browser that chromedp launches: here a WebSocket on loopback.
 // chromedp would drop the messages of sessions that it did not attach, so it gets a silent transport.
-type hookup struct {
+type launchConn struct {
 	conn   *wire.Conn
 	silent chromedp.Transport
 }
 
-func (h *hookup) options() []chromedp.ExecAllocatorOption {
+func (h *launchConn) options() []chromedp.ExecAllocatorOption {
 	return []chromedp.ExecAllocatorOption{chromedp.WithDialer(func(ctx context.Context, address string) (_ chromedp.Transport, err error) {
 		h.conn, err = dial(ctx, address, nil)
 		h.silent = chromedp.NewPipeConn(io.Pipe())
@@ -25,9 +25,9 @@ func (h *hookup) options() []chromedp.ExecAllocatorOption {
 	})}
 }
 
-func (h *hookup) prepare(*exec.Cmd) {}
+func (h *launchConn) prepare(*exec.Cmd) {}
 
-func (h *hookup) close() {
+func (h *launchConn) close() {
 	if h.conn != nil {
 		h.conn.Close()
 		_ = h.silent.Close()

@@ -40,14 +40,14 @@ type process struct {
 	// notices are for the first session that takes them.
 	notices atomic.Pointer[[]string]
 
-	stopping context.Context
-	askStop  context.CancelFunc
-	stopped  chan struct{}
+	stopping    context.Context
+	requestStop context.CancelFunc
+	stopped     chan struct{}
 }
 
 func launch(programs []string, options drivers.Options) *process {
 	p := &process{started: make(chan struct{}), stopped: make(chan struct{})}
-	p.stopping, p.askStop = context.WithCancel(context.Background())
+	p.stopping, p.requestStop = context.WithCancel(context.Background())
 	go func() {
 		defer close(p.stopped)
 		m := machine.This(options.Env)
@@ -59,7 +59,7 @@ func launch(programs []string, options drivers.Options) *process {
 	return p
 }
 
-// run starts the browser and, unless that fails, stays to clear up after it.
+// run starts the browser and, unless that fails, blocks until it ends and cleans up.
 func (p *process) run(m machine.Machine, attempt chromium.Attempt, options drivers.Options) (err error) {
 	program := attempt.Program
 	if options.Headed && m.System == machine.Linux && options.Getenv("DISPLAY")+options.Getenv("WAYLAND_DISPLAY") == "" {
@@ -69,48 +69,48 @@ func (p *process) run(m machine.Machine, attempt chromium.Attempt, options drive
 		return err
 	}
 	defer p.scratch.remove()
-	profile, lasting, err := profileDir(m, options, p.scratch)
+	profile, persistent, err := profileDir(m, options, p.scratch)
 	if err != nil {
 		return err
 	}
 
-	var hookup hookup
-	allocator, kill := chromedp.NewExecAllocator(context.Background(), append(hookup.options(),
+	var launchConn launchConn
+	allocator, kill := chromedp.NewExecAllocator(context.Background(), append(launchConn.options(),
 		chromedp.ExecPath(program), chromedp.UserDataDir(profile), chromedp.NoInheritEnv, chromedp.Env(chromium.Environment(options)...),
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
 			cmd.Args = append(slices.DeleteFunc(cmd.Args, func(s string) bool { return s == "about:blank" }), switches(m, options)...)
 			if attempt.Unsandboxed {
 				cmd.Args = append(cmd.Args, "--no-sandbox")
 			}
-			hookup.prepare(cmd)
+			launchConn.prepare(cmd)
 		}))...)
 	defer kill()
-	defer hookup.close()
+	defer launchConn.close()
 	root, cancel := chromedp.NewContext(allocator)
 	defer cancel()
 
 	launching, endLaunch := context.WithTimeout(p.stopping, launchTimeout)
 	defer endLaunch()
-	keepAlive := context.AfterFunc(launching, kill)
+	cancelKill := context.AfterFunc(launching, kill)
 	if _, err := chromedp.FromContext(root).Allocator.Allocate(root); err != nil {
 		return launchFailure(program, options.Profile, err)
 	}
-	if p.browser, err = cdp.NewBrowser(launching, hookup.conn, true); err != nil {
+	if p.browser, err = cdp.NewBrowser(launching, launchConn.conn, true); err != nil {
 		return launchFailure(program, options.Profile, err)
 	}
-	if err := loadExtensions(launching, hookup.conn, m, program, options.Extensions); err != nil {
+	if err := loadExtensions(launching, launchConn.conn, m, program, options.Extensions); err != nil {
 		return err
 	}
 	p.notices.Store(new(append(attempt.Notices, p.browser.CheckVersion(launching)...)))
-	keepAlive()
+	cancelKill()
 	p.browser.WatchCookieStore()
 	close(p.started)
 
 	select {
-	case <-hookup.conn.Done():
+	case <-launchConn.conn.Done():
 	case <-p.stopping.Done():
-		if lasting {
-			hookup.conn.Send("", "Browser.close", nil)
+		if persistent {
+			launchConn.conn.Send("", "Browser.close", nil)
 			grace := time.AfterFunc(exitGrace, kill)
 			defer grace.Stop()
 			chromedp.FromContext(root).Allocator.Wait()
@@ -180,6 +180,6 @@ func (p *process) ended() bool {
 }
 
 func (p *process) stop() {
-	p.askStop()
+	p.requestStop()
 	<-p.stopped
 }

@@ -24,7 +24,7 @@ type Profile struct {
 	appBound bool
 }
 
-const carryLogins = "--driver extension works in the profile itself, and state save there makes a file for --state"
+const loginsHint = "--driver extension works in the profile itself, and state save there makes a file for --state"
 
 // Profiles lists the profiles that --profile accepts by name, for a user with this environment.
 func Profiles(env []string) []Profile { return profilesOn(machine.This(env)) }
@@ -71,20 +71,20 @@ func programsFor(m machine.Machine, options drivers.Options) ([]string, error) {
 	return chromium.Find(m, options)
 }
 
-// lostLogins warns if a copy, from which the browser has read so many cookies, is signed out.
+// lostLogins warns if the profile's copy is signed out. cookies is how many the browser could read from it.
 func (p Profile) lostLogins(system string, cookies int) []string {
 	switch {
 	case system == machine.Windows && p.appBound:
-		return []string{"Windows keeps this profile's cookies from any copy, so its logins were not carried; " + carryLogins}
+		return []string{"Windows keeps this profile's cookies from any copy, so its logins were not carried; " + loginsHint}
 	case cookies == 0:
 		return []string{"no cookie of the profile could be read, so it is signed out; if it has logins, their key is another " +
-			"browser's or the keyring is locked; " + carryLogins}
+			"browser's or the keyring is locked; " + loginsHint}
 	}
 	return nil
 }
 
 // profileDir returns the user data folder: the one given by path, which lasts, or a temporary one.
-func profileDir(m machine.Machine, options drivers.Options, scratch *scratchDir) (dir string, lasting bool, err error) {
+func profileDir(m machine.Machine, options drivers.Options, scratch *scratchDir) (dir string, persistent bool, err error) {
 	if filepath.IsAbs(options.Profile) {
 		return options.Profile, true, os.MkdirAll(options.Profile, 0o700)
 	}
@@ -94,7 +94,7 @@ func profileDir(m machine.Machine, options drivers.Options, scratch *scratchDir)
 	if profile, named := findProfile(m, options.Profile); named {
 		if err := profile.copyTo(scratch.profile()); err != nil {
 			return "", false, drivers.Errorf(codes.LaunchFailed, "cannot copy the profile: %v", err).
-				Try("quit %s, which on Windows locks its files; or %s", profile.browser.Brand, carryLogins)
+				Try("quit %s, which on Windows locks its files; or %s", profile.browser.Brand, loginsHint)
 		}
 		return scratch.profile(), false, nil
 	}
@@ -120,10 +120,13 @@ func (p Profile) copyTo(root string) error {
 	source := filepath.Join(p.browser.UserData, p.Directory)
 	return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
 		copied := filepath.Join(root, "Default", strings.TrimPrefix(path, source))
+		isSkipped := func(name string) bool {
+			return strings.Contains(name, "Cache") || name == "Sessions" || name == "Service Worker"
+		}
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (strings.Contains(entry.Name(), "Cache") || entry.Name() == "Sessions" || entry.Name() == "Service Worker"):
+		case entry.IsDir() && isSkipped(entry.Name()):
 			return fs.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(copied, 0o700)

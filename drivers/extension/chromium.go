@@ -54,7 +54,7 @@ func (s *chromiumSession) handle(method string, params []byte) {
 			page.Ended(cause)
 		}
 	default:
-		s.hear(method, params)
+		s.handlePopup(method, params)
 	}
 }
 
@@ -112,8 +112,8 @@ func (s *chromiumSession) onAnyTab(ctx context.Context, method string, params, r
 		return err
 	}
 	failure := page.(*cdp.Page).Call(ctx, method, params, result)
-	unclosed := page.Close(ctx)
-	return cmp.Or(failure, unclosed)
+	closeErr := page.Close(ctx)
+	return cmp.Or(failure, closeErr)
 }
 
 func (s *chromiumSession) Cookies(ctx context.Context) ([]drivers.Cookie, error) {
@@ -126,7 +126,7 @@ func (s *chromiumSession) SetCookies(ctx context.Context, cookies []drivers.Cook
 	return s.onAnyTab(ctx, "Network.setCookies", cdp.Params{"cookies": cdp.CookieParams(cookies)}, nil)
 }
 
-func (s *chromiumSession) Close(ctx context.Context) error { return hangUp(ctx, s.conn, s.Pages()) }
+func (s *chromiumSession) Close(ctx context.Context) error { return closeAll(ctx, s.conn, s.Pages()) }
 
 // rules make the allowlist hold for WebSockets too. The extension binds them to the session's tabs.
 func rules(domains []string) []cdp.Params {

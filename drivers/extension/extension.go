@@ -40,7 +40,9 @@ func (driver) Available(ctx context.Context, options drivers.Options) bool {
 func matching(ctx context.Context, options drivers.Options) []link.Browser {
 	return slices.DeleteFunc(link.Home(options.DataDir).Browsers(ctx), func(browser link.Browser) bool {
 		wanted := strings.ToLower(options.Browser)
-		return wanted != browser.ID && !strings.Contains(strings.ToLower(browser.Name), wanted) && (wanted != "relay" || !browser.Remote)
+		byName := strings.Contains(strings.ToLower(browser.Name), wanted)
+		byRelay := wanted == "relay" && browser.Remote
+		return wanted != browser.ID && !byName && !byRelay
 	})
 }
 

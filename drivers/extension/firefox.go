@@ -103,11 +103,11 @@ func (s *firefoxSession) handle(method string, params []byte) {
 	case page != nil:
 		page.handle(method, message.Detail)
 	default:
-		s.hear(method, params)
+		s.handlePopup(method, params)
 	}
 }
 
-// decide gives the verdict on a request. A scratch page's comes without a page.
+// decide passes or cancels a held request. page is nil for a scratch page's.
 func (s *firefoxSession) decide(page *firefoxPage, detail []byte) {
 	held := wire.Decode[drivers.Outgoing](detail)
 	if page != nil {
@@ -187,4 +187,4 @@ func (s *firefoxSession) SetCookies(ctx context.Context, cookies []drivers.Cooki
 	return s.conn.Call(ctx, "", "Relay.setCookies", wire.Params{"cookies": append([]drivers.Cookie{}, cookies...)}, nil)
 }
 
-func (s *firefoxSession) Close(ctx context.Context) error { return hangUp(ctx, s.conn, s.allPages()) }
+func (s *firefoxSession) Close(ctx context.Context) error { return closeAll(ctx, s.conn, s.allPages()) }

@@ -134,15 +134,19 @@ type firefoxFrame struct {
 
 func (f firefoxFrame) Call(ctx context.Context, name string, argument, result any) error {
 	encoded, err := json.Marshal(argument)
-	var reply struct{ JSON string }
-	if err == nil {
-		err = f.page.call(ctx, "Frame.call", wire.Params{"frameId": f.id, "name": name, "argument": string(encoded)}, &reply)
+	if err != nil {
+		return err
 	}
-	if err == nil && reply.JSON == "" {
+	var reply struct{ JSON string }
+	params := wire.Params{"frameId": f.id, "name": name, "argument": string(encoded)}
+	if err := f.page.call(ctx, "Frame.call", params, &reply); err != nil {
+		return err
+	}
+	if reply.JSON == "" {
 		return wire.DocumentGone() // the script went to the frame's next document
 	}
-	if err != nil || result == nil {
-		return err
+	if result == nil {
+		return nil
 	}
 	return wire.Unmarshal([]byte(reply.JSON), result)
 }
@@ -155,7 +159,7 @@ func (f firefoxFrame) Evaluate(ctx context.Context, source string) (drivers.Valu
 	}
 	err := f.page.call(ctx, "Frame.evaluate", wire.Params{"frameId": f.id, "source": source}, &value)
 	if code := drivers.CodeOf(err); code == codes.Unsupported || code == codes.NavigationFailed {
-		// A page that is closed to us can still be left for another.
+		// Report a refusal, not a lack of the driver: the caller can still open another page.
 		err = drivers.Errorf(codes.BrowserRefused, "%v", err).Try("open another page")
 	} else if value.Thrown != nil {
 		err = drivers.ScriptThrew(*value.Thrown)

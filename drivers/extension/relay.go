@@ -31,8 +31,8 @@ func (r *relay) begin(ctx context.Context, options drivers.Options, rules []wire
 	return kept.Tabs, err
 }
 
-// hear takes what the person does in the popup.
-func (r *relay) hear(method string, params []byte) {
+// handlePopup handles what the person does in the extension's popup.
+func (r *relay) handlePopup(method string, params []byte) {
 	switch method {
 	case "Relay.paused":
 		r.events(drivers.Event{Detail: drivers.ContextPaused{Err: pausedError(wire.Decode[tabMessage](params).Paused)}})
@@ -52,12 +52,12 @@ func (r *relay) claimTab(ctx context.Context, tabID string) (tab drivers.SharedT
 	return tab, err
 }
 
-// hangUp closes our tabs and gives back the borrowed. The extension does the same if we just vanish.
-func hangUp[Page drivers.Page](ctx context.Context, conn *wire.Conn, pages []Page) (err error) {
+// closeAll closes our tabs, returns borrowed ones and disconnects. The extension does the same if the connection drops.
+func closeAll[Page drivers.Page](ctx context.Context, conn *wire.Conn, pages []Page) (err error) {
 	defer conn.Close()
 	for _, page := range pages {
-		unclosed := page.Close(ctx)
-		err = cmp.Or(err, unclosed)
+		closeErr := page.Close(ctx)
+		err = cmp.Or(err, closeErr)
 	}
 	return err
 }
@@ -109,7 +109,7 @@ func (r *relay) saveDownload(ctx context.Context, guid string, to io.Writer) err
 
 func (r *relay) Ping(ctx context.Context) error { return r.conn.Ping(ctx, "Relay.hello") }
 
-// ShowStatus puts what the session is doing in the popup, and OnAnswer says who hears of answers to its inbox.
+// ShowStatus puts what the session is doing in the popup, and OnAnswer sets the listener for answers to its inbox.
 func (r *relay) ShowStatus(ctx context.Context, status any) error {
 	return r.conn.Call(ctx, "", "Relay.status", status, nil)
 }

@@ -2,7 +2,7 @@ package cdp
 
 import "github.com/agentbrowser/agent-browser/drivers"
 
-// The interpreter finds these by a type assertion, so a method that no longer fitted would switch an ability off.
+// The interpreter finds these by type assertion, so without this check a changed signature would silently switch an ability off.
 var (
 	_ drivers.DevToolsPage     = (*Page)(nil)
 	_ drivers.DevToolsFrame    = (*frame)(nil)

@@ -18,17 +18,17 @@ type Browser struct {
 	watchesCookies atomic.Bool
 	cookieProcess  atomic.Int64
 
-	mu        sync.Mutex
-	contexts  map[*Context]bool
-	sessions  map[string]*Page     // by session
-	arrivals  map[string]*arrival  // by target
-	creating  int                  // calls of Target.createTarget that await their reply
-	parked    []func()             // events that may concern those targets
-	downloads map[string]*download // by GUID
+	mu          sync.Mutex
+	contexts    map[*Context]bool
+	sessions    map[string]*Page       // by session
+	pendingTabs map[string]*pendingTab // by target
+	creating    int                    // calls of Target.createTarget that await their reply
+	deferred    []func()               // events that may concern those targets
+	downloads   map[string]*download   // by GUID
 }
 
-// arrival is a tab that we asked for.
-type arrival struct {
+// pendingTab is a tab that we asked for.
+type pendingTab struct {
 	context *Context
 	scratch bool
 	// abandoned is closed if whoever asked has given up.
@@ -41,7 +41,7 @@ type arrival struct {
 func NewBrowser(ctx context.Context, conn *wire.Conn, pause bool) (*Browser, error) {
 	b := &Browser{
 		Conn: conn, contexts: map[*Context]bool{}, sessions: map[string]*Page{},
-		arrivals: map[string]*arrival{}, downloads: map[string]*download{},
+		pendingTabs: map[string]*pendingTab{}, downloads: map[string]*download{},
 	}
 	conn.Handle("", b.handle)
 	go func() {
@@ -69,7 +69,7 @@ func (b *Browser) handle(method string, params []byte) {
 	case "Target.targetCreated", "Target.attachedToTarget":
 		target := wire.Decode[attached](params)
 		for _, c := range b.allContexts() {
-			c.noteTabs(target.TargetInfo)
+			c.recordForeignTabs(target.TargetInfo)
 		}
 		b.announce(target)
 	case "Target.detachedFromTarget":
@@ -91,9 +91,9 @@ func (b *Browser) handle(method string, params []byte) {
 func (b *Browser) announce(target attached) {
 	info := target.TargetInfo
 	b.mu.Lock()
-	undecided := b.creating > 0 && b.arrivals[info.TargetID] == nil && info.OpenerID == ""
+	undecided := b.creating > 0 && b.pendingTabs[info.TargetID] == nil && info.OpenerID == ""
 	if undecided {
-		b.parked = append(b.parked, func() { b.announce(target) })
+		b.deferred = append(b.deferred, func() { b.announce(target) })
 	}
 	b.mu.Unlock()
 	switch {
@@ -108,10 +108,10 @@ func (b *Browser) announce(target attached) {
 // create opens a tab for a context and waits until it is set up. If the caller gives up, the tab is closed when it comes,
 // so that it is not taken for a popup.
 func (b *Browser) create(ctx context.Context, c *Context, params Params, scratch bool) (drivers.Page, error) {
-	asked := &arrival{context: c, scratch: scratch, abandoned: ctx.Done(), page: make(chan *Page, 1)}
+	asked := &pendingTab{context: c, scratch: scratch, abandoned: ctx.Done(), page: make(chan *Page, 1)}
 	refused := make(chan error, 1)
 	go func() {
-		if err := b.askFor(asked, params); err != nil {
+		if err := b.createTarget(asked, params); err != nil {
 			refused <- err
 		}
 	}()
@@ -135,7 +135,7 @@ func (b *Browser) create(ctx context.Context, c *Context, params Params, scratch
 	}
 }
 
-func (a *arrival) isUnseen() bool {
+func (a *pendingTab) isUnannounced() bool {
 	select {
 	case <-a.abandoned:
 		return true
@@ -144,7 +144,7 @@ func (a *arrival) isUnseen() bool {
 	}
 }
 
-func (b *Browser) askFor(asked *arrival, params Params) error {
+func (b *Browser) createTarget(asked *pendingTab, params Params) error {
 	b.mu.Lock()
 	b.creating++
 	b.mu.Unlock()
@@ -154,12 +154,12 @@ func (b *Browser) askFor(asked *arrival, params Params) error {
 	b.mu.Lock()
 	b.creating--
 	if err == nil {
-		b.arrivals[created.TargetID] = asked
+		b.pendingTabs[created.TargetID] = asked
 	}
-	parked := b.parked
-	b.parked = nil
+	deferred := b.deferred
+	b.deferred = nil
 	b.mu.Unlock()
-	for _, replay := range parked {
+	for _, replay := range deferred {
 		replay()
 	}
 	return err
@@ -171,13 +171,14 @@ func (b *Browser) owner(info targetInfo) *Context {
 		return nil
 	}
 	b.mu.Lock()
-	asked := b.arrivals[info.TargetID]
+	asked := b.pendingTabs[info.TargetID]
 	b.mu.Unlock()
 	if asked != nil {
 		return asked.context
 	}
 	for _, c := range b.allContexts() {
-		if c.Page(info.OpenerID) != nil || c.layout.ID != "" && c.layout.ID == info.BrowserContextID {
+		ownsBrowserContext := c.layout.ID != "" && c.layout.ID == info.BrowserContextID
+		if c.Page(info.OpenerID) != nil || ownsBrowserContext {
 			return c
 		}
 	}
@@ -195,11 +196,11 @@ func (b *Browser) attach(target attached) {
 		return
 	}
 	b.mu.Lock()
-	asked := b.arrivals[info.TargetID]
-	delete(b.arrivals, info.TargetID)
+	asked := b.pendingTabs[info.TargetID]
+	delete(b.pendingTabs, info.TargetID)
 	b.mu.Unlock()
 
-	page := c.Add(info.TargetID, target.SessionID, asked != nil && asked.isUnseen(), func(ctx context.Context) error {
+	page := c.Add(info.TargetID, target.SessionID, asked != nil && asked.isUnannounced(), func(ctx context.Context) error {
 		return b.Conn.Call(ctx, "", "Target.closeTarget", Params{"targetId": info.TargetID}, nil)
 	})
 	page.KeepPainting = c.layout.StaysBehind && !page.scratch

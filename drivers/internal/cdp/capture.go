@@ -33,7 +33,7 @@ func (p *Page) PDF(ctx context.Context) ([]byte, error) {
 // CDP implements drivers.DevToolsPage.
 func (p *Page) CDP(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
 	if strings.HasPrefix(method, "Emulation.") {
-		p.emulatedByHand.Store(true)
+		p.hasRawEmulation.Store(true)
 	}
 	result := json.RawMessage("{}")
 	err := p.Call(ctx, method, params, &result)

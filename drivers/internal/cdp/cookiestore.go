@@ -10,7 +10,7 @@ import (
 
 const cookieStoreCheck = time.Second
 
-// WatchCookieStore takes the death of the browser's network process for a crash. The cookies of every private
+// WatchCookieStore treats the death of the browser's network process as a crash. The cookies of every private
 // context are in that process alone, and the browser would quietly go on with none.
 func (b *Browser) WatchCookieStore() {
 	b.watchesCookies.Store(true)
@@ -24,7 +24,7 @@ func (b *Browser) WatchCookieStore() {
 	}()
 }
 
-// checkCookieStore fails if the network process is not the one that was first seen. A browser that does not tell passes.
+// checkCookieStore fails if the network process is not the one that was first seen. If the browser refuses the call, it passes.
 func (b *Browser) checkCookieStore(ctx context.Context) error {
 	if !b.watchesCookies.Load() {
 		return nil

@@ -20,10 +20,10 @@ type attached struct {
 func (p *Page) handle(session, method string, params []byte) {
 	domain, _, _ := strings.Cut(method, ".")
 	p.mu.Lock()
-	listener, target, hear := p.listeners[method], p.targets[session], p.inspectors[domain]
+	listener, target, inspect := p.listeners[method], p.targets[session], p.inspectors[domain]
 	p.mu.Unlock()
-	if hear != nil && session == p.session {
-		hear(method, params)
+	if inspect != nil && session == p.session {
+		inspect(method, params)
 	}
 	if listener != nil {
 		listener.Publish(rawEvent{session, slices.Clone(params)})
@@ -31,7 +31,7 @@ func (p *Page) handle(session, method string, params []byte) {
 
 	switch domain {
 	case "Network":
-		if !p.group.echoes(target) {
+		if !p.group.isDuplicateSession(target) {
 			p.handleNetwork(method, params)
 		}
 	case "Fetch":
@@ -49,7 +49,7 @@ func (p *Page) handle(session, method string, params []byte) {
 	case "Inspector.targetCrashed":
 		if session == p.session {
 			p.Ended(wire.Crashed())
-		} else if target == nil || target.serviceWorker == "" { // which says so whenever it stops
+		} else if target == nil || target.serviceWorker == "" { // a service worker sends this whenever it stops
 			p.detachChild(session)
 		}
 	case "Inspector.targetReloadedAfterCrash":

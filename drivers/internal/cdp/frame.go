@@ -29,8 +29,8 @@ type handle struct {
 	world           int
 	// unexplained counts the shadow elements that the last search for closed roots did not account for.
 	unexplained int
-	// listened is what the script was last told of listeners.
-	listened *listenerState
+	// sentListeners is what the script has already been told about click listeners.
+	sentListeners *listenerState
 }
 
 // locate returns the frame's ID and the session that holds its document now.
@@ -79,7 +79,7 @@ func (f *frame) inject(ctx context.Context) (handle, error) {
 	if err != nil {
 		return handle{}, err
 	}
-	script = handle{session: session, object: value.ObjectID, world: created.ExecutionContextID, listened: &listenerState{}}
+	script = handle{session: session, object: value.ObjectID, world: created.ExecutionContextID, sentListeners: &listenerState{}}
 	p.mu.Lock()
 	f.script = script
 	p.mu.Unlock()

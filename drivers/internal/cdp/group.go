@@ -26,8 +26,8 @@ type Group struct {
 	pages map[string]*Page
 	// serviceWorkers are the sessions with service workers, oldest first.
 	serviceWorkers []*pageTarget
-	// strangers is set while a trace runs. It has the IDs of the browser's tabs that are not the group's.
-	strangers map[string]bool
+	// foreignTabs is set while a trace runs. It has the IDs of the browser's other tabs.
+	foreignTabs map[string]bool
 }
 
 // NewGroup makes an empty group.
@@ -50,7 +50,7 @@ func (g *Group) Add(id, session string, scratch bool, closeTab func(context.Cont
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.pages[id] = p
-	delete(g.strangers, id)
+	delete(g.foreignTabs, id)
 	return p
 }
 

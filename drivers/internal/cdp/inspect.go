@@ -3,13 +3,13 @@ package cdp
 import "context"
 
 // Listen implements drivers.DevToolsPage.
-func (p *Page) Listen(domain string, hear func(method string, params []byte)) {
+func (p *Page) Listen(domain string, inspect func(method string, params []byte)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.inspectors == nil {
 		p.inspectors = map[string]func(string, []byte){}
 	}
-	p.inspectors[domain] = hear
+	p.inspectors[domain] = inspect
 }
 
 // Extend implements drivers.DevToolsFrame.

@@ -30,8 +30,8 @@ func (p *Page) interception(setup drivers.Setup) Params {
 	return Params{"patterns": patterns, "handleAuthRequests": setup.Credentials != nil}
 }
 
-// pdfStandIn is shown in place of the viewer. The page script knows it by its meta element, and fetches the file.
-const pdfStandIn = `<!doctype html><meta name="agent-browser-pdf"><title>PDF</title><a href="" download>Save this PDF</a>`
+// pdfPlaceholder is shown in place of the viewer. The page script knows it by its meta element, and fetches the file.
+const pdfPlaceholder = `<!doctype html><meta name="agent-browser-pdf"><title>PDF</title><a href="" download>Save this PDF</a>`
 
 type header struct{ Name, Value string }
 
@@ -65,8 +65,8 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 		repeated := p.challenged == paused.RequestID
 		p.challenged = paused.RequestID
 		p.mu.Unlock()
-		if login := setup.Credentials; login != nil && !repeated && paused.AuthChallenge.Source != "Proxy" &&
-			setup.LogsInAt(paused.AuthChallenge.Origin) {
+		isFirstSiteChallenge := !repeated && paused.AuthChallenge.Source != "Proxy"
+		if login := setup.Credentials; login != nil && isFirstSiteChallenge && setup.LogsInAt(paused.AuthChallenge.Origin) {
 			response = Params{"response": "ProvideCredentials", "username": login.Username, "password": login.Password}
 		}
 		answer("Fetch.continueWithAuth", Params{"authChallengeResponse": response})
@@ -75,7 +75,7 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 
 	if paused.ResponseStatusCode == http.StatusOK && isShownPDF(paused.ResponseHeaders) {
 		headers := headerList(map[string]string{"Content-Type": "text/html", "Cache-Control": "no-store"})
-		answer("Fetch.fulfillRequest", Params{"responseCode": http.StatusOK, "responseHeaders": headers, "body": []byte(pdfStandIn)})
+		answer("Fetch.fulfillRequest", Params{"responseCode": http.StatusOK, "responseHeaders": headers, "body": []byte(pdfPlaceholder)})
 		return
 	} else if paused.ResponseStatusCode > 0 || paused.ResponseErrorReason != "" {
 		answer("Fetch.continueRequest", Params{})
@@ -122,14 +122,15 @@ type pausedRequest struct {
 	PostDataEntries []struct{ Bytes []byte }
 }
 
-// body joins what the browser tells of it. That leaves out what it would read from a file or a stream.
+// body joins the parts that the browser reports. hasGaps says that it left some out, as it does those from a file or a stream.
 func (r pausedRequest) body() (body string, hasGaps bool) {
 	var joined strings.Builder
 	for _, entry := range r.PostDataEntries {
 		joined.Write(entry.Bytes)
 		hasGaps = hasGaps || entry.Bytes == nil
 	}
-	return joined.String(), hasGaps || r.HasPostData && r.PostDataEntries == nil
+	isWithheld := r.HasPostData && r.PostDataEntries == nil
+	return joined.String(), hasGaps || isWithheld
 }
 
 func headerList(headers map[string]string) []Params {

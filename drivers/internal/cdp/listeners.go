@@ -18,7 +18,7 @@ const (
 
 var clickEvents = []string{"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"}
 
-// listenerState spares a document's later snapshots the round trips of its first.
+// listenerState caches what a document's first snapshot found, so that later ones need fewer round trips.
 type listenerState struct {
 	mu       sync.Mutex
 	document int
@@ -28,7 +28,7 @@ type listenerState struct {
 
 // revealListeners hands the script the elements of its document that listen for clicks, and those listeners' source.
 func (p *Page) revealListeners(ctx context.Context, script handle, hasShadows func() bool) error {
-	known := script.listened
+	known := script.sentListeners
 	known.mu.Lock()
 	defer known.mu.Unlock()
 	if known.document == 0 {
@@ -39,36 +39,42 @@ func (p *Page) revealListeners(ctx context.Context, script handle, hasShadows fu
 		known.document = document.BackendNodeID
 	}
 	found := listeners{nodes: map[int]bool{}, sources: map[string]bool{}, room: maxHandlerSource}
-	err := found.add(ctx, p.conn, script.session, []int{known.document})
-	if err == nil && hasShadows() {
-		var roots []int
-		if roots, err = p.shadowRootsOf(ctx, script); err == nil {
-			err = found.add(ctx, p.conn, script.session, roots)
+	if err := found.add(ctx, p.conn, script.session, []int{known.document}); err != nil {
+		return err
+	}
+	if hasShadows() {
+		roots, err := p.shadowRootsOf(ctx, script)
+		if err != nil {
+			return err
+		}
+		if err := found.add(ctx, p.conn, script.session, roots); err != nil {
+			return err
 		}
 	}
-	nodes, sources := found.nodes, found.sources
-	if err == nil && !maps.Equal(nodes, known.nodes) {
-		if err = p.handOver(ctx, script, "adoptListeners", slices.Collect(maps.Keys(nodes))); err == nil {
-			known.nodes = nodes
+	if !maps.Equal(found.nodes, known.nodes) {
+		if err := p.passNodes(ctx, script, "adoptListeners", slices.Collect(maps.Keys(found.nodes))); err != nil {
+			return err
 		}
+		known.nodes = found.nodes
 	}
-	if err == nil && !maps.Equal(sources, known.sources) {
-		texts := slices.AppendSeq([]string{}, maps.Keys(sources))
-		if _, err = p.invoke(ctx, script, "adoptHandlers", Params{"value": texts}); err == nil {
-			known.sources = sources
+	if !maps.Equal(found.sources, known.sources) {
+		texts := slices.AppendSeq([]string{}, maps.Keys(found.sources))
+		if _, err := p.invoke(ctx, script, "adoptHandlers", Params{"value": texts}); err != nil {
+			return err
 		}
+		known.sources = found.sources
 	}
-	return err
+	return nil
 }
 
-// listeners are the nodes that have click listeners, and the source of those. room is what is left for that.
+// listeners are the nodes that have click listeners, and the listeners' source. room is how many more bytes of source may be kept.
 type listeners struct {
 	nodes   map[int]bool
 	sources map[string]bool
 	room    int
 }
 
-// add takes in those of some trees.
+// add collects the click listeners under some root nodes.
 //
 // Chrome wraps each node that it reports for the world of the node's listener, and corrupts the page when that is not
 // the world that asked. So it is asked from the page's own world, and never with "pierce", which reports other worlds'

@@ -33,8 +33,8 @@ type Page struct {
 	main    *frame
 
 	focusing sync.Once
-	// emulatedByHand says that a raw command has changed what we emulate.
-	emulatedByHand atomic.Bool
+	// hasRawEmulation says that a raw command has changed what we emulate.
+	hasRawEmulation atomic.Bool
 	// pictures has the screencast's frames; casting orders its starts and stops.
 	pictures feed.Feed[[]byte]
 	casting  sync.Mutex
@@ -99,7 +99,7 @@ func (p *Page) Start(opener drivers.Page, url string) {
 		missedCommit := !p.committed
 		p.mu.Unlock()
 		if info := found.FrameTree.Frame; missedCommit && strings.Contains(info.URL, "//") {
-			p.catchUp(info)
+			p.reportExistingDocument(info)
 		}
 		_ = wire.WaitAll(context.Background(), replies...)
 	}()
@@ -111,8 +111,8 @@ func (p *Page) emulateFocus() {
 	p.focusing.Do(func() { p.conn.Send(p.session, "Emulation.setFocusEmulationEnabled", Params{"enabled": true}) })
 }
 
-// catchUp reports the document that a tab had before we attached to it.
-func (p *Page) catchUp(info frameInfo) {
+// reportExistingDocument reports the document that a tab had before we attached to it.
+func (p *Page) reportExistingDocument(info frameInfo) {
 	p.commit(p.session, navigationEvent{Frame: info})
 	state, err := p.evaluate(context.Background(), p.session, "Runtime.evaluate", Params{"expression": "document.readyState"})
 	if err != nil || state.Value == "complete" {
@@ -169,7 +169,7 @@ func (p *Page) attachChild(parent string, child attached) {
 	p.conn.Send(target.session, "Runtime.runIfWaitingForDebugger", nil)
 }
 
-// release lets a target that is none of our business run on.
+// release resumes a target that we do not manage, and detaches from it.
 func release(conn *wire.Conn, parent, session string) {
 	resumed := conn.Send(session, "Runtime.runIfWaitingForDebugger", nil)
 	go func() {

@@ -22,12 +22,12 @@ func (f *frame) Reveal(ctx context.Context) error {
 		var shadowed bool
 		var search sync.WaitGroup
 		search.Go(func() { shadowed, err = f.revealClosedRoots(ctx, script) })
-		unheard := f.page.revealListeners(ctx, script, func() bool {
+		listenersErr := f.page.revealListeners(ctx, script, func() bool {
 			search.Wait()
 			return shadowed
 		})
 		search.Wait()
-		return cmp.Or(err, unheard)
+		return cmp.Or(err, listenersErr)
 	})
 }
 
@@ -59,7 +59,7 @@ func (f *frame) revealClosedRoots(ctx context.Context, script handle) (shadowed 
 	if err != nil {
 		return false, err
 	}
-	if err := p.handOver(ctx, script, "adoptRoots", shadowRoots(document, "closed")); err != nil {
+	if err := p.passNodes(ctx, script, "adoptRoots", shadowRoots(document, "closed")); err != nil {
 		return false, err
 	}
 	unseen = search.ResultCount - p.countShadowElements(ctx, script.session)
@@ -116,8 +116,8 @@ func (p *Page) describeDocument(ctx context.Context, script handle, depth int) (
 	return described.Node, err
 }
 
-// handOver passes nodes to a method of the script, leaving out any that have gone.
-func (p *Page) handOver(ctx context.Context, script handle, method string, nodes []int) error {
+// passNodes passes nodes to a method of the script, leaving out any that have gone.
+func (p *Page) passNodes(ctx context.Context, script handle, method string, nodes []int) error {
 	_, err := p.invokeWithNodes(ctx, script, method, nodes)
 	return err
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
-// serviceWorkerPatience bounds the wait for a service worker's setup. One that is stopped takes it when it next starts.
-const serviceWorkerPatience = 500 * time.Millisecond
+// serviceWorkerTimeout bounds the wait for a service worker's setup. One that is stopped takes it when it next starts.
+const serviceWorkerTimeout = 500 * time.Millisecond
 
 // attachServiceWorker gives a service worker the page's setup, as the page's requests go out through it.
 func (p *Page) attachServiceWorker(target *pageTarget) {
@@ -35,14 +35,14 @@ func (g *Group) configureServiceWorkers(ctx context.Context) {
 			replies = append(replies, page.configure(target, g.currentSetup())...)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, serviceWorkerPatience)
+	ctx, cancel := context.WithTimeout(ctx, serviceWorkerTimeout)
 	defer cancel()
 	_ = wire.WaitAll(ctx, replies...)
 }
 
-// echoes reports whether a session's network events also come by another. Each tab that a service worker serves
-// has a session with it, and the oldest speaks for all.
-func (g *Group) echoes(target *pageTarget) bool {
+// isDuplicateSession reports whether a session's network events also arrive on another. Each tab that a service worker serves
+// has a session with it, and only the oldest one's events are used.
+func (g *Group) isDuplicateSession(target *pageTarget) bool {
 	if target == nil || target.serviceWorker == "" {
 		return false
 	}

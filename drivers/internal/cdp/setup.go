@@ -71,7 +71,7 @@ func (p *Page) configure(target *pageTarget, setup drivers.Setup) (replies []*wi
 			{"name": "prefers-color-scheme", "value": setup.ColorScheme}, {"name": "prefers-reduced-motion", "value": motion},
 		}})
 	}
-	// A process has one time zone and one locale. A tab that shares it with another is refused, and has them all the same.
+	// A process has one time zone and one locale. For a second tab in it the call fails but the setting applies, so ignore the reply.
 	if setup.Timezone != old.Timezone {
 		p.conn.Send(target.session, "Emulation.setTimezoneOverride", Params{"timezoneId": setup.Timezone})
 	}

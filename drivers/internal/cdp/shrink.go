@@ -22,7 +22,7 @@ type window struct {
 // a page, this leaves its viewport, focus and timers as they were. It does nothing if someone may depend on the pixels.
 func (c *Context) Shrink(ctx context.Context) (restore func(context.Context) error) {
 	pages := c.Pages()
-	if c.currentSetup().Viewport.Width == 0 || slices.ContainsFunc(pages, (*Page).needsItsSize) {
+	if c.currentSetup().Viewport.Width == 0 || slices.ContainsFunc(pages, (*Page).needsFullSize) {
 		return nil
 	}
 	windows := map[int]window{}
@@ -46,7 +46,7 @@ func (c *Context) Shrink(ctx context.Context) (restore func(context.Context) err
 	}
 }
 
-func (p *Page) needsItsSize() bool { return p.pictures.Subscribers() > 0 || p.emulatedByHand.Load() }
+func (p *Page) needsFullSize() bool { return p.pictures.Subscribers() > 0 || p.hasRawEmulation.Load() }
 
 func (c *Context) resizeWindow(id, width, height int) *wire.Reply {
 	return c.conn.Send("", "Browser.setWindowBounds", Params{"windowId": id, "bounds": Params{"width": width, "height": height}})

@@ -21,15 +21,15 @@ const frameCategory = "disabled-by-default-devtools.timeline"
 
 // Profile implements drivers.DevToolsPage. Chrome traces all of its processes, so the trace is cut down to this tab's.
 func (p *Page) Profile(ctx context.Context, categories []string) (func(context.Context) ([]byte, error), error) {
-	p.group.swapStrangers(map[string]bool{})
+	p.group.swapForeignTabs(map[string]bool{})
 	var open struct{ TargetInfos []targetInfo }
 	err := p.conn.Call(ctx, "", cmp.Or(p.group.ListsTargets, "Target.getTargets"), nil, &open)
-	if p.group.noteTabs(open.TargetInfos...); err == nil {
+	if p.group.recordForeignTabs(open.TargetInfos...); err == nil {
 		config := Params{"includedCategories": append(slices.Clip(categories), frameCategory)}
 		err = p.Call(ctx, "Tracing.start", Params{"transferMode": "ReturnAsStream", "traceConfig": config}, nil)
 	}
 	if err != nil {
-		p.group.swapStrangers(nil)
+		p.group.swapForeignTabs(nil)
 		if refusal, ok := errors.AsType[*drivers.Error](err); ok && refusal.Code == codes.BrowserRefused {
 			err = refusal.Try("if another session is tracing, wait until it has stopped, or use a session with --isolate")
 		}
@@ -40,14 +40,14 @@ func (p *Page) Profile(ctx context.Context, categories []string) (func(context.C
 		// An extension is not told of the tabs that open meanwhile.
 		if p.group.ListsTargets != "" {
 			for _, loaded := range loadedPage().FindAllSubmatch(whole, -1) {
-				p.group.noteTabs(targetInfo{TargetID: string(loaded[1]), Type: "page"})
+				p.group.recordForeignTabs(targetInfo{TargetID: string(loaded[1]), Type: "page"})
 			}
 		}
-		strangers := slices.Collect(maps.Keys(p.group.swapStrangers(nil)))
+		foreignTabs := slices.Collect(maps.Keys(p.group.swapForeignTabs(nil)))
 		if err != nil {
 			return nil, err
 		}
-		return ownPart(whole, p.mainID(), strangers)
+		return filterTrace(whole, p.mainID(), foreignTabs)
 	}, nil
 }
 
@@ -60,21 +60,22 @@ func (p *Page) mainID() string {
 	return p.main.id
 }
 
-func (g *Group) swapStrangers(next map[string]bool) (last map[string]bool) {
+func (g *Group) swapForeignTabs(next map[string]bool) (last map[string]bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	last, g.strangers = g.strangers, next
+	last, g.foreignTabs = g.foreignTabs, next
 	return last
 }
 
-// noteTabs remembers the strangers among some targets, if a trace is running. A tab's ID is also that of its main frame.
-func (g *Group) noteTabs(targets ...targetInfo) {
+// recordForeignTabs notes the targets that are not the group's, if a trace is running. A tab's ID is also that of its main frame.
+func (g *Group) recordForeignTabs(targets ...targetInfo) {
 	pages := g.Pages()
 	for _, target := range targets {
 		isOwn := slices.ContainsFunc(pages, func(p *Page) bool { return p.id == target.TargetID || p.mainID() == target.TargetID })
 		g.mu.Lock()
-		if g.strangers != nil && target.Type == "page" && target.Subtype == "" && !isOwn {
-			g.strangers[target.TargetID] = true
+		isTab := target.Type == "page" && target.Subtype == ""
+		if g.foreignTabs != nil && isTab && !isOwn {
+			g.foreignTabs[target.TargetID] = true
 		}
 		g.mu.Unlock()
 	}
@@ -106,9 +107,9 @@ var tabEvents = []string{
 	"TracingStartedInBrowser", "FrameCommittedInBrowser", "ProcessReadyInBrowser", "FrameDeletedInBrowser", "Screenshot",
 }
 
-// ownPart keeps the events of the tab's renderers. The browser, network and GPU processes work for every session.
-// It fails if a renderer also worked for one of the strangers, as those of one browser profile may.
-func ownPart(whole []byte, mainFrame string, strangers []string) ([]byte, error) {
+// filterTrace keeps the events of the tab's renderers. The browser, network and GPU processes work for every session.
+// It fails if a renderer also worked for one of foreignTabs, as those of one browser profile may.
+func filterTrace(whole []byte, mainFrame string, foreignTabs []string) ([]byte, error) {
 	var trace struct {
 		Events   []json.RawMessage `json:"traceEvents"`
 		Metadata json.RawMessage   `json:"metadata,omitempty"`
@@ -133,11 +134,12 @@ func ownPart(whole []byte, mainFrame string, strangers []string) ([]byte, error)
 	kept := []json.RawMessage{}
 	for i, event := range events {
 		raw := trace.Events[i]
+		concernsTab := event.Phase == "M" || slices.Contains(tabEvents, event.Name)
 		switch {
-		case event.Process == browser && (event.Phase == "M" || slices.Contains(tabEvents, event.Name)):
+		case event.Process == browser && concernsTab:
 		case event.Process == browser || !renderers[event.Process]:
 			continue
-		case slices.ContainsFunc(strangers, func(id string) bool { return bytes.Contains(raw, []byte(id)) }):
+		case slices.ContainsFunc(foreignTabs, func(id string) bool { return bytes.Contains(raw, []byte(id)) }):
 			return nil, drivers.Errorf(codes.BrowserRefused, "the tab shared a process with one that is not the session's, so nothing was saved").
 				Try("close the site's other tabs and sessions, or trace in a browser that agent-browser launches")
 		}

@@ -17,7 +17,7 @@ const sharedTrace = `{"traceEvents": [
 	{"name": "FrameCommittedInBrowser", "pid": 1, "args": {"data": {"frame": "ANN", "processId": 4}}}]}`
 
 func TestATraceKeepsOnlyTheTabsProcesses(t *testing.T) {
-	own, err := ownPart([]byte(sharedTrace), "ANN", []string{"BOB"})
+	own, err := filterTrace([]byte(sharedTrace), "ANN", []string{"BOB"})
 	for text, want := range map[string]bool{"TracingStartedInBrowser": true, "/first": true, "/second": true, "bobs-token": false} {
 		if strings.Contains(string(own), text) != want {
 			t.Errorf("%s in %s: want %t; %v", text, own, want, err)
@@ -26,7 +26,7 @@ func TestATraceKeepsOnlyTheTabsProcesses(t *testing.T) {
 }
 
 func TestATraceOfAProcessThatWasSharedIsRefused(t *testing.T) {
-	own, err := ownPart([]byte(strings.Replace(sharedTrace, `"pid": 3`, `"pid": 2`, 1)), "ANN", []string{"BOB"})
+	own, err := filterTrace([]byte(strings.Replace(sharedTrace, `"pid": 3`, `"pid": 2`, 1)), "ANN", []string{"BOB"})
 	if drivers.CodeOf(err) != codes.BrowserRefused {
 		t.Errorf("got %s, %v", own, err)
 	}

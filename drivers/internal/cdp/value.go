@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -64,7 +65,7 @@ func (p *Page) export(ctx context.Context, session string, value remoteObject) (
 	case value.Type == "undefined" || value.UnserializableValue != "":
 		return drivers.Value{Special: cmp.Or(value.UnserializableValue, "undefined")}, nil
 	case value.ObjectID == "":
-	case value.Type != "object" || value.Subtype == "node" || value.Subtype == "error" || value.Subtype == "regexp":
+	case value.Type != "object", slices.Contains([]string{"node", "error", "regexp"}, value.Subtype):
 		value.Value = value.Description
 	default:
 		var copied struct {
@@ -85,7 +86,8 @@ func (p *Page) export(ctx context.Context, session string, value remoteObject) (
 
 // describe prints an object as the console would, one level deep.
 func (o remoteObject) describe() string {
-	if o.Preview == nil || o.Subtype != "" && o.Subtype != "array" {
+	isPlainOrArray := o.Subtype == "" || o.Subtype == "array"
+	if o.Preview == nil || !isPlainOrArray {
 		if o.Subtype == "null" {
 			return "null"
 		}

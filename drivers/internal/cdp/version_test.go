@@ -17,7 +17,7 @@ func TestOnlyAnOldChromeIsWarnedOf(t *testing.T) {
 
 func TestTheExtensionAsksForTheSameChrome(t *testing.T) {
 	manifest, err := os.ReadFile("../../../extension/unpacked/manifest.json")
-	if want := fmt.Sprintf(`"minimum_chrome_version": "%d"`, OldestChrome); !strings.Contains(string(manifest), want) {
+	if want := fmt.Sprintf(`"minimum_chrome_version": "%d"`, oldestChrome); !strings.Contains(string(manifest), want) {
 		t.Errorf("the manifest lacks %s: %v", want, err)
 	}
 }

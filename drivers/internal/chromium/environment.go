@@ -10,8 +10,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
-// Environment is the caller's, for a browser that may outlast the caller and serve others.
-// It has a temporary folder that will last. It has no proxy, as a session's goes through its gateway.
+// Environment is the caller's environment, made fit for a browser that may outlive the caller and serve others: its temporary
+// folder is one that lasts, and the proxy variables are removed, as each session's gateway applies its own.
 func Environment(options drivers.Options) []string {
 	env := slices.DeleteFunc(slices.Clone(options.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")

@@ -98,7 +98,7 @@ func ScratchRoot(m machine.Machine, program string) string {
 	return os.TempDir()
 }
 
-// SharesAppIdentity reports whether macOS would take this program, run headless, for the person's own browser.
-func SharesAppIdentity(m machine.Machine, program string) bool {
+// sharesAppIdentity reports whether macOS would take this program, run headless, for the person's own browser.
+func sharesAppIdentity(m machine.Machine, program string) bool {
 	return m.System == machine.MacOS && slices.ContainsFunc(Browsers(m), func(b Browser) bool { return slices.Contains(b.Programs, program) })
 }

@@ -30,7 +30,8 @@ func MadeWithMockKeychain(system, userData string) bool {
 	opens := func(mark string) bool {
 		return slices.ContainsFunc(bytes.Split(database, []byte(mark))[1:], func(value []byte) bool { return decryptsToText(block, value) })
 	}
-	return system != machine.Windows && opens("v10") && (system == machine.MacOS || !bytes.Contains(database, []byte("v11")))
+	usesKeyring := system != machine.MacOS && bytes.Contains(database, []byte("v11"))
+	return system != machine.Windows && opens("v10") && !usesKeyring
 }
 
 // decryptsToText looks at the third block, as the first two are a digest of the cookie's host.

@@ -13,7 +13,7 @@ import (
 type Attempt struct {
 	Program     string
 	Unsandboxed bool
-	// Notices are what the user should hear if it succeeds.
+	// Notices are warnings for the user if it succeeds.
 	Notices []string
 }
 
@@ -23,11 +23,11 @@ var sandboxFailure = regexp.MustCompile(`No usable sandbox|SUID sandbox helper|F
 // LacksSandbox reports whether a launch failed for want of a sandbox.
 func LacksSandbox(err error) bool { return err != nil && sandboxFailure.MatchString(err.Error()) }
 
-// Start launches the first of the programs. If that has no sandbox, a disposable machine does without;
-// a person's own tries the others, as Ubuntu grants the sandbox only to browsers that it knows.
+// Start launches the first of the programs. If its sandbox is unavailable, a container or CI job runs it unsandboxed. On a
+// person's machine the other programs are tried instead, as Ubuntu grants the sandbox only to browsers that it knows.
 func Start(m machine.Machine, options drivers.Options, programs []string, launch func(Attempt) error) error {
 	first := Attempt{Program: programs[0]}
-	if !options.Headed && options.ExecutablePath == "" && SharesAppIdentity(m, first.Program) {
+	if !options.Headed && options.ExecutablePath == "" && sharesAppIdentity(m, first.Program) {
 		first.Notices = []string{"until this session closes, macOS may send it the links and Dock clicks " +
 			"that are meant for the person's own browser; agent-browser install fetches one that avoids this"}
 	}

@@ -38,20 +38,21 @@ func Blank() Verdict {
 
 // SeesAll reports whether every request must be intercepted.
 func SeesAll(options drivers.Options, setup drivers.Setup) bool {
-	return len(setup.Routes) > 0 || len(setup.OriginHeaders) > 0 || len(setup.Transports) > 0 || setup.Credentials != nil ||
-		setup.Gate != nil || options.Admit != nil && options.Proxy == ""
+	rewrites := len(setup.Routes)+len(setup.OriginHeaders)+len(setup.Transports) > 0
+	enforcesAllowlist := options.Admit != nil && options.Proxy == ""
+	return rewrites || enforcesAllowlist || setup.Credentials != nil || setup.Gate != nil
 }
 
-// Decide has a verdict applied: at once or, if the gate holds the request, later and from another goroutine.
+// Decide calls apply with a request's verdict: at once or, if the gate holds the request, later and from another goroutine.
 func Decide(options drivers.Options, setup drivers.Setup, request drivers.Outgoing, apply func(Verdict)) {
 	verdict := route(options, setup, request)
 	if verdict.Action != Pass || setup.Gate == nil {
 		apply(verdict)
 		return
 	}
-	setup.Gate(request, func(letGo bool) {
+	setup.Gate(request, func(allow bool) {
 		switch {
-		case letGo:
+		case allow:
 			apply(verdict)
 		case strings.EqualFold(request.ResourceType, "document"):
 			apply(Verdict{Action: Block})

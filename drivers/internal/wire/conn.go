@@ -55,7 +55,7 @@ type Reply struct {
 	kept    bool
 }
 
-// Keep has the answer still taken after one who waited for it has given up.
+// Keep leaves the call pending when a waiter gives up, so that a later Wait can still get the answer.
 func (r *Reply) Keep() *Reply {
 	r.conn.mu.Lock()
 	defer r.conn.mu.Unlock()
@@ -112,8 +112,8 @@ func (c *Conn) Abort(err error) {
 	_ = c.transport.Close()
 }
 
-// Ping makes a call that only a frozen browser fails to answer, and gives that browser up.
-// One that sends anything meanwhile is only busy.
+// Ping makes a trivial call, and aborts the connection if it times out. A browser that sent anything meanwhile is busy, not frozen,
+// and is kept.
 func (c *Conn) Ping(ctx context.Context, method string) error {
 	before := c.progress()
 	err := c.Call(ctx, "", method, nil, nil)

@@ -22,7 +22,7 @@ type Message struct {
 	kept     []byte
 	clipping bool
 	tooLong  bool
-	// These say where the text has got to: how far into a string, and how many more bytes an escape has.
+	// The state of clip's scan: length counts the bytes of the current string, and escape those left of an escape sequence.
 	inString, cutting bool
 	length, escape    int
 }
@@ -46,7 +46,8 @@ func (m *Message) Write(piece []byte) (int, error) {
 			m.clip(start)
 		}
 	}
-	if len(m.kept) > maxReply || m.clipping && len(m.kept) > maxEvent {
+	isLongEvent := m.clipping && len(m.kept) > maxEvent
+	if len(m.kept) > maxReply || isLongEvent {
 		m.kept, m.tooLong = bytes.Clone(m.kept[:32]), true
 	}
 	return len(piece), nil
@@ -54,7 +55,8 @@ func (m *Message) Write(piece []byte) (int, error) {
 
 func (m *Message) clip(piece []byte) {
 	for _, b := range piece {
-		if m.length > maxEventText && m.escape == 0 && utf8.RuneStart(b) && !m.cutting && b != '"' {
+		canCutHere := m.escape == 0 && utf8.RuneStart(b) && b != '"'
+		if m.length > maxEventText && !m.cutting && canCutHere {
 			m.kept, m.cutting = append(m.kept, shorten.Mark...), true
 		}
 		switch {
