@@ -56,7 +56,9 @@ func Targets(root string, getenv func(string) string) (targets []Target) {
 	for _, found := range append(hidden, configured...) {
 		other := Target{strings.TrimPrefix(path.Base(path.Dir(found)), "."), filepath.Join(root, found)}
 		known := slices.ContainsFunc(targets, func(t Target) bool { return t.Agent == other.Agent || t.Dir == other.Dir })
-		if info, err := os.Stat(other.Dir); err == nil && info.IsDir() && !known && other.Agent != Name {
+		info, err := os.Stat(other.Dir)
+		isFolder := err == nil && info.IsDir()
+		if isFolder && !known && other.Agent != Name {
 			targets = append(targets, other)
 		}
 	}
@@ -81,7 +83,10 @@ const receipt = ".installed"
 func digest(files fs.FS) string {
 	sum := sha256.New()
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && name != receipt && entry.Name() != ".DS_Store" {
+		if err != nil || entry.IsDir() {
+			return nil //nolint:nilerr // a file that cannot be read just changes the digest
+		}
+		if name != receipt && entry.Name() != ".DS_Store" {
 			data, _ := fs.ReadFile(files, name)
 			fmt.Fprintf(sum, "%s %d\n%s", name, len(data), data)
 		}
@@ -118,16 +123,20 @@ func Write(folder, linkTo string) error {
 	}
 	defer os.RemoveAll(staging)
 	draft := filepath.Join(staging, Name)
-	if linkTo != "" {
-		err = os.Symlink(linkTo, draft)
-	} else if err = os.CopyFS(draft, Files()); err == nil {
-		err = os.WriteFile(filepath.Join(draft, receipt), []byte(digest(Files())), 0o644)
+	if err := writeDraft(draft, linkTo); err != nil {
+		return err
 	}
-	if err == nil {
-		err = os.RemoveAll(folder)
-	}
-	if err != nil {
+	if err := os.RemoveAll(folder); err != nil {
 		return err
 	}
 	return os.Rename(draft, folder)
+}
+func writeDraft(draft, linkTo string) error {
+	if linkTo != "" {
+		return os.Symlink(linkTo, draft)
+	}
+	if err := os.CopyFS(draft, Files()); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(draft, receipt), []byte(digest(Files())), 0o644)
 }

@@ -15,14 +15,11 @@ import (
 //go:embed seed.js
 var seedSource string
 
-// BadFile is the code of a state file that cannot be used.
-const BadFile codes.Code = codes.BadStateFile
-
 // Capture reads the storage of the origins. sessionStorage is that of the last tab at the origin, or else the
 // pending one. skipped counts IndexedDB records that no file can hold, such as CryptoKeys and Blobs.
 func Capture(ctx context.Context, browser drivers.Context, origins []string, tabs []drivers.Page,
 	pending map[string][]Item) (saved []Origin, skipped int, err error) {
-	// An open tab saves a visit, and with it a renderer.
+	// Read an origin from a tab that is already there, as visiting it costs a renderer process.
 	open, sessions := map[string]drivers.Frame{}, map[string][]Item{}
 	maps.Copy(sessions, pending)
 	for _, tab := range tabs {
@@ -73,8 +70,8 @@ func Restore(ctx context.Context, browser drivers.Context, file *File) error {
 		if err != nil {
 			return err
 		} else if problem != "" {
-			return drivers.Errorf(BadFile, "the browser rejects the storage of %s, so nothing was loaded", origin.Origin).Quoting(problem).
-				Try("sign in and state save again")
+			return drivers.Errorf(codes.BadStateFile, "the browser rejects the storage of %s, so nothing was loaded", origin.Origin).
+				Quoting(problem).Try("sign in and state save again")
 		}
 	}
 	if len(file.Cookies) > 0 {
@@ -96,7 +93,7 @@ func Restore(ctx context.Context, browser drivers.Context, file *File) error {
 	return nil
 }
 
-// surelyFits is true of storage that no browser would reject, which saves a trial.
+// surelyFits is true of storage that no browser would reject, so that Restore can skip its dry run.
 func (o Origin) surelyFits() bool {
 	size := 0
 	for _, item := range o.LocalStorage {

@@ -95,7 +95,7 @@ func TestRestoreTriesDoubtfulStorageBeforeItChangesAnything(t *testing.T) {
 		{"session storage", Origin{Origin: shop, SessionStorage: small}, "cookie sid", ""},
 		{"small", Origin{Origin: shop, LocalStorage: small}, "cookie sid, visit shop, writeOrigin, close", ""},
 		{"database", Origin{Origin: shop, IndexedDB: database}, "visit shop, tryOrigin, cookie sid, visit shop, writeOrigin, close", ""},
-		{"rejected", Origin{Origin: mail, LocalStorage: huge}, "visit mail, tryOrigin, close", BadFile},
+		{"rejected", Origin{Origin: mail, LocalStorage: huge}, "visit mail, tryOrigin, close", codes.BadStateFile},
 	} {
 		browser := &fakeBrowser{replies: map[string]string{"tryOrigin " + mail: `"over quota"`}}
 		err := Restore(t.Context(), browser, &File{Cookies: []drivers.Cookie{{Name: "sid"}}, Origins: []Origin{c.origin}})

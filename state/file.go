@@ -123,7 +123,8 @@ func Parse(data []byte, key string) (*File, error) {
 // looksLikeJSON also holds for JSON that is damaged further on. A brace alone would not do: a random nonce may start with one.
 func looksLikeJSON(data []byte) bool {
 	const nonceAndTag = 28
-	return data[0] == '{' && utf8.Valid(data[:min(len(data), nonceAndTag)]) || json.Valid(data)
+	startsLikeJSON := data[0] == '{' && utf8.Valid(data[:min(len(data), nonceAndTag)])
+	return startsLikeJSON || json.Valid(data)
 }
 
 func (f *File) normalize() error {
@@ -148,7 +149,9 @@ func (f *File) normalize() error {
 				Version uint64
 				Stores  []struct{ Records, Indexes []struct{} }
 			}
-			if json.Unmarshal(saved, &database) != nil || database.Name == nil || database.Version == 0 || database.Stores == nil {
+			err := json.Unmarshal(saved, &database)
+			isComplete := database.Name != nil && database.Version != 0 && database.Stores != nil
+			if err != nil || !isComplete {
 				return fmt.Errorf("origin %d has an IndexedDB database without a name, version or stores", i+1)
 			}
 		}
@@ -189,7 +192,10 @@ func OriginOf(address string) string {
 	}
 	parts := strings.SplitN(address, "/", 4)
 	parsed, err := url.Parse(strings.Join(parts[:min(3, len(parts))], "/"))
-	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if err != nil || parsed.Hostname() == "" {
+		return ""
+	}
+	if parsed.Scheme != "http" && parsed.Scheme != "https" {
 		return ""
 	}
 	if _, err := strconv.ParseUint(cmp.Or(parsed.Port(), "0"), 10, 16); err != nil {

@@ -74,7 +74,8 @@ func (l List) AllowsHost(host string) bool {
 	host = Normalize(host)
 	return host != "" && slices.ContainsFunc(l, func(entry string) bool {
 		bare, wild := strings.CutPrefix(entry, "*.")
-		return host == bare || wild && strings.HasSuffix(host, "."+bare)
+		isSubdomain := wild && strings.HasSuffix(host, "."+bare)
+		return host == bare || isSubdomain
 	})
 }
 
@@ -119,5 +120,7 @@ func (l List) String() string { return strings.Join(l, ",") }
 func IsLoopback(host string) bool {
 	host = Normalize(host)
 	address, err := netip.ParseAddr(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && address.IsLoopback()
+	isLocalName := host == "localhost" || strings.HasSuffix(host, ".localhost")
+	isLocalAddress := err == nil && address.IsLoopback()
+	return isLocalName || isLocalAddress
 }

@@ -58,7 +58,7 @@ func (g Gateway) Listen() (*Proxy, error) {
 	}
 	server := &http.Server{ErrorLog: quiet, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case r.URL.Host == "" || g.Admit != nil && !g.Admit(r.URL.Hostname()):
+		case r.URL.Host == "", g.Admit != nil && !g.Admit(r.URL.Hostname()):
 			panic(http.ErrAbortHandler)
 		case r.Method == http.MethodConnect:
 			p.tunnel(w, r)
@@ -91,7 +91,7 @@ func (g Gateway) upstreamFor(host string) *url.URL {
 		return nil
 	}
 	// httpproxy would skip the proxy for loopback hosts even when they are not listed.
-	if host == "localhost" || IsLoopback(host) && net.ParseIP(host) != nil {
+	if isLoopbackIP := IsLoopback(host) && net.ParseIP(host) != nil; host == "localhost" || isLoopbackIP {
 		for entry := range strings.SplitSeq(g.Bypass, ",") {
 			if entry = strings.TrimSpace(entry); entry == host || entry == "*" {
 				return nil
@@ -163,15 +163,22 @@ func (g Gateway) connect(ctx context.Context, target *url.URL) (net.Conn, error)
 		password, _ := user.Password()
 		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
 	}
-	if err = request.Write(stream); err == nil {
-		var response *http.Response
-		if response, err = http.ReadResponse(bufio.NewReader(stream), request); err == nil && response.StatusCode != http.StatusOK {
-			err = fmt.Errorf("the proxy answered %s", response.Status)
-		}
-	}
-	if err != nil {
+	if err := sendConnect(stream, request); err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
 	return stream, nil
+}
+func sendConnect(proxy net.Conn, request *http.Request) error {
+	if err := request.Write(proxy); err != nil {
+		return err
+	}
+	response, err := http.ReadResponse(bufio.NewReader(proxy), request)
+	if err != nil {
+		return err
+	}
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("the proxy answered %s", response.Status)
+	}
+	return nil
 }

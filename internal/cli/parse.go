@@ -26,8 +26,12 @@ type Parsed struct {
 func LooksLikeFlag(word string) bool {
 	name, _, _ := strings.Cut(strings.TrimPrefix(word, "-"), "=")
 	name = strings.TrimPrefix(name, "-")
-	return strings.HasPrefix(word, "-") && name != "" && name[0] < unicode.MaxASCII && unicode.IsLetter(rune(name[0])) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' })
+	if !strings.HasPrefix(word, "-") || name == "" {
+		return false
+	}
+	startsWithLetter := name[0] < unicode.MaxASCII && unicode.IsLetter(rune(name[0]))
+	isInvalid := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }
+	return startsWithLetter && !strings.ContainsFunc(name, isInvalid)
 }
 
 // Parse reads the words that follow the command's name. The command's own flags come before global ones.
@@ -60,14 +64,16 @@ func (s *Spec) Parse(words []string) (Parsed, error) {
 			if err != nil {
 				return usage("%v", err)
 			}
-			if used == 0 || !strings.HasPrefix(word, "--") && word != "-p" && word != "-B" {
+			mayFollowCommand := strings.HasPrefix(word, "--") || word == "-p" || word == "-B"
+			if used == 0 || !mayFollowCommand {
 				return parsed, s.unknownFlag(grammar, word)
 			}
 			parsed.Globals, words = append(parsed.Globals, global), words[used:]
 			continue
 		default:
 			_, value, joined := strings.Cut(word, "=")
-			if own.Tag.Has("bare") && !joined && (len(words) == 1 || len(positionals) == 0 || LooksLikeFlag(words[1])) {
+			valueFollows := len(words) > 1 && len(positionals) > 0 && !LooksLikeFlag(words[1])
+			if own.Tag.Has("bare") && !joined && !valueFollows {
 				// Such a flag has a value only after the arguments, where the value cannot be taken for one of them.
 				value, joined = own.Tag.Get("bare"), true
 			}
@@ -85,7 +91,9 @@ func (s *Spec) Parse(words []string) (Parsed, error) {
 		}
 		parsed.Words, words = append(parsed.Words, words[:used]...), words[used:]
 	}
-	if slots := grammar.Model.Positional; len(positionals) > len(slots) && (len(slots) == 0 || !slots[len(slots)-1].IsSlice()) {
+	slots := grammar.Model.Positional
+	isVariadic := len(slots) > 0 && slots[len(slots)-1].IsSlice()
+	if len(positionals) > len(slots) && !isVariadic {
 		return usage("%s got %d arguments too many; quote text that has spaces", s.Name, len(positionals)-len(slots))
 	}
 	if _, err := grammar.Parse(slices.Concat(flags, []string{"--"}, positionals)); err != nil {
@@ -106,8 +114,9 @@ func (s *Spec) Spell(flags, positionals []string) []string {
 func findFlag(grammar *grammar, word string) *kong.Flag {
 	name, _, _ := strings.Cut(word, "=")
 	for _, flag := range grammar.Model.Flags {
-		if name == "--"+flag.Name || flag.Short != 0 && name == "-"+string(flag.Short) ||
-			slices.Contains(flag.Aliases, strings.TrimPrefix(name, "--")) {
+		isShort := flag.Short != 0 && name == "-"+string(flag.Short)
+		isAlias := slices.Contains(flag.Aliases, strings.TrimPrefix(name, "--"))
+		if name == "--"+flag.Name || isShort || isAlias {
 			return flag
 		}
 	}

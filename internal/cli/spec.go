@@ -39,7 +39,7 @@ const (
 	Eval     Effect = "eval"
 	File     Effect = "file"
 	Secret   Effect = "secret"
-	// Write is no command's own: it is judged of each request that may change something at a site.
+	// Write belongs to no command: a policy applies it to each request that may change something at a site.
 	Write Effect = "write"
 )
 
@@ -121,7 +121,8 @@ func (t Table) Next(words []string) (next []string) {
 	}
 	for _, spec := range t {
 		parts := strings.Fields(spec.Name)
-		if spec.Summary != "" && len(parts) > len(words) && slices.Equal(parts[:len(words)], words) && !slices.Contains(next, parts[len(words)]) {
+		continuesWords := len(parts) > len(words) && slices.Equal(parts[:len(words)], words)
+		if spec.Summary != "" && continuesWords && !slices.Contains(next, parts[len(words)]) {
 			next = append(next, parts[len(words)])
 		}
 	}

@@ -81,8 +81,8 @@ func (f Field) in(s *Settings) reflect.Value { return reflect.ValueOf(s).Elem().
 // LaunchConflict returns the flag of a launch setting that s gives another value than running has, or "".
 func (s *Settings) LaunchConflict(running *Settings) string {
 	for _, field := range Fields() {
-		if s.given[field.Name] > 0 && field.Name != "driver" && field.Is("launch") &&
-			!reflect.DeepEqual(field.in(s).Interface(), field.in(running).Interface()) {
+		isGivenForLaunch := s.given[field.Name] > 0 && field.Name != "driver" && field.Is("launch")
+		if isGivenForLaunch && !reflect.DeepEqual(field.in(s).Interface(), field.in(running).Interface()) {
 			return field.Flag
 		}
 	}
@@ -119,8 +119,10 @@ func (f Field) parse(s *Settings, texts []string, dir string) (any, error) {
 		}
 	}
 	// A bare word names a program on the PATH, or a browser's own profile.
-	pathLike := (f.Name == "executable-path" || f.Name == "profile") && (strings.ContainsAny(text, `/\`) || strings.HasPrefix(text, "."))
-	if text != "" && (f.Is("path") || pathLike) {
+	takesNameOrPath := f.Name == "executable-path" || f.Name == "profile"
+	looksLikePath := strings.ContainsAny(text, `/\`) || strings.HasPrefix(text, ".")
+	isPath := f.Is("path") || takesNameOrPath && looksLikePath
+	if text != "" && isPath {
 		return s.absFrom(dir, text), nil
 	}
 	return text, nil

@@ -59,8 +59,9 @@ func TakeLeadingFlags(words []string, isCommand func(string) bool) (flags []Flag
 // itself starts like a flag, as in '-s=work open a.com'.
 func SplitCommandLine(args []string, isCommand func(string) bool) (flags []Flag, rest []string, err error) {
 	flags, rest, err = TakeLeadingFlags(args, isCommand)
-	if last := len(args) - 1; err == nil && len(rest) == 0 && last >= 0 && strings.HasPrefix(args[last], "-") &&
-		strings.Contains(args[last], " ") {
+	last := len(args) - 1
+	tookAll := err == nil && len(rest) == 0 && last >= 0
+	if tookAll && strings.HasPrefix(args[last], "-") && strings.Contains(args[last], " ") {
 		return flags[:len(flags)-1], args[last:], nil
 	}
 	return flags, rest, err

@@ -81,12 +81,13 @@ func (s *Settings) permits(field Field, value any, from source, spelled string) 
 			return !files.Inside(s.Workspace, path) && !slices.Contains(s.ActionPolicy, path)
 		})
 	}
+	choosesBrowser := field.Is("outside") && field.Is("launch")
 	switch {
 	case loosens:
 		return refuse("it would loosen a guard that is already set")
 	case s.Confined() && slices.Contains(runsCode, field.Name):
 		return refuse("it could get round the guards that are set")
-	case s.Confined() && field.Is("outside") && field.Is("launch") && s.given[field.Name] > 0:
+	case s.Confined() && choosesBrowser && s.given[field.Name] > 0:
 		return refuse("the operator chose this along with the guards")
 	}
 	return nil

@@ -221,7 +221,9 @@ func (s *Settings) apply(next layer) error {
 			s.Warnings = append(s.Warnings, next.spell(field)+" is empty, so every host is allowed")
 		}
 		if field.Is("adds") {
-			s.operatorPolicy = s.operatorPolicy || next.source < fromFlag && len(value.([]string)) > 0
+			if next.source < fromFlag && len(value.([]string)) > 0 {
+				s.operatorPolicy = true
+			}
 			value = slices.Concat(field.in(s).Interface().([]string), value.([]string))
 		}
 		spelled := next.spell(field)
@@ -286,10 +288,12 @@ func (s *Settings) validate() error {
 
 // CheckName accepts a name that is safe in a file name: that of a session, state, secret or flow.
 func CheckName(name string) error {
-	odd := func(r rune) bool {
+	isInvalid := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
 	}
-	if name == "" || len(name) > 128 || name[0] == '.' || name[0] == '-' || strings.ContainsFunc(name, odd) {
+	badLength := name == "" || len(name) > 128
+	badStart := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "-")
+	if badLength || badStart || strings.ContainsFunc(name, isInvalid) {
 		return fmt.Errorf("the name %.140q must have 1 to 128 letters, digits, dots, hyphens or underscores, and start with no dot or hyphen",
 			name)
 	}

@@ -152,7 +152,7 @@ func defaults() Settings {
 // Given reports whether any source set a setting, which is named by its address, as in s.Given(&s.MaxOutput).
 func (s *Settings) Given(setting any) bool { return s.sourceOf(setting) > 0 }
 
-// GivenByCaller is Given, unless it was the project's file, which has no say over a session that is running.
+// GivenByCaller is Given, but ignores the project's file, which may not change a running session.
 func (s *Settings) GivenByCaller(setting any) bool {
 	return s.Given(setting) && s.sourceOf(setting) != fromProjectFile
 }
@@ -175,10 +175,12 @@ func (s *Settings) AsksToLaunch() bool {
 	return s.Proxy != "" || slices.ContainsFunc(Fields(), func(f Field) bool { return f.Is("local") && s.given[f.Name] >= fromFlag })
 }
 
-// EffectsUnderPolicy lists the effects of the settings whose source is trusted less than the policy's, and so must answer to it.
+// EffectsUnderPolicy lists the effects that the policy must judge: those of settings from a less trusted source than its own.
 func (s *Settings) EffectsUnderPolicy() (effects []string) {
 	for _, field := range Fields() {
-		if from := s.given[field.Name]; from == fromStep || from >= fromFlag && s.operatorPolicy {
+		from := s.given[field.Name]
+		isBelowOperator := from >= fromFlag && s.operatorPolicy
+		if from == fromStep || isBelowOperator {
 			effects = append(effects, strings.Fields(field.tag.Get("effects"))...)
 		}
 	}
@@ -187,7 +189,9 @@ func (s *Settings) EffectsUnderPolicy() (effects []string) {
 
 // GuardsCredentials reports whether a site's cookies and storage values are kept from other sites.
 func (s *Settings) GuardsCredentials() bool {
-	return s.GuardCredentials || len(s.ActionPolicy)+len(s.ConfirmActions) > 0 && !s.Given(&s.GuardCredentials)
+	hasPolicy := len(s.ActionPolicy)+len(s.ConfirmActions) > 0
+	isOnByDefault := hasPolicy && !s.Given(&s.GuardCredentials)
+	return s.GuardCredentials || isOnByDefault
 }
 
 // HasRemoteDecider reports whether the operator lets page text go to a model.

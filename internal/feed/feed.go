@@ -23,7 +23,7 @@ type Subscription[T any] struct {
 	dropped atomic.Int64
 }
 
-// Subscribe gives a subscriber room to fall so many values behind. Past that, it misses some.
+// Subscribe adds a subscriber with a buffer of room values. While that is full, new values are dropped.
 func (f *Feed[T]) Subscribe(room int) *Subscription[T] {
 	queue := make(chan T, room)
 	subscription := &Subscription[T]{Values: queue, feed: f, queue: queue}

@@ -31,7 +31,9 @@ func This(env []string) Machine { return Machine{System: runtime.GOOS, Env: env}
 // Getenv reads a variable. On Windows its name may be in any case, as shells and MCP clients each have their own.
 func (m Machine) Getenv(name string) string {
 	for _, entry := range slices.Backward(m.Env) {
-		if found, value, _ := strings.Cut(entry, "="); found == name || m.System == Windows && strings.EqualFold(found, name) {
+		found, value, _ := strings.Cut(entry, "=")
+		matchesOnWindows := m.System == Windows && strings.EqualFold(found, name)
+		if found == name || matchesOnWindows {
 			return value
 		}
 	}

@@ -22,16 +22,16 @@ const minLength = 4
 type Redactor struct {
 	values []string
 	// forms are the spellings of the values, the longest first.
-	forms    []string
-	standIn  string
-	replacer *strings.Replacer
+	forms       []string
+	placeholder string
+	replacer    *strings.Replacer
 }
 
 // NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML, CSS, base64, hex and a shell's quotes.
 func NewRedactor(values ...string) *Redactor { return Replacing("[secret]", values...) }
 
 // Replacing is NewRedactor with another text to stand in the values' place.
-func Replacing(standIn string, values ...string) *Redactor {
+func Replacing(placeholder string, values ...string) *Redactor {
 	var forms []string
 	for _, value := range values {
 		forms = append(forms, formsOf(value)...)
@@ -45,9 +45,9 @@ func Replacing(standIn string, values ...string) *Redactor {
 	forms = slices.Compact(forms)
 	var pairs []string
 	for _, form := range forms {
-		pairs = append(pairs, form, standIn)
+		pairs = append(pairs, form, placeholder)
 	}
-	return &Redactor{values: values, forms: forms, standIn: standIn, replacer: strings.NewReplacer(pairs...)}
+	return &Redactor{values: values, forms: forms, placeholder: placeholder, replacer: strings.NewReplacer(pairs...)}
 }
 
 // minLine is the length from which one line of a longer secret, such as a private key, is hidden by itself.
@@ -86,7 +86,7 @@ func escapeForCSS(value string) string {
 		switch {
 		case i == 0 && unicode.IsDigit(r):
 			fmt.Fprintf(&escaped, `\%x `, r)
-		case r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_':
+		case r > unicode.MaxASCII, unicode.IsLetter(r), unicode.IsDigit(r), r == '-', r == '_':
 			escaped.WriteRune(r)
 		default:
 			escaped.WriteString(`\` + string(r))

@@ -7,8 +7,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
-// hideRemnants hides each part of a secret that stands beside the mark of a cut. Text is cut in the page, in the browser and
-// in logs, where no secret is known. A part elsewhere is left, as hiding "password" for "password1" would give the secret away.
+// hideRemnants hides a partial secret beside an ellipsis. The page, the browser and the logs truncate text without knowing any
+// secret. A part elsewhere is left alone, as hiding "password" when the secret is "password1" would give the secret away.
 func (r *Redactor) hideRemnants(text string) string {
 	for _, mark := range []string{shorten.Mark, "..."} {
 		if strings.Contains(text, mark) {
@@ -34,11 +34,11 @@ func (r *Redactor) hideBeside(mark, text string) string {
 			head, tail = 0, len(piece)
 		}
 		if head > 0 {
-			hidden.WriteString(r.standIn)
+			hidden.WriteString(r.placeholder)
 		}
 		hidden.WriteString(piece[head : len(piece)-tail])
 		if tail > 0 {
-			hidden.WriteString(r.standIn)
+			hidden.WriteString(r.placeholder)
 		} else if cutAfter {
 			hidden.WriteString(mark)
 		}

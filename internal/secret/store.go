@@ -64,7 +64,10 @@ func (s Secret) Fits(origin string) bool {
 	if err != nil || allowlist.Normalize(parsed.Hostname()) != s.Host {
 		return false
 	}
-	return parsed.Scheme == "https" || parsed.Scheme == "http" && (s.PlainHTTP || allowlist.IsLoopback(s.Host))
+	if parsed.Scheme == "http" {
+		return s.PlainHTTP || allowlist.IsLoopback(s.Host)
+	}
+	return parsed.Scheme == "https"
 }
 
 // Store is the secrets of one installation.
@@ -98,24 +101,30 @@ func (s Store) open() (secrets map[string]Secret, stored envelope, aead cipher.A
 		return secrets, stored, nil, nil
 	}
 	if err == nil {
-		err = json.Unmarshal(data, &stored)
-	}
-	if err == nil && stored.Version != formatVersion {
-		err = fmt.Errorf("it has format version %d, and this release reads %d", stored.Version, formatVersion)
-	}
-	if err == nil {
-		aead, err = s.readKey(stored.Key)
-	}
-	if err == nil {
-		data, err = aead.Open(nil, nil, stored.Sealed, nil)
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &secrets)
+		stored, aead, err = s.decrypt(data, &secrets)
 	}
 	if err != nil {
 		err = fmt.Errorf("cannot open %s: %w", s.Path(), err)
 	}
 	return secrets, stored, aead, err
+}
+
+// decrypt reads the content of the store's file into secrets.
+func (s Store) decrypt(data []byte, secrets *map[string]Secret) (stored envelope, aead cipher.AEAD, err error) {
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return stored, nil, err
+	}
+	if stored.Version != formatVersion {
+		return stored, nil, fmt.Errorf("it has format version %d, and this release reads %d", stored.Version, formatVersion)
+	}
+	if aead, err = s.readKey(stored.Key); err != nil {
+		return stored, nil, err
+	}
+	plain, err := aead.Open(nil, nil, stored.Sealed, nil)
+	if err != nil {
+		return stored, aead, err
+	}
+	return stored, aead, json.Unmarshal(plain, secrets)
 }
 
 // Update changes the secrets under a lock. If change fails, nothing is written.

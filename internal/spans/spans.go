@@ -19,24 +19,25 @@ type Placed[T any] struct {
 type Layout[T any] struct {
 	// MaxCarried, if above 0, bounds the cells that are carried down at once, which a page could make as many as its rows.
 	MaxCarried int
-	// hanging is sorted by column.
-	hanging []hanging[T]
+	// rowSpans are the cells that reach into the next row, sorted by column.
+	rowSpans []rowSpan[T]
 }
 
-type hanging[T any] struct {
+type rowSpan[T any] struct {
 	Placed[T]
 	rowsLeft int
 }
 
 // Next returns a row's cells from left to right, with those that reach into it from above. A short row may have holes.
 func (l *Layout[T]) Next(cells []Cell[T]) (row []Placed[T]) {
-	above, column := l.hanging, 0
-	l.hanging = nil
+	above, column := l.rowSpans, 0
+	l.rowSpans = nil
 	place := func(cell Placed[T], rowsLeft int) {
 		row, column = append(row, cell), max(column, cell.Column+cell.Columns)
-		if rowsLeft > 0 && (cell.Carried || l.MaxCarried <= 0 || len(l.hanging)+len(above) < l.MaxCarried) {
+		hasRoom := l.MaxCarried <= 0 || len(l.rowSpans)+len(above) < l.MaxCarried
+		if rowsLeft > 0 && (cell.Carried || hasRoom) {
 			cell.Carried = true
-			l.hanging = append(l.hanging, hanging[T]{cell, rowsLeft})
+			l.rowSpans = append(l.rowSpans, rowSpan[T]{cell, rowsLeft})
 		}
 	}
 	carry := func() {
