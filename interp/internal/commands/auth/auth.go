@@ -91,7 +91,7 @@ type logIn struct {
 	loginSelectors
 }
 
-// usernameFields are tried in turn, the surest first.
+// usernameFields are tried in turn, the most specific first.
 var usernameFields = []string{"input[autocomplete~=username]", "input[type=email]",
 	"input[name*=user i], input[name*=email i], input[name*=login i]",
 	"form:has(input[type=password]) input:is([type=text], [type=tel], :not([type]))", "input:is([type=text], :not([type]))"}
@@ -133,7 +133,7 @@ func (c *logIn) submit(ctx context.Context, env *contract.Env, stored secret.Sec
 		return err
 	}
 	send := func() error {
-		// Loading a page has ended the action that this step began as.
+		// Loading the sign-in page ended the step's first action, so begin a new one for the submit.
 		judge.Begin(ctx, env, settle.Input{Typed: []string{login.Username}})
 		if selector := cmp.Or(c.SubmitSelector, login.SubmitSelector); selector != "" {
 			button, err := locator.Parse(selector)

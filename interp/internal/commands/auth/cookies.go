@@ -99,7 +99,8 @@ var _ contract.Redirector = (*setCookies)(nil)
 func (c *setCookies) NamesOtherHost() bool { return c.Domain != "" }
 
 func (c *setCookies) Validate() error {
-	if !cli.ExactlyOne(c.Curl != "", c.Name != "") || c.Name != "" && c.Value == nil {
+	lacksValue := c.Name != "" && c.Value == nil
+	if !cli.ExactlyOne(c.Curl != "", c.Name != "") || lacksValue {
 		return errors.New("give a name and a value, or --curl FILE")
 	}
 	return nil
@@ -126,7 +127,8 @@ func (c *setCookies) Run(ctx context.Context, env *contract.Env) (output.Result,
 		cookie.Domain, cookie.Path = cmp.Or(c.Domain, cookie.Domain, page.Hostname()), cmp.Or(c.Path, cookie.Path)
 		cookie.SameSite, cookie.Expires = cmp.Or(c.SameSite, cookie.SameSite), cmp.Or(c.Expires, cookie.Expires)
 		cookie.HTTPOnly = cookie.HTTPOnly || c.HTTPOnly
-		cookie.Secure = cookie.Secure || c.Secure || strings.HasPrefix(cookie.Name, "__Secure-") || strings.HasPrefix(cookie.Name, "__Host-")
+		mustBeSecure := strings.HasPrefix(cookie.Name, "__Secure-") || strings.HasPrefix(cookie.Name, "__Host-")
+		cookie.Secure = cookie.Secure || c.Secure || mustBeSecure
 		if err := state.NormalizeCookie(cookie); err != nil {
 			return output.Result{}, drivers.Errorf(codes.BadValue, "cookie %d: %v", i+1, err).
 				Try("open the page first, or give --url; see help cookies set")
@@ -142,7 +144,7 @@ func (c *setCookies) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if err := browser.SetCookies(ctx, cookies); err != nil {
 		return output.Result{}, err
 	}
-	// A browser drops a cookie that breaks its rules without a word.
+	// A browser silently drops a cookie that breaks its rules, so read them back.
 	stored, err := browser.Cookies(ctx)
 	for _, cookie := range cookies {
 		expired := cookie.Expires > 0 && cookie.Expires < float64(time.Now().Unix())
@@ -196,7 +198,7 @@ type clearCookies struct {
 }
 
 func (c *clearCookies) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	// They would be the person's own logins.
+	// In a shared cookie jar, this would delete the person's own logins.
 	if err := env.Need(drivers.PrivateCookies); err != nil {
 		return output.Result{}, err
 	}

@@ -120,14 +120,14 @@ func statePath(env *contract.Env, given string) (string, error) {
 	return path, err
 }
 
-// reachNamedStates refuses the folder of --restore under a workspace, which it lies outside.
-func reachNamedStates(env *contract.Env) error {
+// checkNamedStatesAllowed fails if a workspace is set and the folder of --restore lies outside it.
+func checkNamedStatesAllowed(env *contract.Env) error {
 	_, err := env.Files().StatePath(env.Settings.NamespaceDir("sessions"))
 	return err
 }
 
 func namedState(env *contract.Env, name string) (string, error) {
-	if err := reachNamedStates(env); err != nil {
+	if err := checkNamedStatesAllowed(env); err != nil {
 		return "", err
 	}
 	name = strings.TrimSuffix(name, ".json")
@@ -175,7 +175,7 @@ func describeStateFile(path string) stateFile {
 }
 
 func namedStates(env *contract.Env) (paths []string, err error) {
-	if err := reachNamedStates(env); err != nil {
+	if err := checkNamedStatesAllowed(env); err != nil {
 		return nil, err
 	}
 	entries, _ := os.ReadDir(env.Settings.NamespaceDir("sessions"))

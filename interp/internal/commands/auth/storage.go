@@ -51,7 +51,7 @@ func (c *storage) Run(ctx context.Context, env *contract.Env) (output.Result, er
 		request.Set = []state.Item{{Name: *c.Key, Value: *c.Value}}
 	}
 	if c.Operation == "clear" && c.area == "local" {
-		// In the person's own browser it would be their data.
+		// In the person's own browser, this would delete their data.
 		if err := env.Need(drivers.PrivateCookies); err != nil {
 			return output.Result{}, err
 		}

@@ -59,8 +59,10 @@ type addBreakpoint struct {
 
 func (c *addBreakpoint) Validate() error {
 	given := []bool{c.Place != "", c.Request != "", c.Function != "", c.Exception || c.Caught}
-	if (slices.Contains(given, true) || c.If != "") && !cli.ExactlyOne(given...) ||
-		c.Place != "" && !regexp.MustCompile(`:[1-9]\d*$`).MatchString(c.Place) {
+	onlyLists := !slices.Contains(given, true) && c.If == ""
+	badChoice := !onlyLists && !cli.ExactlyOne(given...)
+	badPlace := c.Place != "" && !regexp.MustCompile(`:[1-9]\d*$`).MatchString(c.Place)
+	if badChoice || badPlace {
 		return errors.New("give one of FILE:LINE, --request, --function and --exception")
 	}
 	return nil

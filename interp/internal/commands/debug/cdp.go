@@ -45,7 +45,7 @@ func (c *rawCall) Validate() error {
 	return nil
 }
 
-// staysInPage lists what is known to reach no file, other context or other host, and to switch no guard off.
+// staysInPage is true of methods that are known not to reach a file, another context or another host, nor to disable a guard.
 func (c *rawCall) staysInPage() bool {
 	domain, name, _ := strings.Cut(c.Method, ".")
 	switch domain {
@@ -78,7 +78,8 @@ func (c *rawCall) Run(ctx context.Context, env *contract.Env) (output.Result, er
 		return output.Result{}, drivers.Errorf(codes.GuardRefused, "this method would reach the other sessions of the browser").
 			Try("a session with --isolate, which has a browser of its own")
 	}
-	if !c.staysInPage() && (confined(env, env.Session) || !env.Session.Can(drivers.PrivateCookies)) {
+	isRestricted := confined(env, env.Session) || !env.Session.Can(drivers.PrivateCookies)
+	if isRestricted && !c.staysInPage() {
 		return output.Result{}, drivers.Errorf(codes.GuardRefused, "this method could get round a guard or reach beyond the session").
 			Try("eval, or a command made for it")
 	}

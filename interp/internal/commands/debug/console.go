@@ -34,7 +34,7 @@ type pageLog struct {
 	Clear bool `help:"Forget them instead"`
 }
 
-// checkVisits keeps the logs from a flow if the session has been at other sites, as an entry does not say whose it is.
+// checkVisits denies a flow the logs if the session has visited sites outside the flow's, as an entry does not name its site.
 func checkVisits(env *contract.Env) error {
 	for _, origin := range env.Session.Visited() {
 		if !env.Scope.Reaches(origin) {

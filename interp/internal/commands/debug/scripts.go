@@ -90,7 +90,7 @@ func (c *searchScripts) Run(ctx context.Context, env *contract.Env) (output.Resu
 	pattern, _ := c.pattern()
 	return withDebugger(ctx, env, func(d *debugger.Debugger) (output.Result, error) {
 		places, lines, more := []debugger.Place{}, []string{}, 0
-		// What is only in a library, or made by the bundler, is found the second time.
+		// Search the sources first. If nothing matches, search the served code, which also has libraries and the bundler's output.
 		for _, served := range slices.Compact([]bool{c.Served, true}) {
 			for file := range d.Files(ctx, env, served) {
 				if isLibrary(file.Name(env)) && !served {
@@ -138,8 +138,8 @@ func (c *showSource) Run(ctx context.Context, env *contract.Env) (output.Result,
 	})
 }
 
-// patchMark begins the pattern of a patch's route.
-const patchMark = "patch "
+// patchPrefix begins the pattern of a patch's route.
+const patchPrefix = "patch "
 
 type patchScript struct {
 	contract.InSession
@@ -163,7 +163,7 @@ func (c *patchScript) Run(ctx context.Context, env *contract.Env) (output.Result
 			}
 		}
 		routes := slices.Clone(env.Session.Setup().Routes)
-		if index := slices.IndexFunc(routes, func(route drivers.Route) bool { return route.Pattern == patchMark+file.URL }); index >= 0 {
+		if index := slices.IndexFunc(routes, func(route drivers.Route) bool { return route.Pattern == patchPrefix+file.URL }); index >= 0 {
 			source, routes = *routes[index].Body, slices.Delete(routes, index, index+1)
 		}
 		if count := strings.Count(source, c.Old); count != 1 {
@@ -171,7 +171,7 @@ func (c *patchScript) Run(ctx context.Context, env *contract.Env) (output.Result
 				Try("script search --served TEXT, and a text from its excerpt")
 		}
 		patched := strings.Replace(source, c.Old, c.New, 1)
-		routes = append(routes, drivers.Route{Pattern: patchMark + file.URL, Body: &patched, Headers: headers,
+		routes = append(routes, drivers.Route{Pattern: patchPrefix + file.URL, Body: &patched, Headers: headers,
 			Matches: func(url, _ string) bool { return url == file.URL }})
 		if err := env.Session.Configure(ctx, func(setup *drivers.Setup) { setup.Routes = routes }); err != nil {
 			return output.Result{}, err
@@ -188,7 +188,7 @@ type unpatchScript struct {
 func (c *unpatchScript) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	routes := env.Session.Setup().Routes
 	kept := slices.DeleteFunc(slices.Clone(routes), func(route drivers.Route) bool {
-		address, isPatch := strings.CutPrefix(route.Pattern, patchMark)
+		address, isPatch := strings.CutPrefix(route.Pattern, patchPrefix)
 		return isPatch && strings.Contains(address, c.File)
 	})
 	if len(kept) == len(routes) && c.File != "" {

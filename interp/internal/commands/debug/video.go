@@ -36,12 +36,12 @@ type videoSlot struct {
 	running atomic.Pointer[video.Recording]
 }
 
-// closingPatience is how long a close waits for ffmpeg.
-const closingPatience = 5 * time.Second
+// closeTimeout is how long a close waits for ffmpeg.
+const closeTimeout = 5 * time.Second
 
 // CloseWith implements session.Closer.
 func (slot *videoSlot) CloseWith(ctx context.Context, _ *session.Session) error {
-	ctx, cancel := context.WithTimeout(ctx, closingPatience)
+	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
 	return slot.finish(ctx)
 }
@@ -62,7 +62,9 @@ type startVideo struct {
 }
 
 func (c *startVideo) Validate() error {
-	if extension := filepath.Ext(c.Path); c.FPS < 1 || c.FPS > 60 || extension != ".webm" && extension != ".mp4" {
+	extension := filepath.Ext(c.Path)
+	isVideo := extension == ".webm" || extension == ".mp4"
+	if c.FPS < 1 || c.FPS > 60 || !isVideo {
 		return errors.New("give a .webm or .mp4 path, and 1 to 60 frames a second")
 	}
 	return nil
@@ -86,14 +88,16 @@ func (c *startVideo) Run(ctx context.Context, env *contract.Env) (output.Result,
 		return output.Result{}, err
 	}
 	path, err := env.Files().Path(c.Path)
-	if err == nil {
-		err = errors.Join(slot.finish(ctx), os.MkdirAll(filepath.Dir(path), 0o755))
-	}
-	if err == nil && c.URL != "" {
-		err = visit.Load(ctx, env, c.URL)
-	}
 	if err != nil {
 		return output.Result{}, err
+	}
+	if err := errors.Join(slot.finish(ctx), os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+		return output.Result{}, err
+	}
+	if c.URL != "" {
+		if err := visit.Load(ctx, env, c.URL); err != nil {
+			return output.Result{}, err
+		}
 	}
 	first, err := env.Viewer().Screenshot(ctx, drivers.Shot{JPEG: true, Quality: 85})
 	if err != nil {

@@ -37,8 +37,8 @@ func webMCPCommands() cli.Table {
 	}
 }
 
-// toolbox is what a session knows of its pages' tools.
-type toolbox struct {
+// toolRegistry is what a session knows of its pages' tools.
+type toolRegistry struct {
 	mu          sync.Mutex
 	tools       map[*session.Tab][]pageTool
 	invocations map[string]*invocation
@@ -46,7 +46,7 @@ type toolbox struct {
 
 const maxTools = 500
 
-func (box *toolbox) hear(tab *session.Tab, method string, params []byte) {
+func (box *toolRegistry) handleEvent(tab *session.Tab, method string, params []byte) {
 	var event struct {
 		Tools                           []pageTool
 		InvocationID, Status, ErrorText string
@@ -72,23 +72,23 @@ func (box *toolbox) hear(tab *session.Tab, method string, params []byte) {
 	}
 }
 
-type whichTool struct {
+type toolFilter struct {
 	Frame string `placeholder:"ID" help:"Only in the frame with this frameId"`
 }
 
-// find asks for the page's tools anew, as the browser lists them all when it is told to report them.
-func (w whichTool) find(ctx context.Context, env *contract.Env, name string) (drivers.DevToolsPage, []pageTool, error) {
+// find lists the page's tools. It disables and enables the domain, as the browser reports them all only on being enabled.
+func (w toolFilter) find(ctx context.Context, env *contract.Env, name string) (drivers.DevToolsPage, []pageTool, error) {
 	page, err := env.DevTools(drivers.Debugging)
 	if err != nil {
 		return nil, nil, err
 	}
-	box, tab := session.Extra[toolbox](env.Session), env.Tab
+	box, tab := session.Extra[toolRegistry](env.Session), env.Tab
 	box.mu.Lock()
 	if box.tools = map[*session.Tab][]pageTool{}; box.invocations == nil {
 		box.invocations = map[string]*invocation{}
 	}
 	box.mu.Unlock()
-	page.Listen("WebMCP", func(method string, params []byte) { box.hear(tab, method, params) })
+	page.Listen("WebMCP", func(method string, params []byte) { box.handleEvent(tab, method, params) })
 	_ = debugger.Call(ctx, page, "WebMCP.disable", nil, nil)
 	offered, _ := env.Tab.Top().Evaluate(ctx, "!isSecureContext || 'modelContext' in document || 'modelContext' in navigator")
 	err = debugger.Call(ctx, page, "WebMCP.enable", nil, nil)
@@ -104,8 +104,9 @@ func (w whichTool) find(ctx context.Context, env *contract.Env, name string) (dr
 	defer box.mu.Unlock()
 	tools := []pageTool{}
 	for _, tool := range box.tools[tab] {
-		if tool.Origin = tree.FrameTree.originOf(tool.FrameID); cmp.Or(name, tool.Name) == tool.Name &&
-			cmp.Or(w.Frame, tool.FrameID) == tool.FrameID && env.Scope.Reaches(tool.Origin) {
+		tool.Origin = tree.FrameTree.originOf(tool.FrameID)
+		hasName, isInFrame := name == "" || name == tool.Name, w.Frame == "" || w.Frame == tool.FrameID
+		if hasName && isInFrame && env.Scope.Reaches(tool.Origin) {
 			tool.Annotations, tool.InputSchema = orEmpty(tool.Annotations), orEmpty(tool.InputSchema)
 			tools = append(tools, tool)
 		}
@@ -139,7 +140,7 @@ func (t frameTree) originOf(id string) (origin string) {
 type listTools struct {
 	contract.Reading
 	Tool string `arg:"" optional:""`
-	whichTool
+	toolFilter
 }
 
 func (c *listTools) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
@@ -162,7 +163,7 @@ type invokeTool struct {
 	Tool   string `arg:""`
 	Params string `default:"{}" placeholder:"JSON|@FILE" typed:"" help:"Its input"`
 	Detach bool   `help:"Return at once; webmcp result waits for it"`
-	whichTool
+	toolFilter
 }
 
 var _ contract.Effectful = (*invokeTool)(nil)
@@ -199,7 +200,7 @@ func (c *invokeTool) Run(ctx context.Context, env *contract.Env) (_ output.Resul
 	if err := debugger.Call(ctx, page, "WebMCP.invokeTool", request, &started); err != nil {
 		return output.Result{}, err
 	}
-	box := session.Extra[toolbox](env.Session)
+	box := session.Extra[toolRegistry](env.Session)
 	box.mu.Lock()
 	call := cmp.Or(box.invocations[started.InvocationID], &invocation{Status: "pending"})
 	call.InvocationID, call.ToolName, call.FrameID, call.Origin = started.InvocationID, tool.Name, tool.FrameID, tool.Origin
@@ -217,8 +218,8 @@ type invocationID struct {
 	ID string `arg:"" name:"id"`
 }
 
-func (i invocationID) look(env *contract.Env) (invocation, error) {
-	box := session.Extra[toolbox](env.Session)
+func (i invocationID) lookUp(env *contract.Env) (invocation, error) {
+	box := session.Extra[toolRegistry](env.Session)
 	box.mu.Lock()
 	defer box.mu.Unlock()
 	if call := box.invocations[i.ID]; call != nil && call.page != nil {
@@ -227,11 +228,11 @@ func (i invocationID) look(env *contract.Env) (invocation, error) {
 	return invocation{}, drivers.Errorf(codes.NoSuchName, "no call has this id").Try("the id that webmcp invoke --detach printed")
 }
 
-// await fails unless the call ends as is wanted.
+// await waits for the call to end, and fails unless it has the wanted status.
 func (i invocationID) await(ctx context.Context, env *contract.Env, wanted string) (output.Result, error) {
 	var call invocation
 	err := act.Retry(ctx, env.Settings.Timeout*9/10, func() (err error) {
-		if call, err = i.look(env); err == nil && call.Status == "pending" {
+		if call, err = i.lookUp(env); err == nil && call.Status == "pending" {
 			err = act.NotYet(drivers.Errorf(codes.Timeout, "the tool has not answered").Try("webmcp result %s, or webmcp cancel %[1]s", i.ID))
 		}
 		return err
@@ -260,7 +261,7 @@ func (c *toolResult) Run(ctx context.Context, env *contract.Env) (output.Result,
 type cancelTool struct{ toolResult }
 
 func (c *cancelTool) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	call, err := c.look(env)
+	call, err := c.lookUp(env)
 	if err == nil && call.Status == "pending" {
 		err = debugger.Call(ctx, call.page, "WebMCP.cancelInvocation", map[string]any{"invocationId": c.ID}, nil)
 	}

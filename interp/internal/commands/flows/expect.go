@@ -59,7 +59,7 @@ func (c *expect) Seeks() describe.Purpose {
 
 func (c *expect) ofPage() bool { return c.Target.String() == "url" || c.Target.String() == "title" }
 
-// reader returns what reads a property of the target; the url and the title have only the one.
+// reader returns what reads a property of the target; the url and the title have only their text.
 func reader[In, Out any](c *expect, property inpage.ElementFunction[In, Out], args In) condition.Reader {
 	switch c.Target.String() {
 	case "url":
@@ -106,7 +106,7 @@ func (c *expect) Validate() error {
 		return !slices.Contains([]string{"a match for", "text", "value"}, one.Name)
 	})
 	switch {
-	case c.Visible && c.Hidden || c.Enabled && c.Disabled || c.Checked && c.Unchecked:
+	case c.Visible && c.Hidden, c.Enabled && c.Disabled, c.Checked && c.Unchecked:
 		return errors.New("two of the conditions contradict each other")
 	case c.Attr != "" && !strings.Contains(c.Attr, "="):
 		return errors.New("write --attr NAME=VALUE")

@@ -107,7 +107,8 @@ func (c *listFlows) Run(_ context.Context, env *contract.Env) (output.Result, er
 	all, broken := flow.All(env.Settings, false)
 	all = slices.DeleteFunc(all, func(one *flow.Flow) bool {
 		_, runsThere := one.Sites.Check(visit.CompleteURL(c.Site))
-		return c.Site != "" && !runsThere || !strings.Contains(strings.ToLower(one.Name+"\n"+one.Source), strings.ToLower(c.Grep))
+		isForOtherSite := c.Site != "" && !runsThere
+		return isForOtherSite || !strings.Contains(strings.ToLower(one.Name+"\n"+one.Source), strings.ToLower(c.Grep))
 	})
 	return withFaults(listing(all), "flows", broken), nil
 }
@@ -150,7 +151,7 @@ func (c *showFlow) Run(_ context.Context, env *contract.Env) (output.Result, err
 	if err != nil {
 		return output.Result{}, err
 	}
-	// Its locators are a page's words.
+	// Quote the source as untrusted, since its locators hold text from pages.
 	return output.Quote(showFlowResult{Flow: found, Source: found.Source}, strings.TrimSpace(found.Source)), nil
 }
 

@@ -47,7 +47,7 @@ func fetchOffer(ctx context.Context, env *contract.Env, name string, sources ...
 	ctx, cancel := context.WithTimeout(ctx, env.Settings.Timeout)
 	defer cancel()
 	for i, source := range sources {
-		// To pass over an index that does not answer would let a later one supply the name.
+		// Fail if an index does not answer: skipping it would let a later index supply a different command of that name.
 		index, err := flow.OpenIndex(ctx, env, source)
 		if err != nil {
 			return flow.Offer{}, err
@@ -122,7 +122,7 @@ func (c *updateFlows) Run(ctx context.Context, env *contract.Env) (result output
 		return result, err
 	}
 	updated := []string{}
-	// One that fails holds up no other.
+	// A failed update does not stop the others.
 	for _, name := range c.among(ledger) {
 		offer, isNew, err := c.check(ctx, env, ledger, name)
 		if err == nil && isNew {
@@ -148,8 +148,11 @@ func (c *updateFlows) check(ctx context.Context, env *contract.Env, ledger *flow
 		return flow.Offer{}, false, err
 	}
 	offer, err := fetchOffer(ctx, env, name, installed.Index)
-	if _, damaged := ledger.Load(name); err != nil || damaged == nil && offer.Digest() == installed.SHA256 {
+	if err != nil {
 		return offer, false, err
+	}
+	if _, damaged := ledger.Load(name); damaged == nil && offer.Digest() == installed.SHA256 {
+		return offer, false, nil
 	}
 	if !installed.Grant.Covers(offer.Grant()) {
 		err = c.approve(env, offer)

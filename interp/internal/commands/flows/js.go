@@ -48,7 +48,8 @@ type runJS struct {
 
 func (c *runJS) Validate() error {
 	hasCode := len(c.Code) > 0 || c.Stdin || c.File != ""
-	if !cli.ExactlyOne(len(c.Code) > 0, c.Stdin, c.File != "") && (hasCode || !c.Reset) {
+	onlyResets := c.Reset && !hasCode
+	if !onlyResets && !cli.ExactlyOne(len(c.Code) > 0, c.Stdin, c.File != "") {
 		return errors.New("give code, --stdin or --file FILE")
 	}
 	return nil

@@ -34,10 +34,11 @@ type runFlow struct {
 }
 
 func (c *runFlow) Validate() error {
-	if c.Parallel != 0 && (c.Each == "" || c.Parallel < 0 || c.Parallel > maxParallel) {
+	inRange := c.Parallel >= 1 && c.Parallel <= maxParallel
+	if c.Parallel != 0 && (c.Each == "" || !inRange) {
 		return fmt.Errorf("--parallel goes with --each, and takes 1 to %d", maxParallel)
 	}
-	if c.Each == "" && (c.Resume || c.AllRows || c.Decimal != "") {
+	if hasRowFlags := c.Resume || c.AllRows || c.Decimal != ""; hasRowFlags && c.Each == "" {
 		return errors.New("--resume, --all-rows and --decimal go with --each")
 	}
 	if len(c.Saved)+len(c.Unsaved) > 0 && !c.Resume {

@@ -45,7 +45,7 @@ func (c *writeReport) Run(_ context.Context, env *contract.Env) (output.Result, 
 	}
 	html, err := page.HTML()
 	if err == nil {
-		// Read has redacted the steps. In the page, a short secret could also match a picture's base64.
+		// Read has redacted the steps. Redacting the HTML again could corrupt a picture whose base64 matches a short secret.
 		err = workspace.WriteFile(path, 0o600, html)
 	}
 	if err != nil {

@@ -127,10 +127,13 @@ func (c *batch) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 			}
 		}
 		failure := env.Runner.Run(ctx, []*contract.Step{step}, report)
-		if failure != nil && err == nil {
+		if failure == nil {
+			continue
+		}
+		if err == nil {
 			err = failure
 		}
-		if failure != nil && (c.Bail || ctx.Err() != nil || failure.Code == codes.SessionClosed) {
+		if c.Bail || ctx.Err() != nil || failure.Code == codes.SessionClosed {
 			break
 		}
 	}

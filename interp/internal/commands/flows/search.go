@@ -13,7 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// maxFound is how many commands a search lists, of those that are here and of those on offer.
+// maxFound is how many local commands a search lists, and how many from the indexes.
 const maxFound = 20
 
 type searchFlows struct {
@@ -33,7 +33,7 @@ func (c *searchFlows) score(texts ...string) (score int) {
 }
 
 func (c *searchFlows) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	here, broken := flow.All(env.Settings, true)
+	local, broken := flow.All(env.Settings, true)
 	var offered []offeredFlow
 	var unread []error
 	for _, source := range env.Settings.FlowIndexes {
@@ -43,28 +43,28 @@ func (c *searchFlows) Run(ctx context.Context, env *contract.Env) (output.Result
 			continue
 		}
 		for _, entry := range index.Commands {
-			if config.CheckName(entry.Name) == nil && !slices.ContainsFunc(here, func(one *flow.Flow) bool { return one.Name == entry.Name }) {
+			if config.CheckName(entry.Name) == nil && !slices.ContainsFunc(local, func(one *flow.Flow) bool { return one.Name == entry.Name }) {
 				offered = append(offered, offeredFlow{entry, shorten.WithoutUser(index.Source)})
 			}
 		}
 	}
 	// Those that have the most of the words are listed.
-	scoreHere := func(one *flow.Flow) int { return c.score(one.Name, one.Description, one.Sites.String()) }
+	scoreLocal := func(one *flow.Flow) int { return c.score(one.Name, one.Description, one.Sites.String()) }
 	scoreOffered := func(one offeredFlow) int { return c.score(one.Name, one.Description, strings.Join(one.Sites, " ")) }
 	best := min(1, len(c.Words))
-	for _, one := range here {
-		best = max(best, scoreHere(one))
+	for _, one := range local {
+		best = max(best, scoreLocal(one))
 	}
 	for _, one := range offered {
 		best = max(best, scoreOffered(one))
 	}
-	here = slices.DeleteFunc(here, func(one *flow.Flow) bool { return scoreHere(one) < best })
+	local = slices.DeleteFunc(local, func(one *flow.Flow) bool { return scoreLocal(one) < best })
 	offered = slices.DeleteFunc(offered, func(one offeredFlow) bool { return scoreOffered(one) < best })
-	more := max(0, len(here)-maxFound) + max(0, len(offered)-maxFound)
+	more := max(0, len(local)-maxFound) + max(0, len(offered)-maxFound)
 
-	result := listing(here[:min(len(here), maxFound)])
+	result := listing(local[:min(len(local), maxFound)])
 	if len(offered) > 0 {
-		if len(here) == 0 {
+		if len(local) == 0 {
 			result.Parts = nil
 		}
 		result = withOffers(result, offered[:min(len(offered), maxFound)])

@@ -23,10 +23,11 @@ type drag struct {
 }
 
 func (c *drag) Validate() error {
+	isZeroDistance := c.By.spot != nil && *c.By.spot == (inpage.Spot{})
 	switch {
-	case !cli.ExactlyOne(c.Target.Given(), c.By.spot != nil) || c.By.spot != nil && *c.By.spot == (inpage.Spot{}):
+	case !cli.ExactlyOne(c.Target.Given(), c.By.spot != nil), isZeroDistance:
 		return errors.New("give a target to drag onto, or a distance as --by DX,DY")
-	case c.Position.spot != nil && !c.Target.Given() || c.Position.isNegative():
+	case c.Position.spot != nil && !c.Target.Given(), c.Position.isNegative():
 		return errors.New("--position is a point within the target")
 	}
 	return nil

@@ -101,9 +101,9 @@ type initScripts struct {
 	last    int
 }
 
-// onlyAt keeps a flow's script off the sites that it does not declare. A script that closes the block, to get out of it,
-// leaves the break without its label, so none of it runs.
-func onlyAt(lists []allowlist.List, script string) string {
+// restrictToSites wraps a flow's script so that it runs only on the flow's sites. If the script escapes by closing the block,
+// the break has no label, which is a syntax error, so none of it runs.
+func restrictToSites(lists []allowlist.List, script string) string {
 	if len(lists) == 0 {
 		return script
 	}
@@ -123,7 +123,7 @@ func (c *addInitScript) Run(ctx context.Context, env *contract.Env) (output.Resu
 	scripts := session.Extra[initScripts](env.Session)
 	scripts.last++
 	id := strconv.Itoa(scripts.last)
-	source := onlyAt(env.Scope.Sites(), c.Script) + "\n// " + id // two scripts with one text stay two
+	source := restrictToSites(env.Scope.Sites(), c.Script) + "\n// " + id // keeps two identical scripts distinct
 	if err := env.Session.Configure(ctx,
 		func(setup *drivers.Setup) { setup.InitScripts = slices.Concat(setup.InitScripts, []string{source}) }); err != nil {
 		return output.Result{}, err

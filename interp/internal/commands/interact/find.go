@@ -33,7 +33,9 @@ func (c *find) Expand() ([]string, error) {
 			selector, then = then[0], then[1:]
 		}
 		target, err := locator.Parse(selector)
-		if err != nil || target.Ref > 0 || c.By == "nth" && len(c.Then) == 0 || c.Exact {
+		lacksSelector := c.By == "nth" && len(c.Then) == 0
+		isLocator := err == nil && target.Ref == 0
+		if !isLocator || lacksSelector || c.Exact {
 			return nil, &cli.UsageError{Message: "find " + c.By + " takes a selector", Hint: "find first li click, or find nth 2 li click"}
 		}
 		steps = append(target.Parts, locator.Part{Kind: "nth", Value: index})

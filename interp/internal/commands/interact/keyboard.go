@@ -93,9 +93,9 @@ type typeKeys struct {
 
 func (c *typeKeys) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	// One key is likely meant as a shortcut.
-	astray := utf8.RuneCountInString(c.Text) > 1 && !env.Actor().AwaitEditing(ctx)
+	missesField := utf8.RuneCountInString(c.Text) > 1 && !env.Actor().AwaitEditing(ctx)
 	result, err := output.DoneUnless(typedField{c.Text}, env.Actor().TypeKeys(ctx, c.Text))
-	if astray && err == nil {
+	if missesField && err == nil {
 		result = result.Routine(output.Say(nil, "✓ Done")).
 			Say("⚠ No text field had the focus, so the page may have taken the keys for shortcuts; try fill TARGET TEXT")
 	}

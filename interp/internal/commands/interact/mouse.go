@@ -88,13 +88,13 @@ type mouseClick struct {
 
 func (c *mouseClick) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	hit, err := inpage.SketchAt.Call(ctx, env.Tab.Top(), inpage.Spot{X: c.X, Y: c.Y})
-	if err == nil {
-		err = env.Actor().ClickAt(ctx, c.X, c.Y, act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers})
-	}
-	if err == nil {
-		err = env.Actor().Flush(ctx)
-	}
 	if err != nil {
+		return output.Result{}, err
+	}
+	if err := env.Actor().ClickAt(ctx, c.X, c.Y, act.Click{Count: 1, Button: c.Button, Holding: c.Modifiers}); err != nil {
+		return output.Result{}, err
+	}
+	if err := env.Actor().Flush(ctx); err != nil {
 		return output.Result{}, err
 	}
 	return output.Say(clickedField{hit}, "✓ Clicked on").Quote(hit), nil

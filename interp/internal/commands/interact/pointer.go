@@ -99,8 +99,9 @@ func (p *pair) UnmarshalText(text []byte) error {
 func (p pair) isNegative() bool { return p.spot != nil && min(p.spot.X, p.spot.Y) < 0 }
 
 func (c *click) Validate() error {
+	isPlain := c.Button == "left" && c.Modifiers.String() == "" && c.Position.spot == nil
 	switch {
-	case c.NewTab && (c.Button != "left" || c.Modifiers.String() != "" || c.Position.spot != nil):
+	case c.NewTab && !isPlain:
 		return errors.New("--new-tab goes with a plain click")
 	case c.Position.isNegative():
 		return errors.New("--position counts from the element's top left corner, so it cannot be negative")
@@ -126,7 +127,7 @@ func (c *click) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 	if err != nil {
 		return output.Result{}, err
 	}
-	// The page chose this address, so it gets no more than a click on it would.
+	// The page chose this address, so allow only web pages: a real click could not open a file: or chrome: address either.
 	if state.OriginOf(url) == "" {
 		return output.Result{}, drivers.Errorf(codes.WrongElement, "the link does not lead to a web page").Try("click without --new-tab")
 	}

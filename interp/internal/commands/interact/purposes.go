@@ -4,7 +4,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 )
 
-// What each action takes a description to mean.
+// Seeks says which kind of element a ~description may mean for each action.
 
 func (*click) Seeks() describe.Purpose         { return describe.Click }
 func (*doubleClick) Seeks() describe.Purpose   { return describe.Point }

@@ -22,8 +22,8 @@ type scroll struct {
 	Until     locator.Target `placeholder:"TARGET" help:"Go on, a screen at a time, until this is there"`
 }
 
-// searchPatience is the most time that --until takes.
-const searchPatience = 5 * time.Minute
+// untilTimeout is the most time that --until takes.
+const untilTimeout = 5 * time.Minute
 
 func (c *scroll) Validate() error {
 	if c.Until.Ref > 0 {
@@ -35,7 +35,7 @@ func (c *scroll) Validate() error {
 // Waits gives a search its own time.
 func (c *scroll) Waits(settings *config.Settings) time.Duration {
 	if c.Until.Given() && !settings.Flagged(&settings.Timeout) {
-		return searchPatience
+		return untilTimeout
 	}
 	return settings.Timeout
 }

@@ -94,7 +94,7 @@ func (c *diffSnapshot) Run(ctx context.Context, env *contract.Env) (output.Resul
 		}
 		before = files.Text(data)
 	} else if !c.Compact && c.Depth == 0 && !c.Selector.Given() {
-		// Like with like: the page is taken as the last snapshot took it.
+		// Capture the page with the last snapshot's options, so that the two are comparable.
 		view, scan = last.view, last.tree.Rescan()
 		scan.Boxes = view.Viewport
 		c.Selector, _ = locator.Parse(last.selector)
@@ -129,7 +129,7 @@ func (c *diffScreenshot) Run(ctx context.Context, env *contract.Env) (output.Res
 	if err != nil {
 		return output.Result{}, err
 	}
-	current, _, err := takePicture(ctx, env, drivers.Shot{}, c.Selector, c.Full)
+	current, _, err := captureImage(ctx, env, drivers.Shot{}, c.Selector, c.Full)
 	if err != nil {
 		return output.Result{}, err
 	}
@@ -138,7 +138,8 @@ func (c *diffScreenshot) Run(ctx context.Context, env *contract.Env) (output.Res
 		return output.Result{}, drivers.Errorf(codes.FileError, "cannot use %s: %v", c.Baseline, err).Try("a file from screenshot")
 	}
 	result := describePixels(compared)
-	if compared.Resized || compared.Different == 0 && c.Output == "" {
+	nothingToSave := compared.Different == 0 && c.Output == ""
+	if compared.Resized || nothingToSave {
 		return result, nil
 	}
 	path, err := env.Files().OutputPath(c.Output, "diff", ".png")
@@ -161,19 +162,24 @@ type diffURLs struct {
 	scope
 }
 
+func (c *diffURLs) load(ctx context.Context, env *contract.Env, url string) error {
+	if err := visit.Load(ctx, env, url); err != nil || c.WaitUntil != "networkidle" {
+		return err
+	}
+	return env.Tab.AwaitIdle(ctx, settle.NetworkIdle)
+}
 func (c *diffURLs) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	var texts [2]string
 	var pictures [2][]byte
 	for i, url := range []string{c.First, c.Second} {
-		err := visit.Load(ctx, env, url)
-		if err == nil && c.WaitUntil == "networkidle" {
-			err = env.Tab.AwaitIdle(ctx, settle.NetworkIdle)
-		}
-		if err == nil && c.Screenshot {
-			pictures[i], _, err = takePicture(ctx, env, drivers.Shot{}, locator.Target{}, c.Full)
-		}
-		if err != nil {
+		if err := c.load(ctx, env, url); err != nil {
 			return output.Result{}, err
+		}
+		if c.Screenshot {
+			var err error
+			if pictures[i], _, err = captureImage(ctx, env, drivers.Shot{}, locator.Target{}, c.Full); err != nil {
+				return output.Result{}, err
+			}
 		}
 		tree, err := c.capture(ctx, env, snapshot.Scan{})
 		if err != nil {

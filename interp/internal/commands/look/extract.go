@@ -56,7 +56,7 @@ func (c *extractRows) Validate() error {
 	switch {
 	case slices.ContainsFunc(c.Field, func(field string) bool { return strings.Index(field, "=") < 1 }):
 		return errors.New("write a field as --field price=.price")
-	case c.Pages != 0 && !c.Next.Given() || c.Pages < 0 || c.Pages > maxPages:
+	case c.Pages != 0 && !c.Next.Given(), c.Pages < 0, c.Pages > maxPages:
 		return fmt.Errorf("--pages goes with --next, and takes 1 to %d", maxPages)
 	case c.All && c.Next.Given():
 		return errors.New("give --all for a list that scrolls, or --next for one with pages")
@@ -66,6 +66,8 @@ func (c *extractRows) Validate() error {
 	return nil
 }
 
+// wantsEveryRow reports whether it reads beyond what the page shows now.
+func (c *extractRows) wantsEveryRow() bool { return c.All || c.Next.Given() }
 func (c *extractRows) pages() int {
 	if !c.Next.Given() {
 		return 1
@@ -86,7 +88,7 @@ func (c *extractRows) Waits(settings *config.Settings) time.Duration {
 var _ contract.Effectful = (*extractRows)(nil)
 
 func (c *extractRows) MoreEffects() []cli.Effect {
-	return append(cli.EffectIf(c.Next.Given() || c.All, cli.Interact), cli.EffectIf(c.Output != "", cli.File)...)
+	return append(cli.EffectIf(c.wantsEveryRow(), cli.Interact), cli.EffectIf(c.Output != "", cli.File)...)
 }
 
 var _ contract.Composite = (*extractRows)(nil)
@@ -130,9 +132,9 @@ func (c *extractRows) Run(ctx context.Context, env *contract.Env) (result output
 	found.Tidy(env.Redactor)
 
 	// The rows that were read are given even if the rest could not be.
-	result, unwritten := c.deliver(env, found.Table, path)
-	if unwritten != nil {
-		return result, unwritten
+	result, writeErr := c.deliver(env, found.Table, path)
+	if writeErr != nil {
+		return result, writeErr
 	}
 	result = c.withFieldWarnings(result, found.Table).With(pagesField{found.Pages}).
 		With(extract.Body{Rows: found.Rows[:body], Pages: found.Pages, More: found.More})
@@ -183,7 +185,7 @@ func (c *extractRows) shortfall(found extract.Found, gaps []inpage.Gap) error {
 		return drivers.Errorf(codes.TooLarge, "stopped at %d pages, and there are more", defaultPages).
 			Try("start again from the first page with --pages N, up to %d", maxPages)
 	}
-	if found.More || !c.All && !c.Next.Given() {
+	if found.More || !c.wantsEveryRow() {
 		return nil
 	}
 	for _, gap := range gaps {
@@ -237,9 +239,11 @@ func (c *extractRows) withFieldWarnings(result output.Result, table extract.Tabl
 func (c *extractRows) gapsLeft(ctx context.Context, reader extract.Reader, found extract.Found) (left []inpage.Gap) {
 	rows := len(found.Rows) + len(found.Footer)
 	for _, gap := range reader.Env.Actor().GapsOf(ctx, reader.Target, true) {
-		if (gap.Kind == "rows" || gap.Kind == "lines") && (c.All || c.Next.Given()) {
-			// A guess at the total says less than having reached the end.
-			if gap.Shown = rows; rows >= gap.Total || gap.Estimated && c.All && rows > gap.Total/2 {
+		if isOfRows := gap.Kind == "rows" || gap.Kind == "lines"; isOfRows && c.wantsEveryRow() {
+			gap.Shown = rows
+			// Having scrolled to the end outweighs an estimated total, unless that is far higher.
+			beatsEstimate := gap.Estimated && c.All && rows > gap.Total/2
+			if rows >= gap.Total || beatsEstimate {
 				continue
 			}
 		}

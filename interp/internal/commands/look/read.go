@@ -47,7 +47,7 @@ func (c *read) Traits() contract.Traits {
 }
 
 func (c *read) Validate() error {
-	if c.Raw && (c.Outline || c.Filter != "" || c.All) {
+	if shapesMarkdown := c.Outline || c.Filter != "" || c.All; c.Raw && shapesMarkdown {
 		return errors.New("--raw cannot go with --outline, --filter or --all")
 	}
 	return nil

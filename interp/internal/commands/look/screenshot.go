@@ -41,21 +41,21 @@ func screenshotCommands() cli.Table {
 // maxPictureHeight is a little under what a graphics surface can hold.
 const maxPictureHeight = 16000
 
-// takePicture captures an element, the whole page or the viewport. cut says that the page was too tall.
-func takePicture(ctx context.Context, env *contract.Env, shot drivers.Shot, target locator.Target,
+// captureImage captures an element, the whole page or the viewport. cut says that the page was too tall.
+func captureImage(ctx context.Context, env *contract.Env, shot drivers.Shot, target locator.Target,
 	full bool) (image []byte, cut bool, err error) {
 	if target.Given() || full {
 		var box drivers.Rect
 		var view inpage.View
 		if target.Given() {
-			if err = env.Actor().Do(ctx, target, inpage.ScrollIntoView); err == nil {
-				box, err = env.Actor().Box(ctx, target)
+			if err := env.Actor().Do(ctx, target, inpage.ScrollIntoView); err != nil {
+				return nil, false, err
+			}
+			if box, err = env.Actor().Box(ctx, target); err != nil {
+				return nil, false, err
 			}
 		}
-		if err == nil {
-			view, err = inpage.Metrics.Call(ctx, env.Tab.Top(), nil)
-		}
-		if err != nil {
+		if view, err = inpage.Metrics.Call(ctx, env.Tab.Top(), nil); err != nil {
 			return nil, false, err
 		}
 		if !target.Given() {
@@ -85,8 +85,10 @@ type screenshot struct {
 // Validate also settles whether a lone argument is a path or a target.
 func (c *screenshot) Validate() error {
 	word := c.Target.String()
-	isPath := slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp"}, strings.ToLower(filepath.Ext(word))) ||
-		c.Target.Given() && c.Target.Ref == 0 && c.Target.Parts[0].Kind == "css" && strings.Contains(word, "/") && !strings.Contains(word, "[")
+	hasImageExtension := slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp"}, strings.ToLower(filepath.Ext(word)))
+	isCSS := c.Target.Given() && c.Target.Ref == 0 && c.Target.Parts[0].Kind == "css"
+	hasFolder := isCSS && strings.Contains(word, "/") && !strings.Contains(word, "[")
+	isPath := hasImageExtension || hasFolder
 	if c.Path == "" && isPath {
 		c.Target, c.Path = locator.Target{}, word
 	}
@@ -101,16 +103,17 @@ func (c *screenshot) Validate() error {
 	return nil
 }
 
-// lastPicture is what --if-changed compares with.
-type lastPicture struct {
+// lastScreenshot is what --if-changed compares with.
+type lastScreenshot struct {
 	image    []byte
 	revision int
 }
 
 func (c *screenshot) Run(ctx context.Context, env *contract.Env) (result output.Result, err error) {
 	settings, extension := env.Settings, strings.ToLower(filepath.Ext(c.Path))
-	shot := drivers.Shot{Quality: settings.ScreenshotQuality, JPEG: settings.ScreenshotFormat == "jpeg" && extension != ".png" ||
-		extension == ".jpg" || extension == ".jpeg"}
+	jpegByName := extension == ".jpg" || extension == ".jpeg"
+	jpegBySetting := settings.ScreenshotFormat == "jpeg" && extension != ".png"
+	shot := drivers.Shot{Quality: settings.ScreenshotQuality, JPEG: jpegByName || jpegBySetting}
 	format := "png"
 	if shot.JPEG {
 		format = "jpeg"
@@ -130,14 +133,14 @@ func (c *screenshot) Run(ctx context.Context, env *contract.Env) (result output.
 			return result, err
 		}
 	}
-	image, cut, err := takePicture(ctx, env, shot, c.Target, c.Full)
+	image, cut, err := captureImage(ctx, env, shot, c.Target, c.Full)
 	if err != nil {
 		return result, err
 	}
 
 	result = output.Saved(path)
 	if c.IfChanged || c.Threshold != nil {
-		last, threshold := session.Extra[lastPicture](env.Session), *cmp.Or(c.Threshold, new(0.0))
+		last, threshold := session.Extra[lastScreenshot](env.Session), *cmp.Or(c.Threshold, new(0.0))
 		ratio := 1.0
 		if compared, err := imagediff.Compare(last.image, image, 0); err == nil && !compared.Resized {
 			ratio = compared.Ratio()

@@ -24,15 +24,15 @@ func snapshotCommands() cli.Table {
 		Details:  "A ref stays with its element, or with the same control of the same record after a redraw, until that or its document is gone.",
 		Examples: []string{"snapshot -i", "snapshot --grep 'total'", "snapshot --outline", "snapshot -s main -c"},
 	}, {
-		Name: "look", Command: &glance{}, Effects: cli.Effects(cli.Read), Categories: []string{"snapshot"},
+		Name: "look", Command: &lookAtPage{}, Effects: cli.Effects(cli.Read), Categories: []string{"snapshot"},
 		Summary: "Print what has changed, or a new page",
 		Details: "A call with --brief that acts ends with this by itself.", Examples: []string{"look"},
 	}}
 }
 
-type glance struct{ contract.Reading }
+type lookAtPage struct{ contract.Reading }
 
-func (glance) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
+func (lookAtPage) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	return env.Viewer().Look(ctx)
 }
 
@@ -87,7 +87,7 @@ func (c *takeSnapshot) Validate() error {
 	if c.From.Given() && c.From.Ref == 0 {
 		return errors.New("--from takes a ref")
 	}
-	if c.Delta && (c.Viewport || c.Outline || c.From.Given()) {
+	if isExcerpt := c.Viewport || c.Outline || c.From.Given(); c.Delta && isExcerpt {
 		return errors.New("--delta cannot go with --viewport, --outline or --from")
 	}
 	_, err := c.pattern()
@@ -107,13 +107,18 @@ type lastSnapshot struct {
 
 // partial reports whether the snapshot left out a part of the page, whose changes the agent has then not seen.
 func (s lastSnapshot) partial() bool {
-	return s.selector != "" || s.view.Grep != nil || s.view.Viewport || s.view.Outline || s.view.From > 0 || s.view.Depth > 0
+	isFiltered := s.view.Grep != nil || s.view.Viewport || s.view.Outline
+	isNarrowed := s.selector != "" || s.view.From > 0 || s.view.Depth > 0
+	return isFiltered || isNarrowed
 }
 
 func (s lastSnapshot) samePartAs(other *lastSnapshot) bool {
 	ours, theirs := s.view.Grep, other.view.Grep
-	return s.selector == other.selector && s.view.Depth == other.view.Depth &&
-		(ours == theirs || ours != nil && theirs != nil && ours.String() == theirs.String())
+	sameGrep := ours == theirs
+	if ours != nil && theirs != nil {
+		sameGrep = ours.String() == theirs.String()
+	}
+	return s.selector == other.selector && s.view.Depth == other.view.Depth && sameGrep
 }
 
 // keep makes s the last snapshot, and returns the capture that it can be compared with, if there is one.
@@ -122,7 +127,8 @@ func (s lastSnapshot) keep(env *contract.Env) (previous *snapshot.Tree) {
 	if s.selector == "" && s.tree.SameDocument(env.Tab.Seen) {
 		previous = env.Tab.Seen
 	}
-	if !s.partial() || s.selector == "" && previous == nil {
+	isFirstOfDocument := s.selector == "" && previous == nil
+	if !s.partial() || isFirstOfDocument {
 		env.Tab.Seen = s.tree
 	}
 	if s.partial() && s.samePartAs(last) && s.tree.SameDocument(last.tree) {
@@ -163,8 +169,10 @@ func (c *takeSnapshot) Run(ctx context.Context, env *contract.Env) (output.Resul
 	previous := lastSnapshot{printed: printed, revision: before.revision, tree: tree, selector: c.Selector.String(), view: form}.keep(env)
 	if c.Delta {
 		last.revision++
+		last.numbered = true
 		// A program applies a delta to the revision that it has, so it must have been given one.
-		if last.numbered = true; previous != nil && !c.Full && (before.numbered || !env.Settings.JSON) {
+		hasBaseline := before.numbered || !env.Settings.JSON
+		if previous != nil && !c.Full && hasBaseline {
 			return delta(env, before, printed, env.Viewer().WithLooks(env.Tab.Refs.Changes(previous, tree, form), looks)), nil
 		}
 	}
@@ -206,7 +214,7 @@ func missingRefs(from, in snapshot.Printed) []string {
 	return missing
 }
 
-// delta has changed lines for a reader and, as Vercel's agent-browser has, one splice of the last tree for a program.
+// delta gives the changed lines as text and, in JSON, one splice of the last tree, as Vercel's agent-browser does.
 func delta(env *contract.Env, before lastSnapshot, now, changes snapshot.Printed) output.Result {
 	data := revision{Kind: "unchanged", BaseRevision: before.revision, Revision: before.revision + 1}
 	if before.printed.Text != now.Text {

@@ -52,10 +52,11 @@ func (c *wait) pause() (time.Duration, bool) {
 
 func (c *wait) Validate() error {
 	pause, isPause := c.pause()
+	isElement := c.Target.Given() && !isPause && !c.Download
 	switch {
 	case !cli.ExactlyOne(c.Target.Given() || c.Download, c.Text != "", c.Address != "", c.Fn != "", c.Load != ""):
 		return errors.New("give one thing to wait for")
-	case c.State != "" && (!c.Target.Given() || isPause || c.Download):
+	case c.State != "" && !isElement:
 		return errors.New("--state goes with an element")
 	case isPause && (pause < 0 || pause > maxPause):
 		return errors.New("a pause takes 0 to 3600000 ms")
@@ -70,7 +71,7 @@ func (c *wait) Waits(settings *config.Settings) time.Duration {
 	return settings.Timeout
 }
 
-// AwaitsPresence implements contract.Awaiter. That something is absent shows nothing while the page is still loading.
+// AwaitsPresence implements contract.Awaiter. An element's absence proves nothing while the page is still loading.
 func (c *wait) AwaitsPresence() bool { return c.State != "hidden" && c.State != "detached" }
 
 var _ contract.Effectful = (*wait)(nil)

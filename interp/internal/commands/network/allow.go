@@ -47,7 +47,9 @@ func (c *allowHost) Run(ctx context.Context, env *contract.Env) (output.Result, 
 		}
 	}
 	for _, name := range env.Sessions.Names() {
-		if s := env.Sessions.Get(name); s != nil && s.Settings.AllowlistAsk && (s == own || c.Always) {
+		s := env.Sessions.Get(name)
+		optsIn := s != nil && s.Settings.AllowlistAsk
+		if optsIn && (s == own || c.Always) {
 			if err := s.Allow(ctx, c.Host); err != nil {
 				return output.Result{}, err
 			}

@@ -10,5 +10,5 @@ import (
 // Commands returns the family, in the order of help.
 func Commands() cli.Table {
 	return cli.Group("Emulation and network",
-		slices.Concat(emulationCommands(), surroundingCommands(), networkCommands(), inspectCommands(), fetchCommands(), harCommands())...)
+		slices.Concat(emulationCommands(), environmentCommands(), networkCommands(), inspectCommands(), fetchCommands(), harCommands())...)
 }

@@ -57,7 +57,9 @@ type setViewport struct {
 }
 
 func (c *setViewport) Validate() error {
-	if min(c.Width, c.Height) < 1 || max(c.Width, c.Height) > 10000 || !(c.Scale > 0 && c.Scale <= 10) {
+	validSize := min(c.Width, c.Height) >= 1 && max(c.Width, c.Height) <= 10000
+	validScale := c.Scale > 0 && c.Scale <= 10
+	if !validSize || !validScale {
 		return errors.New("a side takes 1 to 10000 px, and the scale up to 10")
 	}
 	return nil

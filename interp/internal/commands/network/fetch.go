@@ -111,9 +111,9 @@ func (c *fetch) address(page string) (string, error) {
 }
 
 func (c *fetch) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
-	address, unplaced := c.address(env.Tab.URL())
-	headers, malformed := c.headers()
-	if err := cmp.Or(unplaced, malformed); err != nil {
+	address, badAddress := c.address(env.Tab.URL())
+	headers, badHeader := c.headers()
+	if err := cmp.Or(badAddress, badHeader); err != nil {
 		return output.Result{}, err
 	}
 	answer, err := webfetch.Send(ctx, env, webfetch.Exchange{Method: c.method(), URL: address, Header: headers, Body: c.Data})

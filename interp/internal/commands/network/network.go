@@ -114,9 +114,11 @@ func (c *listRequests) Run(_ context.Context, env *contract.Env) (output.Result,
 	}
 	for _, e := range exchanges {
 		// Masked first, or a filter could spell a credential out a letter at a time.
-		if e = c.Exchange(e); pattern.MatchString(e.URL) && hasType(c.Type, e.ResourceType) &&
-			strings.EqualFold(cmp.Or(c.Method, e.Method), e.Method) &&
-			e.Response.Status >= low && e.Response.Status <= high && (c.Sort == "" || len(list) < maxSorted) {
+		e = c.Exchange(e)
+		hasMethod := c.Method == "" || strings.EqualFold(c.Method, e.Method)
+		hasStatus := e.Response.Status >= low && e.Response.Status <= high
+		matches := pattern.MatchString(e.URL) && hasType(c.Type, e.ResourceType) && hasMethod && hasStatus
+		if hasRoom := c.Sort == "" || len(list) < maxSorted; matches && hasRoom {
 			list = append(list, describeExchange(e))
 			if lines = append(lines, requests.Line(env, e)); c.Sort != "" {
 				lines[len(lines)-1] += fmt.Sprintf(" %d ms %d B", millisOf(e), sizeOf(e))
@@ -190,7 +192,10 @@ type addRoute struct {
 }
 
 func (c *addRoute) Validate() error {
-	if c.Abort && c.Body != nil || c.AllowOrigin != "" && (c.Body == nil || !httpguts.ValidHeaderFieldValue(c.AllowOrigin)) {
+	abortsAndAnswers := c.Abort && c.Body != nil
+	canAllowOrigin := c.Body != nil && httpguts.ValidHeaderFieldValue(c.AllowOrigin)
+	badOrigin := c.AllowOrigin != "" && !canAllowOrigin
+	if abortsAndAnswers || badOrigin {
 		return errors.New("give --abort, or --body with an optional --allow-origin")
 	}
 	return nil
@@ -203,12 +208,17 @@ func (c *addRoute) MoreEffects() []cli.Effect { return cli.EffectIf(c.Body != ni
 
 func (c *addRoute) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	pattern, scope := glob.Compile(c.Pattern), env.Scope
-	if origin := state.OriginOf(c.Pattern); c.Body != nil && origin != "" && !strings.Contains(origin, "*") && !scope.Reaches(origin) {
+	origin := state.OriginOf(c.Pattern)
+	namesOneOrigin := origin != "" && !strings.Contains(origin, "*")
+	if c.Body != nil && namesOneOrigin && !scope.Reaches(origin) {
 		return output.Result{}, scope.CheckSite(origin)
 	}
 	route := drivers.Route{Pattern: c.Pattern, Abort: c.Abort, Body: c.Body, Headers: map[string]string{"Content-Type": "application/json"},
 		Matches: func(url, resourceType string) bool {
-			return pattern.MatchString(url) && hasType(c.ResourceType, resourceType) && (c.Body == nil || scope.Reaches(url))
+			if !pattern.MatchString(url) || !hasType(c.ResourceType, resourceType) {
+				return false
+			}
+			return c.Body == nil || scope.Reaches(url)
 		}}
 	if c.Body != nil && !json.Valid([]byte(*c.Body)) {
 		route.Headers["Content-Type"] = http.DetectContentType([]byte(*c.Body))

@@ -39,8 +39,8 @@ type replay struct {
 	requests.Masking
 }
 
-// isBrowsers is true of a header that a script cannot set.
-func isBrowsers(name string) bool {
+// isForbiddenHeader is true of a header that a script cannot set.
+func isForbiddenHeader(name string) bool {
 	return regexp.MustCompile(`(?i)^(:|sec-|proxy-|(accept-encoding|connection|content-length|cookie|host|origin|referer|user-agent)$)`).
 		MatchString(name)
 }
@@ -50,7 +50,7 @@ func (c *replay) Validate() error {
 		name, value, found := strings.Cut(header, ":")
 		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return errors.New("write a header as 'NAME: VALUE'")
-		} else if isBrowsers(name) && c.As == "" {
+		} else if isForbiddenHeader(name) && c.As == "" {
 			return fmt.Errorf("the browser sets %s itself; use cookies set, --user-agent, or the fetch command", name)
 		}
 	}
@@ -96,7 +96,8 @@ func (c *replay) edit(e logs.Exchange) (logs.Exchange, error) {
 	e.URL, e.Method, e.Headers = address.String(), strings.ToUpper(cmp.Or(c.Method, e.Method)), maps.Clone(e.Headers)
 	// One site's credentials do not go to another.
 	maps.DeleteFunc(e.Headers, func(name, _ string) bool {
-		return moved && (requests.IsSensitive(name) || c.As == "" && !webfetch.GoesAnywhere(name))
+		isSiteSpecific := c.As == "" && !webfetch.GoesAnywhere(name)
+		return moved && (requests.IsSensitive(name) || isSiteSpecific)
 	})
 	for _, header := range c.Header {
 		name, value, _ := strings.Cut(header, ":")
@@ -108,14 +109,14 @@ func (c *replay) edit(e logs.Exchange) (logs.Exchange, error) {
 	return e, nil
 }
 
-// keepCredentials refuses to take what is masked in a request to another origin, or through another site's page.
-func (c *replay) keepCredentials(env *contract.Env, original, edited logs.Exchange) error {
+// checkCredentialLeak refuses to send a request's masked credentials to another origin, or from another site's page.
+func (c *replay) checkCredentialLeak(env *contract.Env, original, edited logs.Exchange) error {
 	site := settle.SiteOf(env.Tab.URL())
 	isOwnPage := site == settle.SiteOf(original.URL) || site == settle.SiteOf(logs.Header(original.Headers, "referer"))
 	if isOwnPage && session.StaysAt(state.OriginOf(original.URL), edited.URL) {
 		return nil
 	}
-	// What the step itself gives is the caller's to send.
+	// Check only what is carried over from the original: the caller may send values that it supplied itself.
 	kept := drivers.Request{Headers: map[string]string{}}
 	if _, query, _ := strings.Cut(original.URL, "?"); strings.Contains(edited.URL, query) {
 		kept.URL = "?" + query
@@ -124,7 +125,7 @@ func (c *replay) keepCredentials(env *contract.Env, original, edited logs.Exchan
 		kept.Body = edited.Body
 	}
 	for name, value := range edited.Headers {
-		if !isBrowsers(name) && value == original.Headers[name] {
+		if !isForbiddenHeader(name) && value == original.Headers[name] {
 			kept.Headers[name] = value
 		}
 	}
@@ -150,13 +151,13 @@ func (c *replay) Run(ctx context.Context, env *contract.Env) (output.Result, err
 	}
 	if host, allowed := env.Session.Allowlist().Check(e.URL); !allowed {
 		return output.Result{}, session.BlockedError(host)
-	} else if err := cmp.Or(env.Scope.CheckSite(e.URL), c.keepCredentials(env, original, e)); err != nil {
+	} else if err := cmp.Or(env.Scope.CheckSite(e.URL), c.checkCredentialLeak(env, original, e)); err != nil {
 		return output.Result{}, err
 	}
 	sent := inpage.Resending{Address: e.URL, Method: e.Method, Body: e.Body, Cookies: logs.Header(e.Headers, "cookie") != "",
 		Headers: map[string]string{}}
 	for name, value := range e.Headers {
-		if !isBrowsers(name) {
+		if !isForbiddenHeader(name) {
 			sent.Headers[name] = value
 		}
 	}

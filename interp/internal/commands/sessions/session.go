@@ -173,7 +173,7 @@ func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Resul
 	}
 	s := env.Sessions.Latest(env.Settings.Session)
 	if s == nil {
-		_ = session.TakeLoss(env.Host.PIDFile(env.Settings.Session)) // which is no longer news
+		_ = session.TakeLoss(env.Host.PIDFile(env.Settings.Session)) // so that a later call does not report the loss
 		return output.Say(nothingClosedResult{Closed: true, RestoreStatus: "not_configured", SaveStatus: "not_configured"},
 			"✓ Nothing was open"), nil
 	}

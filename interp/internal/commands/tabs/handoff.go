@@ -102,12 +102,13 @@ func (c *handoff) Run(ctx context.Context, env *contract.Env) (output.Result, er
 	return env.Viewer().WithPage(ctx, output.Say(reasonField{reason}, "✓ The person has finished"), env.Tab)
 }
 
-// isOnScreen reports whether the person has the browser before them, and a bar in the page is out of the page's reach.
+// isOnScreen reports whether the person can see the browser, and our banner can run in an isolated world, safe from the page.
 func isOnScreen(s *session.Session) bool {
 	return s.Can(drivers.IsolatedWorld) && (s.Options.Headed || !s.Can(drivers.Launching))
 }
 
-// invite shows the tab, and says at once where the person should go if they may not see it. It returns that as a phrase.
+// invite brings the tab to the front or, if the person may not see it, prints the dashboard's link at once. where is a phrase
+// with that link, for the timeout's hint.
 func (c *handoff) invite(ctx context.Context, env *contract.Env) (where string, err error) {
 	s := env.Session
 	if isOnScreen(s) {

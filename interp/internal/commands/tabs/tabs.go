@@ -139,9 +139,13 @@ type newTab struct {
 }
 
 func (c *newTab) Validate() error {
-	if c.Label != "" && (!regexp.MustCompile(`^[A-Za-z][\w-]*$`).MatchString(c.Label) ||
-		regexp.MustCompile(`^[tT]\d+$`).MatchString(c.Label) ||
-		slices.Contains(tabCommands().Next([]string{"tab"}), c.Label)) {
+	if c.Label == "" {
+		return nil
+	}
+	isWellFormed := regexp.MustCompile(`^[A-Za-z][\w-]*$`).MatchString(c.Label)
+	isID := regexp.MustCompile(`^[tT]\d+$`).MatchString(c.Label)
+	isSubcommand := slices.Contains(tabCommands().Next([]string{"tab"}), c.Label)
+	if !isWellFormed || isID || isSubcommand {
 		return errors.New("a label starts with a letter, has only letters, digits, - and _, and is neither an id nor a subcommand")
 	}
 	return nil

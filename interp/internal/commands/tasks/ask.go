@@ -38,7 +38,9 @@ type ask struct {
 const maxLevels = 10
 
 func (c *ask) Validate() error {
-	if len(c.Option) == 1 || len(c.Level) == 1 || len(c.Option) > decide.MaxOptions || len(c.Level) > maxLevels {
+	tooFew := len(c.Option) == 1 || len(c.Level) == 1
+	tooMany := len(c.Option) > decide.MaxOptions || len(c.Level) > maxLevels
+	if tooFew || tooMany {
 		return fmt.Errorf("give 2 to %d of --option, or 2 to %d of --level", decide.MaxOptions, maxLevels)
 	}
 	return nil

@@ -37,7 +37,7 @@ func followCommands() cli.Table {
 	)
 }
 
-type named struct {
+type taskID struct {
 	ID string `arg:"" name:"id"`
 }
 
@@ -45,7 +45,7 @@ func isVisible(env *contract.Env, t *stored.Task) bool {
 	return !env.Host.OneSession || t.Session == env.Settings.Session
 }
 
-func (n named) load(env *contract.Env) (*stored.Task, error) {
+func (n taskID) load(env *contract.Env) (*stored.Task, error) {
 	t, err := stored.StoreOf(env).Load(n.ID)
 	if err == nil && !isVisible(env, t) {
 		return nil, drivers.Errorf(codes.NoSuchName, "this client has no such task").Try("task list")
@@ -53,8 +53,8 @@ func (n named) load(env *contract.Env) (*stored.Task, error) {
 	return t, err
 }
 
-// ended tells how a task stands after a run. Anything but done is a failure.
-func ended(env *contract.Env, t *stored.Task, err error) (output.Result, error) {
+// reportOutcome makes the result of a task's run. Any status but done is a failure.
+func reportOutcome(env *contract.Env, t *stored.Task, err error) (output.Result, error) {
 	if t == nil {
 		return output.Result{}, err
 	}
@@ -69,7 +69,7 @@ func ended(env *contract.Env, t *stored.Task, err error) (output.Result, error) 
 		}
 		return result, &failure
 	case t.Status == stored.Asking:
-		return asked(result, t)
+		return reportQuestion(result, t)
 	case t.Status == stored.Running:
 		return result, drivers.Errorf(codes.Timeout, "the task is still running").Try("task wait %s", t.ID)
 	case t.Status == stored.Paused:
@@ -101,7 +101,7 @@ func ended(env *contract.Env, t *stored.Task, err error) (output.Result, error) 
 	return result.Quote(strings.Join(lines, "\n")), nil
 }
 
-func asked(result output.Result, t *stored.Task) (output.Result, error) {
+func reportQuestion(result output.Result, t *stored.Task) (output.Result, error) {
 	q := t.Question
 	shown := questionResult{Kind: q.Kind, Text: q.Text, Quote: q.Quote, Choices: []stored.Choice{}, Tried: []string{}}
 	lines := []string{q.Quote}
@@ -135,7 +135,7 @@ func (listTasks) Run(_ context.Context, env *contract.Env) (output.Result, error
 
 type status struct {
 	contract.Offline
-	named
+	taskID
 }
 
 func (c *status) Run(_ context.Context, env *contract.Env) (output.Result, error) {
@@ -152,7 +152,7 @@ func (c *status) Run(_ context.Context, env *contract.Env) (output.Result, error
 
 type wait struct {
 	contract.Offline
-	named
+	taskID
 }
 
 func (*wait) Waits(settings *config.Settings) time.Duration {
@@ -167,22 +167,22 @@ func (c *wait) Run(ctx context.Context, env *contract.Env) (output.Result, error
 	if err == nil {
 		t, err = stored.StoreOf(env).Await(ctx, c.ID)
 	}
-	return ended(env, t, err)
+	return reportOutcome(env, t, err)
 }
 
 type result struct {
 	contract.Offline
-	named
+	taskID
 }
 
 func (c *result) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	t, err := c.load(env)
-	return ended(env, t, err)
+	return reportOutcome(env, t, err)
 }
 
 type trace struct {
 	contract.Offline
-	named
+	taskID
 }
 
 func (c *trace) Run(_ context.Context, env *contract.Env) (output.Result, error) {
@@ -206,8 +206,8 @@ func (c *trace) Run(_ context.Context, env *contract.Env) (output.Result, error)
 }
 
 type pause struct {
-	patient
-	named
+	untimed
+	taskID
 }
 
 func (c *pause) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
@@ -216,7 +216,7 @@ func (c *pause) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 		t, err = stored.StoreOf(env).Pause(ctx, c.ID)
 	}
 	if err != nil || t.Status == stored.Running {
-		return ended(env, t, err)
+		return reportOutcome(env, t, err)
 	}
 	return output.Say(summaryOf(t), "%s", summaryOf(t)), nil
 }
@@ -243,7 +243,7 @@ func (c *abort) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 
 type save struct {
 	contract.Offline
-	named
+	taskID
 	Name string `arg:""`
 	flow.Saving
 }
@@ -263,9 +263,12 @@ func (c *save) Run(_ context.Context, env *contract.Env) (output.Result, error) 
 	for _, value := range t.Values {
 		param := flow.Param{Name: strings.Join(strings.Fields(strings.ToLower(value.Name)), "-"), Example: value.Text}
 		_, _, unused := t.Recording.Lines(env.Runner.Commands(), append(params, param))
-		if value.Secret == "" && (unused != nil || flow.CheckParamName(param.Name) != nil) {
+		if value.Secret != "" {
+			continue
+		}
+		if unused != nil || flow.CheckParamName(param.Name) != nil {
 			fixed = append(fixed, value.Name)
-		} else if value.Secret == "" {
+		} else {
 			params = append(params, param)
 		}
 	}

@@ -37,16 +37,16 @@ func Commands() cli.Table {
 	}, followCommands(), askCommands())...)
 }
 
-// patient is a command that runs steps, each with a limit of its own, or waits for them. It may not run in a flow.
-type patient struct {
+// untimed is embedded by a command with no timeout: it runs steps that have their own, or waits for them. It may not run in a flow.
+type untimed struct {
 	contract.Offline
 	contract.Audited
 }
 
-func (patient) Waits(*config.Settings) time.Duration { return 0 }
+func (untimed) Waits(*config.Settings) time.Duration { return 0 }
 
-// given are the flags that supply a task.
-type given struct {
+// inputFlags give a task its values and hints.
+type inputFlags struct {
 	Param  []string `sep:"none" placeholder:"NAME=VALUE" typed:"" help:"A value for a field, a filter or the thing that is meant (repeatable)"`
 	Secret []string `sep:"none" placeholder:"LABEL=NAME" help:"A stored secret for a field (repeatable)"`
 	Hint   []string `sep:"none" placeholder:"WORDS" help:"The name of a link, tab or button on the way, as after ~ (repeatable, or with ; between)"`
@@ -59,7 +59,7 @@ type inBackground struct {
 	Background bool `help:"Return at once; task wait follows it"`
 }
 
-func (g given) values() ([]stored.Value, error) {
+func (g inputFlags) values() ([]stored.Value, error) {
 	var order stored.Order
 	for i, pair := range slices.Concat(g.Param, g.Secret) {
 		name, text, found := strings.Cut(pair, "=")
@@ -79,10 +79,10 @@ func (g given) values() ([]stored.Value, error) {
 }
 
 type start struct {
-	patient
+	untimed
 	Goal string `arg:""`
 	Site string `placeholder:"URL" help:"Where to start, if not on the current page"`
-	given
+	inputFlags
 	Plan       []string `sep:";" placeholder:"MILESTONE" help:"What to reach or do first, in order (repeatable, or with ; between)"`
 	DoneWhen   string   `placeholder:"CHECK" help:"What shows that it is done: a text, url=PATTERN, or a target such as css=.paid"`
 	Result     []string `placeholder:"FIELDS" help:"End on a list, and read it: NAME, NAME:number, NAME:date, url, count, or min, max, sum or avg(NAME)"`
@@ -116,18 +116,20 @@ func (c *start) Run(ctx context.Context, env *contract.Env) (_ output.Result, er
 		return output.Result{}, contract.UsageFailure(err)
 	}
 	for _, value := range order.Values {
-		if value.Secret != "" && err == nil {
-			_, err = contract.FindSecret(env.Settings, value.Secret)
+		if value.Secret == "" {
+			continue
+		}
+		if _, err := contract.FindSecret(env.Settings, value.Secret); err != nil {
+			return output.Result{}, err
 		}
 	}
-	if order.Allowed && err == nil {
-		err = task.CheckAllowed(env)
+	if order.Allowed {
+		if err := task.CheckAllowed(env); err != nil {
+			return output.Result{}, err
+		}
 	}
 	t := stored.New(order, env.Settings.Session)
-	if err == nil {
-		err = stored.StoreOf(env).Add(t)
-	}
-	if err != nil {
+	if err := stored.StoreOf(env).Add(t); err != nil {
 		return output.Result{}, err
 	}
 	return c.proceed(ctx, env, t.ID, func(*stored.Task) error { return nil })
@@ -136,7 +138,7 @@ func (c *start) Run(ctx context.Context, env *contract.Env) (_ output.Result, er
 // proceed takes a task, prepares it, and runs it in its own session unless it has ended.
 func (b inBackground) proceed(ctx context.Context, env *contract.Env, id string, prepare func(*stored.Task) error) (output.Result, error) {
 	store := stored.StoreOf(env)
-	if _, err := (named{id}).load(env); err != nil {
+	if _, err := (taskID{id}).load(env); err != nil {
 		return output.Result{}, err
 	}
 	t, release, err := store.Take(ctx, id)
@@ -156,12 +158,12 @@ func (b inBackground) proceed(ctx context.Context, env *contract.Env, id string,
 	}
 	if err != nil || t.Status != stored.Running {
 		release()
-		return ended(env, t, err)
+		return reportOutcome(env, t, err)
 	}
 	if !b.Background {
 		defer offerQuestion(&own, t)
 		defer release()
-		return ended(env, t, task.Run(ctx, &own, t))
+		return reportOutcome(env, t, task.Run(ctx, &own, t))
 	}
 	result := output.Say(summaryOf(t), "✓ Started; follow it with task wait %s", t.ID)
 	runner, end := env.Runner.Detach()
@@ -176,11 +178,11 @@ func (b inBackground) proceed(ctx context.Context, env *contract.Env, id string,
 }
 
 type answer struct {
-	patient
-	named
+	untimed
+	taskID
 	Answer string  `arg:"" optional:"" help:"A choice's number, continue, yes, no, skip or abort"`
 	Value  *string `placeholder:"TEXT" typed:"" help:"The value that it asks for"`
-	given
+	inputFlags
 	Remember bool `help:"Keep this choice or value for later tasks on the site"`
 }
 
@@ -205,8 +207,8 @@ func (c *answer) Run(ctx context.Context, env *contract.Env) (output.Result, err
 }
 
 type resume struct {
-	patient
-	named
+	untimed
+	taskID
 	inBackground
 }
 

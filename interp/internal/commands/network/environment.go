@@ -23,7 +23,7 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-func surroundingCommands() cli.Table {
+func environmentCommands() cli.Table {
 	interacts := cli.Effects(cli.Interact)
 	return cli.Table{
 		{Name: "set timezone", Command: &setTimezone{}, Effects: interacts, Summary: "Give pages a time zone",
@@ -43,15 +43,19 @@ func surroundingCommands() cli.Table {
 func localize(ctx context.Context, env *contract.Env, asked inpage.Locality) (output.Result, error) {
 	before := env.Session.Setup()
 	spelled, err := inpage.CheckLocality.Call(ctx, env.Tab.Top(), asked)
-	if err == nil {
-		err = env.Configure(ctx, drivers.Localizing, func(setup *drivers.Setup) {
-			setup.Timezone, setup.Locale = cmp.Or(spelled.Timezone, setup.Timezone), cmp.Or(spelled.Locale, setup.Locale)
-		})
+	if err != nil {
+		return output.Result{}, err
 	}
-	if err == nil {
-		spelled, err = inpage.CheckLocality.Call(ctx, env.Tab.Top(), asked)
+	err = env.Configure(ctx, drivers.Localizing, func(setup *drivers.Setup) {
+		setup.Timezone, setup.Locale = cmp.Or(spelled.Timezone, setup.Timezone), cmp.Or(spelled.Locale, setup.Locale)
+	})
+	if err != nil {
+		return output.Result{}, err
 	}
-	if err == nil && !spelled.InEffect {
+	if spelled, err = inpage.CheckLocality.Call(ctx, env.Tab.Top(), asked); err != nil {
+		return output.Result{}, err
+	}
+	if !spelled.InEffect {
 		_ = env.Session.Configure(ctx, func(setup *drivers.Setup) { *setup = before })
 		err = drivers.Errorf(codes.NoEffect, "the page did not take it").Try("close, and set it before opening a page")
 	}
@@ -136,14 +140,15 @@ func (c *setCertificate) load(env *contract.Env) (certificate tls.Certificate, e
 
 func (c *setCertificate) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	address, err := visit.Address(env, "https://"+strings.TrimPrefix(c.Origin, "https://"))
-	origin := state.OriginOf(address)
-	if err == nil && (origin == "" || strings.HasPrefix(c.Origin, "http://")) {
-		err = drivers.Errorf(codes.BadValue, "a certificate is shown only over HTTPS").Try("an origin such as https://example.com")
-	}
-	if err == nil {
-		err = env.Need(drivers.ClientCertificates)
-	}
 	if err != nil {
+		return output.Result{}, err
+	}
+	origin := state.OriginOf(address)
+	if origin == "" || strings.HasPrefix(c.Origin, "http://") {
+		return output.Result{}, drivers.Errorf(codes.BadValue, "a certificate is shown only over HTTPS").
+			Try("an origin such as https://example.com")
+	}
+	if err := env.Need(drivers.ClientCertificates); err != nil {
 		return output.Result{}, err
 	}
 	certificate, err := c.load(env)
