@@ -43,7 +43,8 @@ func (c *searchFlows) Run(ctx context.Context, env *contract.Env) (output.Result
 			continue
 		}
 		for _, entry := range index.Commands {
-			if config.CheckName(entry.Name) == nil && !slices.ContainsFunc(local, func(one *flow.Flow) bool { return one.Name == entry.Name }) {
+			isLocal := slices.ContainsFunc(local, func(one *flow.Flow) bool { return one.Name == entry.Name })
+			if config.CheckName(entry.Name) == nil && !isLocal {
 				offered = append(offered, offeredFlow{entry, shorten.WithoutUser(index.Source)})
 			}
 		}

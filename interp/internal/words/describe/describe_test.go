@@ -28,7 +28,7 @@ func TestLabelledDescriptions(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			found, ideal, refusals := 0, 0, 0
+			found, meant, refusals := 0, 0, 0
 			for line := range strings.Lines(string(labels)) {
 				cells := strings.SplitN(strings.TrimSpace(line), " ; ", 4)
 				if pages[cells[0]] == nil {
@@ -37,7 +37,7 @@ func TestLabelledDescriptions(t *testing.T) {
 				items, isMeant := pages[cells[0]], func(item snapshot.Item) bool { return regexp.MustCompile(cells[3]).MatchString(spell(item)) }
 				if cells[3] == "NONE" {
 					refusals++
-				} else if ideal++; !slices.ContainsFunc(items, isMeant) {
+				} else if meant++; !slices.ContainsFunc(items, isMeant) {
 					t.Errorf("the page has no such item: %s", line)
 				}
 				switch winner := describe.Find(items, cells[2], describe.Purpose(cells[1])).Winner; {
@@ -49,7 +49,7 @@ func TestLabelledDescriptions(t *testing.T) {
 					t.Logf("refused: %s", line)
 				}
 			}
-			if t.Logf("found %d of %d; %d more were to be refused", found, ideal, refusals); found*100 < ideal*45 {
+			if t.Logf("found %d of %d; %d more were to be refused", found, meant, refusals); found*100 < meant*45 {
 				t.Error("fewer than 45% were found")
 			}
 		})
