@@ -22,11 +22,11 @@ type option struct {
 	key, label string
 }
 
-// labelOf tells a control from its namesakes: by its record, or a field by its section.
+// labelOf describes a control so that it differs from others of its name: by its record or, for a field, by its section.
 func labelOf(c *control) string {
 	label := fmt.Sprintf("%s %q", c.Role, shorten.To(c.Called(), 60))
 	switch {
-	case isWay(c) && len(c.Cells) == 0 && c.Record != nil && c.Record.String() != c.Called():
+	case isPressable(c) && len(c.Cells) == 0 && c.Record != nil && c.Record.String() != c.Called():
 		return fmt.Sprintf("%s in %q", label, shorten.To(c.Record.String(), 80))
 	case isField(c) && len(c.Sections) > 0 && c.Sections[len(c.Sections)-1] != "":
 		return fmt.Sprintf("%s under %q", label, shorten.To(c.Sections[len(c.Sections)-1], 40))
@@ -64,9 +64,9 @@ func picked(answers []stored.Pick, topic, subject string, options []option) opti
 	return option{}
 }
 
-// choose returns the option that the caller has chosen or the decider is sure of. Otherwise it returns the question, with them all.
+// choose returns the option that the caller has picked or the decider is sure of. Otherwise its error is q, with all the options.
 func (r *run) choose(ctx context.Context, p *page, q *stored.Question, options []option) (option, error) {
-	if one := picked(slices.Concat(r.kept, r.Picks), q.Kind, q.Subject, options); one.key != "" && q.Ways == 0 {
+	if one := picked(slices.Concat(r.remembered, r.Picks), q.Kind, q.Subject, options); one.key != "" && q.Ways == 0 {
 		return one, nil
 	}
 	for _, one := range options {
@@ -84,8 +84,8 @@ func (r *run) choose(ctx context.Context, p *page, q *stored.Question, options [
 	return option{}, q
 }
 
-// believes reports whether the operator has a decider, and that says yes.
-func (r *run) believes(ctx context.Context, p *page, text string) bool {
+// deciderSaysYes puts a yes-or-no question to the operator's decider. It is false if there is none.
+func (r *run) deciderSaysYes(ctx context.Context, p *page, text string) bool {
 	answer, answered := r.consult(ctx, p, decide.YesNo, question(stored.AskDone, text), []stored.Choice{{Label: "yes"}, {Label: "no"}})
 	return answered && answer.Probabilities[0] >= r.threshold(stored.AskDone)
 }
@@ -106,7 +106,7 @@ func (r *run) consult(ctx context.Context, p *page, kind decide.Kind, q *stored.
 		asked.Options = append(asked.Options, decide.Option{Label: choice.Label})
 	}
 	answer, r.deciderFailure = decider.Decide(ctx, asked)
-	// A server that does not count is charged by length.
+	// If the server reports no token count, estimate one from the length.
 	if r.Tokens += cmp.Or(answer.Tokens, min(len(asked.State), 6000)/4); r.deciderFailure != nil {
 		return answer, false
 	}

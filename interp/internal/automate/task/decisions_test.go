@@ -58,7 +58,7 @@ func TestWhichControlsTheGoalNames(t *testing.T) {
 		"Archive the invoice; invoice=INV-2":      "",
 		"Remove the bill; customer=Acme; agent=X": "",
 	} {
-		if got := spell(taskOf(order).goalsControls(p)...); got != want {
+		if got := spell(taskOf(order).controlsNamedByGoal(p)...); got != want {
 			t.Errorf("%q names %q, want %q", order, got, want)
 		}
 	}
@@ -97,7 +97,7 @@ func TestWhatNeedsApproval(t *testing.T) {
 		{"Add a note; note=Hi", "Save", byForm, true},
 		{"Show the notes", "Save", byCaller, true},
 	} {
-		if got := taskOf(c.order).sends(p, &work{}, move{p.called(c.control), c.by}); got != c.want {
+		if got := taskOf(c.order).needsApproval(p, &placement{}, move{p.called(c.control), c.by}); got != c.want {
 			t.Errorf("%q: %s needs approval: %v", c.order, c.control, got)
 		}
 	}
@@ -132,7 +132,7 @@ func TestWhatLeaveToSendCovers(t *testing.T) {
 		{"Change the name of the shop; name=Ada", profile, "Save", byForm, false},
 	} {
 		task := taskOf(c.order)
-		if got := task.isSurelyMeant(c.on, task.workOn(c.on), move{c.on.called(c.control), c.by}); got != c.want {
+		if got := task.isSurelyMeant(c.on, task.placePending(c.on), move{c.on.called(c.control), c.by}); got != c.want {
 			t.Errorf("%q: %s, chosen by %s, may go unasked: %v", c.order, c.control, c.by, got)
 		}
 	}
@@ -154,9 +154,9 @@ func TestWhatShowsTheValues(t *testing.T) {
 		"a message with the value": {notes("Soap,Shop"), pageOf("Thank you", items{{Role: "text", Name: "Milk was saved"}}), false},
 	} {
 		task := taskOf("Add a note; title=Milk")
-		task.noteLacking(c.before)
+		task.noteAbsentValues(c.before)
 		task.markSet("title")
-		if got := task.showing(c.after); (got != "") != c.want {
+		if got := task.quoteEntered(c.after); (got != "") != c.want {
 			t.Errorf("%s shows %q", name, got)
 		}
 	}
@@ -242,7 +242,7 @@ func TestAnswersOfFormat1StillChooseTheWay(t *testing.T) {
 	link := links("Teas", "Workshop")
 	link[1].URL = address + "workshop.html"
 	r := taskOf("Show the machines")
-	r.kept = stored.At("stored/testdata/format1").Remembered(address)
+	r.remembered = stored.At("stored/testdata/format1").Remembered(address)
 	for want, p := range map[string]*page{
 		"Workshop": pageOf("Home", link),
 		"Fleet":    pageOf("Workshop", items{{Role: "tab", Name: "Billing"}, {Role: "tab", Name: "Fleet"}}),

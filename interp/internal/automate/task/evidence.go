@@ -18,27 +18,31 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// judge looks at what came of a press. The stage ends on evidence, goes on if there is more to do, and is otherwise asked about.
+// judge checks the outcome of a submit. The stage ends if there is evidence, and goes on if there is more to do. Else the caller is asked.
 func (r *run) judge(ctx context.Context, p *page) error {
 	s := r.Sending
-	s.Went = s.Went || r.Search.SavedItself || !s.Unseen && (p.accepted > s.Accepted || s.Loads && p.document != s.Document)
-	asksBack := !s.Went && p.hasDialog && p.has(func(c *control) bool { return c.Role == "button" && !slices.Contains(s.Names, c.Called()) })
+	sawRequest := p.accepted > s.Accepted || (s.Loads && p.document != s.Document)
+	if r.Search.Autosaved || (sawRequest && !s.BrowserLost) {
+		s.Requested = true
+	}
+	isNewButton := func(c *control) bool { return c.Role == "button" && !slices.Contains(s.Names, c.Called()) }
+	asksToConfirm := !s.Requested && p.hasDialog && p.has(isNewButton)
 	valuesLeft := r.isLastStage() && len(r.unset(p)) > 0
 	switch {
 	case s.Failed != "":
 		r.Sending = nil
 		return question(stored.AskRejected, "it was not accepted: "+s.Failed).Quoting(s.Complaint)
-	case s.Unseen:
+	case s.BrowserLost:
 		return r.askIfDone(p, "the browser was lost as it was being sent, so it may or may not have arrived")
 	case s.SignsIn:
 		return r.judgeSignIn(ctx, p)
 	case s.Searches || r.onlyLooks():
 		return r.judgeSearch(p)
-	case len(r.Hints) > 0 && len(r.hinted(p)) > 0, valuesLeft, asksBack:
-		if asksBack && !valuesLeft && len(r.Hints) == 0 {
-			r.Hints, r.Search.Doubt = p.evidentAnswer(), true
+	case len(r.Hints) > 0 && len(r.hinted(p)) > 0, valuesLeft, asksToConfirm:
+		if asksToConfirm && !valuesLeft && len(r.Hints) == 0 {
+			r.Hints, r.Search.NeedsApproval = p.evidentAnswer(), true
 		}
-		if r.Sending = nil; s.Went {
+		if r.Sending = nil; s.Requested {
 			r.before = nil
 		}
 		return nil
@@ -47,9 +51,10 @@ func (r *run) judge(ctx context.Context, p *page) error {
 		r.EndStage(evidence)
 		return nil
 	}
-	if s.Went && !s.Posts && p.accepted <= s.Accepted && !r.Search.SavedItself {
+	mayHaveWritten := s.Posts || p.accepted > s.Accepted || r.Search.Autosaved
+	if s.Requested && !mayHaveWritten {
 		return r.askIfDone(p, "it has led to another page, by a request that may only have read")
-	} else if s.Went {
+	} else if s.Requested {
 		return r.askIfDone(p, "it was sent, and nothing shows for certain that it worked")
 	}
 	return r.askIfDone(p, "it has acted in the page, and no request was seen to go to the site")
@@ -71,14 +76,15 @@ func (r *run) askIfDone(p *page, text string) error {
 	if !r.isLastStage() {
 		text = fmt.Sprintf("on the way, at %q: %s", shorten.To(r.Stages[0], 60), text)
 	}
-	return question(stored.AskDone, text+". Is it done?").Quoting(strings.TrimSpace(p.String() + "\n" + r.news(p)))
+	return question(stored.AskDone, text+". Is it done?").Quoting(strings.TrimSpace(p.String() + "\n" + r.newLines(p)))
 }
 
 // judgeSearch goes on if a search has changed the page, and its values are in their fields or the address.
 func (r *run) judgeSearch(p *page) error {
 	address, _ := url.QueryUnescape(p.address)
 	isLost := func(value stored.Value) bool { return !p.holds(value) && !strings.Contains(address, value.Text) }
-	if slices.ContainsFunc(r.entered(), isLost) || p.address == r.Sending.Address && digest(p.Text) == r.Search.Unfilled {
+	isUnchanged := p.address == r.Sending.Address && digest(p.Text) == r.Search.TextBefore
+	if isUnchanged || slices.ContainsFunc(r.entered(), isLost) {
 		return r.askIfDone(p, "the page does not show that it has searched")
 	}
 	r.spendSet()
@@ -88,32 +94,32 @@ func (r *run) judgeSearch(p *page) error {
 
 // entered are the values that this stage has put in fields, less the secrets.
 func (r *run) entered() []stored.Value {
-	return only(r.Values, func(value stored.Value) bool { return value.Set && value.Secret == "" })
+	return filter(r.Values, func(value stored.Value) bool { return value.Set && value.Secret == "" })
 }
 
 func (r *run) findEvidence(ctx context.Context, p *page) stored.Evidence {
 	s := r.Sending
-	if r.isChecked() {
-		if (r.Search.Unmet || s.Went) && r.checkHolds(ctx) {
+	if r.hasDoneWhen() {
+		if (r.Search.CheckFailed || s.Requested) && r.doneWhenHolds(ctx) {
 			return stored.Evidence{Reason: "--done-when holds"}
 		}
 		return stored.Evidence{}
 	}
 	addresses := []string{s.Address}
-	// To load what a GET has led to would send it again.
-	if isSafe := s.Posts || p.document == s.Document; isSafe && p.address != s.Address && r.showing(p) != "" {
+	// Reloading a page that a GET form led to would submit that form again.
+	if isSafe := s.Posts || p.document == s.Document; isSafe && p.address != s.Address && r.quoteEntered(p) != "" {
 		addresses = []string{p.address, s.Address}
 	}
 	for i := 0; i < len(addresses) && len(r.entered()) > 0 && !p.asksForMore(s); i++ {
-		anew := r.peek(ctx, addresses[i])
-		if anew == nil {
+		reloaded := r.peek(ctx, addresses[i])
+		if reloaded == nil {
 			continue
 		}
-		if quote := r.showing(anew); quote != "" && !r.isDraft(ctx, anew) {
-			return stored.Evidence{Reason: "a reload shows the values", Quote: quote, Address: anew.address}
+		if quote := r.quoteEntered(reloaded); quote != "" && !r.isDraft(ctx, reloaded) {
+			return stored.Evidence{Reason: "a reload shows the values", Quote: quote, Address: reloaded.address}
 		}
 	}
-	if s.Went && r.believes(ctx, p, "It has been sent. Does the page show that the goal has been reached?") {
+	if s.Requested && r.deciderSaysYes(ctx, p, "It has been sent. Does the page show that the goal has been reached?") {
 		return stored.Evidence{Reason: "the decider takes the page to say so", Quote: p.Title}
 	}
 	return stored.Evidence{}
@@ -122,7 +128,8 @@ func (r *run) findEvidence(ctx context.Context, p *page) stored.Evidence {
 // asksForMore is true of a page that has a new form, as a wizard's next step does. One that searches or acts on a list does not count.
 func (p *page) asksForMore(s *stored.Sending) bool {
 	isOfList := func(field *control) bool {
-		return describe.IsSearchBox(field) || isWay(field) && len(field.Record.Columns) > 0
+		selectsRow := isPressable(field) && len(field.Record.Columns) > 0
+		return selectsRow || describe.IsSearchBox(field)
 	}
 	return p.has(func(c *control) bool {
 		isNew := c.Submits && !c.InSiteChrome && !actsOnRecord(c) && !slices.Contains(s.Names, c.Called())
@@ -133,29 +140,33 @@ func (p *page) asksForMore(s *stored.Sending) bool {
 // isDraft is true if the values are in a page's fields and in the browser's own storage, from which it may have put them back.
 func (r *run) isDraft(ctx context.Context, p *page) (found bool) {
 	var args inpage.StoredArgs
-	for _, field := range only(p.place(r.entered()...).placed, func(field form.Field) bool { return describe.TakesText(field.Item) }) {
+	for _, field := range filter(p.place(r.entered()...).placed, func(field form.Field) bool { return describe.TakesText(field.Item) }) {
 		if field.IsHeld() && field.Value != "" {
 			args.Texts = append(args.Texts, field.Value)
 		}
 	}
-	return len(args.Texts) > 0 && (r.inPage(ctx, func(ctx context.Context, env *contract.Env) (err error) {
+	if len(args.Texts) == 0 {
+		return false
+	}
+	err := r.inPage(ctx, func(ctx context.Context, env *contract.Env) (err error) {
 		found, err = inpage.AreStored.Call(ctx, env.Tab.Top(), args)
 		return err
-	}) != nil || found)
+	})
+	return err != nil || found
 }
 
-// showing quotes where a page has all the values that were entered: in its fields, or in the record that they or the task name.
-// One of them must be new there. It returns "" if that is not so.
-func (r *run) showing(p *page) string {
+// quoteEntered quotes the place where a page shows all the entered values: its fields, or the record that they or the task name.
+// It returns "" if there is no such place, or if the page showed every one of the values before the submit too.
+func (r *run) quoteEntered(p *page) string {
 	entered := r.entered()
-	if !slices.ContainsFunc(entered, func(value stored.Value) bool { return slices.Contains(r.Search.Lacked, lackOf(p, value)) }) {
+	if !slices.ContainsFunc(entered, func(value stored.Value) bool { return slices.Contains(r.Search.Absent, absenceKey(p, value)) }) {
 		return ""
 	}
-	if w := p.place(entered...); w.isWhole() && len(only(w.placed, form.Field.IsHeld)) == len(entered) {
+	if w := p.place(entered...); w.isComplete() && len(filter(w.placed, form.Field.IsHeld)) == len(entered) {
 		return p.Title + ": " + strings.Join(stored.NamesOf(entered), ", ")
 	}
 	for _, record := range p.records {
-		held := only(entered, func(value stored.Value) bool { return valueIn(value, nil).IsAmong(record.Texts) })
+		held := filter(entered, func(value stored.Value) bool { return valueIn(value, nil).IsAmong(record.Texts) })
 		isNamed := slices.ContainsFunc(held, func(value stored.Value) bool { return describe.Same(value.Text, record.Name()) })
 		if len(held) == len(entered) && (isNamed || slices.Index(r.Search.Record, record.Name()) == 0) {
 			return record.String()
@@ -169,45 +180,47 @@ func (p *page) holds(value stored.Value) bool {
 	return !w.isEmpty() && w.placed[0].IsHeld()
 }
 
-func lackOf(p *page, value stored.Value) string { return digest(pathOf(p.address), value.Text) }
+func absenceKey(p *page, value stored.Value) string { return digest(pathOf(p.address), value.Text) }
 
-// noteLacking keeps which values a page does not show yet. Only there can a value be new, and so be evidence.
-func (r *run) noteLacking(p *page) {
-	for _, value := range only(r.Values, func(value stored.Value) bool { return !value.Set && !value.Spent && value.Secret == "" }) {
+// noteAbsentValues remembers which values a page does not show yet. Only a value that was absent before can be evidence later.
+func (r *run) noteAbsentValues(p *page) {
+	for _, value := range filter(r.Values, func(value stored.Value) bool { return !value.Set && !value.Spent && value.Secret == "" }) {
 		inRecord := slices.ContainsFunc(p.records, func(record *snapshot.Record) bool { return valueIn(value, nil).IsAmong(record.Texts) })
-		if lack := lackOf(p, value); !inRecord && !p.holds(value) && !slices.Contains(r.Search.Lacked, lack) {
-			r.Search.Lacked = append(r.Search.Lacked, lack)
+		if lack := absenceKey(p, value); !inRecord && !p.holds(value) && !slices.Contains(r.Search.Absent, lack) {
+			r.Search.Absent = append(r.Search.Absent, lack)
 		}
 	}
 }
 
-// news is the lines that a page has gained since the last submit or, if that was in an earlier run, its first lines.
-func (r *run) news(p *page) string {
+// newLines returns the lines that a page has gained since the last submit or, if that was in an earlier run, its first lines.
+func (r *run) newLines(p *page) string {
 	linesOf := func(p *page) []string { return strings.FieldsFunc(p.Text, func(r rune) bool { return r == '\n' }) }
 	lines := linesOf(p)
 	if r.before != nil {
 		old := linesOf(r.before)
-		lines = only(lines, func(line string) bool { return strings.TrimSpace(line) != "" && !slices.Contains(old, line) })
+		lines = filter(lines, func(line string) bool { return strings.TrimSpace(line) != "" && !slices.Contains(old, line) })
 	}
 	return shorten.To(strings.Join(lines, "\n"), 700)
 }
 
-// endIfReached ends a stage that needs no more than to be on this page. isAtEnd says that the goal names no way on from here.
+// endIfReached ends a stage whose goal is only to be on this page. isAtEnd says that the goal names no control here.
 func (r *run) endIfReached(ctx context.Context, p *page, isAtEnd bool) bool {
 	evidence := stored.Evidence{Quote: p.Title}
-	isNamed := len(r.unmet(p)) == 0 && p.status < 400
+	followedLinks := isAtEnd && len(r.Search.Taken) > 0
+	isNamed := len(r.unmatchedWords(p)) == 0 && p.status < 400
 	switch {
-	case r.isLastStage() && len(r.pending(p)) > 0:
-	case r.isChecked():
-		// A check that has held all along proves nothing of a goal that acts.
-		if (r.onlyLooks() || isAtEnd && r.Search.Unmet) && r.checkHolds(ctx) {
+	case r.isLastStage() && len(r.pending(p)) > 0: // there are values left to enter
+	case r.hasDoneWhen():
+		// For a goal that changes something, the check counts only if it was seen to fail before.
+		checkCounts := r.onlyLooks() || (isAtEnd && r.Search.CheckFailed)
+		if checkCounts && r.doneWhenHolds(ctx) {
 			evidence.Reason = "--done-when holds"
 		}
 	case r.onlyLooks() && isNamed && slices.ContainsFunc(p.titles(), r.goal().Has):
 		evidence.Reason = "the page has the name that the goal gives"
-	case !r.isLastStage() && isNamed && isAtEnd && len(r.Search.Taken) > 0 && r.Search.Opened != r.Search.Start:
+	case !r.isLastStage() && isNamed && followedLinks && r.Search.Opened != r.Search.Start:
 		evidence.Reason = "it has followed the links that the milestone names"
-	case r.onlyLooks() && isAtEnd && len(r.Search.Taken) > 0 && r.believes(ctx, p, "Is this the page that the goal asks for?"):
+	case r.onlyLooks() && followedLinks && r.deciderSaysYes(ctx, p, "Is this the page that the goal asks for?"):
 		evidence.Reason = "the decider takes it for the page that was asked for"
 	}
 	if evidence.Reason != "" {
@@ -216,10 +229,10 @@ func (r *run) endIfReached(ctx context.Context, p *page, isAtEnd bool) bool {
 	return evidence.Reason != ""
 }
 
-func (r *run) isChecked() bool { return r.isLastStage() && r.DoneWhen != "" }
+func (r *run) hasDoneWhen() bool { return r.isLastStage() && r.DoneWhen != "" }
 
-// checkHolds runs the check of --done-when, without waiting.
-func (r *run) checkHolds(ctx context.Context) (holds bool) {
+// doneWhenHolds runs the check of --done-when, without waiting.
+func (r *run) doneWhenHolds(ctx context.Context) (holds bool) {
 	_ = r.inPage(ctx, func(ctx context.Context, env *contract.Env) error {
 		holds = condition.AllHold(ctx, env.Actor(), parseCheck(r.DoneWhen))
 		return nil

@@ -46,10 +46,10 @@ func (r *run) observe(ctx context.Context) (p *page, err error) {
 			}
 			tab := env.Tab
 			seen, err := inpage.Situate.Call(ctx, tab.Top(), nil)
-			seen.Title, seen.Heading, seen.Text = r.hide(seen.Title), r.hide(seen.Heading), r.hide(seen.Text)
-			p = newPage(r.hide(shorten.WithoutUser(tab.URL())), seen, tree.Items())
+			seen.Title, seen.Heading, seen.Text = r.redact(seen.Title), r.redact(seen.Heading), r.redact(seen.Text)
+			p = newPage(r.redact(shorten.WithoutUser(tab.URL())), seen, tree.Items())
 			p.document, p.accepted, p.status = fmt.Sprint(tab.ID, " ", tab.Documents()), tab.Tracker.Accepted(), tab.Status()
-			p.answers = slices.Concat(r.kept, r.Picks)
+			p.answers = slices.Concat(r.remembered, r.Picks)
 			return err
 		})
 	})
@@ -82,8 +82,8 @@ const maxNesting = 20
 
 func isField(c *control) bool { return describe.IsField(c) }
 
-// isWay is true of what can be pressed to go on, as the box that selects a row can.
-func isWay(c *control) bool { return !isField(c) || describe.IsToggle(c) && c.Record != nil }
+// isPressable is true of any control but a field, and of the checkbox that selects a row.
+func isPressable(c *control) bool { return !isField(c) || (describe.IsToggle(c) && c.Record != nil) }
 
 // shownNames are a control's name, its tooltip, and the words on it where those differ.
 func shownNames(c *control) []string { return append([]string{c.Called()}, c.Hints...) }
@@ -102,7 +102,7 @@ func (p *page) titles() []string {
 	return regexp.MustCompile(` [-–—|·‹›»:] |\s+#\d+\b`).Split(p.Heading+" | "+p.Title, -1)
 }
 
-func (p *page) all(wanted func(*control) bool) []*control { return only(p.controls, wanted) }
+func (p *page) all(wanted func(*control) bool) []*control { return filter(p.controls, wanted) }
 
 func (p *page) has(wanted func(*control) bool) bool { return slices.ContainsFunc(p.controls, wanted) }
 
@@ -111,8 +111,8 @@ func (p *page) fieldsWith(sender *control) []*control {
 	return p.all(func(c *control) bool { return isField(c) && c.IsWith(sender) })
 }
 
-// only returns the things that pass a test.
-func only[T any](things []T, wanted func(T) bool) []T {
+// filter returns the things that pass a test.
+func filter[T any](things []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(things), func(one T) bool { return !wanted(one) })
 }
 
@@ -145,8 +145,8 @@ func hostOf(address string) string {
 	return strings.TrimPrefix(strings.ToLower(parsed.Host), "www.")
 }
 
-// isAtHome reports whether an address is on the task's site, or below it.
-func (r *run) isAtHome(address string) bool {
+// isOwnSite reports whether an address is on one of the task's hosts, or on a subdomain of one.
+func (r *run) isOwnSite(address string) bool {
 	host := hostOf(address)
 	return slices.ContainsFunc(r.Hosts, func(own string) bool { return own != "" && (host == own || strings.HasSuffix(host, "."+own)) })
 }

@@ -18,9 +18,9 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/describe"
 )
 
-const usualPages = 10
+const defaultPages = 10
 
-// collect has extract read the list with all its pages, once it is settled where the fields are and what brings more.
+// collect reads all pages of the list with extract, once it knows each field's column and the control that brings more rows.
 func (r *run) collect(ctx context.Context, p *page) error {
 	fields, _ := tally.Parse(r.Result)
 	if r.Found != nil {
@@ -52,16 +52,19 @@ func (r *run) collect(ctx context.Context, p *page) error {
 	// If this is cut off, the list is read from its start again.
 	r.Search.Start, r.Search.Address = p.address, ""
 	body, err := r.readPages(ctx, pager, flags)
-	if r.Search.Writer != "" && !pager.wasSeen() && pager.control != nil {
+	if r.Search.TriedToWrite != "" && !pager.isInformed() && pager.control != nil {
 		return r.open(ctx, r.Search.Start)
 	}
-	last, unseen := r.observe(ctx)
-	if err = cmp.Or(err, unseen); err != nil {
+	last, observeErr := r.observe(ctx)
+	if err = cmp.Or(err, observeErr); err != nil {
 		return err
 	}
-	more := body.More || pager.control != nil && last.has(func(c *control) bool { return c.Called() == strconv.Itoa(body.Pages+1) && c.Loads })
-	if more && (r.Pages == 0 || body.Pages < r.Pages) && slices.ContainsFunc(fields, func(f tally.Field) bool { return f.Summary != "" }) {
-		r.Pages = 10 * cmp.Or(r.Pages, usualPages) // for continue
+	linksToNextNumber := func(c *control) bool { return c.Called() == strconv.Itoa(body.Pages+1) && c.Loads }
+	more := body.More || (pager.control != nil && last.has(linksToNextNumber))
+	stoppedBeforeGivenLimit := r.Pages == 0 || body.Pages < r.Pages
+	wantsSummary := slices.ContainsFunc(fields, func(f tally.Field) bool { return f.Summary != "" })
+	if more && stoppedBeforeGivenLimit && wantsSummary {
+		r.Pages = 10 * cmp.Or(r.Pages, defaultPages) // the limit if the caller answers continue
 		return question(stored.AskLimit, fmt.Sprintf("the list goes on after %d pages, so its summary is not known", body.Pages))
 	}
 	r.Search.Address, r.Found = last.address, &stored.Found{Pages: body.Pages, More: more, Cells: body.Rows, Places: places}
@@ -70,7 +73,7 @@ func (r *run) collect(ctx context.Context, p *page) error {
 
 // filters are the values that had no use on the way to the list. A row counts only if it has each, whole, in the column of its name.
 func (r *run) filters() []stored.Value {
-	return only(r.Values, func(value stored.Value) bool {
+	return filter(r.Values, func(value stored.Value) bool {
 		return !value.Spent && value.Secret == "" && !slices.Contains(r.login(), value)
 	})
 }
@@ -79,7 +82,7 @@ func (r *run) filters() []stored.Value {
 func (r *run) chooseParts(ctx context.Context, p *page, list extract.Outline, fields []tally.Field) (map[string]int, []string, error) {
 	var options []option
 	for _, part := range list.Parts {
-		label := fmt.Sprintf("%q (%s)", shorten.To(r.hide(part.Text), 40), shorten.To(strings.TrimSpace(part.Marks), 30))
+		label := fmt.Sprintf("%q (%s)", shorten.To(r.redact(part.Text), 40), shorten.To(strings.TrimSpace(part.Marks), 30))
 		options = append(options, option{key: part.Path, label: label})
 	}
 	places, parts := map[string]int{}, list.Parts
@@ -112,7 +115,7 @@ func partFor(name string, parts []inpage.RecordPart) int {
 		func(part inpage.RecordPart) bool { return describe.Holds(part.Marks, name) },
 		func(part inpage.RecordPart) bool { return part.Names && (name == "name" || name == "title") },
 	} {
-		if count := len(only(parts, fits)); count == 1 {
+		if count := len(filter(parts, fits)); count == 1 {
 			return slices.IndexFunc(parts, fits)
 		} else if count > 1 {
 			break
@@ -132,7 +135,8 @@ func mayBeNoRecord(rows [][]string, totals []amounts.Total, i int) bool {
 			return true
 		}
 	}
-	isNote := (len(row) > 2 || len(row) == 2 && len(rows) == 1) && strings.Join(row[1:], "") == ""
+	isOnlyRow := len(row) == 2 && len(rows) == 1
+	isNote := (len(row) > 2 || isOnlyRow) && strings.Join(row[1:], "") == ""
 	return isNote || slices.Contains(totals, amounts.Total{Row: i})
 }
 

@@ -1,7 +1,7 @@
 // Package task works towards a goal in a loop: it looks at the page, takes one step that is certain, and looks again.
 //
-// The goal and the caller's hints choose the way (way.go) and the record (goal.go). It fills in the form (fill.go), sends it once
-// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go, pager.go). It judges nothing: what is not
+// The goal and the caller's hints choose the route (route.go) and the record (goal.go). It fills in the form (fill.go), submits it once
+// (send.go), and looks for evidence (evidence.go, signin.go) or reads a list (result.go, pager.go). It never guesses: what is not
 // certain goes to the operator's decider, or becomes a question. The whole of its progress is a stored.Task, saved at each step.
 package task
 
@@ -23,10 +23,10 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-// The limits of an order that gives none.
+// The default limits of one run.
 const (
-	usualSteps = 40
-	usualTime  = 2 * time.Minute
+	defaultSteps = 40
+	defaultTime  = 2 * time.Minute
 )
 
 // run is a task while it runs.
@@ -35,8 +35,8 @@ type run struct {
 	store    stored.Store
 	settings *config.Settings
 	env      *contract.Env
-	// kept are the answers that were remembered for the site.
-	kept []stored.Pick
+	// remembered are the answers that were saved for the site with --remember.
+	remembered []stored.Pick
 	// before is the page on which it last sent something, if that was in this run.
 	before *page
 	// deciderFailure is why the decider is no longer asked in this run.
@@ -52,13 +52,13 @@ func Run(ctx context.Context, env *contract.Env, t *stored.Task) error {
 	settings.Diff, settings.Response, settings.AllowErrors = false, "", false
 	r := &run{Task: t, store: stored.StoreOf(env), settings: &settings, env: env}
 	r.Status, r.Question, r.Fault = stored.Running, nil, ""
-	err := r.work(flow.Into(ctx, &r.Recording))
-	// A login's password must not wait in the file for a form that has not been reached.
+	err := r.loop(flow.Into(ctx, &r.Recording))
+	// A password that was given as a plain parameter must not stay in the task's file until its form is reached.
 	isPassword := func(value stored.Value) bool {
 		return strings.EqualFold(value.Name, "password") && value.Secret == "" && !value.Set
 	}
-	if waiting := only(r.Values, isPassword); len(waiting) > 0 && !waiting[0].Spent {
-		r.Status, err = stored.Running, r.refuse(waiting[0])
+	if waiting := filter(r.Values, isPassword); len(waiting) > 0 && !waiting[0].Spent {
+		r.Status, err = stored.Running, r.refusePassword(waiting[0])
 	}
 	if question, asks := errors.AsType[*stored.Question](err); asks {
 		if r.Question, err = question, nil; r.deciderFailure != nil {
@@ -79,30 +79,31 @@ func Run(ctx context.Context, env *contract.Env, t *stored.Task) error {
 }
 
 func (r *run) save() error {
-	r.Recording.URL = r.hide(r.Recording.URL)
+	r.Recording.URL = r.redact(r.Recording.URL)
 	return r.store.Save(r.Task)
 }
 
-// hide takes the secrets out of a text of the page's, which may end up in the task's file.
-func (r *run) hide(text string) string {
+// redact takes the secrets out of a text of the page's, which may end up in the task's file.
+func (r *run) redact(text string) string {
 	return r.env.Runner.Renderer(r.settings).Redactor.Redact(text)
 }
 
-func (r *run) work(ctx context.Context) error {
-	lastStep, deadline := r.Steps+cmp.Or(r.MaxSteps, usualSteps), time.Now().Add(cmp.Or(r.TimeLimit, usualTime))
-	if err := r.tolerate(r.catchUp(ctx)); err != nil {
+func (r *run) loop(ctx context.Context) error {
+	lastStep, deadline := r.Steps+cmp.Or(r.MaxSteps, defaultSteps), time.Now().Add(cmp.Or(r.TimeLimit, defaultTime))
+	if err := r.retryOrAsk(r.ensurePage(ctx)); err != nil {
 		return err
 	}
-	r.kept = r.store.Remembered(r.Site)
-	for len(r.Stages) > 0 || r.Result != nil && (r.Found == nil || !r.Found.Whole) {
+	r.remembered = r.store.Remembered(r.Site)
+	listIsUnread := func() bool { return r.Result != nil && (r.Found == nil || !r.Found.Whole) }
+	for len(r.Stages) > 0 || listIsUnread() {
 		switch err := r.save(); {
 		case err != nil || r.store.IsAskedToPause(r.ID):
 			return err
-		case r.Sending != nil: // an outcome is always looked at
+		case r.Sending != nil: // the outcome of a submit is checked even past the limits
 		case r.Steps >= lastStep || time.Now().After(deadline):
 			return question(stored.AskLimit, "it has reached its limit of steps or time").Quoting(r.Search.Address)
 		}
-		if err := r.tolerate(r.advance(ctx)); err != nil {
+		if err := r.retryOrAsk(r.advance(ctx)); err != nil {
 			return err
 		}
 	}
@@ -110,11 +111,11 @@ func (r *run) work(ctx context.Context) error {
 	return nil
 }
 
-// catchUp opens the page to start from, and opens it again if the browser is a new one.
-func (r *run) catchUp(ctx context.Context) error {
+// ensurePage opens the start page on the first run, and the last page again if the browser has been restarted since.
+func (r *run) ensurePage(ctx context.Context) error {
 	var address string
 	if tab := r.tab(); tab != nil {
-		address = r.hide(shorten.WithoutUser(tab.URL()))
+		address = r.redact(shorten.WithoutUser(tab.URL()))
 	}
 	switch hasPage := state.OriginOf(address) != ""; {
 	case r.Search.Start == "" && !hasPage:
@@ -125,7 +126,7 @@ func (r *run) catchUp(ctx context.Context) error {
 		return r.open(ctx, r.Search.Start)
 	case !hasPage:
 		if r.Search.Document = ""; r.Sending != nil {
-			r.Sending.Unseen = true
+			r.Sending.BrowserLost = true
 		}
 		return r.open(ctx, r.Search.Address)
 	}
@@ -158,55 +159,56 @@ func (r *run) advance(ctx context.Context) error {
 	case r.Sending != nil:
 		return r.judge(ctx, p)
 	}
-	r.arriveAt(p)
+	r.syncProgress(p)
 	if err := r.refusePasswords(p); err != nil {
 		return err
 	}
-	if r.isChecked() && !r.Search.Unmet {
-		r.Search.Unmet = !r.checkHolds(ctx)
+	if r.hasDoneWhen() && !r.Search.CheckFailed {
+		r.Search.CheckFailed = !r.doneWhenHolds(ctx)
 	}
-	return r.goOn(ctx, p)
+	return r.takeNextStep(ctx, p)
 }
 
-// arriveAt allows for what has become of the page: by the task's last press, by a reload, or by the caller's own steps.
-func (r *run) arriveAt(p *page) {
+// syncProgress brings the progress in line with the page, which the task's last press, a reload or the caller's own steps may have changed.
+func (r *run) syncProgress(p *page) {
 	s := &r.Search
 	switch {
 	case s.Pressed:
-		gone := p.place(only(r.Values, func(value stored.Value) bool { return value.Set && !value.Spent })...).missing
+		gone := p.place(filter(r.Values, func(value stored.Value) bool { return value.Set && !value.Spent })...).missing
 		r.EachValue(func(value *stored.Value) { value.Spent = value.Spent || slices.Contains(gone, *value) })
 	case s.Identity != "" && s.Identity != p.identity():
-		// What was chosen was of another page.
-		*s = stored.Progress{Start: s.Start, Opened: p.address, Address: p.address, Document: s.Document, Lacked: s.Lacked}
+		// Someone else has navigated, so the choices so far were for another page.
+		*s = stored.Progress{Start: s.Start, Opened: p.address, Address: p.address, Document: s.Document, Absent: s.Absent}
 		r.Forget(stored.AskRoute, stored.AskButton)
 	}
 	if p.document != s.Document {
 		r.EachValue(func(value *stored.Value) { value.Set = value.Set && value.Spent })
 	}
 	s.Document, s.Identity, s.Pressed = p.document, p.identity(), false
-	r.noteLacking(p)
+	r.noteAbsentValues(p)
 }
 
-// tolerate lets the task look again after a step whose element was redrawn. What else the page does not take is asked about.
-func (r *run) tolerate(err error) error {
+// retryOrAsk drops the error of a step whose element was redrawn, twice in a row at most, so that the loop looks again.
+// Any other failure that the page caused becomes a question.
+func (r *run) retryOrAsk(err error) error {
 	code := drivers.CodeOf(err)
-	if r.redraws++; r.redraws < 3 && slices.Contains(redrawn, code) {
+	if r.redraws++; r.redraws < 3 && slices.Contains(redrawFailures, code) {
 		return nil
 	}
-	if r.redraws = 0; !slices.Contains(ofThePage, code) {
+	if r.redraws = 0; !slices.Contains(pageFailures, code) {
 		return err
 	}
 	failure := contract.UsageFailure(err)
-	return question(stored.AskStuck, "a step failed: "+failure.Message).Quoting(r.hide(failure.Quote))
+	return question(stored.AskStuck, "a step failed: "+failure.Message).Quoting(r.redact(failure.Quote))
 }
 
 var (
-	// redrawn are the failures of a step whose element has been replaced, and notTaken those of one that the page does not take.
-	redrawn  = []codes.Code{codes.StaleRef, codes.DocumentGone}
-	notTaken = []codes.Code{
+	// redrawFailures mean that a step's element was replaced, and rejections that the page did not accept the step.
+	redrawFailures = []codes.Code{codes.StaleRef, codes.DocumentGone}
+	rejections     = []codes.Code{
 		codes.NotFound, codes.Ambiguous, codes.WrongElement, codes.NotVisible, codes.NotActionable,
 		codes.Covered, codes.BadValue, codes.NoEffect, codes.RequestFailed, codes.ScriptError, codes.UnsavedChanges,
 	}
-	// ofThePage are the failures that are the page's doing, and that the caller may be able to get past.
-	ofThePage = slices.Concat(redrawn, notTaken)
+	// pageFailures are those that the page caused, and that the caller may be able to get past.
+	pageFailures = slices.Concat(redrawFailures, rejections)
 )

@@ -28,7 +28,7 @@ func sendingOn(p *page) *stored.Sending {
 	return s
 }
 
-// digest stands for some values in a task's file.
+// digest is a short hash of some values, which a task's file keeps in their place.
 func digest(values ...any) string { return fmt.Sprintf("%.12x", sha256.Sum256(output.Marshal(values))) }
 
 func (r *run) checkCaptcha(p *page) error {
@@ -38,18 +38,18 @@ func (r *run) checkCaptcha(p *page) error {
 	return nil
 }
 
-// send presses a control that may change something, once. It needs an approval of just what it would send, or leave to go without.
-func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
+// send presses a control that may change something, once. It needs an approval of exactly what it would send, or --irreversible allow.
+func (r *run) send(ctx context.Context, p *page, w *placement, m move) error {
 	lines, err := r.describeSend(ctx, p, m)
 	if err = cmp.Or(err, r.checkCaptcha(p)); err != nil {
 		return err
 	}
-	// The signature leaves out what a page may vary, so that a form which comes back is known.
+	// The signature leaves out what may vary between loads, so that a second submit of the same form is recognised.
 	s, approval := sendingOn(p), digest(p.identity(), m.Row, m.URL, lines)
-	set := only(r.Values, func(value stored.Value) bool { return value.Set })
+	set := filter(r.Values, func(value stored.Value) bool { return value.Set })
 	s.Signature = digest(pathOf(p.address), labelOf(m.control), p.hasDialog, set)
 	repeats := slices.Contains(r.Sent, s.Signature)
-	if r.TakeYes(stored.AskConfirm, approval) || !repeats && r.mayGoUnasked(p, w, m) {
+	if r.TakeYes(stored.AskConfirm, approval) || (!repeats && r.maySkipApproval(p, w, m)) {
 		return r.commit(ctx, p, s, m)
 	}
 	text := "it is ready to send this, which cannot be undone"
@@ -70,22 +70,25 @@ func (r *run) send(ctx context.Context, p *page, w *work, m move) error {
 	return question(stored.AskConfirm, text).About(approval).Quoting(strings.Join(lines, "\n"))
 }
 
-// mayGoUnasked checks the leave each time, as a task may be resumed under another policy.
-func (r *run) mayGoUnasked(p *page, w *work, m move) bool {
+// maySkipApproval applies --irreversible allow. It checks the policy each time, as a task may be resumed under another one.
+func (r *run) maySkipApproval(p *page, w *placement, m move) bool {
 	return r.Allowed && r.isSurelyMeant(p, w, m) && CheckAllowed(r.env) == nil
 }
 
 // isSurelyMeant is true if the caller or the decider chose a submit on this page, or if every word and value of the goal fits it.
-func (r *run) isSurelyMeant(p *page, w *work, m move) bool {
+func (r *run) isSurelyMeant(p *page, w *placement, m move) bool {
 	isLost := func(field form.Field) bool {
-		return !isField(m.control) && field.Secret == "" && field.Item.Role == "textbox" && field.Item.Value == "" && field.Value != ""
+		isEmptied := field.Item.Role == "textbox" && field.Item.Value == "" && field.Value != ""
+		return isEmptied && field.Secret == "" && !isField(m.control)
 	}
 	switch {
 	case slices.ContainsFunc(w.placed, isLost):
 		return false
-	case m.wasSeen():
+	case m.isInformed():
 		return true
-	case len(r.leftOut(p, w, m)) > 0 || r.onlyLooks() || r.Search.Doubt || w.isEmpty() && r.isInUnnamedRecord(p, m):
+	case len(r.leftOut(p, w, m)) > 0 || r.onlyLooks() || r.Search.NeedsApproval:
+		return false
+	case w.isEmpty() && r.isInUnnamedRecord(p, m):
 		return false
 	case len(r.Hints) > 0 && m.by != byHint:
 		return false
@@ -97,17 +100,19 @@ func (r *run) isSurelyMeant(p *page, w *work, m move) bool {
 	if m.Record != nil {
 		names = append(names, m.Record.Name())
 	}
-	// Of several buttons, the goal's may act on what a value has replaced, as "Delete" does.
+	// If a value has overwritten a field and the form has several buttons, the goal's verb (say "Delete") may act on the old record.
 	senders := p.all(func(c *control) bool { return c.Submits && c.IsWith(m.control) })
 	if len(r.Search.Replaced) > 0 && len(senders) > 1 && r.goal().Starts(m.Called()) {
 		return false
 	}
-	// The page or a hint must have the verb, unless it is "change" or the like and the goal names each field.
-	unnamed := only(w.placed, func(field form.Field) bool { return !r.goal().Has(field.Label) })
-	if w.isWhole() && !w.byPart && len(unnamed) == 0 && r.goal().Starts(describe.Change.Words()...) || m.by == byHint {
+	// The goal's verb must be on the page, unless a hint chose the control, or the verb is "change" or the like and the goal names each field.
+	unnamed := filter(w.placed, func(field form.Field) bool { return !r.goal().Has(field.Label) })
+	namesEachField := w.isComplete() && !w.byPart && len(unnamed) == 0
+	isPlainEdit := namesEachField && r.goal().Starts(describe.Change.Words()...)
+	if isPlainEdit || m.by == byHint {
 		return r.isAbout(p, names...)
 	}
-	return len(r.unmet(p, names...)) == 0
+	return len(r.unmatchedWords(p, names...)) == 0
 }
 
 // CheckAllowed refuses --irreversible allow where the operator wants to be asked.
@@ -119,22 +124,23 @@ func CheckAllowed(env *contract.Env) error {
 	return err
 }
 
-// describeSend spells a submit: its control, page and record, and every field that goes with it.
+// describeSend lists what a submit would send, for approval: its control, page and record, and every field that goes with it.
 func (r *run) describeSend(ctx context.Context, p *page, m move) (lines []string, err error) {
 	lines = []string{labelOf(m.control) + " on " + p.String()}
 	if len(r.Search.Record) > 0 {
 		lines = append(lines, "record: "+strings.Join(r.Search.Record, " | "))
 	}
-	for _, value := range only(r.Values, func(value stored.Value) bool { return value.Set && value.Spent }) {
+	for _, value := range filter(r.Values, func(value stored.Value) bool { return value.Set && value.Spent }) {
 		lines = append(lines, value.Name+" (earlier): "+cmp.Or(value.Text, "[secret]"))
 	}
-	fields := only(p.fieldsWith(m.control), func(c *control) bool {
-		return !m.Loads && (len(m.Forms) > 0 || !actsOnRecord(m.control) || c.Record == m.Record)
+	fields := filter(p.fieldsWith(m.control), func(c *control) bool {
+		isOfOtherRow := len(m.Forms) == 0 && actsOnRecord(m.control) && c.Record != m.Record
+		return !m.Loads && !isOfOtherRow
 	})
 	err = r.inPage(ctx, func(ctx context.Context, _ *contract.Env) error {
 		sent, err := form.Describe(ctx, m.control, fields)
 		for _, line := range sent {
-			lines = append(lines, r.hide(line))
+			lines = append(lines, r.redact(line))
 		}
 		return err
 	})
@@ -152,8 +158,8 @@ func (r *run) commit(ctx context.Context, p *page, s *stored.Sending, m move) er
 	if err == nil {
 		result, err = r.press(ctx, m.control)
 	}
-	unmade := append(slices.Clip(outOfReach), codes.FileError, codes.PolicyDenied)
-	if _, landed := judge.LandedIn(result); !landed && slices.Contains(unmade, drivers.CodeOf(err)) {
+	nothingSent := append(slices.Clip(notPressed), codes.FileError, codes.PolicyDenied)
+	if _, landed := judge.LandedIn(result); !landed && slices.Contains(nothingSent, drivers.CodeOf(err)) {
 		before.Steps, before.Trace, r.before = r.Steps, r.Trace, nil
 		*r.Task = before
 		return err
@@ -161,27 +167,27 @@ func (r *run) commit(ctx context.Context, p *page, s *stored.Sending, m move) er
 	return r.noteRefusal(result, err)
 }
 
-// noteRefusal keeps the verdict of a submit that landed and failed, for the task to ask about.
+// noteRefusal keeps the failure of a submit whose input landed, for the task to ask about. It returns any other error.
 func (r *run) noteRefusal(result output.Result, err error) error {
 	outcome, landed := judge.LandedIn(result)
 	if r.Sending == nil || !landed || err == nil || drivers.CodeOf(err) == codes.GuardRefused {
 		return err
 	}
 	failure := contract.UsageFailure(err)
-	if r.Sending.Failed, r.Sending.Complaint = failure.Message, r.hide(failure.Quote); !outcome.MayHaveSaved {
-		r.Sent = only(r.Sent, func(sent string) bool { return sent != r.Sending.Signature })
+	if r.Sending.Failed, r.Sending.Complaint = failure.Message, r.redact(failure.Quote); !outcome.MayHaveSaved {
+		r.Sent = filter(r.Sent, func(sent string) bool { return sent != r.Sending.Signature })
 	}
 	return nil
 }
 
-// answerDialog leaves a page's own question to the caller, as only its words say what accepting it does.
+// answerDialog accepts a page's dialog once the caller has approved it, as only its text says what accepting does.
 func (r *run) answerDialog(ctx context.Context, text string) error {
 	if len(r.Search.Record) > 0 {
 		text += "\nrecord: " + strings.Join(r.Search.Record, " | ")
 	}
 	approval, tab := digest(r.Search.Address, text), r.tab()
 	if !r.TakeYes(stored.AskConfirm, approval) || tab == nil {
-		return question(stored.AskConfirm, "the page asks this in a dialog, which continue accepts").About(approval).Quoting(r.hide(text))
+		return question(stored.AskConfirm, "the page asks this in a dialog, which continue accepts").About(approval).Quoting(r.redact(text))
 	}
 	if r.Sending == nil && len(r.Stages) > 0 {
 		r.Sending = &stored.Sending{Address: r.Search.Address, Document: r.Search.Document, Accepted: tab.Tracker.Accepted()}

@@ -23,7 +23,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// step runs a command under every guard of the call. If it has a target, that means the control.
+// step runs a command under every guard of the call. If on is given, the command's target is bound to that control.
 func (r *run) step(ctx context.Context, on *control, words ...string) (result output.Result, err error) {
 	steps, err := r.env.Runner.Plan([]chain.Link{{Words: words}}, r.settings)
 	if err != nil {
@@ -40,13 +40,14 @@ func (r *run) step(ctx context.Context, on *control, words ...string) (result ou
 
 // noteStep counts and traces a step. One that the policy holds becomes a question.
 func (r *run) noteStep(step string, err error) error {
-	entry := stored.Entry{Kind: "step", Text: r.hide(step)}
+	entry := stored.Entry{Kind: "step", Text: r.redact(step)}
 	if r.Steps++; err != nil {
 		entry.Text += fmt.Sprintf(" [%s]", drivers.CodeOf(err))
 	}
 	if r.Note(entry); drivers.CodeOf(err) == codes.ConfirmationRequired {
 		held := contract.UsageFailure(err)
-		return question(stored.AskOperator, "the policy holds this step: "+held.Hint).Quoting(r.hide(strings.TrimSpace(step + "\n" + held.Quote)))
+		quote := r.redact(strings.TrimSpace(step + "\n" + held.Quote))
+		return question(stored.AskOperator, "the policy holds this step: "+held.Hint).Quoting(quote)
 	}
 	return err
 }
@@ -57,8 +58,8 @@ func isHeld(err error) bool {
 	return asks && question.Kind == stored.AskOperator
 }
 
-// outOfReach are the failures of a press that was not made.
-var outOfReach = []codes.Code{codes.StaleRef, codes.NotVisible, codes.NotActionable, codes.Covered}
+// notPressed are the failures that mean that no input reached the control.
+var notPressed = []codes.Code{codes.StaleRef, codes.NotVisible, codes.NotActionable, codes.Covered}
 
 // press clicks a control, or presses Enter in a field.
 func (r *run) press(ctx context.Context, c *control) (output.Result, error) {
@@ -80,7 +81,7 @@ func (r *run) open(ctx context.Context, address string) error {
 	return err
 }
 
-// loadAgain reloads a page whose writes are refused. One that came of a form would send that again, so its address is opened instead.
+// loadAgain reloads a page. If that is refused because it would resubmit a form, it opens the address instead.
 func (r *run) loadAgain(ctx context.Context, address string) error {
 	_, err := r.step(ctx, nil, "reload", "--force")
 	if drivers.CodeOf(err) == codes.GuardRefused {
@@ -97,11 +98,11 @@ func (r *run) forcing(words ...string) []string {
 	return words
 }
 
-// try does something while the browser refuses every request that writes, and says whether the page wanted to send one.
-func (r *run) try(ctx context.Context, do func(context.Context) error) (wantedToWrite bool, err error) {
+// withWritesRefused runs do while the browser refuses every request that writes, and reports whether the page tried to send one.
+func (r *run) withWritesRefused(ctx context.Context, do func(context.Context) error) (wantedToWrite bool, err error) {
 	ctx = contract.ScopeOf(ctx).Within(contract.Limits{ReadOnly: true}, r.settings).Impose(ctx)
 	if err = do(ctx); err == nil {
-		// A write that the page puts off must be refused too.
+		// Wait for delayed writes, which must be refused too.
 		err = r.inPage(ctx, func(ctx context.Context, env *contract.Env) error {
 			env.Tab.Await(ctx, settle.BeforeLeaving)
 			_, err := judge.WithVerdict(ctx, env, output.Result{}, env.Tab.Verdict(settle.Taking{}))
@@ -115,13 +116,13 @@ func (r *run) try(ctx context.Context, do func(context.Context) error) (wantedTo
 }
 
 func (r *run) tryPress(ctx context.Context, c *control) (wantedToWrite bool, err error) {
-	return r.try(ctx, func(ctx context.Context) error {
+	return r.withWritesRefused(ctx, func(ctx context.Context) error {
 		_, err := r.press(ctx, c)
 		return err
 	})
 }
 
-// inPage reads the page as a step. A late refusal of what was sent is noted, and the page is read all the same.
+// inPage reads the page as a step. If the step fails because the last submit was refused late, that is noted and the read is repeated.
 func (r *run) inPage(ctx context.Context, read func(context.Context, *contract.Env) error) error {
 	var result output.Result
 	step := contract.PageStep(r.settings, "task", locator.Target{}, read)

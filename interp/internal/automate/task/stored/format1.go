@@ -13,7 +13,7 @@ func (t *Task) upgrade() {
 	// Its signatures are of another kind, so a submit that it has made would not be known again.
 	t.Allowed = t.Allowed && len(t.Sent) == 0
 	if t.Sending != nil {
-		t.Sending.Unseen = true
+		t.Sending.BrowserLost = true
 	}
 	if t.Found != nil && !t.Found.Whole {
 		t.Found, t.Search = nil, Progress{Start: t.Evidence.Address}

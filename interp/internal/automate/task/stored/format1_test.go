@@ -34,7 +34,7 @@ func TestTasksOfFormat1OpenWhole(t *testing.T) {
 			"question Show the moon [2 [route=1] 3 http://127.0.0.1:18750/teas.html]"},
 		"tpnpyf": {func(t *Task) []any { return []any{t.Question.Choices[1].Key} }, `question Show the stars [tab "fleet"]`},
 		// It was cut off as it sent, and must not send again unasked.
-		"tc4xtl": {func(t *Task) []any { return []any{t.Sending.Unseen, t.Allowed} }, "paused Subscribe [true false]"},
+		"tc4xtl": {func(t *Task) []any { return []any{t.Sending.BrowserLost, t.Allowed} }, "paused Subscribe [true false]"},
 	} {
 		task, err := store.Load(id)
 		if err != nil {

@@ -19,7 +19,7 @@ type Question struct {
 	Text    string   `json:"text"`
 	Quote   string   `json:"quote,omitempty"`
 	Choices []Choice `json:"choices,omitempty"`
-	// Ways is how many of the last choices are ways on, whatever the kind.
+	// Ways is how many of the last choices are controls to press next, whatever the kind of question.
 	Ways int `json:"ways,omitempty"`
 	// Secret says that the value which it asks for is a password.
 	Secret bool `json:"secret,omitempty"`
@@ -97,7 +97,7 @@ func (q *Question) Replies() []string {
 	return []string{"continue", "abort"}
 }
 
-// Pick is an answer that stands: of the options for some subject, the one with this key.
+// Pick is a recorded answer: of the options for a subject, the one with this key.
 type Pick struct{ Topic, Subject, Key string }
 
 // Reply is the caller's answer. Word is a number, continue, yes, no, skip, abort or "".
@@ -117,11 +117,11 @@ func (t *Task) Answer(store Store, reply Reply) error {
 	if t.Question.Secret && reply.Value != nil {
 		return drivers.Errorf(codes.Usage, "that is a password field, and a task keeps its values in a file").Try("%s", t.SecretAdvice())
 	}
-	lasting, fits := t.takeWord(&reply)
+	pick, fits := t.applyWord(&reply)
 	switch {
 	case !fits:
 		return drivers.Errorf(codes.Usage, "that does not answer its question").Try("task answer %s %s", t.ID, t.Question.Answers())
-	case reply.Remember && lasting == nil:
+	case reply.Remember && pick == nil:
 		return drivers.Errorf(codes.Usage, "only a number or a --value can be remembered").Try("leave --remember out")
 	}
 	t.dropRelabelled(reply.Values)
@@ -132,15 +132,16 @@ func (t *Task) Answer(store Store, reply Reply) error {
 		// It may have been taken for a record's name.
 		t.Search.Used = slices.DeleteFunc(t.Search.Used, func(name string) bool { return name == value.Name })
 	}
-	// An answer about the way is all of the way that is left.
-	if len(reply.Hints) > 0 || lasting != nil && lasting.Topic == AskRoute {
+	// An answer about the route replaces all the hints that are left.
+	picksRoute := pick != nil && pick.Topic == AskRoute
+	if len(reply.Hints) > 0 || picksRoute {
 		t.Hints = splitHints(reply.Hints)
 	}
 	if t.Note(Entry{Kind: "answer", Text: cmp.Or(reply.Word, "values or hints")}); t.Status == Asking {
 		t.Status = Paused
 	}
 	if t.Question, t.Allowed = nil, t.Allowed || reply.Allowed; reply.Remember {
-		return store.remember(t.Site, *lasting)
+		return store.remember(t.Site, *pick)
 	}
 	return nil
 }
@@ -150,10 +151,12 @@ func (t *Task) SecretAdvice() string {
 	return fmt.Sprintf("store it with secret set NAME --origin HOST, then task answer %s --secret '%s=NAME'", t.ID, t.Question.Subject)
 }
 
-// takeWord acts on a reply's word, and returns the answer if it is one that can be remembered.
-func (t *Task) takeWord(reply *Reply) (lasting *Pick, fits bool) {
+// applyWord acts on a reply's word, and returns the answer if it is one that can be remembered.
+func (t *Task) applyWord(reply *Reply) (pick *Pick, fits bool) {
 	q, word := t.Question, reply.Word
 	number, notNumber := strconv.Atoi(word)
+	onlyHints := word == "" && len(reply.Hints) > 0
+	onlyValuesOrHints := word == "" && len(reply.Values)+len(reply.Hints) > 0
 	switch {
 	case reply.Value != nil:
 		reply.Values = append(reply.Values, Value{Name: q.Subject, Text: *reply.Value})
@@ -166,17 +169,17 @@ func (t *Task) takeWord(reply *Reply) (lasting *Pick, fits bool) {
 		t.Status = Aborted
 	case word == "skip":
 		t.skip(q)
-	case q.Kind == AskDone && (word == "no" || word == "" && len(reply.Hints) > 0):
+	case q.Kind == AskDone && (word == "no" || onlyHints):
 		t.Sending, t.Search.Pressed = nil, len(reply.Hints) > 0
 	case q.Kind == AskDone || q.Kind == AskRoute:
 		if word == "yes" {
 			t.Picks = append(t.Picks, Pick{AskDone, "", "yes"})
 		}
-		return nil, word == "yes" || word == "continue" || word == "" && len(reply.Values)+len(reply.Hints) > 0
+		return nil, word == "yes" || word == "continue" || onlyValuesOrHints
 	case word == "yes" || word == "continue":
 		t.Picks = append(t.Picks, Pick{q.Kind, q.Subject, "yes"})
 	default:
-		return nil, word == "" && (len(reply.Values)+len(reply.Hints) > 0 || reply.Allowed)
+		return nil, onlyValuesOrHints || (word == "" && reply.Allowed)
 	}
 	return nil, true
 }

@@ -33,7 +33,7 @@ const (
 // Store is the folder of tasks. Whoever runs a task holds its lock, so a task that nobody holds is not running, whatever its file says.
 type Store struct {
 	dir string
-	// secrets seals whatever redactor would hide, as a task must read back all that it was given.
+	// secrets encrypts whatever redactor would hide. Redacting would not do, as a task must read back all that it was given.
 	secrets  secret.Store
 	redactor *secret.Redactor
 }
@@ -79,7 +79,7 @@ func (s Store) read(id string) (*Task, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &t)
 	}
-	if err != nil || t.Format != 1 && t.Format != format {
+	if isKnownFormat := t.Format == 1 || t.Format == format; err != nil || !isKnownFormat {
 		return nil, drivers.Errorf(codes.FileError, "%s is damaged, or from a later release", s.path(id, ".json")).Try("start the task anew")
 	}
 	if t.Format == 1 {
@@ -197,7 +197,9 @@ func (s Store) Remembered(site string) (picks []Pick) {
 
 func (s Store) remember(site string, answer Pick) error {
 	isReplaced := func(old Pick) bool {
-		return old.Topic == answer.Topic && old.Subject == answer.Subject && (old.Topic != string(decide.Route) || old.Key == answer.Key)
+		// A route may have several steps, so each of its answers is kept.
+		isOtherStep := old.Topic == string(decide.Route) && old.Key != answer.Key
+		return old.Topic == answer.Topic && old.Subject == answer.Subject && !isOtherStep
 	}
 	return workspace.Update(s.memoryPath(site), func() ([]byte, error) {
 		return s.seal(append(slices.DeleteFunc(s.Remembered(site), isReplaced), answer)), nil

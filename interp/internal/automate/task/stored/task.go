@@ -62,6 +62,7 @@ type Task struct {
 	Fault string
 	// Stages are the milestones that are left, and then the goal.
 	Stages []string
+	// Search is the progress of the current stage.
 	Search Progress
 	// Sending is a submit whose outcome has not been seen yet. Sent holds the signature of every one so far.
 	Sending *Sending
@@ -79,26 +80,34 @@ type Task struct {
 	Trace     []Entry
 }
 
-// Progress is that of one stage.
+// Progress is that of one stage. Here and in Sending, a tag keeps the name that a field has in stored files.
 type Progress struct {
 	// Start is where it began, and Opened the last address that it asked for, which may have led to another.
 	Start, Opened string
 	// Address, Document and Identity are those of the page that it last saw.
 	Address, Document, Identity string
-	// Taken are the keys of the controls that it has pressed, and Names their names. Writer is the key of one that wanted to write.
+	// Taken are the keys of the controls that it has pressed, and Names their names.
 	Taken, Names []string
-	Writer       string
-	// Led says that the caller chose the last of them, and Pressed that the page has not been looked at since.
-	Led, Pressed bool
-	// Record has the texts of the one that it works on, and Used are the values that named it.
+	// TriedToWrite is the key of a control that tried to write while writes were refused.
+	TriedToWrite string `json:"Writer"`
+	// CallerChose says that the last control was not chosen by the goal's words.
+	CallerChose bool `json:"Led"`
+	// Pressed says that the page has not been observed since the last press.
+	Pressed bool
+	// Record has the texts of the record that it works on, and Used the names of the values that identified it.
 	Record, Used []string
-	// Doubt says that nobody named that record, or that the page has asked a question. No leave to send covers that.
-	Doubt bool
-	// Lacked has a digest for each value that a page did not show, and Unfilled one of the page's text before its fields were set.
-	Lacked   []string
-	Unfilled string
-	// Replaced has a line for each field's text that a value has taken the place of.
+	// NeedsApproval overrides --irreversible allow: nobody named that record, or the page has asked for confirmation.
+	NeedsApproval bool `json:"Doubt"`
+	// Absent has a digest for each value that a page did not show before it was entered.
+	Absent []string `json:"Lacked"`
+	// TextBefore is a digest of the page's text before its fields were set.
+	TextBefore string `json:"Unfilled"`
+	// Replaced has a line for each field's text that a value has overwritten.
 	Replaced []string
+	// CheckFailed says that --done-when has been seen not to hold.
+	CheckFailed bool `json:"Unmet"`
+	// Autosaved says that a field has sent its own value.
+	Autosaved bool `json:"SavedItself"`
 	// Unmet says that --done-when has been seen not to hold, and SavedItself that a field has sent its own value.
 	Unmet, SavedItself bool
 }
@@ -112,8 +121,10 @@ type Sending struct {
 	// Loads says that the press may load a page, which is a request too, and Posts that it does so by POST.
 	Loads, Posts      bool
 	Searches, SignsIn bool
-	// Went says that a request has been seen to go, and Unseen that the browser was lost before the outcome could be seen.
-	Went, Unseen bool
+	// Requested says that a request has been seen to go to the site.
+	Requested bool `json:"Went"`
+	// BrowserLost says that the browser was lost before the outcome could be seen.
+	BrowserLost bool `json:"Unseen"`
 	// Failed is the verdict's failure, and Complaint the page's words for it.
 	Failed, Complaint string
 }
