@@ -1,4 +1,4 @@
-// Package export writes a flow as a Playwright test. Each command spells itself, through Exportable.
+// Package export writes a flow as a Playwright test. Each command gives its own statements, through Exportable.
 package export
 
 import (
@@ -90,7 +90,7 @@ func (w *Writer) statements(step *contract.Step) []string {
 	})
 	switch {
 	case !ok && step.Traits().Looks && slices.Equal(step.Effects(), cli.Effects(cli.Read)):
-		return []string{} // a test has no reader
+		return []string{} // a step that only prints has no use in a test
 	case !ok || unspellable || step.When == chain.IfFailed:
 		return nil
 	}

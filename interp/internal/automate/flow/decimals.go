@@ -9,13 +9,17 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/spelling"
 )
 
-// readNumbers gives the numbers among the values a decimal point and no separators, or refuses one that could be misread.
-// A file with semicolons comes from where 1.300 may be 1300, and the site may not be from there.
+// readNumbers rewrites the numbers among the values with a decimal point and no separators, or refuses one that could be misread.
+// A file with semicolons comes from a locale where 1.300 may mean 1300, and the site may use another locale.
 func (s *Sheet) readNumbers(params []Param, decimal string) error {
 	shown := s.decimalMark()
 	for _, param := range params {
 		column, found := s.columns[param.Name]
-		if !found || decimal == "keep" || !param.Type.IsNumeric() && (param.Type != "" || !s.isNumeric(column)) {
+		if !found || decimal == "keep" {
+			continue
+		}
+		looksNumeric := param.Type == "" && s.isNumeric(column)
+		if !param.Type.IsNumeric() && !looksNumeric {
 			continue
 		}
 		mark := map[string]rune{"comma": ',', "point": '.'}[decimal]

@@ -18,8 +18,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// maxFaults is how many bad rows an error lists.
-const maxFaults = 10
+// maxListed is how many bad rows an error lists.
+const maxListed = 10
 
 // Batch runs a flow once a row, and prints a JSON line for each.
 type Batch struct {
@@ -38,8 +38,8 @@ type Batch struct {
 	// mu guards the counts, and printing.
 	mu                       sync.Mutex
 	finished, failed, wanted int
-	// doubtful are the lines of the rows that are possibly saved.
-	doubtful []int
+	// uncertain are the lines of the rows that are possibly saved.
+	uncertain []int
 }
 
 // Run checks every row, and then runs those that are still to do.
@@ -59,7 +59,7 @@ func (b *Batch) Run(ctx context.Context) (result output.Result, err error) {
 		return result, err
 	}
 	if b.DryRun {
-		todo = slices.DeleteFunc(todo, func(i int) bool { return b.Resume && b.journal.fates[keys[i]] == possiblySaved })
+		todo = slices.DeleteFunc(todo, func(i int) bool { return b.Resume && b.journal.states[keys[i]] == possiblySaved })
 		for _, i := range todo {
 			b.renderer.PrintJSON(b.heading(i))
 		}
@@ -94,7 +94,7 @@ func (b *Batch) checkRows(ctx context.Context) (sites allowlist.List, err error)
 	}
 	if first != nil {
 		return nil, drivers.Errorf(codes.Usage, "%d of %d rows cannot be used; nothing ran", len(faults), len(b.Rows)).
-			Quoting(strings.Join(faults[:min(len(faults), maxFaults)], "\n")).Try("%s", cmp.Or(first.Hint, "correct those lines"))
+			Quoting(strings.Join(faults[:min(len(faults), maxListed)], "\n")).Try("%s", cmp.Or(first.Hint, "correct those lines"))
 	}
 	slices.Sort(sites)
 	return slices.Compact(sites), ctx.Err()
@@ -102,18 +102,18 @@ func (b *Batch) checkRows(ctx context.Context) (sites allowlist.List, err error)
 
 // choose returns the key of each row, and the indexes of those that are not done. given are the parameters that the rows came with.
 func (b *Batch) choose(given []string) (keys []string, todo []int, err error) {
-	fates := b.journal.fates
+	states := b.journal.states
 	keys, unknown := b.journal.recognise(b.Rows, given)
-	resumes := b.Resume && len(fates) > 0
+	resumes := b.Resume && len(states) > 0
 	if resumes && unknown != nil {
 		return nil, nil, unknown
 	}
-	if err := cmp.Or(b.settle(keys, b.Saved, done), b.settle(keys, b.Unsaved, notSent)); err != nil {
+	if err := cmp.Or(b.resolveUncertain(keys, b.Saved, done), b.resolveUncertain(keys, b.Unsaved, notSent)); err != nil {
 		return nil, nil, err
 	}
 	before := 0
 	for i := range b.Rows {
-		isDone := keys != nil && fates[keys[i]] == done
+		isDone := keys != nil && states[keys[i]] == done
 		if isDone {
 			before++
 		}
@@ -136,15 +136,16 @@ func (b *Batch) choose(given []string) (keys []string, todo []int, err error) {
 	return keysOf(b.Rows, given), todo, err
 }
 
-// settle gives possibly saved rows the fate that a person has found them to have.
-func (b *Batch) settle(keys []string, lines []int, found fate) error {
+// resolveUncertain gives possibly saved rows the state that a person has found at the site.
+func (b *Batch) resolveUncertain(keys []string, lines []int, found rowState) error {
 	for _, line := range lines {
 		i := slices.IndexFunc(b.Rows, func(row Row) bool { return row.Line == line })
-		if i < 0 || keys == nil || b.journal.fates[keys[i]] != possiblySaved && b.journal.fates[keys[i]] != found {
+		isUncertain := i >= 0 && keys != nil && slices.Contains([]rowState{possiblySaved, found}, b.journal.states[keys[i]])
+		if !isUncertain {
 			return drivers.Errorf(codes.Usage, "line %d has no row that is possibly saved; nothing ran", line).
 				Try("--resume by itself, which names those lines")
 		}
-		if b.journal.fates[keys[i]] = found; b.DryRun {
+		if b.journal.states[keys[i]] = found; b.DryRun {
 			continue
 		}
 		if err := b.journal.note(keys[i], found); err != nil {
@@ -156,23 +157,23 @@ func (b *Batch) settle(keys []string, lines []int, found fate) error {
 
 // advise says how to go on after rows have failed.
 func (b *Batch) advise() {
-	if b.failed > len(b.doubtful) || b.finished < b.wanted {
+	if b.failed > len(b.uncertain) || b.finished < b.wanted {
 		b.renderer.Warn("Add --resume to run only the rows that were not sent")
 	}
-	if len(b.doubtful) == 0 {
+	if len(b.uncertain) == 0 {
 		return
 	}
-	slices.Sort(b.doubtful)
-	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(b.doubtful[:min(len(b.doubtful), maxFaults)]), "[]"), " ", ",")
-	if len(b.doubtful) > maxFaults {
-		lines += fmt.Sprintf(" and %d more", len(b.doubtful)-maxFaults)
+	slices.Sort(b.uncertain)
+	lines := strings.ReplaceAll(strings.Trim(fmt.Sprint(b.uncertain[:min(len(b.uncertain), maxListed)]), "[]"), " ", ",")
+	if len(b.uncertain) > maxListed {
+		lines += fmt.Sprintf(" and %d more", len(b.uncertain)-maxListed)
 	}
 	b.renderer.Warn("Possibly saved, by line: " + lines + ". Look for each at the site, then add --resume with " +
 		"--saved LINES for those that are there, and --unsaved LINES for those to run again")
 }
 
 func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites allowlist.List) (result output.Result, err error) {
-	// A close means stop, also for the rows that have sessions of their own.
+	// Closing the session stops the run, including the rows that have sessions of their own.
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	if s := b.Env.Running(); s != nil && b.Parallel > 0 {
@@ -196,8 +197,9 @@ func (b *Batch) runRows(ctx context.Context, todo []int, keys []string, sites al
 		running.Go(func() {
 			defer func() { <-slots }()
 			result, now, err := b.runRow(ctx, b.Rows[i], keys[i], start)
-			// The next row would leave the page on which the question stands.
-			if code := drivers.CodeOf(err); code == codes.SessionClosed || code == codes.ConfirmationRequired && b.Parallel == 0 {
+			// The next row would navigate away from the page whose write awaits confirmation.
+			holdsSharedPage := drivers.CodeOf(err) == codes.ConfirmationRequired && b.Parallel == 0
+			if holdsSharedPage || drivers.CodeOf(err) == codes.SessionClosed {
 				stop(err)
 			}
 			b.report(i, result, now, err)
@@ -221,9 +223,10 @@ func wasCutOff(err error) bool {
 	return slices.Contains(lost, drivers.CodeOf(err))
 }
 
-// runRow keeps the journal around a row.
-func (b *Batch) runRow(ctx context.Context, row Row, key string, start func(run, Row) (output.Result, error)) (output.Result, fate, error) {
-	if b.journal.fates[key] == possiblySaved {
+// runRow runs a row, and notes in the journal when it first acts and how it ends.
+func (b *Batch) runRow(ctx context.Context, row Row, key string,
+	start func(run, Row) (output.Result, error)) (output.Result, rowState, error) {
+	if b.journal.states[key] == possiblySaved {
 		return output.Result{}, possiblySaved, drivers.Errorf(codes.WrongState, "an earlier run may have saved it, so it was left out").
 			Try("check at the site, then add --saved %d if it is there, or --unsaved %[1]d to run it again", row.Line)
 	}
@@ -246,7 +249,7 @@ func (b *Batch) runRow(ctx context.Context, row Row, key string, start func(run,
 			now = possiblySaved
 		}
 	}
-	// Without the note it stays as possibly saved, which does not run again either.
+	// If this fails, the row stays possibly saved, which is safe: it does not run again either.
 	_ = b.journal.note(key, now)
 	return result, now, err
 }
@@ -259,7 +262,7 @@ func (b *Batch) heading(index int) rowHeading {
 	return rowHeading{Row: index + 1, Line: b.Rows[index].Line, Params: params}
 }
 
-func (b *Batch) report(index int, result output.Result, now fate, err error) {
+func (b *Batch) report(index int, result output.Result, now rowState, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var failure *drivers.Error
@@ -267,7 +270,7 @@ func (b *Batch) report(index int, result output.Result, now fate, err error) {
 		failure, b.failed = contract.UsageFailure(err), b.failed+1
 	}
 	if now == possiblySaved {
-		b.doubtful = append(b.doubtful, b.Rows[index].Line)
+		b.uncertain = append(b.uncertain, b.Rows[index].Line)
 	}
 	b.renderer.PrintJSON(rowOutcome{b.heading(index), b.renderer.Envelope("", result, failure), now.String()})
 	fmt.Fprintf(b.renderer.Stderr, "%d/%d done, %d failed\n", b.finished-b.failed, b.wanted, b.failed)

@@ -35,7 +35,7 @@ type Flow struct {
 	// SiteParams name the parameters whose addresses add to Sites.
 	SiteParams []string `json:"siteParams,omitempty"`
 	Params     []Param  `json:"params"`
-	// Access is "read" or "write". In format 1 it is only its author's word.
+	// Access is "read" or "write". In format 1 it is not enforced.
 	Access string `json:"access"`
 	// Requires is the oldest release that runs it.
 	Requires string `json:"requires,omitempty"`

@@ -37,13 +37,13 @@ type Edit struct {
 
 // heal gives a step that found nothing the element that its locator's words now mean. It returns nil unless one clearly does.
 // A check is never healed, as that would make it pass.
-func (r run) heal(ctx context.Context, step placed, failure *drivers.Error) (edit *Edit) {
+func (r run) heal(ctx context.Context, step stepAtLine, failure *drivers.Error) (edit *Edit) {
 	if r.Heal == "" || failure.Code != codes.NotFound || !step.Traits().ActsOnPage || len(step.Targets()) != 1 {
 		return nil
 	}
 	target := step.Targets()[0]
 	words := wordsOf(*target)
-	// The element is there if it is only an option that is missing.
+	// A select whose option is missing fails with NotFound too, so first check that the element itself is gone.
 	_ = contract.WithPage(ctx, r.runner, r.settings, "flow run", func(ctx context.Context, env *contract.Env) error {
 		if count, err := env.Actor().Count(ctx, *target); err != nil || count.Attached > 0 || words == "" {
 			return err
@@ -66,8 +66,8 @@ func (r run) heal(ctx context.Context, step placed, failure *drivers.Error) (edi
 	return edit
 }
 
-// keepsValues reports whether an element has, whole, each text of a locator that a parameter's value is in. "Ada Stone Jr" is
-// no new spelling of "Ada Stone", but another record.
+// keepsValues reports whether an element has, unchanged, each text of the locator that holds a parameter's value.
+// "Ada Stone Jr" is not "Ada Stone" renamed, but another record.
 func (r run) keepsValues(item *snapshot.Item, target locator.Target) bool {
 	for _, part := range target.Parts {
 		text := cmp.Or(part.Name, part.Value)

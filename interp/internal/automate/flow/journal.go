@@ -21,25 +21,25 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// fate is a row's, as the journal spells it.
-type fate string
+// rowState is how far a row has got, as the journal stores it.
+type rowState string
 
 const (
-	done    fate = "done"
-	notSent fate = "failed"
+	done    rowState = "done"
+	notSent rowState = "failed"
 	// possiblySaved is noted as a row begins to act, and stays if it is cut off, or fails after sending something.
-	possiblySaved fate = "sending"
+	possiblySaved rowState = "sending"
 )
 
-// String is the fate as it is printed.
-func (f fate) String() string {
-	return map[fate]string{done: "done", notSent: "not_sent", possiblySaved: "possibly_saved"}[f]
+// String is the state as it is printed.
+func (f rowState) String() string {
+	return map[rowState]string{done: "done", notSent: "not_sent", possiblySaved: "possibly_saved"}[f]
 }
 
 // namesKey begins the line that lists the parameters by which rows are known.
 const namesKey = "params"
 
-// journal notes the fate of each row of a file, a line at a time, so that a later run can resume. A row is known by a digest
+// journal notes the state of each row of a file, a line at a time, so that a later run can resume. A row is known by a digest
 // of its values, so it is still known after the file has been sorted or mended.
 type journal struct {
 	path string
@@ -47,16 +47,16 @@ type journal struct {
 	// names are those of the values in the digest. A journal without them has all that its flow took.
 	names []string
 
-	mu    sync.Mutex
-	fates map[string]fate
+	mu     sync.Mutex
+	states map[string]rowState
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-// openJournal has the journal to itself until close.
+// openJournal locks the journal until close, and reads it.
 func openJournal(settings *config.Settings, flow, sheet string) (*journal, error) {
 	path := settings.DataDir("runs", digest(output.Marshal([]string{flow, files.Real(sheet)}))[:32])
-	j := &journal{path: path, lock: flock.New(path + ".lock"), fates: map[string]fate{}}
+	j := &journal{path: path, lock: flock.New(path + ".lock"), states: map[string]rowState{}}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, j.failure(err)
 	}
@@ -76,8 +76,8 @@ func openJournal(settings *config.Settings, flow, sheet string) (*journal, error
 		switch key, rest, _ := strings.Cut(strings.TrimSpace(line), " "); {
 		case key == namesKey:
 			j.names = strings.Fields(rest)
-		case fate(rest).String() != "":
-			j.fates[key] = fate(rest)
+		case rowState(rest).String() != "":
+			j.states[key] = rowState(rest)
 		}
 	}
 	return j, nil
@@ -98,12 +98,13 @@ func keysOf(rows []Row, names []string) []string {
 	return keys
 }
 
-// recognise names rows as the earlier run did, whatever the flow has gained since. given are the parameters that have no default.
+// recognise returns the keys that the earlier run gave the rows, even if the flow has gained options since.
+// given are the parameters that have no default.
 func (j *journal) recognise(rows []Row, given []string) ([]string, error) {
 	all := slices.Sorted(maps.Keys(rows[0].Values))
 	if j.names == nil {
 		for _, names := range [][]string{all, given} {
-			if keys := keysOf(rows, names); slices.ContainsFunc(keys, func(key string) bool { return j.fates[key] != "" }) {
+			if keys := keysOf(rows, names); slices.ContainsFunc(keys, func(key string) bool { return j.states[key] != "" }) {
 				return keys, nil
 			}
 		}
@@ -115,11 +116,11 @@ func (j *journal) recognise(rows []Row, given []string) ([]string, error) {
 }
 
 func (j *journal) restart(names []string) error {
-	clear(j.fates)
+	clear(j.states)
 	return j.failure(files.Write(j.path, []byte(namesKey+" "+strings.Join(names, " ")), 0o600))
 }
 
-func (j *journal) note(key string, now fate) error {
+func (j *journal) note(key string, now rowState) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.failure(files.Append(j.path, []byte("\n"+key+" "+string(now))))

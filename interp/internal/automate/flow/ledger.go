@@ -48,7 +48,7 @@ type Grant struct {
 	Writes     bool     `json:"writes"`
 }
 
-// Grant returns what the flow asks for. A site that it falls back on is one of its own.
+// Grant returns what the flow asks for. The default value of a site parameter counts among its own sites.
 func (f *Flow) Grant() Grant {
 	grant := Grant{Sites: slices.Clone(f.Sites), SiteParams: f.SiteParams, Writes: !f.OnlyReads()}
 	for _, param := range f.Params {
@@ -68,8 +68,10 @@ func (g Grant) Covers(other Grant) bool {
 	hasAll := func(granted, asked []string) bool {
 		return !slices.ContainsFunc(asked, func(name string) bool { return !slices.Contains(granted, name) })
 	}
-	hasSites := len(other.Sites) == 0 || len(g.Sites) > 0 && g.Sites.Covers(other.Sites)
-	return hasSites && hasAll(g.SiteParams, other.SiteParams) && hasAll(g.FileParams, other.FileParams) && (g.Writes || !other.Writes)
+	hasSites := len(other.Sites) == 0 || (len(g.Sites) > 0 && g.Sites.Covers(other.Sites))
+	hasParams := hasAll(g.SiteParams, other.SiteParams) && hasAll(g.FileParams, other.FileParams)
+	hasAccess := g.Writes || !other.Writes
+	return hasSites && hasParams && hasAccess
 }
 
 // String is what a person is asked to approve.
@@ -102,14 +104,17 @@ func ReadLedger(settings *config.Settings) (*Ledger, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &empty, nil
 	}
-	if err == nil {
-		err = json.Unmarshal([]byte(files.Text(data)), &ledger)
-	}
-	if err == nil && (ledger.Format != ledgerFormat || ledger.Commands == nil) {
-		err = fmt.Errorf("it is not in format %d", ledgerFormat)
+	damaged := func(err error) (*Ledger, error) {
+		return &empty, drivers.Errorf(codes.FileError, "cannot use %s: %v", path, err).Try("mend it, or delete it and install again")
 	}
 	if err != nil {
-		return &empty, drivers.Errorf(codes.FileError, "cannot use %s: %v", path, err).Try("mend it, or delete it and install again")
+		return damaged(err)
+	}
+	if err := json.Unmarshal([]byte(files.Text(data)), &ledger); err != nil {
+		return damaged(err)
+	}
+	if ledger.Format != ledgerFormat || ledger.Commands == nil {
+		return damaged(fmt.Errorf("it is not in format %d", ledgerFormat))
 	}
 	return &ledger, nil
 }

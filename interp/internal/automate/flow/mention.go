@@ -24,27 +24,27 @@ func Mention(env *contract.Env, result output.Result, address string) output.Res
 	if env.Scope.InFlow() {
 		return result
 	}
-	told := session.Extra[mentioned](env.Session)
-	if told.usages == nil {
-		told.usages = map[string]bool{}
+	seen := session.Extra[mentioned](env.Session)
+	if seen.usages == nil {
+		seen.usages = map[string]bool{}
 	}
 	all, _ := All(env.Settings, false)
-	var usages, news []string
+	var usages, unreported []string
 	foreign := false
 	for _, one := range all {
 		if !one.IsFor(address) || len(usages) == maxMentions {
 			continue
 		}
 		usage := shorten.To(one.Usage(), 300)
-		if usages = append(usages, usage); !told.usages[usage] {
-			told.usages[usage], news, foreign = true, append(news, usage), foreign || one.Foreign()
+		if usages = append(usages, usage); !seen.usages[usage] {
+			seen.usages[usage], unreported, foreign = true, append(unreported, usage), foreign || one.Foreign()
 		}
 	}
 	if len(usages) > 0 {
 		result = result.With(flowsField{usages})
 	}
-	switch line := "Saved for this site: " + strings.Join(news, "; "); {
-	case len(news) == 0:
+	switch line := "Saved for this site: " + strings.Join(unreported, "; "); {
+	case len(unreported) == 0:
 		return result
 	case foreign:
 		return result.Quote(line)

@@ -39,7 +39,7 @@ type Recording struct {
 	URL string
 }
 
-// recorded is one step. One that has a gap lacks a locator for the element that the gap describes.
+// recorded is one step. If no durable locator was found for its element, Gap describes that element.
 type recorded struct {
 	Words []string
 	Gap   string
@@ -112,10 +112,10 @@ func (r *Recording) observe(ctx context.Context, env *contract.Env, step *contra
 			r.arriveAt(to)
 		} else {
 			r.URL = to
-			r.declare(to)
+			r.addSite(to)
 		}
 		if step.Traits().Opens && len(noted.Words) > 1 {
-			r.declare(visit.CompleteURL(noted.Words[1]))
+			r.addSite(visit.CompleteURL(noted.Words[1]))
 		}
 		if noted.Gap != "" {
 			return errors.New("nothing lasting names this step's element, so flow save will leave its line for you to finish")
@@ -136,9 +136,9 @@ func durableWords(ctx context.Context, env *contract.Env, step *contract.Step) (
 		}
 	}
 	for _, target := range targets {
-		// A selector that waits or counts need not match one element, and a position was chosen on purpose.
-		chosen := target.Ref == 0 && (!step.Traits().ActsOnPage || target.Parts[len(target.Parts)-1].Kind == "nth")
-		if chosen && len(step.Typed()) == 0 {
+		// Keep a selector as written if the step only waits or counts, as it may match many elements, or if it ends in a position.
+		keepAsWritten := target.Ref == 0 && (!step.Traits().ActsOnPage || target.Parts[len(target.Parts)-1].Kind == "nth")
+		if keepAsWritten && len(step.Typed()) == 0 {
 			continue
 		}
 		durable, err := env.Actor().Durable(ctx, *target)
@@ -148,7 +148,7 @@ func durableWords(ctx context.Context, env *contract.Env, step *contract.Step) (
 			return noted, nil, err
 		case err != nil && target.Ref > 0:
 			spelled, noted.Gap = unknownTarget, cmp.Or(contract.UsageFailure(err).Quote, "its element")
-		case err == nil && !chosen:
+		case err == nil && !keepAsWritten:
 			spelled = durable.String()
 		}
 		if len(step.Typed()) > 0 && step.Traits().ActsOnPage {
@@ -180,7 +180,7 @@ func (r *Recording) arriveAt(address string) {
 		r.Steps = append(r.Steps, recorded{Words: []string{"wait", "--url", pattern}})
 	}
 	r.URL = address
-	r.declare(address)
+	r.addSite(address)
 }
 
 // urlPattern keeps the parts of an address that another run is likely to share: no query, and no part with a digit.
@@ -205,7 +205,7 @@ func urlPattern(address string) string {
 	return pattern
 }
 
-func (r *Recording) declare(address string) {
+func (r *Recording) addSite(address string) {
 	if origin := state.OriginOf(address); origin != "" && !slices.Contains(r.Sites, origin) {
 		r.Sites = append(r.Sites, origin)
 	}

@@ -38,7 +38,7 @@ type run struct {
 	runner   contract.Runner
 	settings *config.Settings
 	values   Values
-	// beforeStep, if set, hears of each step, and can stop the run.
+	// beforeStep, if set, is called before each step, and can stop the run.
 	beforeStep func(*contract.Step) error
 	// onSent, if set, is called if a run that fails has sent something that a site may have acted on.
 	onSent func()
@@ -69,7 +69,8 @@ func (r Replay) Check(ctx context.Context, values Values) error {
 				failure.Message = fmt.Sprintf("%s (line %d of the flow)", failure.Message, line.Number)
 				return &failure
 			}
-			mayHaveWritten = mayHaveWritten || givenFiles(step) == nil && slices.Contains(step.Effects(), cli.File)
+			writesFile := givenFiles(step) == nil && slices.Contains(step.Effects(), cli.File)
+			mayHaveWritten = mayHaveWritten || writesFile
 		}
 	}
 	return err
@@ -148,7 +149,7 @@ func (r run) do(outer context.Context) (output.Result, error) {
 	sentBefore := r.sent()
 	result, err := r.runAll(ctx)
 	if err != nil && r.onSent != nil {
-		if r.giveUp(ctx); r.sent() != sentBefore {
+		if r.abandon(ctx); r.sent() != sentBefore {
 			r.onSent()
 		}
 	}
@@ -162,8 +163,8 @@ func (r run) sent() int64 {
 	return 0
 }
 
-// giveUp lets what a failed run has begun come to its end, so that the next one neither answers for that nor is held up by it.
-func (r run) giveUp(ctx context.Context) {
+// abandon waits for a failed run's pending requests and drops its unsaved changes, so that the next run is neither blamed nor blocked.
+func (r run) abandon(ctx context.Context) {
 	_, _ = r.finish(ctx, output.Result{})
 	if s := r.Env.Sessions.Get(r.settings.Session); s != nil && s.Active() != nil {
 		s.Active().GiveUpChanges()
@@ -189,7 +190,7 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 		return result, err
 	}
 	// A request may fail after its step has ended. It then belongs to the last step that sent input.
-	var last, lastInput placed
+	var last, lastInput stepAtLine
 	var edits []Edit
 	for _, line := range lines {
 		for _, step := range line.Steps {
@@ -200,7 +201,7 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 			}
 		}
 		report := func(step *contract.Step, outcome contract.Outcome) {
-			last, result = placed{step, line.Number}, outcome.Result.WithNewsOf(result)
+			last, result = stepAtLine{step, line.Number}, outcome.Result.WithNewsOf(result)
 			if landed, _ := judge.LandedIn(result); landed.Earlier && lastInput.Step != nil {
 				last = lastInput
 			} else if step.Traits().SendsInput || slices.Contains(step.Spec.Effects, cli.Interact) {
@@ -230,13 +231,13 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 	return r.withEdits(result, edits)
 }
 
-// placed is a step with its line.
-type placed struct {
+// stepAtLine is a step with its line.
+type stepAtLine struct {
 	*contract.Step
 	line int
 }
 
-func (r run) stoppedAt(step placed, result output.Result, failure *drivers.Error) error {
+func (r run) stoppedAt(step stepAtLine, result output.Result, failure *drivers.Error) error {
 	hint := fmt.Sprintf("mend the line in %s or do it by hand, then resume by adding --from %d (or %d, to skip it)",
 		r.Path, step.line, step.line+1)
 	if landed, _ := judge.LandedIn(result); landed.MayHaveSaved {
@@ -260,7 +261,7 @@ func (r run) stoppedAt(step placed, result output.Result, failure *drivers.Error
 		Quoting(strings.TrimSpace(step.Describe()+"\n"+failure.Quote)).Try("%s", hint)
 }
 
-// finish keeps a flow from counting as done while what it began is still on its way, or waits for an answer.
+// finish waits for the flow's pending requests, and fails if a dialog or a breakpoint still holds the page.
 func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, error) {
 	s := r.Env.Sessions.Get(r.settings.Session)
 	if s == nil || s.Active() == nil {
@@ -279,7 +280,7 @@ func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, er
 	return result, err
 }
 
-// endReading lets the next pages write again after a flow that only reads, unless one around it does too.
+// endReading allows writes again after a read-only flow, unless it was called from another read-only flow.
 func (r run) endReading(outer context.Context) {
 	if s := r.Env.Sessions.Get(r.settings.Session); s != nil && !contract.ScopeOf(outer).ReadOnly() {
 		s.EndReading()

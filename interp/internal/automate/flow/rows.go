@@ -44,16 +44,21 @@ type Reading struct {
 // ReadSheet returns the rows that are data, each with the given values for the parameters that have no column.
 func ReadSheet(data []byte, params []Param, given Values, how Reading) (*Sheet, error) {
 	sheet, err := parseSheet(data, params, given)
-	if err == nil && !how.AllRows {
-		err = sheet.dropNonData()
+	if err != nil {
+		return sheet, err
 	}
-	if err == nil {
-		err = sheet.readNumbers(params, how.Decimal)
+	if !how.AllRows {
+		if err := sheet.dropNonData(); err != nil {
+			return sheet, err
+		}
 	}
-	if err == nil && len(sheet.Rows) == 0 {
-		err = errors.New("it has a header but no rows")
+	if err := sheet.readNumbers(params, how.Decimal); err != nil {
+		return sheet, err
 	}
-	return sheet, err
+	if len(sheet.Rows) == 0 {
+		return sheet, errors.New("it has a header but no rows")
+	}
+	return sheet, nil
 }
 
 // parseSheet reads CSV as spreadsheets save it. The header is the first row that names every required parameter,
@@ -82,8 +87,9 @@ func parseSheet(data []byte, params []Param, given Values) (*Sheet, error) {
 					wanted = append(wanted, param.Name)
 				}
 			}
-			// A header of one column shows no separator; a comma is what its cells were quoted against.
-			if len(columns) > 0 && len(wanted) == 0 && (len(header) > 1 || separator == ',') {
+			// A header of one column shows no separator, so assume a comma: that is what a spreadsheet has quoted its cells for.
+			fitsSeparator := len(header) > 1 || separator == ','
+			if len(columns) > 0 && len(wanted) == 0 && fitsSeparator {
 				rows, err := readRows(reader, len(header), columns, given)
 				return &Sheet{Rows: rows, header: header, columns: columns, separator: separator}, err
 			}

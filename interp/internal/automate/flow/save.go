@@ -26,7 +26,7 @@ type Saving struct {
 // Save writes the recording as a flow, and ends it.
 func (r *Recording) Save(env *contract.Env, name string, params []Param, how Saving) (output.Result, error) {
 	recorded := Flow{Name: name, Description: how.Description, Access: "read", Params: params}
-	if r.Interacts && !how.Read || r.MayWrite {
+	if r.MayWrite || (r.Interacts && !how.Read) {
 		recorded.Access = "write"
 	}
 	lines, sites, err := r.Lines(env.Runner.Commands(), recorded.Params)
@@ -37,14 +37,14 @@ func (r *Recording) Save(env *contract.Env, name string, params []Param, how Sav
 		return output.Result{}, drivers.Errorf(codes.WrongState, "no step on a web page has been recorded yet").Try("do the task first")
 	}
 	path, err := CheckPath(env, PathFor(env.Settings, name, how.Project))
-	if _, missing := os.Stat(path); err == nil && missing == nil && !how.Force {
-		err = drivers.Errorf(codes.WrongState, "a flow has this name already").Try("another name, or --force")
+	if err != nil {
+		return output.Result{}, err
+	}
+	if _, err := os.Stat(path); err == nil && !how.Force {
+		return output.Result{}, drivers.Errorf(codes.WrongState, "a flow has this name already").Try("another name, or --force")
 	}
 	source := env.Redactor.Redact(string(recorded.Marshal(lines)))
-	if err == nil {
-		err = workspace.WriteFile(path, 0o644, []byte(source))
-	}
-	if err != nil {
+	if err := workspace.WriteFile(path, 0o644, []byte(source)); err != nil {
 		return output.Result{}, err
 	}
 	r.Active = false

@@ -19,7 +19,7 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-// inSiblings returns what runs a row in a new session that is like the current one and has its logins and its rule on writes.
+// inSiblings returns a function that runs a row in a new session, with the current one's settings, logins and rule on writes.
 func (r Replay) inSiblings(ctx context.Context, sites allowlist.List) (func(run, Row) (output.Result, error), error) {
 	env := r.Env
 	var running *config.Settings

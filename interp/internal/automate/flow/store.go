@@ -92,10 +92,10 @@ func Load(settings *config.Settings, name string) (*Flow, error) {
 	if err := config.CheckName(name); err != nil {
 		return nil, contract.UsageFailure(err)
 	}
-	ledger, damaged := ReadLedger(settings)
+	ledger, ledgerErr := ReadLedger(settings)
 	found, err := load(settings, ledger, name)
 	if drivers.CodeOf(err) == codes.NoSuchName {
-		err = cmp.Or(damaged, err)
+		err = cmp.Or(ledgerErr, err)
 	}
 	return found, err
 }
@@ -108,8 +108,8 @@ func Exists(settings *config.Settings) func(name string) bool {
 	}
 }
 
-// load refuses a project's flow that would take the name of another, as whoever wrote the project is not the person.
-// It may stand in for one of the user's own if it asks for nothing more.
+// load refuses a project's flow that shadows another of its name, as the project's author may not be the user.
+// It may shadow one of the user's own if it asks for no more access.
 func load(settings *config.Settings, ledger *Ledger, name string) (*Flow, error) {
 	all := folders(settings, ledger)
 	found, err := firstIn(all, settings, ledger, name)
@@ -117,7 +117,8 @@ func load(settings *config.Settings, ledger *Ledger, name string) (*Flow, error)
 		return found, err
 	}
 	other, err := firstIn(all[1:], settings, ledger, name)
-	if drivers.CodeOf(err) == codes.NoSuchName || err == nil && other.Origin == Own && other.Grant().Covers(found.Grant()) {
+	mayShadow := err == nil && other.Origin == Own && other.Grant().Covers(found.Grant())
+	if mayShadow || drivers.CodeOf(err) == codes.NoSuchName {
 		return found, nil
 	}
 	return nil, drivers.Errorf(codes.Ambiguous, "the project has a flow with the name of another, %s, so neither was run", name).
@@ -149,9 +150,9 @@ func firstIn(folders []folder, settings *config.Settings, ledger *Ledger, name s
 
 // All returns the flows that can be read, and an error for each that cannot. The bundled ones are listed only if asked for.
 func All(settings *config.Settings, withBundled bool) (flows []*Flow, broken []error) {
-	ledger, damaged := ReadLedger(settings)
-	if damaged != nil {
-		broken = append(broken, damaged)
+	ledger, ledgerErr := ReadLedger(settings)
+	if ledgerErr != nil {
+		broken = append(broken, ledgerErr)
 	}
 	var entries []fs.DirEntry
 	if withBundled {

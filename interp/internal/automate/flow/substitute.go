@@ -71,7 +71,7 @@ func (f *Flow) substitute(step *contract.Step, values Values) error {
 			changed[argument.String()], *argument = filled.String(), filled
 		}
 	}
-	if hedger, ok := step.Command.(contract.Hedger); ok && slices.ContainsFunc(values.usedIn(step.Words...), hasMarks) {
+	if hedger, ok := step.Command.(contract.Hedger); ok && slices.ContainsFunc(values.usedIn(step.Words...), needsEscaping) {
 		hedger.TakeLiterally()
 	}
 	step.Words = respell(step, changed)
@@ -86,7 +86,7 @@ func (v Values) usedIn(texts ...string) (used []string) {
 	return used
 }
 
-func hasMarks(value string) bool { return describe.Escape(value) != value }
+func needsEscaping(value string) bool { return describe.Escape(value) != value }
 
 func (f *Flow) fillInArgument(field reflect.StructField, text string, values Values) string {
 	isBody := contract.BodyTag.On(field) && placeholders.FindString(text) != text
@@ -128,7 +128,8 @@ func (v Values) fillInTarget(target locator.Target) (locator.Target, error) {
 			return target, drivers.Errorf(codes.Usage, "a parameter cannot stand in CSS or XPath").
 				Try(`text="{{name}}", has="{{name}}" or role=link[name="{{name}}"]`)
 		}
-		if part.Name != "" && parts[i].Name == "" || part.Value != "" && parts[i].Value == "" {
+		nameEmptied, valueEmptied := part.Name != "" && parts[i].Name == "", part.Value != "" && parts[i].Value == ""
+		if nameEmptied || valueEmptied {
 			return target, drivers.Errorf(codes.Usage, "a parameter in a locator is empty").Try("give it a value")
 		}
 	}

@@ -67,9 +67,13 @@ func mayBeUnits(row Row, below []Row) bool {
 		return false
 	}
 	for i, cell := range row.cells {
-		// A row that has only words above numbers, and nothing else, is no data whatever the words are.
 		aboveNumbers := func(j int) bool { return row.cells[j] == "" || amounts.IsNumber(below[0].cells[j]) }
-		if cell != "" && cell != "-" && aboveNumbers(i) && (!isNoUnit(cell) || len(row.cells) > 1 && every(len(row.cells), aboveNumbers)) {
+		if cell == "" || cell == "-" || !aboveNumbers(i) {
+			continue
+		}
+		// A row that has only words above numbers, and nothing else, is no data whatever the words are.
+		allAboveNumbers := len(row.cells) > 1 && every(len(row.cells), aboveNumbers)
+		if allAboveNumbers || !isNoUnit(cell) {
 			return true
 		}
 	}

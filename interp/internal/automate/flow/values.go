@@ -81,8 +81,8 @@ func (p Param) usage() string {
 
 var wholeNumber = regexp.MustCompile(`^(-?\d+)(\.0+)?$`)
 
-// plain checks a value against the type, and gives it its one spelling.
-func (t Type) plain(value string) (string, error) {
+// normalize checks a value against the type, and returns its canonical form.
+func (t Type) normalize(value string) (string, error) {
 	switch t {
 	case Number, Integer:
 		number, err := spelling.Number(value)
@@ -128,12 +128,13 @@ func (f *Flow) Bind(given Values) (Values, error) {
 		if !isGiven && !param.Optional {
 			return nil, errors.New("the flow needs a value for each of its parameters")
 		}
-		if param.Optional && (!isGiven || value == "" && param.Type != "" && param.Type != Text) {
+		isBlankNonText := value == "" && param.Type != "" && param.Type != Text
+		if param.Optional && (!isGiven || isBlankNonText) {
 			value = param.Example
 		}
 		if value != "" || !param.Optional {
 			var err error
-			if value, err = param.Type.plain(value); err != nil {
+			if value, err = param.Type.normalize(value); err != nil {
 				return nil, fmt.Errorf("the value of %s %w", param.Name, err)
 			}
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/dop251/goja/parser"
 )
 
-// The engine has no await outside a function, so a script becomes the body of one. Its declarations must outlast that:
-// within the with, a var whose name the global object has is assigned there.
+// The engine has no top-level await, so a script is wrapped in an async function. Its declarations must outlive that function:
+// inside "with (globalThis)", a var whose name the global object already has is assigned to the global.
 const (
 	opening    = "(async function () { with (globalThis) {"
 	closing    = "\n}})()"

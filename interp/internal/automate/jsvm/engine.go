@@ -46,7 +46,7 @@ func init() {
 func watchMemory() {
 	// The collector works hardest before the limit, so that garbage does not count.
 	debug.SetMemoryLimit(MemoryLimit * 3 / 4)
-	// The package runtime/metrics would initialise ahead of every call that the client makes.
+	// Not runtime/metrics, whose initialisation would slow down every call of the client.
 	var used runtime.MemStats
 	for range time.Tick(20 * time.Millisecond) {
 		if runtime.ReadMemStats(&used); used.HeapAlloc+used.StackInuse > MemoryLimit {
@@ -55,7 +55,7 @@ func watchMemory() {
 	}
 }
 
-// engine is the far side of a Machine.
+// engine runs in the child process that a Machine talks to.
 type engine struct {
 	*goja.Runtime
 	inbox chan toEngine
@@ -163,9 +163,9 @@ func (e *engine) run(job Job) Outcome {
 	}
 	started, err := e.RunProgram(program)
 	for more := true; err == nil && more && len(e.unhandled) == 0; {
-		var went goja.Value
-		went, err = e.call("next")
-		more = err == nil && went.ToBoolean()
+		var ranTimer goja.Value
+		ranTimer, err = e.call("next")
+		more = err == nil && ranTimer.ToBoolean()
 	}
 	if err != nil {
 		return e.thrown(err)
@@ -201,16 +201,16 @@ func (e *engine) thrown(err error) Outcome {
 }
 
 func (e *engine) describe(thrown goja.Value) Outcome {
-	var told struct {
+	var details struct {
 		Text, Stack string
 		ID          int
 	}
 	described, err := e.call("describe", thrown)
-	if err != nil || json.Unmarshal([]byte(described.String()), &told) != nil {
+	if err != nil || json.Unmarshal([]byte(described.String()), &details) != nil {
 		return Outcome{Thrown: "Error: the script threw something that cannot be printed"}
 	}
-	outcome := Outcome{Thrown: shorten.To(cmp.Or(told.Text, "an empty text was thrown"), 10000), FailureID: told.ID}
-	if place := regexp.MustCompile(`[ (]` + scriptName + `:(\d+):`).FindStringSubmatch(told.Stack); place != nil {
+	outcome := Outcome{Thrown: shorten.To(cmp.Or(details.Text, "an empty text was thrown"), 10000), FailureID: details.ID}
+	if place := regexp.MustCompile(`[ (]` + scriptName + `:(\d+):`).FindStringSubmatch(details.Stack); place != nil {
 		outcome.Line, _ = strconv.Atoi(place[1])
 	}
 	return outcome

@@ -18,8 +18,8 @@ var (
 	errEnded   = errors.New("the script's engine has ended")
 )
 
-// stopPatience is how long a script has to notice that it is stopped, before its process is killed.
-const stopPatience = time.Second
+// stopTimeout is how long a script has to notice that it is stopped, before its process is killed.
+const stopTimeout = time.Second
 
 // Machine is an engine's process. Its variables last until Close. It runs one Job at a time.
 type Machine struct {
@@ -41,21 +41,21 @@ func Start() (*Machine, error) {
 		return nil, err
 	}
 	process := exec.Command(program)
-	// With no daemon's socket to find, the program does not pass its command line on as a call.
+	// Point it at no socket, so that the program does not forward its command line to a daemon.
 	process.Env = []string{engineVariable + "=1", "AGENT_BROWSER_SOCKET_DIR=" + os.DevNull}
 	if zone, isSet := os.LookupEnv("TZ"); isSet {
 		process.Env = append(process.Env, "TZ="+zone)
 	}
 	hideWindow(process)
-	input, noInput := process.StdinPipe()
-	output, noOutput := process.StdoutPipe()
-	if err := errors.Join(noInput, noOutput); err != nil {
+	input, inputErr := process.StdinPipe()
+	output, outputErr := process.StdoutPipe()
+	if err := errors.Join(inputErr, outputErr); err != nil {
 		return nil, err
 	}
 	if err := process.Start(); err != nil {
 		return nil, err
 	}
-	// The room is for the last words of a script that nobody listens to any more.
+	// The buffer takes the last messages of a script that was stopped, which nobody reads.
 	m := &Machine{process: process, input: json.NewEncoder(input), messages: make(chan fromEngine, 4), ended: make(chan struct{})}
 	go m.listen(output)
 	return m, nil
@@ -127,7 +127,7 @@ func (m *Machine) Run(ctx context.Context, job Job, answer func(Call) Reply) (Ou
 // stop ends the running script, and keeps the variables if it can. The outcome has what the script had printed.
 func (m *Machine) stop() Outcome {
 	_ = m.input.Encode(toEngine{Stop: true})
-	for giveUp := time.After(stopPatience); ; {
+	for giveUp := time.After(stopTimeout); ; {
 		select {
 		case message, open := <-m.messages:
 			if !open {

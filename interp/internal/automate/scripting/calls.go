@@ -148,12 +148,14 @@ func (c *caller) run(ctx context.Context, links []chain.Link) (result output.Res
 // noteWarnings keeps each warning, with the page's words that follow it.
 func (c *caller) noteWarnings(parts []output.Part) {
 	for i, part := range parts {
-		if part.News == "" && (part.Page || !strings.HasPrefix(part.Text, "⚠")) || len(c.warnings) == maxWarnings {
+		isWarning := part.News != "" || (!part.Page && strings.HasPrefix(part.Text, "⚠"))
+		if !isWarning || len(c.warnings) == maxWarnings {
 			continue
 		}
 		part.Aside = true
 		warning := []output.Part{part}
-		if !part.Page && i+1 < len(parts) && parts[i+1].Page && parts[i+1].News == "" {
+		isQuoteNext := i+1 < len(parts) && parts[i+1].Page && parts[i+1].News == ""
+		if !part.Page && isQuoteNext {
 			warning = append(warning, output.Part{Text: shorten.To(parts[i+1].Text, 300), Page: true, Aside: true})
 		}
 		if !slices.ContainsFunc(c.warnings, func(known []output.Part) bool { return slices.Equal(known, warning) }) {

@@ -76,7 +76,7 @@ func wordsOf(spec *cli.Spec, args []json.RawMessage) ([]string, error) {
 					Try("help js %s", camelCase(spec.Name))
 			}
 			positionals = append(positionals, texts(arg)...)
-		case i < len(args)-1 || i < len(slots) && slot.Required:
+		case i < len(args)-1 || (i < len(slots) && slot.Required): // only an object in the last, optional place holds flags
 			positionals = append(positionals, string(arg))
 		default:
 			flags = flagsOf(arg, own)

@@ -35,7 +35,7 @@ type Script struct {
 	TimeLimit time.Duration
 	// HasFlow reports whether a flow has exactly this name.
 	HasFlow func(name string) bool
-	// BeforeStep, if set, hears of each step, and can refuse it.
+	// BeforeStep, if set, is called before each step, and can refuse it.
 	BeforeStep func(*contract.Step) error
 }
 
@@ -111,7 +111,7 @@ func (w *Workspace) Run(ctx context.Context, script Script, fresh bool) (output.
 	return script.runOn(ctx, machine, "; its variables are lost, and the tabs are as they were")
 }
 
-// runOn takes what to add to an error if the engine has ended.
+// runOn runs the script on an engine. loss is added to the error's message if the engine's process has ended.
 func (s Script) runOn(ctx context.Context, machine *jsvm.Machine, loss string) (output.Result, error) {
 	limit := cmp.Or(s.TimeLimit, DefaultTimeLimit)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, drivers.Errorf(codes.Timeout, "the script was stopped at its limit of %v", limit).

@@ -54,7 +54,8 @@ func Parse(parts []string) (all []Field, err error) {
 }
 
 func canSummarise(summary, kind string) bool {
-	return summary == "" || kind == "" || kind == "number" || kind == "date" && (summary == "min" || summary == "max")
+	isDateExtreme := kind == "date" && (summary == "min" || summary == "max")
+	return summary == "" || kind == "" || kind == "number" || isDateExtreme
 }
 
 // Unreadable is a cell that does not have its field's type.
@@ -128,7 +129,7 @@ func dateOf(cell string) (string, error) {
 	return spelling.Date(cell)
 }
 
-// Summaries works out what is asked for beyond fields. A least or greatest is the whole row.
+// Summaries computes the count, sum, avg, min and max that the fields ask for. A min or max is the whole row.
 func Summaries(all []Row, fields []Field) map[string]any {
 	summaries := map[string]any{}
 	for _, field := range fields {
