@@ -23,14 +23,14 @@ import (
 // batch is a script's request, which may be for rows.
 type batch struct {
 	logs.Exchange
-	// kind is the same for every batch of one list, and exact only for a repeat of one.
+	// kind is the same for every batch of one list, and exact only for a retry of the same batch.
 	kind, exact string
 	crossSite   bool
 	// adopted says that its failure counts, although it began before the first scroll.
 	adopted bool
-	// hidden is a refusal that its status does not tell of, once it has been examined.
-	hidden   string
-	examined bool
+	// hiddenFailure is a failure that the response reports under status 200. It is set once the body has been examined.
+	hiddenFailure string
+	examined      bool
 }
 
 var timestamp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{10,}`) })
@@ -47,7 +47,7 @@ func newBatch(exchange logs.Exchange, page string) *batch {
 
 func (b *batch) isOpen() bool { return b.Done == nil && b.Response.Status == 0 }
 
-// isAborted is true of a request that the page gave up, and not for its status.
+// isAborted is true of a request that the page cancelled, unless it had an error status.
 func (b *batch) isAborted() bool {
 	return b.Done != nil && strings.Contains(b.Done.Failure, "ABORT") && b.Response.Status < http.StatusBadRequest
 }
@@ -58,9 +58,9 @@ func (b *batch) problem() string {
 	switch {
 	case b.Response.Status >= http.StatusBadRequest:
 		return fmt.Sprint("HTTP ", b.Response.Status)
-	case b.hidden != "":
-		return b.hidden
-	case b.Done == nil || b.Response.Status > 0 && b.isAborted():
+	case b.hiddenFailure != "":
+		return b.hiddenFailure
+	case b.Done == nil || (b.Response.Status > 0 && b.isAborted()):
 		return ""
 	}
 	return b.Done.Failure
@@ -81,11 +81,11 @@ type batches struct {
 	loaded time.Time
 	// The list last got longer between these two readings.
 	grewAfter, grewBefore time.Time
-	// polls are the kinds that the page requests by itself, and needless those that rows have come without.
-	polls, needless map[string]bool
+	// polls are the kinds that the page requests by itself, and unneeded those that rows have come without.
+	polls, unneeded map[string]bool
 }
 
-func newBatches() batches { return batches{polls: map[string]bool{}, needless: map[string]bool{}} }
+func newBatches() batches { return batches{polls: map[string]bool{}, unneeded: map[string]bool{}} }
 
 // update takes in the session's log, which is too short to hold all of a long list's requests.
 func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
@@ -101,7 +101,8 @@ func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
 		if exchange.Page == tab && exchange.ResourceType == "Document" {
 			b.loaded = exchange.Began
 		}
-		if exchange.Page != tab || exchange.ResourceType != "Fetch" && exchange.ResourceType != "XHR" {
+		isFromScript := exchange.ResourceType == "Fetch" || exchange.ResourceType == "XHR"
+		if exchange.Page != tab || !isFromScript {
 			continue
 		}
 		known := unlisted[key{exchange.ID, exchange.Began}]
@@ -114,10 +115,11 @@ func (b *batches) update(log []logs.Exchange, tab drivers.Page, page string) {
 	}
 	b.all = slices.DeleteFunc(b.all, func(known *batch) bool {
 		// The page cannot read another site's answer to a no-cors request.
-		reports := known.crossSite && logs.Header(known.Headers, "Sec-Fetch-Mode") == "no-cors"
-		return reports || known.isOpen() && unlisted[key{known.ID, known.Began}] != nil
+		isBeacon := known.crossSite && logs.Header(known.Headers, "Sec-Fetch-Mode") == "no-cors"
+		droppedFromLog := known.isOpen() && unlisted[key{known.ID, known.Began}] != nil
+		return isBeacon || droppedFromLog
 	})
-	b.credit()
+	b.reclassifyLongPolls()
 }
 
 // examine reads the answers that may be refusals under status 200.
@@ -126,7 +128,7 @@ func (b *batches) examine(ctx context.Context, tab drivers.Page) {
 	for _, request := range b.all {
 		if request.Done != nil && !request.examined && request.Response.Status == http.StatusOK {
 			request.examined = true
-			request.hidden = settle.HiddenRefusal(request.Request, redirected[request.ID], func() []byte {
+			request.hiddenFailure = settle.HiddenRefusal(request.Request, redirected[request.ID], func() []byte {
 				body, _ := tab.ResponseBody(ctx, request.ID)
 				return body
 			})
@@ -136,9 +138,9 @@ func (b *batches) examine(ctx context.Context, tab drivers.Page) {
 }
 
 // begin starts to count requests. Those that began after the rows last changed, or are still open, are polls.
-func (b *batches) begin(lastNews time.Time) {
+func (b *batches) begin(lastChange time.Time) {
 	for _, request := range b.all {
-		if request.isOpen() || request.Began.After(lastNews) {
+		if request.isOpen() || request.Began.After(lastChange) {
 			b.polls[request.kind] = true
 		}
 	}
@@ -155,7 +157,7 @@ func (b *batches) adoptLatest() {
 	}
 }
 
-// adopt counts a request if it has failed or goes on to: the page may not ask again.
+// adopt makes an earlier request count if it has failed or is still open, as the page may not request those rows again.
 func (b *batches) adopt(request *batch) {
 	if request.adopted = !request.succeeded() && !request.isAborted(); request.adopted && !request.isOpen() {
 		delete(b.polls, request.kind)
@@ -179,8 +181,8 @@ func (b *batches) adoptSeries() {
 	}
 }
 
-// credit takes a request that seemed a long poll for a batch, if the list grew as it was answered.
-func (b *batches) credit() {
+// reclassifyLongPolls counts a request that looked like a long poll as a batch, if the list grew when it was answered.
+func (b *batches) reclassifyLongPolls() {
 	for _, request := range b.all {
 		// A reading may come late, as it waits for the page to be calm.
 		answered := request.Replied.After(b.grewAfter.Add(-settle.Response)) && request.Replied.Before(b.grewBefore.Add(settle.Response))
@@ -195,58 +197,65 @@ func (b *batches) spansStart(request *batch) bool {
 	return !request.crossSite && request.Began.Before(b.since) && (request.isOpen() || request.Replied.After(b.since))
 }
 
-// excuse notes that rows have come without the requests, begun between two times, that are open or refused.
-func (b *batches) excuse(from, to time.Time) {
+// markUnneeded notes that rows came although the requests begun between two times are open or failed, so those bring no rows.
+func (b *batches) markUnneeded(from, to time.Time) {
 	for _, request := range b.all {
 		if request.Began.After(from) && request.Began.Before(to) && !request.succeeded() {
-			b.needless[request.kind] = true
+			b.unneeded[request.kind] = true
 		}
 	}
 }
 
 // batchState is what has come of the requests that count.
 type batchState struct {
-	// open is unanswered, and refused has failed without being made good.
+	// open is unanswered, and refused has failed with no successful retry.
 	open, refused *batch
-	// answered is when one last was.
+	// answered is when the latest response came.
 	answered time.Time
 	// unsure says that a recent request, which may or may not be for rows, has not ended.
 	unsure bool
 }
 
-// state judges the requests during a wait that began at a time. One that may not be for rows is recent for linger.
+// state sums up the requests during a wait that began at waitBegan. One that may not be for rows is waited for only as long as linger.
 func (b *batches) state(waitBegan time.Time, linger time.Duration) (state batchState) {
-	served, gaveData, spent := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	served, gaveData, answeredInWait := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, request := range b.all {
 		served[request.kind] = served[request.kind] || request.succeeded()
 		gaveData[request.kind] = gaveData[request.kind] || request.succeeded() && strings.Contains(request.Response.MIMEType, "json")
 	}
 	var refused []*batch
 	for _, request := range b.all {
-		// A page that gives up a request makes up for it by any other of the kind.
+		// A failure is made good by a successful retry or, if the page cancelled the request, by any success of the same kind.
 		refused = slices.DeleteFunc(refused, func(old *batch) bool {
-			return request.succeeded() && (old.exact == request.exact || old.isAborted() && old.kind == request.kind)
+			isRetry := old.exact == request.exact || (old.isAborted() && old.kind == request.kind)
+			return request.succeeded() && isRetry
 		})
-		if b.spansStart(request) && (request.isOpen() && time.Since(request.Began) < 2*linger || time.Since(request.Replied) < settle.Response) {
+		isRecentAndOpen := request.isOpen() && time.Since(request.Began) < 2*linger
+		justAnswered := time.Since(request.Replied) < settle.Response
+		if b.spansStart(request) && (isRecentAndOpen || justAnswered) {
 			state.unsure = true
 		}
 		adopted := request.adopted && !request.isOpen()
-		if b.polls[request.kind] && !adopted || b.needless[request.kind] && !served[request.kind] {
+		isPoll := b.polls[request.kind] && !adopted
+		isUnneeded := b.unneeded[request.kind] && !served[request.kind]
+		if isPoll || isUnneeded {
 			continue
 		}
 		if request.Done == nil && request.problem() == "" && time.Since(cmp.Or(request.Replied, request.Began)) < linger {
 			state.unsure = true
 		}
-		// Another site is taken for a tracker unless it has given data or gets a token. A kind that was just answered with no rows is a poll.
-		asked := adopted || !b.since.IsZero() && request.Began.After(b.since)
-		if !asked || request.crossSite && !gaveData[request.kind] && !settle.HasToken(request.Headers) || spent[request.kind] {
+		asked := adopted || (!b.since.IsZero() && request.Began.After(b.since))
+		// Another site is taken for a tracker unless it has given data or gets a token.
+		isTracker := request.crossSite && !gaveData[request.kind] && !settle.HasToken(request.Headers)
+		// A kind that was answered during this wait and brought no rows is a poll.
+		if !asked || isTracker || answeredInWait[request.kind] {
 			continue
 		}
 		switch {
 		case request.isOpen():
 			state.open = request
 		case request.succeeded():
-			spent[request.kind] = request.Began.After(waitBegan)
+			answeredInWait[request.kind] = request.Began.After(waitBegan)
 		default:
 			refused = append(refused, request)
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// Tidy gives each column a name of its own, and hides secrets before quoting can disguise them.
+// Tidy gives each column a unique name, and redacts secrets before CSV or JSON escaping could keep them from being recognised.
 func (t Table) Tidy(redactor *secret.Redactor) {
 	seen := map[string]bool{}
 	for i, name := range t.Columns {

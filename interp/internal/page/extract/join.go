@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// join lays a screen over the rows read so far, whose last ones it repeats and may correct. ok is false if it fits nowhere.
+// join merges a screen into the rows read so far, whose last ones it repeats and may correct. ok is false if it fits nowhere.
 func join(all, screen []row, p *placeholders) (joined []row, ok bool) {
 	if len(screen) == 0 {
 		return all, true
@@ -24,7 +24,7 @@ func join(all, screen []row, p *placeholders) (joined []row, ok bool) {
 		old, now := all[i], &joined[i-min(0, at)]
 		// A pinned row or a group's title is drawn again ahead of each screen.
 		pinned = pinned && old.text != now.text && slices.ContainsFunc(all[:i], func(r row) bool { return r.text == now.text })
-		if p.doubt(old) <= faint && (pinned || isUnloaded(*now, p)) {
+		if p.doubt(old) <= weak && (pinned || isUnloaded(*now, p)) {
 			old.Top, old.Bottom = now.Top, now.Bottom
 			*now = old
 		} else {
@@ -48,28 +48,31 @@ func align(all, screen []row, p *placeholders) (at int, ok bool) {
 	for byPlace > 0 && all[byPlace-1].Top >= screen[0].Top-(screen[0].Bottom-screen[0].Top)/2 {
 		byPlace--
 	}
-	if _, differ := p.compare(overlap(all, screen, byPlace)); len(all) == 0 || differ == 0 && byPlace < len(all) {
+	overlapsByPlace := byPlace < len(all)
+	if _, differ := p.compare(overlap(all, screen, byPlace)); len(all) == 0 || (differ == 0 && overlapsByPlace) {
 		return byPlace, true
 	}
 	// One equal row is too little to go against places that do not overlap at all.
-	if at, same := alignByText(all, screen, p); same > 1 || same == 1 && byPlace < len(all) {
+	if at, same := alignByText(all, screen, p); same > 1 || (same == 1 && overlapsByPlace) {
 		return at, true
 	}
-	// No text is left to go by, so the places hold if the rows there can be the same ones.
+	// The texts do not match anywhere, so go by position, provided that the rows there could be the same ones.
 	old, now := overlap(all, screen, byPlace)
-	strangers := 0
+	mismatches := 0
 	for i := range old {
-		mayHaveLoaded := old[i].equals > 1 || p.doubt(old[i]) > none
+		mayHaveLoaded := old[i].equalRun > 1 || p.doubt(old[i]) > none
 		if old[i].shape != now[i].shape && !mayHaveLoaded && !isUnloaded(now[i], p) {
-			strangers++
+			mismatches++
 		}
 	}
-	// A last row that says "Loading…" is a stranger to the one that takes its place.
-	fits := strangers*2 <= len(old) || byPlace == len(all)-1 && len(screen) > 1 || recur(all[byPlace:], screen)
+	// A last row that says "Loading…" never matches the one that takes its place.
+	replacesLastRow := byPlace == len(all)-1 && len(screen) > 1
+	fits := mismatches*2 <= len(old) || replacesLastRow || mostRecur(all[byPlace:], screen)
 	return byPlace, fits
 }
 
-// alignByElement serves a list that keeps each row's element. One that reuses them has no new one for its last row.
+// alignByElement is for a list that keeps one element per row. It fails for a list that recycles elements, which shows in that the
+// screen's last row has an element that was seen before.
 func alignByElement(all, screen []row, p *placeholders) (at int, ok bool) {
 	elements := map[int]int{}
 	for i, r := range all {
@@ -82,7 +85,7 @@ func alignByElement(all, screen []row, p *placeholders) (at int, ok bool) {
 	old, now := overlap(all, screen, at)
 	_, differ := p.compare(old, now)
 	// The first element of a pool that has only grown is still the first.
-	dropsSome := !all[at].leads
+	dropsSome := !all[at].firstOnScreen
 	return at, dropsSome && differ == 0 && slices.EqualFunc(old, now, func(a, b row) bool { return a.Element == b.Element })
 }
 
@@ -93,7 +96,7 @@ func alignByText(all, screen []row, p *placeholders) (at, same int) {
 		old, now := overlap(all, screen, offer)
 		equal, differ := p.compare(old, now)
 		share, shift := float64(equal)/float64(max(1, equal+differ)), math.Abs(old[len(old)/2].Top-now[len(now)/2].Top)
-		if share > bestShare || share == bestShare && shift < bestShift {
+		if share > bestShare || (share == bestShare && shift < bestShift) {
 			at, same, bestShare, bestShift = offer, equal, share, shift
 		}
 	}
@@ -111,7 +114,7 @@ func overlap(all, screen []row, at int) (old, now []row) {
 func (p *placeholders) compare(old, now []row) (same, differ int) {
 	for i := range old {
 		switch {
-		case p.doubt(old[i]) > faint || isUnloaded(now[i], p):
+		case p.doubt(old[i]) > weak || isUnloaded(now[i], p):
 		case old[i].text == now[i].text:
 			same++
 		default:
@@ -144,9 +147,9 @@ func offsets(all, screen []row) []int {
 
 var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p{L}\p{M}]+|\p{N}+`) })
 
-// recur reports whether most of the old rows are among the new ones, although parts such as "2 minutes ago" may have changed.
-// A row is known by a pair of words that no other has, provided that it has lost no name of its own.
-func recur(old, now []row) bool {
+// mostRecur reports whether most of the old rows are among the new ones, although parts such as "2 minutes ago" may have changed.
+// A row is recognised by a pair of words that no other row has, unless a word that only it had is gone.
+func mostRecur(old, now []row) bool {
 	oldWords, oldPairs := owners(old)
 	nowWords, nowPairs := owners(now)
 	found, texts := map[int]bool{}, map[string]int{}

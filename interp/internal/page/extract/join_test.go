@@ -13,7 +13,7 @@ func rowsAt(top float64, texts string) (rows []row) {
 		rows = append(rows, newRow([]string{text}, inpage.RowPlace{Top: top, Bottom: top + 20}))
 		top += 20
 	}
-	rows[0].leads = true
+	rows[0].firstOnScreen = true
 	countRuns(rows)
 	return rows
 }
@@ -90,7 +90,7 @@ func TestRecur(t *testing.T) {
 		{"Row 0", "Row 1,Row 2", false},
 		{"1. Apple,2. Pear", "1. Plum,2. Fig,3. Lime", false},
 	} {
-		if got := recur(rowsAt(0, test.old), rowsAt(0, test.now)); got != test.want {
+		if got := mostRecur(rowsAt(0, test.old), rowsAt(0, test.now)); got != test.want {
 			t.Errorf("%q in %q: got %v", test.old, test.now, got)
 		}
 	}

@@ -23,7 +23,7 @@ type pager struct {
 	watcher
 	next  locator.Target
 	state inpage.Pager
-	// pages are those read, and repeats those since that look like the last. They count once --next proves to lead on, or ends.
+	// pages are those read. repeats are later ones that look like the last; they count only once --next reaches a new page or the end.
 	pages, repeats [][]row
 	// size is how many rows the first page had; grows says that a click adds to the rows instead of replacing them.
 	size  int
@@ -35,7 +35,7 @@ type pager struct {
 // TurnPages returns the rows of at most limit pages, clicking next between them; or an error and those that it has.
 func (r Reader) TurnPages(ctx context.Context, next locator.Target, limit int) (found Found, err error) {
 	p := pager{watcher: r.watch(), next: next}
-	if err = p.listen(ctx, false, func() error { return p.read(ctx) }, p.rows); err != nil && p.now.Columns == nil {
+	if err = p.awaitFirstRows(ctx, false, func() error { return p.read(ctx) }, p.rows); err != nil && p.now.Columns == nil {
 		return found, err
 	}
 	found.Table, found.Pages = p.now.Table, 1
@@ -69,10 +69,10 @@ func (p *pager) read(ctx context.Context) (err error) {
 	// The page may turn between the two readings, and the state must be that of the rows.
 	for {
 		before := p.state
-		unread := p.refresh(ctx)
+		readErr := p.refresh(ctx)
 		p.redrawn = p.redrawn || p.now.redrawn
-		if p.state, err = act.On(ctx, p.Env.Actor(), p.next, inpage.PagerState, nil); err != nil || unread != nil || p.state == before {
-			return cmp.Or(unread, err)
+		if p.state, err = act.On(ctx, p.Env.Actor(), p.next, inpage.PagerState, nil); err != nil || readErr != nil || p.state == before {
+			return cmp.Or(readErr, err)
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (p *pager) click(ctx context.Context) (effects session.Consequences, err er
 	}
 	if p.batches.since = clicked; effects.NewDocument {
 		// What the last document could do without, this one can.
-		p.batches.excuse(time.Time{}, clicked)
+		p.batches.markUnneeded(time.Time{}, clicked)
 	}
 	if effects.NewDocument && effects.Status >= http.StatusBadRequest {
 		return effects, drivers.Errorf(codes.RequestFailed, "the next page was answered with HTTP %d", effects.Status).
@@ -135,13 +135,16 @@ func (p *pager) turn(ctx context.Context, last bool) error {
 func (p *pager) addedTo(before []row) (added, kept int) {
 	now := p.now.rows
 	// A list that grows may drop its first rows.
-	if (p.grows || len(now) > len(before)) && min(len(before), len(now)) > 0 && !sameText(before[0], now[0]) {
+	mayHaveGrown := p.grows || len(now) > len(before)
+	firstRowChanged := min(len(before), len(now)) > 0 && !sameText(before[0], now[0])
+	if mayHaveGrown && firstRowChanged {
 		at, same := alignByText(before, now, &p.placeholders)
 		if kept := len(before) - at; at > 0 && same > 1 && kept <= len(now) {
 			return len(now) - kept, kept
 		}
 	}
-	if len(now) >= len(before) && (p.grows && len(now) > len(before) || recur(before, now)) {
+	grewAgain := p.grows && len(now) > len(before)
+	if len(now) >= len(before) && (grewAgain || mostRecur(before, now)) {
 		return len(now) - len(before), len(before)
 	}
 	return len(now), 0
@@ -157,24 +160,28 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) e
 	}
 	// A row or two of a new kind may only say that the page is loading.
 	mayBeNotice := func() bool {
-		return added == 0 || added < minRun && !newDocument && !p.placeholders.isFamiliar(p.now.rows[len(p.now.rows)-1])
+		if added == 0 {
+			return true
+		}
+		return added < minRun && !newDocument && !p.placeholders.isFamiliar(p.now.rows[len(p.now.rows)-1])
 	}
 	isFull := func() bool {
-		return added >= p.size && !mayBeNotice() && p.placeholders.worst(p.rows()) <= faint && !p.now.busy
+		return added >= p.size && !mayBeNotice() && p.placeholders.worst(p.rows()) <= weak && !p.now.busy
 	}
-	lingers := func() bool { return mayBeNotice() && added < max(p.size, 1) }
-	if _, err := p.await(ctx, lingers, func() (bool, error) {
+	expectsRows := func() bool { return mayBeNotice() && added < max(p.size, 1) }
+	if _, err := p.await(ctx, expectsRows, func() (bool, error) {
 		err := read()
 		if err == nil && isFull() && p.placeholders.worst(p.rows()) == none && added > 1 {
-			p.batches.excuse(p.batches.since, time.Now())
+			p.batches.markUnneeded(p.batches.since, time.Now())
 		}
 		arrived := isFull() && p.state == inpage.PagerOn && p.batches.state(time.Now(), 0).refused == nil
-		return err == nil && (arrived || added > 0 && p.placeholders.worst(p.rows()) > faint), err
+		addedPlaceholders := added > 0 && p.placeholders.worst(p.rows()) > weak
+		return err == nil && (arrived || addedPlaceholders), err
 	}); err != nil {
 		return err
 	}
-	// The timers that a click sets cannot be told from ours, so a page of nothing but like rows is taken to have one.
-	if p.timerSet = (time.Time{}); added > 0 && !newDocument && p.now.rows[len(p.now.rows)-1].alikes >= added {
+	// The page's timers cannot be told from those of our click, so assume one is running if all the new rows have the same shape.
+	if p.timerSet = (time.Time{}); added > 0 && !newDocument && p.now.rows[len(p.now.rows)-1].shapeRun >= added {
 		p.timerSet = time.Now()
 	}
 	changed, err := p.awaitPlaceholders(ctx, read, p.rows)
@@ -187,13 +194,14 @@ func (p *pager) awaitPage(ctx context.Context, before []row, newDocument bool) e
 // takeRepeat judges a click after which the rows are none, or like those before. movedOn is a new address or page number.
 func (p *pager) takeRepeat(movedOn, last bool) error {
 	ended, empty := p.state != inpage.PagerOn, len(p.now.rows) == 0
+	hasNoNextPage := p.grows || empty || p.state == inpage.PagerMissing
 	turned := !p.grows && !empty && (p.redrawn || movedOn)
 	switch {
-	case turned && (ended || last && movedOn):
+	case turned && (ended || (last && movedOn)):
 		p.pages, p.repeats = append(append(p.pages, p.repeats...), p.now.rows), nil
 	case turned && !last && len(p.repeats) < maxRepeats:
 		p.repeats = append(p.repeats, p.now.rows)
-	case ended && len(p.repeats) == 0 && (p.grows || empty || p.state == inpage.PagerMissing):
+	case ended && len(p.repeats) == 0 && hasNoNextPage:
 		// The click only found that there is no more.
 	default:
 		return drivers.Errorf(codes.NoEffect, "no new rows came after --next was clicked").

@@ -2,13 +2,13 @@ package extract
 
 import "slices"
 
-// doubt is how likely a row is to be a placeholder. Its words, which may be in any language, do not tell.
+// doubt is how likely a row is to be a placeholder. It is judged by repetition, as the words may be in any language.
 type doubt int
 
 const (
 	none doubt = iota
-	// faint is a run of rows that differ only in numbers, and strong a run of equal rows, or a blank one.
-	faint
+	// weak is for a run of rows that differ only in numbers, and strong for a run of equal rows, or a blank one.
+	weak
 	strong
 	// certain is a row with aria-busy, or with a text that has been seen to give way to real rows.
 	certain
@@ -25,9 +25,9 @@ const (
 
 // placeholders is what one list has shown of its placeholders.
 type placeholders struct {
-	// known are texts, and fleeting are shapes, that have turned into other rows.
-	known, fleeting map[string]bool
-	// trusted have stayed as they were for a whole wait.
+	// knownTexts and knownShapes are those of rows that were replaced by other rows, and so were placeholders.
+	knownTexts, knownShapes map[string]bool
+	// trusted are suspicions that proved wrong: their rows stayed the same for a whole wait.
 	trusted     map[suspicion]bool
 	falseAlarms [certain]int
 	// usualRun is the longest run of equal rows that raises no doubt.
@@ -43,7 +43,7 @@ type suspicion struct {
 }
 
 func newPlaceholders() placeholders {
-	return placeholders{known: map[string]bool{}, fleeting: map[string]bool{}, trusted: map[suspicion]bool{}, usualRun: minRun - 1}
+	return placeholders{knownTexts: map[string]bool{}, knownShapes: map[string]bool{}, trusted: map[suspicion]bool{}, usualRun: minRun - 1}
 }
 
 func countRuns(rows []row) {
@@ -57,20 +57,20 @@ func countRuns(rows []row) {
 			}
 		}
 	}
-	count(sameText, func(r *row, n int) { r.equals = n })
-	count(func(a, b row) bool { return a.shape == b.shape }, func(r *row, n int) { r.alikes = n })
+	count(sameText, func(r *row, n int) { r.equalRun = n })
+	count(func(a, b row) bool { return a.shape == b.shape }, func(r *row, n int) { r.shapeRun = n })
 }
 
 func (p *placeholders) suspect(r row) suspicion {
 	switch {
-	case r.Busy || p.known[r.text]:
+	case r.Busy || p.knownTexts[r.text]:
 		return suspicion{doubt: certain}
-	case r.blank || r.equals > p.usualRun:
-		return suspicion{strong, r.text, r.equals >= minRun}
-	case p.fleeting[r.shape]:
+	case r.blank || r.equalRun > p.usualRun:
+		return suspicion{strong, r.text, r.equalRun >= minRun}
+	case p.knownShapes[r.shape]:
 		return suspicion{doubt: strong, text: r.shape}
-	case r.alikes >= minRun && p.falseAlarms[faint] < maxFalseAlarms:
-		return suspicion{doubt: faint, text: r.shape}
+	case r.shapeRun >= minRun && p.falseAlarms[weak] < maxFalseAlarms:
+		return suspicion{doubt: weak, text: r.shape}
 	}
 	return suspicion{}
 }
@@ -93,47 +93,49 @@ func (p *placeholders) worst(rows []row) (worst doubt) {
 func (p *placeholders) deserveWait(rows []row, timer bool) bool {
 	return slices.ContainsFunc(rows, func(r row) bool {
 		doubt := p.doubt(r)
-		return doubt == certain || doubt == strong && (r.blank || p.falseAlarms[strong] < maxFalseAlarms) || doubt == faint && timer
+		isStrongAndCredible := doubt == strong && (r.blank || p.falseAlarms[strong] < maxFalseAlarms)
+		isWeakWithTimer := doubt == weak && timer
+		return doubt == certain || isStrongAndCredible || isWeakWithTimer
 	})
 }
 
-// trust takes rows, none of them a certain placeholder, for real.
+// trust accepts rows as real, and counts a false alarm. None of them may be a certain placeholder.
 func (p *placeholders) trust(rows []row) {
 	p.falseAlarms[p.worst(rows)]++
 	for _, r := range rows {
 		p.trusted[p.suspect(r)] = true
 	}
 	for _, r := range rows {
-		if !r.blank && r.equals <= maxUsualRun {
-			p.usualRun = max(p.usualRun, r.equals)
+		if !r.blank && r.equalRun <= maxUsualRun {
+			p.usualRun = max(p.usualRun, r.equalRun)
 		}
 	}
 }
 
-// trustFirst takes the shapes of the rows that a list begins with for those of real ones.
+// trustFirst accepts the shapes of a list's first rows as those of real rows.
 func (p *placeholders) trustFirst(rows []row) {
 	for _, r := range rows {
-		p.trusted[suspicion{doubt: faint, text: r.shape}] = true
+		p.trusted[suspicion{doubt: weak, text: r.shape}] = true
 	}
 }
 
 // isFamiliar is true of a row whose shape real rows have had.
 func (p *placeholders) isFamiliar(r row) bool {
-	return p.trusted[suspicion{doubt: faint, text: r.shape}]
+	return p.trusted[suspicion{doubt: weak, text: r.shape}]
 }
 
 // learn notes that one row has taken another's place.
 func (p *placeholders) learn(old, now row) {
 	switch {
-	case old.shape == now.shape || old.blank || now.blank || p.doubt(now) > faint:
-	case old.equals > 1:
-		p.known[old.text] = true
-	case p.doubt(old) == faint:
-		p.fleeting[old.shape] = true
+	case old.shape == now.shape || old.blank || now.blank || p.doubt(now) > weak:
+	case old.equalRun > 1:
+		p.knownTexts[old.text] = true
+	case p.doubt(old) == weak:
+		p.knownShapes[old.shape] = true
 	}
 }
 
 // without returns the rows that are not likely to be placeholders.
 func (p *placeholders) without(rows []row) []row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return p.doubt(r) > faint })
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return p.doubt(r) > weak })
 }

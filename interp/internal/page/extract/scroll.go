@@ -23,7 +23,7 @@ const (
 // scroller reads a list from its start, a screen at a time.
 type scroller struct {
 	watcher
-	began, descentBegan time.Time
+	began, readingDownBegan time.Time
 	// rows are those read so far, from the top down. most is the most that there have been.
 	rows []row
 	most int
@@ -35,18 +35,7 @@ type scroller struct {
 // ScrollThrough returns every row of a list that scrolls, or an error and those that it has.
 func (r Reader) ScrollThrough(ctx context.Context) (Found, error) {
 	s := scroller{watcher: r.watch(), began: time.Now()}
-	err := s.listen(ctx, true, func() error { return s.readAnew(ctx) }, s.inView)
-	if err == nil {
-		s.batches.adoptSeries()
-		// A list that was left at its end, or put back there by a reload, has asked for more already.
-		if view := s.now.view; view.Top > 0 && (view.AtEnd || !s.fillsView()) {
-			s.batches.adoptLatest()
-		}
-		// If the start cannot be reached, the rest is still worth having.
-		if err = s.climb(ctx); err == nil || s.found.More || drivers.CodeOf(err) == codes.Timeout {
-			err = cmp.Or(err, s.descend(ctx))
-		}
-	}
+	err := s.readWholeList(ctx)
 	if err != nil && !s.found.More {
 		s.rows = s.placeholders.without(s.rows)
 	}
@@ -58,21 +47,41 @@ func (r Reader) ScrollThrough(ctx context.Context) (Found, error) {
 	return s.found, err
 }
 
-// checkEnding fails if the list turns into equal rows for good: placeholders that never load look just so. Chosen fields may well be equal.
+// readWholeList scrolls to the start of the list, and reads from there to its end.
+func (s *scroller) readWholeList(ctx context.Context) error {
+	if err := s.awaitFirstRows(ctx, true, func() error { return s.replaceRows(ctx) }, s.inView); err != nil {
+		return err
+	}
+	s.batches.adoptSeries()
+	// A list that was left at its end, or put back there by a reload, has asked for more already.
+	if view := s.now.view; view.Top > 0 && (view.AtEnd || !s.fillsView()) {
+		s.batches.adoptLatest()
+	}
+	err := s.scrollToStart(ctx)
+	// If a limit kept it from reaching the start, the rest is still worth having.
+	if hitLimit := s.found.More || drivers.CodeOf(err) == codes.Timeout; err != nil && !hitLimit {
+		return err
+	}
+	return cmp.Or(err, s.readToEnd(ctx))
+}
+
+// checkEnding fails if the list ends in a long run of equal rows, which is how placeholders that never load look.
+// With --field, rows may well be equal, so only blank ones count.
 func (s *scroller) checkEnding() error {
 	if len(s.rows) == 0 {
 		return nil
 	}
 	last := s.rows[len(s.rows)-1]
-	if last.equals <= maxUsualRun || last.equals == len(s.rows) || len(s.Fields) > 0 && !last.blank {
+	mayWellBeEqual := len(s.Fields) > 0 && !last.blank
+	if last.equalRun <= maxUsualRun || last.equalRun == len(s.rows) || mayWellBeEqual {
 		return nil
 	}
-	return drivers.Errorf(codes.NoEffect, "the last %d rows are all the same, and may be placeholders that never loaded", last.equals).
+	return drivers.Errorf(codes.NoEffect, "the last %d rows are all the same, and may be placeholders that never loaded", last.equalRun).
 		Quoting(last.text).Try("a higher --timeout; if they are real, every row has been given")
 }
 
-// look reads the screen, and returns its rows from the top down.
-func (s *scroller) look(ctx context.Context) ([]row, error) {
+// readInOrder reads the screen, and returns its rows from the top down.
+func (s *scroller) readInOrder(ctx context.Context) ([]row, error) {
 	if err := s.refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -88,7 +97,7 @@ func (s *scroller) look(ctx context.Context) ([]row, error) {
 		slices.Reverse(rows)
 	}
 	if len(rows) > 0 {
-		rows[0].leads = true
+		rows[0].firstOnScreen = true
 	}
 	return withoutStrays(rows, s.now.view), nil
 }
@@ -97,16 +106,20 @@ func (s *scroller) look(ctx context.Context) ([]row, error) {
 // One that does belong there is read when it is in view.
 func withoutStrays(rows []row, view inpage.RowView) []row {
 	apart := func(a, b row) bool { return b.Top-a.Bottom > (a.Bottom-a.Top)/2 }
-	if last := len(rows) - 1; last > 1 && !view.AtEnd && rows[last].Top > view.Top+view.Height && apart(rows[last-1], rows[last]) {
-		rows = rows[:last]
+	last := len(rows) - 1
+	if last <= 1 || view.AtEnd {
+		return rows
+	}
+	if isBelowView := rows[last].Top > view.Top+view.Height; isBelowView && apart(rows[last-1], rows[last]) {
+		return rows[:last]
 	}
 	return rows
 }
 
-// readAnew takes the screen for all that there is.
-func (s *scroller) readAnew(ctx context.Context) error {
+// replaceRows reads the screen, and keeps only its rows.
+func (s *scroller) replaceRows(ctx context.Context) error {
 	before := s.now.view
-	rows, err := s.look(ctx)
+	rows, err := s.readInOrder(ctx)
 	if err != nil {
 		return err
 	}
@@ -118,9 +131,9 @@ func (s *scroller) readAnew(ctx context.Context) error {
 	return nil
 }
 
-// readOn adds the screen to the rows read so far.
-func (s *scroller) readOn(ctx context.Context) error {
-	rows, err := s.look(ctx)
+// appendRows adds the screen to the rows read so far.
+func (s *scroller) appendRows(ctx context.Context) error {
+	rows, err := s.readInOrder(ctx)
 	if err != nil {
 		return err
 	}
@@ -129,10 +142,11 @@ func (s *scroller) readOn(ctx context.Context) error {
 		return cmp.Or(s.batches.refusal(), error(drivers.Errorf(codes.NoEffect, "the list was replaced while it was read").
 			Try("snapshot to see what it shows now, and extract again when it is still")))
 	}
-	// More of a virtual list may be what it had all along, and a single row may be an error message.
+	// Count growth only if the whole list is drawn, as a virtual list may show rows that it had all along, and only by more than one
+	// row, as a single one may be an error message.
 	if len(joined) == len(s.now.rows) && len(s.placeholders.without(joined[min(s.most, len(joined)):])) > 1 {
 		s.noteGrowth()
-		s.batches.excuse(s.descentBegan, time.Now())
+		s.batches.markUnneeded(s.readingDownBegan, time.Now())
 	}
 	s.rows, s.most = joined, max(s.most, len(joined))
 	return nil
@@ -147,10 +161,10 @@ func (s *scroller) scrollTo(ctx context.Context, top float64) (moved bool, err e
 
 // nudge scrolls away and back, as a page that loads on scrolling asks for nothing while the list rests at its edge.
 func (s *scroller) nudge(ctx context.Context, by, back float64) error {
-	_, err := act.On(ctx, s.Env.Actor(), s.Target, inpage.ScrollRows, inpage.ScrollTop{Top: s.now.view.Top + by})
-	if err == nil {
-		_, err = s.scrollTo(ctx, back)
+	if _, err := act.On(ctx, s.Env.Actor(), s.Target, inpage.ScrollRows, inpage.ScrollTop{Top: s.now.view.Top + by}); err != nil {
+		return err
 	}
+	_, err := s.scrollTo(ctx, back)
 	return err
 }
 
@@ -168,14 +182,14 @@ func (s *scroller) checkLimits(patience time.Duration) error {
 	return limit.Try("narrow the list with the page's filters, or find its source with network requests")
 }
 
-// climb goes to the start of the list, and again for as long as that brings older rows.
-func (s *scroller) climb(ctx context.Context) error {
-	// A list that has been at its start all along sets timers there only to draw.
-	seen, by, lingers := map[string]bool{}, 2.0, never
+// scrollToStart goes to the start of the list, and again for as long as that brings older rows.
+func (s *scroller) scrollToStart(ctx context.Context) error {
+	// If the list was at its start all along, a timer there is only for drawing, and is not waited for.
+	seen, by, expectsRows := map[string]bool{}, 2.0, never
 	for retried := false; ; {
 		moved, err := s.scrollTo(ctx, veryTop)
 		if moved || len(seen) > 0 {
-			by, lingers = s.now.view.Height, s.timerMayRun
+			by, expectsRows = s.now.view.Height, s.timerMayRun
 		}
 		if err == nil && !moved {
 			err = s.nudge(ctx, by, veryTop)
@@ -183,9 +197,10 @@ func (s *scroller) climb(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		grew, err := s.awaitOlder(ctx, seen, lingers)
+		grew, err := s.awaitOlder(ctx, seen, expectsRows)
 		refused := s.batches.refusal() != nil
-		if err != nil || !grew && (retried || !refused) {
+		mayRetry := refused && !retried
+		if err != nil || (!grew && !mayRetry) {
 			return err
 		}
 		// The page may ask again at the next scroll.
@@ -198,72 +213,74 @@ func (s *scroller) climb(ctx context.Context) error {
 }
 
 // awaitOlder waits for the start of the list to change to a state that is not among those seen.
-func (s *scroller) awaitOlder(ctx context.Context, seen map[string]bool, lingers func() bool) (grew bool, err error) {
+func (s *scroller) awaitOlder(ctx context.Context, seen map[string]bool, expectsRows func() bool) (grew bool, err error) {
 	began, length, count := time.Now(), s.now.view.Length, len(s.rows)
 	// Rows that take the place of placeholders need no more room.
-	loading := s.placeholders.worst(s.rows[:min(count, minRun)]) > faint
-	seen[s.start()] = true
-	grew, err = s.await(ctx, lingers, func() (bool, error) {
+	loading := s.placeholders.worst(s.rows[:min(count, minRun)]) > weak
+	seen[s.startSignature()] = true
+	grew, err = s.await(ctx, expectsRows, func() (bool, error) {
 		moved, err := s.scrollTo(ctx, veryTop)
-		err = cmp.Or(err, s.readAnew(ctx))
-		return err == nil && (moved || loading || s.now.view.Length != length) && !seen[s.start()], err
+		err = cmp.Or(err, s.replaceRows(ctx))
+		mayHaveGrown := moved || loading || s.now.view.Length != length
+		return err == nil && mayHaveGrown && !seen[s.startSignature()], err
 	})
 	if grew && len(s.placeholders.without(s.rows)) > count+1 && s.now.view.Length > length {
-		s.batches.excuse(time.Time{}, began)
+		s.batches.markUnneeded(time.Time{}, began)
 	}
 	return grew, err
 }
 
-// start tells the states of a list's start apart, so that a spinner that comes and goes is not news each time.
-func (s *scroller) start() string {
+// startSignature identifies the state of the list's start, so that a spinner that comes and goes does not count as a change each time.
+func (s *scroller) startSignature() string {
 	return fmt.Sprint(s.now.view.Length, cellsOf(s.rows[:min(len(s.rows), minRun)]))
 }
 
-// descend reads on to the end of the list.
-func (s *scroller) descend(ctx context.Context) error {
-	s.descentBegan = time.Now()
-	read := func() error { return s.readOn(ctx) }
+// readToEnd reads on to the end of the list.
+func (s *scroller) readToEnd(ctx context.Context) error {
+	s.readingDownBegan = time.Now()
+	read := func() error { return s.appendRows(ctx) }
 	if _, err := s.awaitPlaceholders(ctx, read, s.inView); err != nil {
 		return err
 	}
 	// Beyond the rows, as in a page's footer, only the first screen and the last are waited on.
-	var news, beyond, retried bool
+	var gotRows, pastRows, retried bool
 	for {
 		if err := s.checkLimits(ScrollPatience); err != nil {
 			return err
 		}
-		moved, changed, err := s.step(ctx, news)
+		moved, changed, err := s.step(ctx, gotRows)
 		if err != nil {
 			return err
 		}
 		atEnd := !moved || s.now.view.AtEnd
-		if news = changed; !news && (atEnd || !beyond && !s.fillsView()) {
+		justPastRows := !pastRows && !s.fillsView()
+		if gotRows = changed; !gotRows && (atEnd || justPastRows) {
 			most := s.most
-			if news, err = s.await(ctx, s.timerMayRun, func() (bool, error) { err := read(); return s.most > most, err }); err != nil {
+			if gotRows, err = s.await(ctx, s.timerMayRun, func() (bool, error) { err := read(); return s.most > most, err }); err != nil {
 				return err
 			}
-			beyond, atEnd = true, !moved || s.now.view.AtEnd
+			pastRows, atEnd = true, !moved || s.now.view.AtEnd
 		}
 		switch {
-		case news:
-			beyond, retried = false, retried && s.batches.refusal() != nil
+		case gotRows:
+			pastRows, retried = false, retried && s.batches.refusal() != nil
 		case !atEnd:
 		case retried || s.batches.refusal() == nil:
 			return s.batches.refusal()
 		default:
 			// The page may ask again at the next scroll.
-			news, retried = true, true
+			gotRows, retried = true, true
 		}
 	}
 }
 
-// step reads the next screen. With insist, the page hears of a scroll even if the list is at its end.
-func (s *scroller) step(ctx context.Context, insist bool) (moved, news bool, err error) {
+// step scrolls on and reads the next screen. With insist, the page gets a scroll event even if the list is at its end.
+func (s *scroller) step(ctx context.Context, insist bool) (moved, gotRows bool, err error) {
 	most, top := s.most, s.nextTop()
 	if moved, err = s.scrollTo(ctx, top); err == nil && !moved && insist {
 		err = s.nudge(ctx, -s.now.view.Height, top)
 	}
-	read := func() error { return s.readOn(ctx) }
+	read := func() error { return s.appendRows(ctx) }
 	if err = cmp.Or(err, read()); err != nil {
 		return false, false, err
 	}
@@ -277,7 +294,7 @@ func (s *scroller) nextTop() float64 {
 	for _, r := range s.rows {
 		doubt := s.placeholders.doubt(r)
 		// A placeholder may have been passed before it was known for one.
-		if doubt == certain || doubt > none && r.Top > view.Top {
+		if doubt == certain || (doubt > none && r.Top > view.Top) {
 			return r.Top - view.Height/4
 		}
 	}
@@ -292,7 +309,8 @@ func (s *scroller) nextTop() float64 {
 func (s *scroller) inView() []row {
 	view := s.now.view
 	return slices.DeleteFunc(slices.Clone(s.rows), func(r row) bool {
-		return r.Bottom <= view.Top || !view.AtEnd && r.Top > view.Top+view.Height*3/4
+		isAbove, isNearBottom := r.Bottom <= view.Top, r.Top > view.Top+view.Height*3/4
+		return isAbove || (isNearBottom && !view.AtEnd)
 	})
 }
 

@@ -53,10 +53,10 @@ type row struct {
 	text, shape string
 	// blank is also true of a note that stands for all rows, such as "Loading…".
 	blank bool
-	// leads says that it was the first of its screen.
-	leads bool
-	// equals and alikes count the rows in the run, around this one, of the same text and of the same shape.
-	equals, alikes int
+	// firstOnScreen says that it was the first of its screen.
+	firstOnScreen bool
+	// equalRun and shapeRun count the rows in the run, around this one, of the same text and of the same shape.
+	equalRun, shapeRun int
 }
 
 func newRow(cells []string, place inpage.RowPlace) row {

@@ -48,7 +48,8 @@ type watcher struct {
 	timerSet time.Time
 	// lastRead and thisRead are the times of the last two readings.
 	lastRead, thisRead time.Time
-	restless           bool
+	// neverCalm says that the page has once failed to become calm in time.
+	neverCalm bool
 }
 
 func (r Reader) watch() watcher {
@@ -74,12 +75,12 @@ func (w *watcher) noteGrowth() { w.batches.grewAfter, w.batches.grewBefore = w.l
 
 func (w *watcher) awaitCalm(ctx context.Context) {
 	patience := w.Env.Settings.Patience()
-	if w.restless {
-		patience = settle.Echo // a page that never rests, as one with a clock, gets only time to draw
+	if w.neverCalm {
+		patience = settle.Echo // a page that never goes quiet, such as one with a clock, gets only time to draw
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	w.restless = !w.Env.Tab.AwaitCalm(ctx) || w.restless
+	w.neverCalm = !w.Env.Tab.AwaitCalm(ctx) || w.neverCalm
 }
 
 // timerMayRun is true while a timer that the page has set could be what brings the rows.
@@ -87,14 +88,15 @@ func (w *watcher) timerMayRun() bool { return time.Since(w.timerSet) < lingerFor
 
 func never() bool { return false }
 
-// await calls look, which reads the rows, until it says that they have come or nothing more can be expected.
-// lingers says that there is a sign of rows, though no request. It fails if a batch is still being loaded in the end.
-func (w *watcher) await(ctx context.Context, lingers func() bool, look func() (bool, error)) (came bool, err error) {
+// await calls look, which reads the rows, until it reports that they have come or no more can be expected. expectsRows reports a sign
+// of more rows other than a request, such as a timer. It fails if a batch is still loading at the timeout.
+func (w *watcher) await(ctx context.Context, expectsRows func() bool, look func() (bool, error)) (came bool, err error) {
 	began, timeout, linger := time.Now(), w.Env.Settings.Timeout, lingerFor(w.Env.Settings)
 	var failure error
 	err = act.Retry(ctx, timeout+2*linger, func() error {
 		// A list may be gone while it loads.
-		if came, failure = look(); came || failure != nil && drivers.CodeOf(failure) != codes.NotFound {
+		came, failure = look()
+		if isFatal := failure != nil && drivers.CodeOf(failure) != codes.NotFound; came || isFatal {
 			return nil
 		}
 		state, waited := w.batches.state(began, linger), time.Since(began)
@@ -104,8 +106,9 @@ func (w *watcher) await(ctx context.Context, lingers func() bool, look func() (b
 			return nil
 		}
 		mayRepeat := state.refused != nil && time.Since(state.answered) < linger && waited < timeout
-		mayCome := waited < linger && (state.unsure || lingers())
-		if loading || mayRepeat || mayCome || min(waited, time.Since(state.answered)) < settle.Response {
+		mayCome := waited < linger && (state.unsure || expectsRows())
+		mayStillDraw := min(waited, time.Since(state.answered)) < settle.Response
+		if loading || mayRepeat || mayCome || mayStillDraw {
 			return act.NotYet(stillLoading(state.open))
 		}
 		return nil
@@ -124,19 +127,21 @@ func stillLoading(open *batch) *drivers.Error {
 	return failure
 }
 
-// awaitPlaceholders waits until none of some rows, which read renews, may be a placeholder. changed says that some were.
+// awaitPlaceholders calls read until none of rows looks like a placeholder. changed says that some were replaced by real rows.
 func (w *watcher) awaitPlaceholders(ctx context.Context, read func() error, rows func() []row) (changed bool, err error) {
 	p := &w.placeholders
-	lingers := func() bool { return p.deserveWait(rows(), w.timerMayRun()) }
+	expectsRows := func() bool { return p.deserveWait(rows(), w.timerMayRun()) }
 	if p.worst(rows()) == none {
 		return false, nil
 	}
-	if state := w.batches.state(time.Now(), 0); p.worst(rows()) > faint || lingers() || state.open != nil || state.refused != nil {
+	state := w.batches.state(time.Now(), 0)
+	hasUnfinishedRequest := state.open != nil || state.refused != nil
+	if p.worst(rows()) > weak || expectsRows() || hasUnfinishedRequest {
 		settled := func() (bool, error) {
 			err := read()
 			return err == nil && p.worst(rows()) == none, err
 		}
-		if changed, err = w.await(ctx, lingers, settled); changed || err != nil {
+		if changed, err = w.await(ctx, expectsRows, settled); changed || err != nil {
 			return changed, err
 		}
 		if err := w.batches.refusal(); err != nil {
@@ -151,35 +156,36 @@ func (w *watcher) awaitPlaceholders(ctx context.Context, read func() error, rows
 	return false, nil
 }
 
-// listen lets the first rows come, and then notes the requests that the page makes by itself. With quiet, it leaves time for some.
-func (w *watcher) listen(ctx context.Context, quiet bool, read func() error, rows func() []row) error {
+// awaitFirstRows waits for the first rows, and then notes the requests that the page makes by itself as polls.
+// With watchForPolls it waits even if the rows are there, to leave time for such requests.
+func (w *watcher) awaitFirstRows(ctx context.Context, watchForPolls bool, read func() error, rows func() []row) error {
 	w.Env.Tab.Mark() // older requests do not keep the page from being calm
 	if err := read(); err != nil {
 		return err
 	}
-	lastNews, count := time.Now(), len(w.now.rows)
-	if quiet || count == 0 || w.now.busy {
+	lastChange, count := time.Now(), len(w.now.rows)
+	if watchForPolls || count == 0 || w.now.busy {
 		if _, err := w.await(ctx, func() bool { return count == 0 }, func() (bool, error) {
 			err := read()
 			if len(w.now.rows) != count {
-				lastNews, count = time.Now(), len(w.now.rows)
+				lastChange, count = time.Now(), len(w.now.rows)
 			}
 			return false, err
 		}); err != nil {
 			return err
 		}
 	}
-	if w.placeholders.worst(rows()) > faint {
-		if slices.ContainsFunc(rows(), func(r row) bool { return r.equals >= minRun }) {
+	if w.placeholders.worst(rows()) > weak {
+		if slices.ContainsFunc(rows(), func(r row) bool { return r.equalRun >= minRun }) {
 			w.batches.adoptLatest()
 		}
 		if changed, err := w.awaitPlaceholders(ctx, read, rows); err != nil {
 			return err
 		} else if changed {
-			lastNews = time.Now()
+			lastChange = time.Now()
 		}
 	}
 	w.placeholders.trustFirst(rows())
-	w.batches.begin(lastNews)
+	w.batches.begin(lastChange)
 	return nil
 }
