@@ -23,7 +23,7 @@ var (
 	pairOfDigits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.' ]\d\d[.' ]`) })
 )
 
-// amount is a cell with one number, whose decimal mark is still open.
+// amount is a cell with one number, whose decimal mark is not decided yet.
 type amount struct {
 	// number has a minus in front if it is negative, and its separators as they were written.
 	number string
@@ -47,7 +47,7 @@ func plainRune(r rune) rune {
 		return ','
 	case r == '’':
 		return '\''
-	case r == '−' || unicode.Is(unicode.Pd, r) && r != '〜':
+	case r == '−' || (unicode.Is(unicode.Pd, r) && r != '〜'):
 		return '-'
 	case unicode.Is(unicode.Zs, r):
 		return ' '

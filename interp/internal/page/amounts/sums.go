@@ -52,12 +52,12 @@ func (s *sums) fit(r row, atLeast, labelAt int) fit {
 			continue
 		}
 		isWhole := a.unit.name == "" && a.withPoint == a.withComma
-		countsOn := isWhole && a.withPoint == column.last+column.step
+		continuesSequence := isWhole && a.withPoint == column.last+column.step
 		switch {
-		case countsOn && column.step == 1 && i < labelAt:
+		case continuesSequence && column.step == 1 && i < labelAt:
 		case !isSum(a.withPoint, column.withPoint) && !isSum(a.withComma, column.withComma):
 			someDiffer = true
-		case countsOn || isWhole && a.withPoint < 10:
+		case continuesSequence || (isWhole && a.withPoint < 10):
 			best = weakFit
 		default:
 			return goodFit

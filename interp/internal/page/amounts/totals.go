@@ -32,7 +32,7 @@ func Totals(rows [][]string) []Total {
 	for _, r := range slices.Backward(data) {
 		below.add(r)
 	}
-	if top := below.judge(table[0], true); top.isPlain || top.isLikely {
+	if top := below.judge(table[0], true); top.isObvious || top.isLikely {
 		return slices.Insert(rest, 0, Total{0, top.isSure})
 	}
 	totals, _ := findInAnyLanguage(table, 0)
@@ -41,18 +41,18 @@ func Totals(rows [][]string) []Total {
 
 // PlainTotals is Totals for rows that are data unless they show otherwise, by a known word or by being last and having no words.
 func PlainTotals(rows [][]string) []Total {
-	totals, _ := find(readTable(rows), 0, func(v verdict) bool { return v.isPlain })
+	totals, _ := find(readTable(rows), 0, func(v verdict) bool { return v.isObvious })
 	return totals
 }
 
 func findInAnyLanguage(table []row, start int) (totals []Total, data []row) {
 	endsInTotal := func(totals []Total) bool { return len(totals) > 0 && totals[len(totals)-1].Row == len(table)-1 }
-	totals, data = find(table, start, func(v verdict) bool { return v.isPlain || v.isLikely })
+	totals, data = find(table, start, func(v verdict) bool { return v.isObvious || v.isLikely })
 	if endsInTotal(totals) {
 		return totals, data
 	}
 	// Subtotals that look like any other row are believed only if the last row then adds up too.
-	if more, less := find(table, start, func(v verdict) bool { return v.isPlain || v.isLikely || v.addsUp }); endsInTotal(more) {
+	if more, less := find(table, start, func(v verdict) bool { return v.isObvious || v.isLikely || v.addsUp }); endsInTotal(more) {
 		return more, less
 	}
 	return totals, data
@@ -88,8 +88,8 @@ func (t *tally) fit(r row, atLeast, labelAt int) fit {
 	return max(t.all.fit(r, atLeast, labelAt), t.section.fit(r, atLeast, labelAt))
 }
 
-// verdict says how much a row looks like a total: plainly, likely, or only in that it adds up.
-type verdict struct{ isSure, isPlain, isLikely, addsUp bool }
+// verdict says how much a row looks like a total: obviously, probably, or only in that it adds up. isSure is as in Total.
+type verdict struct{ isSure, isObvious, isLikely, addsUp bool }
 
 // judge compares a row with the data so far. atEdge is true of a table's last row and of its first.
 func (t *tally) judge(r row, atEdge bool) (v verdict) {
@@ -100,18 +100,20 @@ func (t *tally) judge(r row, atEdge bool) (v verdict) {
 	switch {
 	case r.isBareLabel:
 		v.isSure = t.fit(r, 1, 0) > noFit
-		v.isPlain = r.words == 1 && (atEdge || len(r.cells) > 1) || v.isSure && atEdge
-		v.isLikely = v.isSure || standsOut || r.labelAt == 0 && len(r.cells) > 1
+		hasOtherCells := len(r.cells) > 1
+		isOnlyLabel := r.words == 1 && (atEdge || hasOtherCells)
+		v.isObvious = isOnlyLabel || (v.isSure && atEdge)
+		v.isLikely = v.isSure || standsOut || (r.labelAt == 0 && hasOtherCells)
 	case r.labelAt >= 0:
 		// A longer label, such as "Total eclipse", needs more than its first word.
 		fit := t.fit(r, 2, r.labelAt)
 		v.isSure, v.addsUp = fit == goodFit, fit == goodFit
-		v.isPlain = fit > noFit && (atEdge || r.words == 1)
-		v.isLikely = standsOut || atEdge && t.fit(r, 1, r.labelAt) == goodFit
+		v.isObvious = fit > noFit && (atEdge || r.words == 1)
+		v.isLikely = standsOut || (atEdge && t.fit(r, 1, r.labelAt) == goodFit)
 	default:
 		gap := r.lacksWordsOf(t.latest)
 		v.addsUp = t.fit(r, 2, len(r.cells)) == goodFit
-		v.isPlain = atEdge && r.words == 0 && gap >= 0 && t.all.fit(r, 2, gap) > noFit
+		v.isObvious = atEdge && r.words == 0 && gap >= 0 && t.all.fit(r, 2, gap) > noFit
 		v.isLikely = v.addsUp && (atEdge || standsOut)
 	}
 	return v
@@ -152,7 +154,7 @@ func readRow(texts []string, width int) row {
 			continue
 		}
 		// Words that span columns count once.
-		if isBlank(text) || i > 0 && text == texts[i-1] {
+		if repeatsLastCell := i > 0 && text == texts[i-1]; repeatsLastCell || isBlank(text) {
 			continue
 		}
 		r.cells[i], text = cell{}, plainText(text)

@@ -48,7 +48,8 @@ func IsUnit(cell string) bool { return unitHeading().MatchString(cell) }
 
 func isCurrency(word string) bool {
 	_, err := currency.ParseISO(word)
-	return err == nil && word == strings.ToUpper(word) || currencyWord().MatchString(word)
+	isISOCode := err == nil && word == strings.ToUpper(word)
+	return isISOCode || currencyWord().MatchString(word)
 }
 
 // unitOf reads what stands before and after a number, or else says why that is no unit.
@@ -78,5 +79,5 @@ func unitOf(before, after string) (u unit, why string) {
 
 // goesWith allows a bare number beside money, as spreadsheets often mark only the first row and the total.
 func (u unit) goesWith(other unit) bool {
-	return u == other || u.isMoney && other.name == "" || other.isMoney && u.name == ""
+	return u == other || (u.isMoney && other.name == "") || (other.isMoney && u.name == "")
 }

@@ -55,7 +55,7 @@ func Contains(read Reader, text string, exact bool) Condition {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	return Condition{Name: "text", Expected: text, Read: read, Accepts: func(actual string) bool {
 		mayBePart := !exact && text != ""
-		return squeeze(actual) == squeeze(text) || mayBePart && strings.Contains(squeeze(actual), squeeze(text))
+		return squeeze(actual) == squeeze(text) || (mayBePart && strings.Contains(squeeze(actual), squeeze(text)))
 	}}
 }
 

@@ -15,8 +15,9 @@ func findField(page describe.Page, e entry, value string) (found describe.Found,
 	}
 	found = page.Find(e.label, describe.Field)
 	_, isSwitch := spelling.Switch(value)
-	// One box of a group may have the group's own label.
-	if value == "" || found.Winner != nil && found.Whole && (!describe.IsToggle(found.Winner) || isSwitch) {
+	// A checkbox of a group may have the group's own label, so it counts only if the value is a yes or a no.
+	isWholeMatch := found.Winner != nil && found.Whole
+	if value == "" || (isWholeMatch && (!describe.IsToggle(found.Winner) || isSwitch)) {
 		return found, false
 	}
 	if box := page.FindInGroup(e.label, value); box.IsThere() {
@@ -29,7 +30,8 @@ func findField(page describe.Page, e entry, value string) (found describe.Found,
 type scope snapshot.Element
 
 func (s scope) has(item *snapshot.Item) bool {
-	return !item.Blocked && (slices.Contains(item.Forms, snapshot.Element(s)) || s == scope{} && len(item.Forms) == 0)
+	isOutsideAny := s == scope{} && len(item.Forms) == 0
+	return !item.Blocked && (isOutsideAny || slices.Contains(item.Forms, snapshot.Element(s)))
 }
 
 func anyOf(scopes []scope) func(*snapshot.Item) bool {
@@ -79,7 +81,7 @@ func likeliestScopes(items []snapshot.Item, page describe.Page, entries []entry,
 	return best
 }
 
-// rivalOf returns the label of another entry that has a field already, or a better right to it.
+// rivalOf returns the label of another entry that has already set the found field, or that finds it too when own matches only in part.
 func rivalOf(page describe.Page, found describe.Found, own entry, entries []entry, done []setting) (label string) {
 	for _, s := range done {
 		if s.label != own.label && s.item.Element == found.Winner.Element {

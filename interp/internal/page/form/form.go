@@ -25,7 +25,7 @@ import (
 type Filler struct {
 	Env    *contract.Env
 	Result output.Result
-	// Literal says that no value hedges or leaves its end open.
+	// Literal says that a | or * in a value is plain text, and not a list of alternatives or a wildcard.
 	Literal bool
 
 	entries []entry
@@ -56,7 +56,7 @@ func (f *Filler) setAll(ctx context.Context) error {
 		}
 	}
 	if failures.first == nil {
-		if err := f.readAgain(ctx, &failures); err != nil {
+		if err := f.verify(ctx, &failures); err != nil {
 			return err
 		}
 	}
@@ -129,7 +129,9 @@ func (f *Filler) set(ctx context.Context, e entry) error {
 }
 
 func (f *Filler) wordsFor(item *snapshot.Item, target string, values []string) ([]string, error) {
-	if _, isSwitch := spelling.Switch(values[0]); describe.IsToggle(item) && (!isSwitch && values[0] != "" || len(values) > 1) {
+	_, isSwitch := spelling.Switch(values[0])
+	isYesOrNo := len(values) == 1 && (isSwitch || values[0] == "")
+	if describe.IsToggle(item) && !isYesOrNo {
 		return nil, drivers.Errorf(codes.BadValue, "it is a box to tick").Try("yes or no")
 	}
 	words, err := commandFor(item, target, values)
@@ -149,15 +151,17 @@ func (f *Filler) wordsFor(item *snapshot.Item, target string, values []string) (
 func commandFor(item *snapshot.Item, target string, values []string) ([]string, error) {
 	checked, isSwitch := spelling.Switch(values[0])
 	_, notDate := spelling.Dates(values[0])
+	saysNo := (isSwitch && !checked) || strings.TrimSpace(values[0]) == ""
+	isDatePicker, clearsText := notDate == nil && item.HasPopup, values[0] == "" && item.Editable
 	switch {
-	case describe.IsToggle(item) && (isSwitch && !checked || strings.TrimSpace(values[0]) == ""):
+	case describe.IsToggle(item) && saysNo:
 		return []string{"uncheck", target}, nil
 	case describe.IsToggle(item):
 		return []string{"check", target}, nil
 	case item.TakesFiles:
 		return slices.Concat([]string{"upload", "--", target}, values), nil
 	case item.Role == "textbox" && len(values) == 1 && strings.HasPrefix(values[0], "#"): // what it pops up is a colour picker
-	case describe.IsList(item) && (notDate != nil || !item.HasPopup) && (values[0] != "" || !item.Editable):
+	case describe.IsList(item) && !isDatePicker && !clearsText:
 		return slices.Concat([]string{"select", "--", target}, values), nil
 	case len(values) > 1:
 		return nil, drivers.Errorf(codes.BadValue, "it takes one value").Try("give its label once")
@@ -190,7 +194,7 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 				isElsewhere, boxes = anywhere.IsThere(), inside.BoxesOf(e.label)
 			}
 		}
-		found.Exact = found.Exact || inGroup && found.Whole
+		found.Exact = found.Exact || (inGroup && found.Whole)
 		return found
 	}
 	err = f.inPage(ctx, target, func(ctx context.Context, env *contract.Env) error {
@@ -199,7 +203,7 @@ func (f *Filler) find(ctx context.Context, e entry, value string) (item snapshot
 			switch item, err = env.Finder().FindBy(ctx, target, search); {
 			case err != nil && len(boxes) > 0:
 				return act.NotYet(act.NoSuchOption(boxes, value))
-			case isElsewhere || err == nil && !anyOf(scopes)(&item):
+			case isElsewhere || (err == nil && !anyOf(scopes)(&item)):
 				return act.NotYet(drivers.Errorf(codes.NotFound, "it is not in the form that has the other labels, or is behind a dialog").
 					Try("a command for each form; close a dialog first"))
 			case rival != "":
@@ -216,7 +220,7 @@ type setting struct {
 	entry
 	item  snapshot.Item
 	words []string
-	// state is what the field held after that. It is nil if the field did not stay, as one in a cell does not.
+	// state is what the field held afterwards. It is nil if the field went away, as a table cell's editor does.
 	state *inpage.State
 }
 

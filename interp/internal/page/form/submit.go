@@ -50,7 +50,8 @@ func (f *Filler) sendByOwnButton(ctx context.Context) error {
 		if drivers.CodeOf(err) == codes.StaleRef {
 			return drivers.Errorf(codes.NotFound, "the fields were set, and then the form went away").Try("snapshot -i to see whether it was sent")
 		}
-		if button = found.Pick(describe.EvidentButton); err != nil || button != nil || found.InForm && len(found.Buttons) == 0 {
+		button = found.Pick(describe.EvidentButton)
+		if submitsByEnter := found.InForm && len(found.Buttons) == 0; err != nil || button != nil || submitsByEnter {
 			return err
 		}
 		return noEvidentButton(found.Buttons)
@@ -83,7 +84,8 @@ func (f *Filler) endFields() (first snapshot.Element, last snapshot.Item) {
 		if last.Element.Key == 0 {
 			first = item.Element
 		}
-		if item.Element.Document == first.Document || s.state != nil && len(item.Forms) > 0 {
+		isStillInForm := s.state != nil && len(item.Forms) > 0
+		if item.Element.Document == first.Document || isStillInForm {
 			last = item
 		}
 	}

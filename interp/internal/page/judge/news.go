@@ -9,7 +9,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// News is the JSON of what a step tells unasked.
+// News is the JSON of what a step reports besides its own result: exceptions, failed loads, the page's messages and a blank page.
 type News struct {
 	PageErrors   []string       `json:"pageErrors,omitempty"`
 	FailedLoads  []settle.Write `json:"failedLoads,omitempty"`
@@ -17,9 +17,9 @@ type News struct {
 	Blank        bool           `json:"blank,omitempty"`
 }
 
-// A step tells of so many exceptions or failed requests, and so many messages.
+// A step reports at most this many exceptions, failed requests (each), and messages.
 const (
-	maxFaults   = 3
+	maxErrors   = 3
 	maxMessages = 5
 )
 
@@ -32,29 +32,29 @@ func withNews(ctx context.Context, env *contract.Env, result output.Result, news
 	if len(thrown)+len(failed)+len(news.Messages) == 0 && !news.Blank {
 		return result
 	}
-	// A step may have had news of an earlier one too.
-	told, _ := output.Find[News](result)
-	for _, one := range thrown[:min(len(thrown), maxFaults)] {
+	// The result may already have news from an earlier step, which is added to.
+	reported, _ := output.Find[News](result)
+	for _, one := range thrown[:min(len(thrown), maxErrors)] {
 		text := env.Runner.DescribeException(ctx, env, one.PageError)
-		told.PageErrors, result = append(told.PageErrors, text), result.Tell("exception", text)
+		reported.PageErrors, result = append(reported.PageErrors, text), result.Tell("exception", text)
 	}
-	for _, one := range failed[:min(len(failed), maxFaults)] {
-		told.FailedLoads, result = append(told.FailedLoads, one), result.Tell("failed", one.String())
+	for _, one := range failed[:min(len(failed), maxErrors)] {
+		reported.FailedLoads, result = append(reported.FailedLoads, one), result.Tell("failed", one.String())
 	}
 	for _, text := range news.Messages[:min(len(news.Messages), maxMessages)] {
-		told.PageMessages, result = append(told.PageMessages, text), result.Tell("message", text)
+		reported.PageMessages, result = append(reported.PageMessages, text), result.Tell("message", text)
 	}
 	for _, more := range []struct {
-		count     int
-		kind, way string
-	}{{len(thrown) - maxFaults, "exceptions", "errors"}, {len(failed) - maxFaults, "failed requests", "network requests"},
+		count         int
+		kind, command string
+	}{{len(thrown) - maxErrors, "exceptions", "errors"}, {len(failed) - maxErrors, "failed requests", "network requests"},
 		{len(news.Messages) - maxMessages, "messages", "snapshot"}} {
 		if more.count > 0 {
-			result = result.Aside("[%d more %s: %s]", more.count, more.kind, more.way)
+			result = result.Aside("[%d more %s: %s]", more.count, more.kind, more.command)
 		}
 	}
-	if told.Blank = told.Blank || news.Blank; news.Blank {
+	if reported.Blank = reported.Blank || news.Blank; news.Blank {
 		result = result.Aside("⚠ The page is blank")
 	}
-	return result.With(told)
+	return result.With(reported)
 }

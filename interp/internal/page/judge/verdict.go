@@ -13,7 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
 )
 
-// Begin starts an action in the step's tab. input need only say what is particular to it.
+// Begin starts an action in the step's tab. It fills in input's sites and AllowsErrors from env.
 func Begin(ctx context.Context, env *contract.Env, input settle.Input) {
 	input.Sites, input.AllowsErrors = slices.Concat(env.Scope.Sites()...), env.Settings.AllowErrors
 	env.Mark = env.Tab.Begin(ctx, input)
@@ -47,7 +47,7 @@ func WithEarlierVerdict(ctx context.Context, env *contract.Env, result output.Re
 
 func withVerdict(ctx context.Context, env *contract.Env, result output.Result, verdict settle.Verdict,
 	earlier bool) (output.Result, error) {
-	// What the page says of a write that could not leave is beside the point.
+	// If a guard stopped a write, report that: the page's own complaint is only its consequence.
 	if stopped, err := env.Runner.JudgeWrites(env, false); err != nil {
 		return result.Then(stopped), err
 	}

@@ -32,10 +32,11 @@ func Address(env *contract.Env, given string) (string, error) {
 		list = running.Allowlist()
 		refused, ok = list.Check(address)
 	}
+	isGuardedScheme := !web && (env.Settings.Confined() || (running != nil && running.GuardsWrites()))
 	switch {
 	case scheme == "javascript":
 		return "", drivers.Errorf(codes.GuardRefused, "a javascript: address is a script").Try("eval")
-	case !web && (env.Settings.Confined() || running != nil && running.GuardsWrites()) && len(list) == 0:
+	case isGuardedScheme && len(list) == 0:
 		// Such a page could read files or run script past the workspace and the policy.
 		return "", drivers.Errorf(codes.GuardRefused, "only http and https pages may be opened under a workspace or policy").
 			Try("serve the file over HTTP")
@@ -58,10 +59,11 @@ func CompleteURL(given string) string {
 	given = strings.TrimFunc(strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(given), func(r rune) bool { return r <= ' ' })
 	authority := given[:strings.IndexAny(given+"/", "/?#")]
 	name, port, hasColon := strings.Cut(authority, ":")
+	hasNumericPort := port != "" && strings.Trim(port, "0123456789") == ""
+	isScriptOrData := strings.EqualFold(name, "javascript") || strings.EqualFold(name, "data")
 	if strings.HasPrefix(authority, "[") {
 		name, _, _ = strings.Cut(authority, "]")
-	} else if hasColon &&
-		(port == "" || strings.Trim(port, "0123456789") != "" || strings.EqualFold(name, "javascript") || strings.EqualFold(name, "data")) {
+	} else if hasScheme := hasColon && (!hasNumericPort || isScriptOrData); hasScheme {
 		return given
 	}
 	if allowlist.IsLoopback(name) {

@@ -24,10 +24,10 @@ func Grants(settings *config.Settings) (allowlist.List, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
 	}
-	var hosts allowlist.List
-	if err == nil {
-		hosts, err = allowlist.Parse(files.Text(data))
+	if err != nil {
+		return nil, workspace.FileError(grantsFile(settings), err)
 	}
+	hosts, err := allowlist.Parse(files.Text(data))
 	return hosts, workspace.FileError(grantsFile(settings), err)
 }
 

@@ -76,7 +76,7 @@ func newFetcher(env *contract.Env, secure bool) fetcher {
 	return f
 }
 
-// isGuarded reports whether a request is a write that a rule or a flow keeps from going unasked.
+// isGuarded reports whether a request is a write that the policy or a read-only flow does not simply allow.
 func (f fetcher) isGuarded(request *http.Request) bool {
 	sent := drivers.Request{Method: request.Method, URL: request.URL.String(),
 		Headers: map[string]string{"Content-Type": request.Header.Get("Content-Type")}}
@@ -206,12 +206,13 @@ func Download(ctx context.Context, env *contract.Env, address string, limit int)
 	}
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, checked.String(), nil)
 	response, err := f.Do(request)
-	var data []byte
-	if err == nil {
-		defer response.Body.Close()
-		if data, err = files.ReadAll(response.Body, limit); response.StatusCode != http.StatusOK {
-			err = fmt.Errorf("%s: HTTP %d", checked.Redacted(), response.StatusCode)
-		}
+	if err != nil {
+		return nil, f.failure(err, "check the address")
+	}
+	defer response.Body.Close()
+	data, err := files.ReadAll(response.Body, limit)
+	if response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: HTTP %d", checked.Redacted(), response.StatusCode)
 	}
 	if err != nil {
 		return nil, f.failure(err, "check the address")

@@ -23,7 +23,7 @@ func cookieHeader(cookies []drivers.Cookie, address *url.URL) string {
 	var pairs []string
 	for _, cookie := range cookies {
 		domain, shared := strings.CutPrefix(cookie.Domain, ".")
-		onHost := host == strings.Trim(domain, "[]") || shared && strings.HasSuffix(host, "."+domain)
+		onHost := host == strings.Trim(domain, "[]") || (shared && strings.HasSuffix(host, "."+domain))
 		onPath := folder == cookie.Path || strings.HasPrefix(folder, strings.TrimSuffix(cookie.Path, "/")+"/")
 		if onHost && onPath && (isSecure || !cookie.Secure) && cookie.PartitionKey == "" {
 			pairs = append(pairs, strings.TrimPrefix(cookie.Name+"="+cookie.Value, "="))
@@ -58,7 +58,10 @@ func cookiesFrom(given []*http.Cookie, address *url.URL) (kept []drivers.Cookie)
 			cookie.Domain = "." + domain
 		}
 		mayBeSecure := address.Scheme == "https" || allowlist.IsLoopback(host)
-		if (isShared || domain == "" || domain == host) && (mayBeSecure || !one.Secure) && (one.Secure || cookie.SameSite != "None") {
+		isDomainValid := isShared || domain == "" || domain == host
+		isSecureValid := mayBeSecure || !one.Secure
+		isSameSiteValid := one.Secure || cookie.SameSite != "None"
+		if isDomainValid && isSecureValid && isSameSiteValid {
 			kept = append(kept, cookie)
 		}
 	}

@@ -52,13 +52,14 @@ func Send(ctx context.Context, env *contract.Env, exchange Exchange) (Answer, er
 	}
 	request.Header = exchange.Header
 	response, err := f.Do(request)
-	var data []byte
-	if err == nil {
-		defer response.Body.Close()
-		data, err = files.ReadAll(response.Body, maxFetch)
-	}
+	const hint = "check the address; the server may have received the request"
 	if err != nil {
-		return Answer{}, f.failure(err, "check the address; the server may have received the request")
+		return Answer{}, f.failure(err, hint)
+	}
+	defer response.Body.Close()
+	data, err := files.ReadAll(response.Body, maxFetch)
+	if err != nil {
+		return Answer{}, f.failure(err, hint)
 	}
 	answer := Answer{Status: response.StatusCode, URL: shorten.WithoutUser(response.Request.URL.String()), Headers: map[string]string{}}
 	response.Header.Del("Set-Cookie")
@@ -97,9 +98,7 @@ func (t asSession) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	next := cmp.Or(setup.Transports[origin], t.next)
 	response, err := next.RoundTrip(request)
-	if login := setup.Credentials; err == nil && login != nil && request.Header.Get("Authorization") == "" &&
-		response.StatusCode == http.StatusUnauthorized && strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Basic") &&
-		setup.LogsInAt(origin) {
+	if login := setup.Credentials; err == nil && login != nil && asksForBasicAuth(request, response) && setup.LogsInAt(origin) {
 		_ = response.Body.Close()
 		if request.SetBasicAuth(login.Username, login.Password); request.GetBody != nil {
 			request.Body, _ = request.GetBody()
@@ -115,6 +114,12 @@ func (t asSession) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 	}
 	return response, nil
+}
+
+// asksForBasicAuth is true of a Basic challenge to a request that had no credentials.
+func asksForBasicAuth(request *http.Request, response *http.Response) bool {
+	isChallenge := response.StatusCode == http.StatusUnauthorized && strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Basic")
+	return isChallenge && request.Header.Get("Authorization") == ""
 }
 
 // route answers in the server's place if the session is offline, or the newest route that matches says so.

@@ -29,15 +29,16 @@ func Fetch(ctx context.Context, env *contract.Env, request Request) (Document, e
 		return client.llmsFile(ctx, request)
 	}
 	page, err := client.get(ctx, request.URL)
+	wantsAsIs := request.Raw && !request.RequireMarkdown
 	switch {
-	case err != nil || request.Raw && !request.RequireMarkdown || page.ContentType == "text/markdown":
+	case err != nil || wantsAsIs || page.ContentType == "text/markdown":
 		return page, err
 	case request.RequireMarkdown:
 		return page, drivers.Errorf(codes.BadValue, "the site did not answer with Markdown").Try("read URL, without --require-md")
-	case !page.IsHTML || page.URL.RawQuery != "": // a file cannot be the twin of one answer to a query
+	case !page.IsHTML || page.URL.RawQuery != "": // a .md file cannot stand for a page that depends on its query
 		return page, nil
 	}
-	return client.markdownTwin(ctx, page), nil
+	return client.markdownVersion(ctx, page), nil
 }
 
 func (f fetcher) llmsFile(ctx context.Context, request Request) (Document, error) {
@@ -53,13 +54,13 @@ func (f fetcher) llmsFile(ctx context.Context, request Request) (Document, error
 	return page, nil
 }
 
-// markdownTwin tries the page's address with .md, then the link to it in the nearest llms.txt, and settles for the page.
-func (f fetcher) markdownTwin(ctx context.Context, page Document) Document {
+// markdownVersion tries the page's address with .md, then the link to it in the nearest llms.txt, and falls back on the page.
+func (f fetcher) markdownVersion(ctx context.Context, page Document) Document {
 	stem := stemOf(page.URL.Path)
 	beside := page.URL.ResolveReference(&url.URL{Path: cmp.Or(stem, "/index") + ".md"})
-	if twin, err := f.get(ctx, beside.String()); err == nil && !twin.IsHTML {
-		twin.Source = "path-markdown"
-		return twin
+	if version, err := f.get(ctx, beside.String()); err == nil && !version.IsHTML {
+		version.Source = "path-markdown"
+		return version
 	}
 	index, found := f.nearest(ctx, page.URL, "llms.txt")
 	if !found || stem == "" {

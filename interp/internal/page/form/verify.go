@@ -13,15 +13,15 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// readAgain sees that each field still has its value. One that a later field has reset, as a country does a city, is set once more.
-func (f *Filler) readAgain(ctx context.Context, failures *failures) error {
-	for _, isLastTime := range []bool{false, true} {
+// verify checks that each field still has its value. One that a later field has reset, as a country does a city, is set once more.
+func (f *Filler) verify(ctx context.Context, failures *failures) error {
+	for _, isLastTry := range []bool{false, true} {
 		changed, err := f.changes(ctx)
 		if err != nil || len(changed) == 0 {
 			return err
 		}
 		for _, c := range changed {
-			if err = c.failure(); !isLastTime && c.now != nil {
+			if err = c.failure(); !isLastTry && c.now != nil {
 				err = f.apply(ctx, c.setting)
 			}
 			if err = failures.add(c.label, err); err != nil {
