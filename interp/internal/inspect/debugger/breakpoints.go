@@ -85,7 +85,7 @@ func (d *Debugger) BreakAt(ctx context.Context, env *contract.Env, file File, at
 		if at, found = file.Map.Served(file.Source, at); !found {
 			return nil, noCode
 		}
-		at = File{Code: file.Code}.outside(at)
+		at = File{Code: file.Code}.inDocument(at)
 	}
 	asked := servedPlace{file.URL, at}
 	if slices.ContainsFunc(d.Breakpoints(), func(b *Breakpoint) bool { return b.Kind == "line" && b.asked == asked }) {
@@ -164,13 +164,13 @@ func (d *Debugger) Clear(ctx context.Context, id int) (removed int, err error) {
 	return removed, err
 }
 
-// conditionPatience bounds the test of a condition, during which the page stands still.
-const conditionPatience = 5 * time.Second
+// conditionTimeout bounds the test of a condition, during which the page stands still.
+const conditionTimeout = 5 * time.Second
 
-// consider lets the page go on if it has stopped in none of its own code, or under conditions that do not hold.
-// They are tested here, not by the browser, so that they can use the names of the source.
-func (d *Debugger) consider(stopped *pause) {
-	ctx, cancel := context.WithTimeout(context.Background(), conditionPatience)
+// handlePause resumes the page if it has stopped outside its own code, or if no breakpoint's condition holds.
+// Conditions are tested here, not by the browser, so that they can use the names of the source.
+func (d *Debugger) handlePause(stopped *pause) {
+	ctx, cancel := context.WithTimeout(context.Background(), conditionTimeout)
 	defer cancel()
 	stopped.CallFrames = slices.DeleteFunc(stopped.CallFrames, func(f callFrame) bool {
 		_, known := d.scriptOf(f.Location.ScriptID)
@@ -182,16 +182,18 @@ func (d *Debugger) consider(stopped *pause) {
 			conditions = append(conditions, b.Condition)
 		}
 	}
-	stays := len(stopped.CallFrames) > 0 && (len(conditions) == 0 || slices.ContainsFunc(conditions, func(condition string) bool {
+	holds := func(condition string) bool {
 		if condition == "" {
 			return true
 		}
 		value, err := d.evaluate(ctx, stopped, 0, "!!("+condition+"\n)")
 		if err != nil {
-			stopped.fault = "its condition failed: " + cmp.Or(contract.UsageFailure(err).Quote, err.Error())
+			stopped.conditionError = "its condition failed: " + cmp.Or(contract.UsageFailure(err).Quote, err.Error())
 		}
 		return err != nil || string(value.Value) == "true"
-	}))
+	}
+	isInPageCode := len(stopped.CallFrames) > 0
+	stays := isInPageCode && (len(conditions) == 0 || slices.ContainsFunc(conditions, holds))
 	if stays {
 		d.setPause(stopped)
 	} else {

@@ -109,7 +109,7 @@ func (d *Debugger) call(ctx context.Context, method string, given params, result
 	return Call(ctx, d.page, method, given, result)
 }
 
-// enable has heard of every script by the time that it returns.
+// enable switches the debugger on. By the time that it returns, the browser has reported every script.
 func (d *Debugger) enable(ctx context.Context) error {
 	d.mu.Lock()
 	wasEnabled := d.enabled
@@ -120,8 +120,8 @@ func (d *Debugger) enable(ctx context.Context) error {
 	if wasEnabled {
 		return nil
 	}
-	d.page.Listen("Debugger", d.hear)
-	d.page.Listen("Runtime", d.hear)
+	d.page.Listen("Debugger", d.onEvent)
+	d.page.Listen("Runtime", d.onEvent)
 	err := d.call(ctx, "Debugger.enable", params{"maxScriptsCacheSize": 10 << 20}, nil)
 	if err == nil {
 		// Our own scripts have no address, and must be neither stepped into nor stopped in.
@@ -149,7 +149,7 @@ func (d *Debugger) disable(ctx context.Context) error {
 
 const maxScripts = 5000
 
-func (d *Debugger) hear(method string, event []byte) {
+func (d *Debugger) onEvent(method string, event []byte) {
 	switch method {
 	case "Debugger.scriptParsed":
 		var parsed script
@@ -166,7 +166,7 @@ func (d *Debugger) hear(method string, event []byte) {
 	case "Debugger.paused":
 		var stopped pause
 		_ = json.Unmarshal(event, &stopped)
-		go d.consider(&stopped)
+		go d.handlePause(&stopped)
 	case "Debugger.resumed":
 		d.setPause(nil)
 	}

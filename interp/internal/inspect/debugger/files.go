@@ -69,11 +69,13 @@ func (d *Debugger) Find(ctx context.Context, env *contract.Env, given string, se
 	for _, asServed := range slices.Compact([]bool{served, true}) {
 		for file := range d.Files(ctx, env, asServed) {
 			name := file.Name(env)
-			isInside := file.Source != nil || line == 0 || at.Line >= file.start.Line && at.Line < file.start.Line+len(file.lines)
+			isInScript := at.Line >= file.start.Line && at.Line < file.start.Line+len(file.lines)
+			isInside := file.Source != nil || line == 0 || isInScript
 			if strings.HasSuffix("/"+name, "/"+strings.TrimPrefix(parts[1], "/")) && isInside && !strings.Contains(name, "node_modules") {
 				return file, at, nil
 			}
-			if (strings.Contains(name, parts[1]) || file.Source == nil && file.URL == parts[1]) && isInside && !slices.Contains(names, name) {
+			matchesName := strings.Contains(name, parts[1]) || (file.Source == nil && file.URL == parts[1])
+			if matchesName && isInside && !slices.Contains(names, name) {
 				found, names = append(found, file), append(names, name)
 			}
 		}
@@ -106,7 +108,7 @@ func (f File) Search(env *contract.Env, pattern *regexp.Regexp) iter.Seq2[Place,
 				at, passed = sourcemap.Position{Line: at.Line + breaks}, passed[strings.LastIndex(passed, "\n")+1:]
 			}
 			at.Column, from = at.Column+len(utf16.Encode([]rune(passed))), start
-			shown := f.outside(at)
+			shown := f.inDocument(at)
 			place := Place{File: f.Name(env), Line: shown.Line + 1, Column: shown.Column + 1, Mapped: f.Source != nil,
 				Code: requests.Masking{}.Text(strings.TrimSpace(lines.excerpt(at, excerptRadius)))}
 			if !yield(place, pattern.FindStringSubmatch(source[match[0]:match[1]])) {
@@ -118,8 +120,8 @@ func (f File) Search(env *contract.Env, pattern *regexp.Regexp) iter.Seq2[Place,
 
 const maxMatches = 20_000
 
-// outside is the reverse of within.
-func (f File) outside(at sourcemap.Position) sourcemap.Position {
+// inDocument turns a position in a script into one in the document that it is part of. It is the reverse of inScript.
+func (f File) inDocument(at sourcemap.Position) sourcemap.Position {
 	if f.Source != nil {
 		return at
 	}
@@ -134,7 +136,7 @@ func (f File) outside(at sourcemap.Position) sourcemap.Position {
 func (f File) Around(at sourcemap.Position, count int) (shown []string, total int) {
 	lines := textOf(f.text())
 	if f.Source == nil {
-		at = f.within(at)
+		at = f.inScript(at)
 		at.Line = max(at.Line, 0)
 	}
 	first := max(0, min(at.Line-count/2, len(lines)-count))
@@ -143,7 +145,7 @@ func (f File) Around(at sourcemap.Position, count int) (shown []string, total in
 		if number == at.Line {
 			column, radius = at.Column, 15*count
 		}
-		shown = append(shown, fmt.Sprintf("%d %s", f.outside(sourcemap.Position{Line: number}).Line+1,
+		shown = append(shown, fmt.Sprintf("%d %s", f.inDocument(sourcemap.Position{Line: number}).Line+1,
 			requests.Masking{}.Text(lines.excerpt(sourcemap.Position{Line: number, Column: column}, radius))))
 	}
 	return shown, len(lines)

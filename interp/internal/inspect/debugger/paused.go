@@ -22,7 +22,7 @@ type pause struct {
 	Reason         string
 	HitBreakpoints []string
 	Data           struct{ URL, Description string }
-	fault          string
+	conditionError string
 }
 
 type callFrame struct {
@@ -85,7 +85,7 @@ func Report(ctx context.Context, env *contract.Env) (output.Result, bool) {
 	}
 	place := d.placeOf(ctx, env, stopped.CallFrames[0])
 	thrown, _, _ := strings.Cut(stopped.Data.Description, "\n")
-	lines := slices.DeleteFunc([]string{place.WithCode(), thrown, requests.Masking{}.Text(stopped.Data.URL), stopped.fault},
+	lines := slices.DeleteFunc([]string{place.WithCode(), thrown, requests.Masking{}.Text(stopped.Data.URL), stopped.conditionError},
 		func(line string) bool { return line == "" })
 	return output.Say(pausedField{place}, "⏸ Paused; debug stack, debug eval, debug step or debug resume").
 		Quote(strings.Join(lines, "\n")), true
@@ -166,7 +166,7 @@ func (d *Debugger) Evaluate(ctx context.Context, env *contract.Env, frame int, e
 }
 
 const (
-	// nextPause is how long the page gets to stop again before it is said to run.
+	// nextPause is how long to wait for the page to pause again before reporting that it runs.
 	nextPause = 400 * time.Millisecond
 	// maxSteps bounds the steps of a bundle that make one line of its source.
 	maxSteps = 50
@@ -190,7 +190,10 @@ func (d *Debugger) Proceed(ctx context.Context, env *contract.Env, method string
 			}
 			return nil
 		})
-		if stopped == nil || method == "resume" || len(stopped.CallFrames) != depth || stopped.CallFrames[0].ReturnValue != nil {
+		if stopped == nil || method == "resume" {
+			break
+		}
+		if leftFrame := len(stopped.CallFrames) != depth || stopped.CallFrames[0].ReturnValue != nil; leftFrame {
 			break
 		}
 		if now := d.placeOf(ctx, env, stopped.CallFrames[0]); !now.Mapped || now.File != from.File || now.Line != from.Line {

@@ -105,8 +105,8 @@ func cached(env *contract.Env, address, version string, read func() *Code) *Code
 	return code
 }
 
-// mapPatience bounds the request for a source map, which only improves what a step prints.
-const mapPatience = 5 * time.Second
+// mapTimeout bounds the request for a source map, which only improves what a step prints.
+const mapTimeout = 5 * time.Second
 
 func (c *Code) loadMap(ctx context.Context, env *contract.Env, script, named string) {
 	var source string
@@ -137,7 +137,7 @@ func fetchMap(ctx context.Context, env *contract.Env, script, named string) (str
 	if err != nil || state.OriginOf(script) == "" || state.OriginOf(address.String()) != state.OriginOf(script) {
 		return "", errors.New("it is not at the script's origin")
 	}
-	ctx, cancel := context.WithTimeout(ctx, mapPatience)
+	ctx, cancel := context.WithTimeout(ctx, mapTimeout)
 	defer cancel()
 	answer, err := webfetch.Send(ctx, env, webfetch.Exchange{Method: http.MethodGet, URL: address.String(), Header: http.Header{}})
 	if err == nil && answer.Status != http.StatusOK {
@@ -184,17 +184,17 @@ func (c *Code) place(env *contract.Env, function string, at sourcemap.Position) 
 		return requests.Masking{}.Text(strings.TrimSpace(lines.excerpt(at, excerptRadius)))
 	}
 	if c.Map != nil {
-		if segment, found := c.Map.At(c.within(at)); found {
+		if segment, found := c.Map.At(c.inScript(at)); found {
 			source := textOf(segment.Source.Text)
 			return Place{Function: functionAround(source, segment.Original), File: segment.Source.Name, Line: segment.Original.Line + 1,
 				Column: segment.Original.Column + 1, Code: shown(source, segment.Original), Mapped: true}
 		}
 	}
-	return Place{Function: function, File: c.Name(env), Line: at.Line + 1, Column: at.Column + 1, Code: shown(c.lines, c.within(at))}
+	return Place{Function: function, File: c.Name(env), Line: at.Line + 1, Column: at.Column + 1, Code: shown(c.lines, c.inScript(at))}
 }
 
-// within turns a position in a document into one in the script that is part of it.
-func (c *Code) within(at sourcemap.Position) sourcemap.Position {
+// inScript turns a position in a document into one in the script that is part of it.
+func (c *Code) inScript(at sourcemap.Position) sourcemap.Position {
 	if at.Line -= c.start.Line; at.Line == 0 {
 		at.Column -= c.start.Column
 	}

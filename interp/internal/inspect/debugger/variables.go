@@ -58,7 +58,8 @@ func (d *Debugger) sourceNames(f callFrame, of scope, inner map[string]scope) ma
 	if code == nil {
 		return nil
 	}
-	from, to, here := code.within(of.StartLocation.position()), code.within(of.EndLocation.position()), code.within(f.Location.position())
+	from, to := code.inScript(of.StartLocation.position()), code.inScript(of.EndLocation.position())
+	here := code.inScript(f.Location.position())
 	if of.EndLocation.ScriptID == "" {
 		from, to = sourcemap.Position{}, sourcemap.Position{Line: len(code.lines)}
 	}
@@ -70,8 +71,12 @@ func (d *Debugger) sourceNames(f callFrame, of scope, inner map[string]scope) ma
 		}
 		line := code.lines[at.Line]
 		name := identifier().FindString(string(utf16.Decode(line[at.Column:min(len(line), at.Column+40)])))
-		if hiding, has := inner[name]; at.Column > 0 && line[at.Column-1] == '.' && (at.Column < 2 || line[at.Column-2] != '.') ||
-			has && code.within(hiding.StartLocation.position()).Compare(at) <= 0 && at.Compare(code.within(hiding.EndLocation.position())) < 0 {
+		isSpread := at.Column >= 2 && line[at.Column-2] == '.'
+		isProperty := at.Column > 0 && line[at.Column-1] == '.' && !isSpread
+		shadowing, has := inner[name]
+		isShadowed := has && code.inScript(shadowing.StartLocation.position()).Compare(at) <= 0 &&
+			at.Compare(code.inScript(shadowing.EndLocation.position())) < 0
+		if isProperty || isShadowed {
 			continue
 		}
 		distance := max(at.Line-here.Line, here.Line-at.Line)*200 + max(at.Column-here.Column, here.Column-at.Column)
@@ -87,7 +92,7 @@ var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 //go:embed spell.js
 var spellScript string
 
-// expression makes one of a script that is a single statement.
+// expression turns a script that is a single statement into an expression.
 func expression(script string) string {
 	return "(\n" + strings.TrimSuffix(strings.TrimSpace(script), ";") + ")"
 }
@@ -109,7 +114,9 @@ func (d *Debugger) evaluate(ctx context.Context, stopped *pause, frame int, expr
 	var declarations, restored strings.Builder
 	for _, v := range d.variables(ctx, f) {
 		isUsed := regexp.MustCompile(`(^|[^\w$.])` + regexp.QuoteMeta(v.Name) + `($|[^\w$])`).MatchString(expression)
-		if isUsed && v.Name != v.served && v.served != "" && identifier().FindString(v.Name) == v.Name && !slices.Contains(known, v.Name) {
+		wasRenamed := v.served != "" && v.Name != v.served
+		isIdentifier := identifier().FindString(v.Name) == v.Name
+		if isUsed && wasRenamed && isIdentifier && !slices.Contains(known, v.Name) {
 			fmt.Fprintf(&declarations, "let %s = %s;", v.Name, v.served)
 			fmt.Fprintf(&restored, "if (!Object.is(%s, %s)) %[2]s = %[1]s;", v.Name, v.served)
 		}
@@ -128,7 +135,7 @@ func (d *Debugger) evaluate(ctx context.Context, stopped *pause, frame int, expr
 		source = strings.Replace(source, expression+"\n", "("+expression+"\n)", 1)
 	}
 	err := d.call(ctx, "Debugger.evaluateOnCallFrame", params{"callFrameId": f.CallFrameID, "expression": source, "silent": true,
-		"timeout": conditionPatience.Milliseconds()}, &evaluated)
+		"timeout": conditionTimeout.Milliseconds()}, &evaluated)
 	if thrown := evaluated.ExceptionDetails; thrown != nil {
 		message, _, _ := strings.Cut(thrown.Exception.Description, "\n")
 		err = drivers.Errorf(codes.ScriptError, "the expression threw").Quoting(message).Try("debug stack, for the variables that it has")

@@ -15,14 +15,14 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-// kind is what the requests of one method and path have come to.
-type kind struct{ statuses, query, sent, got map[string]bool }
+// endpoint sums up the requests of one method and path: their statuses, query keys, and the shapes of the JSON sent and received.
+type endpoint struct{ statuses, query, sent, got map[string]bool }
 
 var variablePart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+$|^[0-9a-fA-F-]{16,}$`) })
 
-// kindsOf groups entries by method and path, in which an ID counts as any other. The host counts only if it is not the first one's.
-func kindsOf(entries []Entry) map[string]*kind {
-	kinds := map[string]*kind{}
+// endpointsOf groups entries by method and path, in which an ID counts as any other. The host counts only if it is not the first one's.
+func endpointsOf(entries []Entry) map[string]*endpoint {
+	endpoints := map[string]*endpoint{}
 	for _, one := range entries {
 		address, err := url.Parse(one.URL)
 		if err != nil {
@@ -36,21 +36,21 @@ func kindsOf(entries []Entry) map[string]*kind {
 			parts[0] = address.Host
 		}
 		name := one.Method + " " + strings.Join(parts, "/")
-		if kinds[name] == nil {
-			kinds[name] = &kind{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+		if endpoints[name] == nil {
+			endpoints[name] = &endpoint{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 		}
 		// Whether the cache had it is no difference.
 		if one.Status == http.StatusNotModified {
 			one.Status = http.StatusOK
 		}
-		kinds[name].statuses[strconv.Itoa(one.Status)] = true
+		endpoints[name].statuses[strconv.Itoa(one.Status)] = true
 		for key := range address.Query() {
-			kinds[name].query[key] = true
+			endpoints[name].query[key] = true
 		}
-		addShape(kinds[name].sent, one.Sent)
-		addShape(kinds[name].got, one.Body)
+		addShape(endpoints[name].sent, one.Sent)
+		addShape(endpoints[name].got, one.Body)
 	}
-	return kinds
+	return endpoints
 }
 
 // addShape notes each path of a JSON text with its type, as in ".items[].price: number". An empty list says nothing of its items.
@@ -78,7 +78,7 @@ func addShape(shape map[string]bool, text string) {
 
 // Diff lists the requests that only one side has, and how statuses, query keys and the shapes of JSON differ in the others.
 func Diff(before, after []Entry) []string {
-	old, now, lines := kindsOf(before), kindsOf(after), []string{}
+	old, now, lines := endpointsOf(before), endpointsOf(after), []string{}
 	all := maps.Clone(old)
 	maps.Copy(all, now)
 	for _, name := range slices.Sorted(maps.Keys(all)) {

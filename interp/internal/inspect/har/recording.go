@@ -30,14 +30,14 @@ func (b Bodies) keeps(response drivers.Response) bool {
 	textual := slices.ContainsFunc([]string{"text/", "json", "xml", "javascript"}, func(kind string) bool {
 		return strings.Contains(response.MIMEType, kind)
 	})
-	return response.Status/100 != 3 && (b == "all" || b == "text" && textual)
+	return response.Status/100 != 3 && (b == "all" || (b == "text" && textual))
 }
 
 // Recording gathers bodies as requests finish, since the browser drops them at the next navigation.
 type Recording struct {
 	finished *feed.Subscription[logs.Exchange]
 	bodies   Bodies
-	// caughtUp is received from whenever the recording has taken all that was published.
+	// A receive from caughtUp returns once the recording has handled every request that was published.
 	caughtUp chan struct{}
 
 	mu       sync.Mutex

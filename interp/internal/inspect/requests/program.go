@@ -18,12 +18,12 @@ import (
 // language spells a request as a program. Every value in it is a quoted text or a variable of the environment.
 type language struct {
 	text, variable func(string) string
-	joint          string
+	concat         string
 }
 
 var maskedValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w-]*)(=|"\s*:\s*")?(\*\*\*|\[secret\])`) })
 
-// spell quotes a masked text, with a variable for each credential. name is that of one which is the whole text.
+// spell quotes a masked text, with an environment variable for each credential. name names the variable if the text has no name for it.
 func (l language) spell(text, name string) string {
 	var parts []string
 	from := 0
@@ -46,7 +46,7 @@ func (l language) spell(text, name string) string {
 	if from < len(text) || len(parts) == 0 {
 		parts = append(parts, l.text(text[from:]))
 	}
-	return strings.Join(parts, l.joint)
+	return strings.Join(parts, l.concat)
 }
 
 // Program writes a masked request for curl, python or node.

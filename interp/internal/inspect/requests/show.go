@@ -13,18 +13,18 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/writes"
 )
 
-// Show spells a request for whoever is to judge it, with its credentials masked.
+// Show formats a request for whoever is to approve it, with its credentials masked.
 func Show(env *contract.Env, request drivers.Outgoing) contract.ShownRequest {
 	fields := slices.Concat(writes.OtherMethods(request.Request), writes.Fields(request.Request))
-	hide := hiderOf(env)
-	return contract.ShownRequest{Method: request.Method, URL: hide.address(request.URL), Fields: hide.fields(fields),
+	mask := maskerOf(env)
+	return contract.ShownRequest{Method: request.Method, URL: mask.address(request.URL), Fields: mask.fields(fields),
 		PartlyKnown: request.PartlyKnown}
 }
 
-// Address does so for an address.
-func Address(env *contract.Env, address string) string { return hiderOf(env).address(address) }
+// Address masks the credentials in an address.
+func Address(env *contract.Env, address string) string { return maskerOf(env).address(address) }
 
-// Spell does so for an element that a step would act on, and the fields that go with it.
+// Spell lists the element that a step would act on and the fields that go with it, with credentials masked.
 func Spell(env *contract.Env, subject inpage.Subject) []string {
 	if subject.Name == "" {
 		return nil
@@ -40,7 +40,7 @@ func Spell(env *contract.Env, subject inpage.Subject) []string {
 		}
 		fields = append(fields, writes.Field{Name: field.Name, Value: field.Value})
 	}
-	return append([]string{env.Redactor.Redact(heading)}, contract.SpellFields(hiderOf(env).fields(fields))...)
+	return append([]string{env.Redactor.Redact(heading)}, contract.SpellFields(maskerOf(env).fields(fields))...)
 }
 
 // HasCredential reports whether anything of a request would be masked when it is shown.
@@ -49,7 +49,7 @@ func HasCredential(env *contract.Env, request drivers.Request) bool {
 	for name, value := range request.Headers {
 		fields = append(fields, writes.Field{Name: name, Value: value})
 	}
-	return !slices.Equal(hiderOf(env).fields(fields), fields)
+	return !slices.Equal(maskerOf(env).fields(fields), fields)
 }
 
 // credentialName is narrower than IsSensitive, as whoever approves a request must see an amount that is called token_amount.
@@ -58,33 +58,34 @@ var credentialName = sync.OnceValue(func() *regexp.Regexp {
 		`cookie|[cx]srf|nonce|sectok|(^|[^a-z])(pwd?|pass\d?|otp|pin|cv[cv]))\W*$`)
 })
 
-// hider hides stored secrets, and what the session's password fields have held.
-type hider struct {
-	secrets, spellings *secret.Redactor
-	passwords          []string
+// masker hides stored secrets, and what the session's password fields have held.
+type masker struct {
+	secrets, passwordRedactor *secret.Redactor
+	passwords                 []string
 }
 
-func hiderOf(env *contract.Env) hider {
-	h := hider{secrets: env.Redactor}
+func maskerOf(env *contract.Env) masker {
+	h := masker{secrets: env.Redactor}
 	if s := env.Running(); s != nil {
 		h.passwords = s.Passwords()
 	}
-	h.spellings = secret.Replacing("***", h.passwords...)
+	h.passwordRedactor = secret.Replacing("***", h.passwords...)
 	return h
 }
 
-func (h hider) text(text string) string {
-	return h.spellings.Redact(h.secrets.Redact(Masking{}.Text(text)))
+func (h masker) text(text string) string {
+	return h.passwordRedactor.Redact(h.secrets.Redact(Masking{}.Text(text)))
 }
 
-func (h hider) address(address string) string { return h.text(shorten.WithoutUser(address)) }
+func (h masker) address(address string) string { return h.text(shorten.WithoutUser(address)) }
 
-func (h hider) fields(fields []writes.Field) []writes.Field {
+func (h masker) fields(fields []writes.Field) []writes.Field {
 	shown := make([]writes.Field, len(fields))
 	for i, field := range fields {
 		isTrivial := len(field.Value) < 3 || slices.Contains([]string{"true", "false", "null"}, field.Value)
 		shown[i] = writes.Field{Name: h.text(field.Name), Value: h.text(field.Value)}
-		if !isTrivial && credentialName().MatchString(field.Name) || slices.Contains(h.passwords, field.Value) {
+		isCredential := !isTrivial && credentialName().MatchString(field.Name)
+		if isCredential || slices.Contains(h.passwords, field.Value) {
 			shown[i].Value = "***"
 		}
 	}

@@ -76,9 +76,10 @@ func (m *Map) add(read file, at Position) error {
 		for encoded := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == ',' }) {
 			count := decode(encoded, &fields)
 			segment := Segment{Served: Position{at.Line, fields[0]}, Original: Position{fields[2], fields[3]}}
+			isOutOfRange := slices.Min(fields[:]) < 0 || fields[1] >= len(read.Sources) || (count == 5 && fields[4] >= len(read.Names))
 			switch {
 			case count == 1:
-			case count < 4 || slices.Min(fields[:]) < 0 || fields[1] >= len(read.Sources) || count == 5 && fields[4] >= len(read.Names):
+			case count < 4 || isOutOfRange:
 				return errMappings
 			case count == 5:
 				segment.Name = read.Names[fields[4]]

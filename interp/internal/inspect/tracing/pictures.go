@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// WithoutPictures takes the film of the screen out of a trace, as no secret can be found in that.
+// WithoutPictures takes the screenshots out of a trace, as secrets cannot be redacted in them.
 func WithoutPictures(trace []byte) ([]byte, error) {
 	if archive, err := zip.NewReader(bytes.NewReader(trace), int64(len(trace))); err == nil {
 		return archiveWithoutPictures(archive)
@@ -55,11 +55,11 @@ func archiveWithoutPictures(archive *zip.Reader) ([]byte, error) {
 			err = errors.Join(err, writer.Copy(file))
 		}
 	}
-	entry, unmade := writer.Create(logName)
-	if unmade != nil {
-		return nil, unmade
+	entry, createErr := writer.Create(logName)
+	if createErr != nil {
+		return nil, createErr
 	}
-	_, unwritten := entry.Write(log)
-	err = errors.Join(err, unwritten, writer.Close())
+	_, writeErr := entry.Write(log)
+	err = errors.Join(err, writeErr, writer.Close())
 	return kept.Bytes(), err
 }

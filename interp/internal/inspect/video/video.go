@@ -90,13 +90,13 @@ func (r *Recording) encode(alive, recording context.Context, ffmpeg string) erro
 	encoder := exec.CommandContext(alive, ffmpeg,
 		slices.Concat([]string{"-loglevel", "error", "-f", "image2pipe", "-c:v", "mjpeg", "-framerate", strconv.Itoa(r.FPS), "-i", "-",
 			"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-c:v"}, codec, []string{"file:" + draft})...)
-	var complaints bytes.Buffer
-	encoder.Stderr, encoder.Env, encoder.WaitDelay = &complaints, r.Env, time.Second
+	var stderr bytes.Buffer
+	encoder.Stderr, encoder.Env, encoder.WaitDelay = &stderr, r.Env, time.Second
 	input, err := encoder.StdinPipe()
-	if err == nil {
-		err = encoder.Start()
-	}
 	if err != nil {
+		return err
+	}
+	if err = encoder.Start(); err != nil {
 		return err
 	}
 	// A wrapper's child may outlive a kill, and hold up a write.
@@ -117,10 +117,10 @@ func (r *Recording) encode(alive, recording context.Context, ffmpeg string) erro
 		}
 	}
 	_ = input.Close()
-	// ffmpeg exits with 0 after a write that failed, and only complains.
-	if encoder.Wait() != nil || err != nil || complaints.Len() > 0 {
-		complaint := shorten.To(strings.TrimSpace(complaints.String()), 300)
-		return drivers.Errorf(codes.Failed, "ffmpeg failed, so the video was not saved: %s", complaint).
+	// After a failed write ffmpeg still exits with 0, and only prints an error.
+	if encoder.Wait() != nil || err != nil || stderr.Len() > 0 {
+		message := shorten.To(strings.TrimSpace(stderr.String()), 300)
+		return drivers.Errorf(codes.Failed, "ffmpeg failed, so the video was not saved: %s", message).
 			Try("a path on a disk with room, and an ffmpeg with libvpx and libx264")
 	}
 	return os.Rename(draft, r.Path)

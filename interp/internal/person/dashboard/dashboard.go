@@ -23,7 +23,7 @@ import (
 	"github.com/agentbrowser/agent-browser/state"
 )
 
-const usualPort = 4848
+const defaultPort = 4848
 
 // Dashboard implements contract.Dashboard.
 type Dashboard struct {
@@ -93,13 +93,14 @@ func (d *Dashboard) Start(env *contract.Env, options contract.DashboardOptions) 
 }
 
 func (a address) satisfies(options contract.DashboardOptions) bool {
-	return (options.Port == nil || *options.Port == 0 || *options.Port == a.Port) &&
-		(options.Origins == nil || slices.Equal(options.Origins, a.Origins))
+	portFits := options.Port == nil || *options.Port == 0 || *options.Port == a.Port
+	originsFit := options.Origins == nil || slices.Equal(options.Origins, a.Origins)
+	return portFits && originsFit
 }
 
-// replace starts a server in place of one that may be nil. That one stays if another port is asked for, and is taken.
+// replace starts a server in place of old, which may be nil. old keeps running if another port is asked for and cannot be had.
 func (d *Dashboard) replace(old *server, options contract.DashboardOptions) (*server, error) {
-	wanted := address{Port: usualPort, Token: rand.Text(), Origins: options.Origins}
+	wanted := address{Port: defaultPort, Token: rand.Text(), Origins: options.Origins}
 	if options.Port != nil {
 		wanted.Port = *options.Port
 	} else if old != nil {

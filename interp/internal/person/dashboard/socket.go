@@ -17,9 +17,9 @@ import (
 
 const (
 	viewInterval = 150 * time.Millisecond
-	// silence is how long a viewer may leave a ping or a message untaken before it counts as gone.
-	silence    = 20 * time.Second
-	maxRequest = 1 << 20
+	// viewerTimeout is how long a viewer may take to answer a ping or accept a message before it counts as gone.
+	viewerTimeout = 20 * time.Second
+	maxRequest    = 1 << 20
 )
 
 // request is what the page sends. Besides the session and tab that it shows, it has at most one field.
@@ -72,7 +72,7 @@ func (s *server) serveViewer(w http.ResponseWriter, r *http.Request) {
 }
 
 func (k *socket) send(ctx context.Context, data []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, viewerTimeout)
 	defer cancel()
 	return k.conn.Write(ctx, websocket.MessageText, data)
 }
@@ -80,7 +80,7 @@ func (k *socket) send(ctx context.Context, data []byte) error {
 // sendViews polls, so that no step has to know whether anyone is looking.
 func (k *socket) sendViews(ctx context.Context) {
 	var sent []byte
-	for views, pings := time.Tick(viewInterval), time.Tick(silence); ctx.Err() == nil; {
+	for views, pings := time.Tick(viewInterval), time.Tick(viewerTimeout); ctx.Err() == nil; {
 		view := output.Marshal(message{View: new(k.viewer.View(*k.chosen.Load()))})
 		if !bytes.Equal(view, sent) && k.send(ctx, view) != nil {
 			return
@@ -88,7 +88,7 @@ func (k *socket) sendViews(ctx context.Context) {
 		select {
 		case <-views:
 		case <-pings:
-			waiting, cancel := context.WithTimeout(ctx, silence)
+			waiting, cancel := context.WithTimeout(ctx, viewerTimeout)
 			err := k.conn.Ping(waiting)
 			if cancel(); err != nil {
 				return

@@ -76,10 +76,10 @@ func (r *Reporter) Observe(ctx context.Context, env *contract.Env, step *contrac
 	if dir == "" {
 		return func(contract.Outcome) error { return err }, nil
 	}
-	k := keeper{env: env, typed: r.hider(dir), entry: entry{Step: step.Describe()}}
+	k := stepRecorder{env: env, typed: r.redactor(dir), entry: entry{Step: step.Describe()}}
 	if step.Traits().ActsOnPage {
 		k.look(ctx, func(ctx context.Context) {
-			k.before, _ = env.Viewer().Capture(ctx, snapshot.Scan{FieldText: typedStandIn})
+			k.before, _ = env.Viewer().Capture(ctx, snapshot.Scan{FieldText: typedPlaceholder})
 			if targets := step.Targets(); len(targets) > 0 {
 				k.outline(ctx, *targets[0])
 			}
@@ -96,7 +96,7 @@ func (r *Reporter) Observe(ctx context.Context, env *contract.Env, step *contrac
 	}, nil
 }
 
-type keeper struct {
+type stepRecorder struct {
 	entry
 	env    *contract.Env
 	typed  *secret.Redactor
@@ -104,7 +104,7 @@ type keeper struct {
 	image  []byte
 }
 
-func (k *keeper) look(ctx context.Context, at func(context.Context)) {
+func (k *stepRecorder) look(ctx context.Context, at func(context.Context)) {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	ctx, done, err := k.env.Tab.Use(ctx)
@@ -114,12 +114,12 @@ func (k *keeper) look(ctx context.Context, at func(context.Context)) {
 	}
 }
 
-func (k *keeper) shoot(ctx context.Context) {
+func (k *stepRecorder) screenshot(ctx context.Context) {
 	k.image, _ = k.env.Viewer().ScreenshotWithoutInput(ctx, drivers.Shot{JPEG: true, Quality: 60}, k.typed.Forms())
 }
 
 // outline takes the picture before the action, which may well remove its element.
-func (k *keeper) outline(ctx context.Context, target locator.Target) {
+func (k *stepRecorder) outline(ctx context.Context, target locator.Target) {
 	actor := act.Actor{Tab: k.env.Tab, Finder: k.env.Finder()}
 	box, err := actor.Box(ctx, target)
 	if err != nil {
@@ -135,17 +135,17 @@ func (k *keeper) outline(ctx context.Context, target locator.Target) {
 	}
 	k.Outline = &drivers.Rect{X: 100 * box.X / view.Width, Y: 100 * box.Y / view.Height, Width: 100 * box.Width / view.Width,
 		Height: 100 * box.Height / view.Height}
-	k.shoot(ctx)
+	k.screenshot(ctx)
 }
 
-func (k *keeper) afterwards(ctx context.Context) {
+func (k *stepRecorder) afterwards(ctx context.Context) {
 	if k.image == nil {
-		k.shoot(ctx)
+		k.screenshot(ctx)
 	}
 	if k.before == nil {
 		return
 	}
-	if after, err := k.env.Viewer().Capture(ctx, snapshot.Scan{FieldText: typedStandIn}); err == nil && after.SameDocument(k.before) {
+	if after, err := k.env.Viewer().Capture(ctx, snapshot.Scan{FieldText: typedPlaceholder}); err == nil && after.SameDocument(k.before) {
 		// Refs of its own, so that the agent's keep their meaning.
 		k.Changes = new(snapshot.Refs).Changes(k.before, after, snapshot.View{NoRefs: true}).Text
 	} else if err == nil {
@@ -158,14 +158,14 @@ func (r *Reporter) keep(env *contract.Env, dir string, kept entry, failure *driv
 	kept.Session = env.Settings.Session
 	if failure != nil {
 		kept.Error = strings.TrimSpace(fmt.Sprintf("%s [%s]\n%s", failure.Message, failure.Code, failure.Quote))
-		r.with(dir, func(m *memory) { m.failures[kept.Session] = keptFailure{failure.Code, time.Now()} })
+		r.with(dir, func(m *reportState) { m.failures[kept.Session] = keptFailure{failure.Code, time.Now()} })
 	}
 	texts := []*string{&kept.Step, &kept.URL, &kept.Error, &kept.Changes}
 	for i := range kept.Problems {
 		texts = append(texts, &kept.Problems[i])
 	}
 	for _, text := range texts {
-		*text = r.hider(dir).Redact(env.Redactor.Redact(*text))
+		*text = r.redactor(dir).Redact(env.Redactor.Redact(*text))
 	}
 	kept.Changes = shorten.To(kept.Changes, maxChanges)
 	if err := write(env, dir, kept, image); err != nil {
@@ -176,10 +176,10 @@ func (r *Reporter) keep(env *contract.Env, dir string, kept entry, failure *driv
 
 func write(env *contract.Env, dir string, kept entry, image []byte) error {
 	log, err := env.Files().Path(filepath.Join(dir, logName))
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
-	}
 	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	if image != nil {

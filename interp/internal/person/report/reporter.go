@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// typedStandIn takes the place of typed text.
-	typedStandIn = "[typed]"
+	// typedPlaceholder takes the place of typed text.
+	typedPlaceholder = "[typed]"
 	// maxTyped is how many texts a report goes on hiding.
 	maxTyped = 500
 )
@@ -25,14 +25,14 @@ const (
 // Reporter keeps steps in their report folders. Its zero value is ready.
 type Reporter struct {
 	mu       sync.Mutex
-	byFolder map[string]*memory
+	byFolder map[string]*reportState
 }
 
-// memory is what one report must remember from step to step. The reporter's mutex guards it.
-type memory struct {
-	typed []string
-	hider *secret.Redactor
-	// failures has each session's last that was kept.
+// reportState is what one report must remember from step to step. The reporter's mutex guards it.
+type reportState struct {
+	typed    []string
+	redactor *secret.Redactor
+	// failures has the last recorded failure of each session.
 	failures map[string]keptFailure
 }
 
@@ -41,25 +41,25 @@ type keptFailure struct {
 	at   time.Time
 }
 
-func (r *Reporter) with(dir string, use func(*memory)) {
+func (r *Reporter) with(dir string, use func(*reportState)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.byFolder == nil {
-		r.byFolder = map[string]*memory{}
+		r.byFolder = map[string]*reportState{}
 	}
 	if r.byFolder[dir] == nil {
-		r.byFolder[dir] = &memory{failures: map[string]keptFailure{}}
+		r.byFolder[dir] = &reportState{failures: map[string]keptFailure{}}
 	}
 	use(r.byFolder[dir])
 }
 
-// hider hides all that a report's steps have typed, wherever a page repeats it.
-func (r *Reporter) hider(dir string) (hider *secret.Redactor) {
-	r.with(dir, func(m *memory) { hider = m.hider })
-	return hider
+// redactor hides all that a report's steps have typed, wherever a page repeats it.
+func (r *Reporter) redactor(dir string) (redactor *secret.Redactor) {
+	r.with(dir, func(m *reportState) { redactor = m.redactor })
+	return redactor
 }
 
-func (m *memory) noteTyped(step *contract.Step) {
+func (m *reportState) noteTyped(step *contract.Step) {
 	texts := step.Typed()
 	for _, text := range texts {
 		// A task's parameter is NAME=VALUE.
@@ -69,7 +69,7 @@ func (m *memory) noteTyped(step *contract.Step) {
 	}
 	if texts = slices.DeleteFunc(texts, func(text string) bool { return slices.Contains(m.typed, text) }); len(texts) > 0 {
 		m.typed = slices.Concat(m.typed[max(0, len(m.typed)-maxTyped):], texts)
-		m.hider = secret.Replacing(typedStandIn, m.typed...)
+		m.redactor = secret.Replacing(typedPlaceholder, m.typed...)
 	}
 }
 
@@ -94,13 +94,16 @@ func (r *Reporter) ObserveAsked(_ context.Context, env *contract.Env, step *cont
 	if dir == "" {
 		return nil, nil
 	}
-	r.with(dir, func(m *memory) { m.noteTyped(step) })
+	r.with(dir, func(m *reportState) { m.noteTyped(step) })
 	began := time.Now()
 	return func(outcome contract.Outcome) error {
 		var last keptFailure
-		r.with(dir, func(m *memory) { last = m.failures[env.Settings.Session] })
+		r.with(dir, func(m *reportState) { last = m.failures[env.Settings.Session] })
+		if outcome.Failure == nil {
+			return nil
+		}
 		// A flow or a script that passes on its step's failure has not failed twice.
-		if outcome.Failure == nil || last.code == outcome.Failure.Code && !last.at.Before(began) {
+		if isRecorded := last.code == outcome.Failure.Code && !last.at.Before(began); isRecorded {
 			return nil
 		}
 		return r.keep(env, dir, entry{Time: began, Step: step.Describe()}, outcome.Failure, nil)

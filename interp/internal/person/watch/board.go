@@ -55,13 +55,13 @@ type Entry struct {
 
 // journal is the recent past of a session's name. It does not hold the session, which may end. The board's mutex guards it.
 type journal struct {
-	name        string
-	entries     []*Entry
-	count       int
-	lastTrouble time.Time
-	deputy      contract.Deputy
-	// nudge tells a popup's keeper of a change.
-	nudge chan struct{}
+	name      string
+	entries   []*Entry
+	count     int
+	lastError time.Time
+	deputy    contract.Deputy
+	// changed wakes the goroutine that updates the browser's popup.
+	changed chan struct{}
 }
 
 func (j *journal) add(entry Entry) *Entry {
@@ -91,29 +91,29 @@ func (b *Board) open(name string) {
 	ended := slices.DeleteFunc(slices.Clone(b.journals), func(j *journal) bool { return b.Sessions.Latest(j.name) != nil })
 	forgotten := ended[:max(0, len(ended)-maxEnded)]
 	b.journals = slices.DeleteFunc(b.journals, func(j *journal) bool { return slices.Contains(forgotten, j) })
-	b.journals = append(b.journals, &journal{name: name, nudge: make(chan struct{}, 1)})
+	b.journals = append(b.journals, &journal{name: name, changed: make(chan struct{}, 1)})
 }
 
-// write changes a name's journal, if it has one, after taking in what has gone wrong in its pages since the last time.
+// write changes a name's journal, if it has one, after adding the errors that its pages have logged since the last time.
 func (b *Board) write(name string, change func(*journal)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if j := b.find(name); j != nil {
-		b.catchUp(j)
+		b.addPageErrors(j)
 		change(j)
 		select {
-		case j.nudge <- struct{}{}:
+		case j.changed <- struct{}{}:
 		default:
 		}
 	}
 }
 
-func (b *Board) catchUp(j *journal) {
+func (b *Board) addPageErrors(j *journal) {
 	s := b.Sessions.Latest(j.name)
 	if s == nil {
 		return
 	}
-	troubles := s.Logs.TroublesSince(j.lastTrouble)
+	troubles := s.Logs.TroublesSince(j.lastError)
 	if len(troubles) == 0 {
 		return
 	}
@@ -124,7 +124,7 @@ func (b *Board) catchUp(j *journal) {
 			kind = "request"
 		}
 		j.add(Entry{Kind: kind, At: trouble.At, Text: redactor.Redact(trouble.Text)})
-		j.lastTrouble = trouble.At
+		j.lastError = trouble.At
 	}
 }
 
@@ -167,7 +167,7 @@ const running = "running"
 
 // ObserveInPage names the target of the running step, which costs a call to the page and so is done only for a viewer.
 func (b *Board) ObserveInPage(ctx context.Context, env *contract.Env, step *contract.Step) (contract.Ending, error) {
-	b.informPopup(env.Session)
+	b.startPopupUpdates(env.Session)
 	if b.viewers.Load() == 0 || len(step.Targets()) == 0 {
 		return nil, nil
 	}
@@ -199,6 +199,6 @@ func (b *Board) NoteDecision(env *contract.Env, decision contract.Decision) {
 	b.write(env.Settings.Session, func(j *journal) { j.add(entry) })
 }
 
-func (b *Board) notePerson(name, deed string) {
-	b.write(name, func(j *journal) { j.add(Entry{Kind: "person", At: time.Now(), Text: deed}) })
+func (b *Board) notePerson(name, text string) {
+	b.write(name, func(j *journal) { j.add(Entry{Kind: "person", At: time.Now(), Text: text}) })
 }

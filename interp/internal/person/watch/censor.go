@@ -19,12 +19,12 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/inspect/video"
 )
 
-// censor blacks secrets out of pictures. A picture is always a little older than what the page says of itself, so one
-// passes only while the secrets keep still, and is blacked out wherever they lately were.
+// censor blacks secrets out of pictures. A picture is always a little older than the positions that the page reports, so it is
+// shown only while the secrets do not move, and is blacked out at all their recent positions.
 type censor struct {
 	// recent are the secrets' places, as fractions of the viewport, at the last three looks. The first is the latest.
 	recent [3][]drivers.Rect
-	looks  int
+	checks int
 }
 
 // Censored returns a camera whose pictures have the secrets blacked out. It looks for them once in each interval.
@@ -60,30 +60,30 @@ func Censored(camera video.Camera, tab *session.Tab, interval time.Duration, sec
 	}
 }
 
-// lastPicture is how the tab looks now, or nil. Looking for secrets makes a film lag, and it must not end before its last step.
+// lastPicture returns a censored screenshot, or nil. Censoring makes a video lag, so without this it could miss the last step.
 func lastPicture(tab *session.Tab, secrets []string) []byte {
 	if len(secrets) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), callPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	var screen censor
-	screen.pass(ctx, tab, nil, secrets)
+	screen.apply(ctx, tab, nil, secrets)
 	frame, err := tab.Page.Screenshot(ctx, drivers.Shot{JPEG: true, Quality: quality})
 	if err != nil {
 		return nil
 	}
-	picture, _ := screen.pass(ctx, tab, frame, secrets)
+	picture, _ := screen.apply(ctx, tab, frame, secrets)
 	return picture
 }
 
-// offer shows the latest picture that was painted, if it passes, and keeps it for the next look unless that was final.
+// offer shows the latest painted frame if it can be censored. Unless that result is final, it keeps the frame to try again.
 func (c *censor) offer(ctx context.Context, tab *session.Tab, painted *atomic.Pointer[[]byte], secrets func() []string, show func([]byte)) {
 	frame := painted.Swap(nil)
 	if frame == nil {
 		return
 	}
-	picture, final := c.pass(ctx, tab, *frame, secrets())
+	picture, final := c.apply(ctx, tab, *frame, secrets())
 	if picture != nil {
 		show(picture)
 	}
@@ -92,25 +92,25 @@ func (c *censor) offer(ctx context.Context, tab *session.Tab, painted *atomic.Po
 	}
 }
 
-// pass returns the picture as it may be shown, or nil. Unless that is final, it should be offered again.
-func (c *censor) pass(ctx context.Context, tab *session.Tab, frame []byte, secrets []string) (picture []byte, final bool) {
+// apply returns the censored picture, or nil if it may not be shown. Unless final is true, the frame should be tried again.
+func (c *censor) apply(ctx context.Context, tab *session.Tab, frame []byte, secrets []string) (picture []byte, final bool) {
 	if len(secrets) == 0 {
 		return frame, true
 	}
 	places, err := placesOf(ctx, tab, secrets)
 	if err != nil {
-		c.looks = 0
+		c.checks = 0
 		return nil, false
 	}
-	c.recent, c.looks = [3][]drivers.Rect{places, c.recent[0], c.recent[1]}, c.looks+1
-	if c.looks == 1 || !slices.Equal(places, c.recent[1]) {
+	c.recent, c.checks = [3][]drivers.Rect{places, c.recent[0], c.recent[1]}, c.checks+1
+	if c.checks == 1 || !slices.Equal(places, c.recent[1]) {
 		return nil, false
 	}
 	return blackOut(frame, slices.Concat(places, c.recent[2])), slices.Equal(places, c.recent[2])
 }
 
 func placesOf(ctx context.Context, tab *session.Tab, secrets []string) (places []drivers.Rect, err error) {
-	ctx, cancel := context.WithTimeout(ctx, callPatience)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	view, err := inpage.Metrics.Call(ctx, tab.Top(), nil)
 	if err != nil {

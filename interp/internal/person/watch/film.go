@@ -13,7 +13,7 @@ const (
 	frameInterval = 120 * time.Millisecond
 	// shotInterval is for a browser that cannot say when it has painted.
 	shotInterval = 500 * time.Millisecond
-	callPatience = 2 * time.Second
+	callTimeout  = 2 * time.Second
 	quality      = 80
 )
 
@@ -43,12 +43,12 @@ func (b *Board) Film(ctx context.Context, name, tabID string, show func(picture 
 
 // Picture returns one JPEG of a session's current tab, or nil if there is none soon.
 func (b *Board) Picture(ctx context.Context, name string) (picture []byte) {
-	ctx, enough := context.WithTimeout(ctx, 2*callPatience)
-	defer enough()
+	ctx, cancel := context.WithTimeout(ctx, 2*callTimeout)
+	defer cancel()
 	if b.Sessions.Get(name) != nil {
 		b.Film(ctx, name, "", func(first []byte) {
 			picture = first
-			enough()
+			cancel()
 		})
 	}
 	return picture
@@ -86,7 +86,7 @@ func (b *Board) filmTab(ctx context.Context, s *session.Session, tabID string, s
 // startCamera prefers the browser's own frames, as a screenshot could disturb one that a step is taking.
 func startCamera(ctx context.Context, s *session.Session, tab *session.Tab, painted func([]byte)) (stop func(), err error) {
 	if page, casts := tab.Page.(drivers.DevToolsPage); casts && s.Can(drivers.Video) {
-		ctx, cancel := context.WithTimeout(ctx, callPatience)
+		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		return page.Screencast(ctx, painted)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 )
 
-const inputPatience = 5 * time.Second
+const inputTimeout = 5 * time.Second
 
 // Input is one thing that a person does to a tab.
 type Input struct {
@@ -33,8 +33,8 @@ type Input struct {
 	Accept               bool
 }
 
-// keyRun is what the person has typed since they last clicked or moved on. A code may be spread over several fields.
-type keyRun struct {
+// typedText is what the person has typed since they last clicked or moved on. A code may be spread over several fields.
+type typedText struct {
 	name string
 	text []rune
 }
@@ -49,7 +49,7 @@ func (v *Viewer) Send(ctx context.Context, name, tabID string, input Input) erro
 	if tab == nil {
 		return drivers.Errorf(codes.TabGone, "the tab has closed")
 	}
-	ctx, cancel := context.WithTimeout(ctx, inputPatience)
+	ctx, cancel := context.WithTimeout(ctx, inputTimeout)
 	defer cancel()
 	return s.AsPerson(v, func() error {
 		if input.Type == "dialog" {
@@ -72,11 +72,11 @@ func (v *Viewer) send(ctx context.Context, s *session.Session, actor *act.Actor,
 	case "reload":
 		return actor.Tab.Page.Traverse(ctx, 0)
 	case "paste":
-		return v.typeUnseen(ctx, s, actor.Tab, input.Text, func() error { return actor.Tab.Page.InsertText(ctx, input.Text) })
+		return v.typeConcealed(ctx, s, actor.Tab, input.Text, func() error { return actor.Tab.Page.InsertText(ctx, input.Text) })
 	case "key":
 		return v.press(ctx, s, actor, input)
 	case "down":
-		v.keys = keyRun{}
+		v.keys = typedText{}
 	}
 	return point(ctx, actor, input)
 }
@@ -126,17 +126,17 @@ func (v *Viewer) press(ctx context.Context, s *session.Session, actor *act.Actor
 	press := func() error { return actor.Press(ctx, chord, true, true) }
 	switch {
 	case isCharacter && spelled == input.Key:
-		return v.typeUnseen(ctx, s, actor.Tab, input.Key, press)
+		return v.typeConcealed(ctx, s, actor.Tab, input.Key, press)
 	case input.Key == "Backspace" && len(v.keys.text) > 0:
 		v.keys.text = v.keys.text[:len(v.keys.text)-1]
-		return v.typeUnseen(ctx, s, actor.Tab, "", press)
+		return v.typeConcealed(ctx, s, actor.Tab, "", press)
 	}
-	v.keys = keyRun{}
+	v.keys = typedText{}
 	return press()
 }
 
-// typeUnseen conceals the field before the text is in it, and has the text redacted wherever else it turns up.
-func (v *Viewer) typeUnseen(ctx context.Context, s *session.Session, tab *session.Tab, text string, enter func() error) error {
+// typeConcealed conceals the field before the text is in it, and has the text redacted wherever else it turns up.
+func (v *Viewer) typeConcealed(ctx context.Context, s *session.Session, tab *session.Tab, text string, enter func() error) error {
 	var field *inpage.PersonsField
 	var holder *session.Frame
 	tab.Top().Each(ctx, func(frame *session.Frame) bool {
@@ -147,7 +147,7 @@ func (v *Viewer) typeUnseen(ctx context.Context, s *session.Session, tab *sessio
 	if field != nil && field.AccountName {
 		return enter()
 	}
-	v.keys = keyRun{name: cmp.Or(v.keys.name, rand.Text()), text: append(v.keys.text, []rune(text)...)}
+	v.keys = typedText{name: cmp.Or(v.keys.name, rand.Text()), text: append(v.keys.text, []rune(text)...)}
 	s.NoteTyped(v.keys.name, string(v.keys.text))
 	err := enter()
 	if field != nil {

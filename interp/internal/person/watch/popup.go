@@ -20,40 +20,40 @@ type popupStatus struct {
 	Inbox []inbox.Item `json:"inbox"`
 }
 
-// informing is the browser of a session whose popup is being kept up to date. A session that reconnects has another.
-type informing struct {
+// popupUpdater updates the popup of a session's browser. A session that reconnects has another browser.
+type popupUpdater struct {
 	browser drivers.Context
 	stop    func()
 }
 
-// informPopup starts that, if the browser has a popup. It may be on another machine, so it hears of no other session.
-func (b *Board) informPopup(s *session.Session) {
+// startPopupUpdates does nothing unless the browser has a popup. The browser may be on another machine, so it is told of no other session.
+func (b *Board) startPopupUpdates(s *session.Session) {
 	shown, has := s.Browser().(popup)
 	if !has {
 		return
 	}
-	current := session.Extra[informing](s)
+	current := session.Extra[popupUpdater](s)
 	if current.browser == s.Browser() {
 		return
 	} else if current.stop != nil {
 		current.stop()
 	}
 	ctx, stop := s.Bind(context.Background())
-	*current = informing{s.Browser(), stop}
+	*current = popupUpdater{s.Browser(), stop}
 	shown.OnAnswer(func(id, choice, text string) error {
 		if !slices.ContainsFunc(b.itemsOf(s.Name), func(item inbox.Item) bool { return item.ID == id }) {
 			id = ""
 		}
 		return b.Inbox.Answer(context.WithoutCancel(ctx), id, choice, text)
 	})
-	b.write(s.Name, func(j *journal) { go b.keepInformed(ctx, j, shown) })
+	b.write(s.Name, func(j *journal) { go b.updatePopup(ctx, j, shown) })
 }
 
 func (b *Board) itemsOf(name string) []inbox.Item {
 	return slices.DeleteFunc(b.Inbox.Items(), func(item inbox.Item) bool { return item.Session != name })
 }
 
-func (b *Board) keepInformed(ctx context.Context, j *journal, shown popup) {
+func (b *Board) updatePopup(ctx context.Context, j *journal, shown popup) {
 	changes := b.Inbox.Changed.Subscribe(1)
 	defer changes.Cancel()
 	for {
@@ -67,7 +67,7 @@ func (b *Board) keepInformed(ctx context.Context, j *journal, shown popup) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-j.nudge:
+		case <-j.changed:
 		case <-changes.Values:
 		}
 	}

@@ -47,7 +47,7 @@ func (v *Viewer) View(chosen string) View {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, j := range b.journals {
-		b.catchUp(j)
+		b.addPageErrors(j)
 		shown := SessionView{Name: j.name, Status: "ended", Tabs: []TabView{}, Entries: []Entry{}}
 		for _, entry := range j.entries {
 			if entry.Kind == "step" {

@@ -12,7 +12,7 @@ import (
 // Viewer is one person's window on the board. View is safe for concurrent use, and the rest is for one goroutine.
 type Viewer struct {
 	board *Board
-	keys  keyRun
+	keys  typedText
 }
 
 // Join adds a viewer, who must Leave.
@@ -58,7 +58,7 @@ func (v *Viewer) Control(ctx context.Context, name, order string) error {
 		b.notePerson(name, "Paused")
 	case "take":
 		s.SetControl(session.PersonWorks, v)
-		v.keys = keyRun{}
+		v.keys = typedText{}
 		b.notePerson(name, "Taken over")
 	case "resume":
 		s.HandBack(ctx)
