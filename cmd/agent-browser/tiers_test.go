@@ -17,10 +17,11 @@ var seamScripts = map[string][]string{
 		"Driver.Open", "Context.NewPage", "Page.ID", "Page.MainFrame", "Page.Navigate", "Page.Traverse", "Page.Mouse", "Page.Screenshot",
 		"Page.CatchFileChooser", "Page.AnswerDialog", "Page.BringToFront", "Page.Close", "Frame.Call", "Frame.Evaluate", "Frame.Child",
 	},
+	"refusals": {"Page.InsertText", "Page.ResponseBody"},
 	"silence":  {"Context.Ping", "Page.StopLoading"},
 	"snapshot": {"Frame.Reveal"},
 	"state":    {"Context.ScratchPage", "Context.Cookies", "Context.SetCookies", "Context.Close"},
-	"writes":   {"Page.Keys", "Page.InsertText", "Page.ResponseBody"},
+	"typing":   {"Page.Keys"},
 	// The guards, which each driver enforces in its own way.
 	"allowlist": {"Options.AllowedDomains"},
 	"readonly":  {"Context.Configure", "Setup.Gate"},
