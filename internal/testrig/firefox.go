@@ -71,7 +71,7 @@ func (u *User) StartFirefox(switches ...string) error {
 	wait := sync.OnceValue(browser.Wait)
 	go func() { _ = wait() }()
 	u.endFirefox = func() { _, _ = browser.Process.Signal(syscall.SIGTERM), wait() }
-	for deadline := time.Now().Add(90 * time.Second); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
 		if status, _ := u.Run("extension", "status"); strings.Contains(status, "Firefox") {
 			return nil
 		}
