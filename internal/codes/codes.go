@@ -102,10 +102,6 @@ const (
 	Failed   Code = "failed"
 )
 
-// UnwrittenOutput is what each kind of client prints if standard output did not take all that a call gave it.
-const UnwrittenOutput = "✗ the steps ran, but their output could not be written [" + string(FileError) + "]\n" +
-	"Try: check the disk or the pipe that takes it, and run again only what reads\n"
-
 // IsUsage reports whether a code means that the call was refused before anything ran.
 func IsUsage(code Code) bool {
 	return code == Usage || code == NotAllowed || code == InputTooLarge

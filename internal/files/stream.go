@@ -1,6 +1,7 @@
 package files
 
 import (
+	"fmt"
 	"io"
 	"sync/atomic"
 
@@ -26,6 +27,7 @@ func (s *Stream) Conclude(status int, stderr io.Writer) int {
 	if !s.failed.Load() {
 		return status
 	}
-	_, _ = io.WriteString(stderr, codes.UnwrittenOutput)
+	fmt.Fprintf(stderr, "✗ the steps ran, but their output could not be written [%s]\n"+
+		"Try: check the disk or the pipe that takes it, and run again only what reads\n", codes.FileError)
 	return max(status, 1)
 }
