@@ -24,8 +24,9 @@ func describeBriefly(n *node, ref string, view View) string {
 	if strings.ContainsFunc(name, breaksLine) || strings.Contains(name, " = ") {
 		name = quote(name)
 	}
+	isPlainText := ref == "" && n.Name != "" && len(n.Attrs) == 0
 	switch {
-	case isText(n) || ref == "" && n.Name != "" && (isRow(n) || isCell(n)) && len(n.Attrs) == 0:
+	case isText(n) || isPlainText && (isRow(n) || isCell(n)):
 		return quote(n.Name)
 	case n.Role == "heading":
 		words = append(words, strings.Repeat("#", max(1, min(6, n.level()))), name)

@@ -51,7 +51,7 @@ func (v View) grep(nodes []*node) (kept []*node) {
 		}
 		above = nil
 		copied := v.marked(n, matches[i])
-		if !isRow(n) && !matches[i] && !context || n.exceeds(maxRowNodes) {
+		if isOnlyAncestor := !isRow(n) && !matches[i] && !context; isOnlyAncestor || n.exceeds(maxRowNodes) {
 			copied.Children = inner[i]
 		} else if inner[i] != nil {
 			copied.Children = v.markMatches(n.Children)

@@ -101,7 +101,8 @@ func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
 		} else if n.isLandmark() {
 			l.heading = ""
 		}
-		isWords := n.Name != "" && (len(n.Name) <= maxItemText || n.record != nil) && len(n.Children) == 0 && n.Role != "option"
+		isNamedLeaf := n.Name != "" && len(n.Children) == 0 && n.Role != "option"
+		isWords := isNamedLeaf && (len(n.Name) <= maxItemText || n.record != nil)
 		if n.actionable() && !n.onlyHearsItsControls() || isWords || n.Role == "radiogroup" {
 			l.add(n, around, row)
 		}
@@ -242,12 +243,13 @@ func (n *node) surround(around Item) Item {
 	around.Blocked = around.Blocked && !n.is(blocking)
 	around.InSiteChrome = (around.InSiteChrome || n.isSiteChrome() && !around.inMain) && !n.is(blocking)
 	around.inMain = around.inMain || n.Role == "main"
-	around.InPopup = around.InPopup || n.is(blocking) || n.Role == "menu" && (!n.is(hasPopup) || len(n.Children) > 0) ||
-		n.Role == "dialog" || n.Role == "alertdialog"
+	isDialog := n.Role == "dialog" || n.Role == "alertdialog"
+	isOpenMenu := n.Role == "menu" && (!n.is(hasPopup) || len(n.Children) > 0)
+	around.InPopup = around.InPopup || n.is(blocking) || isOpenMenu || isDialog
 	if n.Role == "group" && n.Name != "" {
 		around.group = n.Name
 	}
-	if n.Role == "form" || n.Role == "search" || n.Role == "dialog" || n.Role == "alertdialog" {
+	if n.Role == "form" || n.Role == "search" || isDialog {
 		around.Forms = append(slices.Clip(around.Forms), n.element())
 	}
 	called := map[string]string{
@@ -257,7 +259,9 @@ func (n *node) surround(around Item) Item {
 	if called != "" {
 		around.Sections = append(slices.Clip(around.Sections), called)
 	}
-	if n.Name != "" && len(n.Children) > 0 && (!isRow(n) || n.Role == "group" || n.Role == "radiogroup") && !n.is(contentName) {
+	hasOwnName := n.Name != "" && !n.is(contentName)
+	isSection := len(n.Children) > 0 && (!isRow(n) || n.Role == "group" || n.Role == "radiogroup")
+	if hasOwnName && isSection {
 		around.Sections = append(slices.Clip(around.Sections), n.Name)
 	}
 	return around

@@ -128,7 +128,8 @@ func (r *Refs) newLooker(tree *Tree, how Looking) *looker {
 			first = n
 		}
 	}
-	if first != nil && l.hasMain && len(first.URL) > 1 && first.URL[0] == '#' && !strings.ContainsAny(first.URL, "/!") {
+	linksWithinPage := first != nil && len(first.URL) > 1 && first.URL[0] == '#' && !strings.ContainsAny(first.URL, "/!")
+	if linksWithinPage && l.hasMain {
 		l.skipLink = first
 	}
 	return l
@@ -208,7 +209,8 @@ func (l *looker) add(nodes []*node, around place) {
 		}
 		// Without a landmark, a view is taken to begin where the page begins to differ.
 		l.afterNews = l.afterNews || l.added[n]
-		told := at.whole || l.newView && !l.hasMain && l.afterNews && !at.siteChrome
+		isInNewView := l.newView && !l.hasMain && l.afterNews && !at.siteChrome
+		told := at.whole || isInNewView
 		switch {
 		case at.hidden:
 		case n.Role == "toolbar" && l.addToolbar(n, told):
@@ -236,8 +238,9 @@ func (l *looker) labelsNews(nodes []*node) bool {
 		return false
 	}
 	isNewButton := func(n *node) bool { return n.Role == "button" && l.isNews(n) && !l.known[identity{n.in.token, n.Key}] }
-	return isText(nodes[1]) && l.isNews(nodes[1]) && isPair(text, nodes[1]) ||
-		text.group != nil && len(text.group.Children) <= maxRecordFields && slices.ContainsFunc(text.group.Children, isNewButton)
+	labelsNewValue := isText(nodes[1]) && l.isNews(nodes[1]) && isPair(text, nodes[1])
+	isInSmallBox := text.group != nil && len(text.group.Children) <= maxRecordFields
+	return labelsNewValue || isInSmallBox && slices.ContainsFunc(text.group.Children, isNewButton)
 }
 
 func (l *looker) push(kind class, at place, text string) {
@@ -260,8 +263,9 @@ func (l *looker) push(kind class, at place, text string) {
 
 // isInMenu is true of a control that a first look has on the line of the site's menu.
 func (l *looker) isInMenu(n *node, at place) bool {
-	return l.Before == nil && n.actionable() && !n.isField() && !n.isTick() &&
-		(at.siteChrome || at.aside && (n.Role == "link" || n.Role == "generic") && len(n.Name) <= 2*maxMenuName)
+	isButtonOrLink := n.actionable() && !n.isField() && !n.isTick()
+	isSidebarLink := at.aside && (n.Role == "link" || n.Role == "generic") && len(n.Name) <= 2*maxMenuName
+	return l.Before == nil && isButtonOrLink && (at.siteChrome || isSidebarLink)
 }
 
 func (l *looker) addLine(n *node, at place) {
@@ -270,17 +274,20 @@ func (l *looker) addLine(n *node, at place) {
 	if isText(n) || len(n.Children) == 0 && !n.actionable() {
 		short.Name = shorten.To(n.Name, maxLookProse)
 	}
-	if short.Name != "" && !n.isField() && !n.isTick() || at.whole && short.Name != "" {
+	isInput := n.isField() || n.isTick()
+	if short.Name != "" && (at.whole || !isInput) {
 		short.row = ""
 	}
 	text := describeBriefly(&short, l.refs.refOf(n), View{rows: true})
+	isMessage := (n.Role == "alert" || n.Role == "status") && n.Name != ""
+	isPlainText := (isText(n) || isCell(n) || n.Role == "blockquote") && len(n.Children) == 0
 	switch {
 	case n == l.skipLink:
 	case l.isInMenu(n, at):
 		l.menu.add(n, l.refs.refOf(n))
-	case n.is(blocking) || slices.Contains(n.Attrs, "invalid") || (n.Role == "alert" || n.Role == "status") && n.Name != "":
+	case n.is(blocking) || slices.Contains(n.Attrs, "invalid") || isMessage:
 		l.push(message, at, text)
-	case n.isField() || n.isTick():
+	case isInput:
 		l.afterField = l.afterField || !at.siteChrome
 		l.push(field, at, text)
 	case at.siteChrome && l.Before == nil:
@@ -300,7 +307,7 @@ func (l *looker) addLine(n *node, at place) {
 		l.push(action, at, text)
 	case isRow(n) && n.Name != "":
 		l.push(record, at, text)
-	case (isText(n) || isCell(n) || n.Role == "blockquote") && len(n.Children) == 0 && strings.ContainsFunc(n.Name, isWordy):
+	case isPlainText && strings.ContainsFunc(n.Name, isWordy):
 		l.push(prose, at, text)
 	}
 }

@@ -55,7 +55,9 @@ func compare(before, after *Tree) news {
 	content := before.content()
 	lost := slices.DeleteFunc(slices.Clone(found.gone), func(n *node) bool { return !content[n] })
 	was, is := before.title(content), after.title(after.content())
-	found.newView = was != "" && is != "" && was != is || len(lost) >= minViewChange && 2*len(lost) > len(content)
+	hasNewTitle := was != "" && is != "" && was != is
+	lostMostContent := len(lost) >= minViewChange && 2*len(lost) > len(content)
+	found.newView = hasNewTitle || lostMostContent
 	return found
 }
 
@@ -75,7 +77,8 @@ func (t *Tree) content() map[*node]bool {
 	nodes := map[*node]bool{}
 	var add func(n *node)
 	add = func(n *node) {
-		if n.isSiteChrome() || n.is(blocking|floating) && n.Role != "main" && t.mainIn(n) == nil {
+		isOverlay := n.is(blocking|floating) && n.Role != "main" && t.mainIn(n) == nil
+		if n.isSiteChrome() || isOverlay {
 			return
 		}
 		if n.Name != "" && !n.isClosedOption() {

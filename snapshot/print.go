@@ -146,7 +146,8 @@ func withFewOptions(nodes []*node) (kept []*node, folded int) {
 		if n.Role == "option" {
 			options++
 		}
-		if n.Role != "option" || options <= maxOptions || n.Key > 0 && slices.Contains(n.Attrs, "selected") {
+		isChosen := n.Key > 0 && slices.Contains(n.Attrs, "selected")
+		if n.Role != "option" || options <= maxOptions || isChosen {
 			kept = append(kept, n)
 		}
 	}

@@ -34,7 +34,8 @@ func (n *node) texts(skip func(*node) bool) []string {
 
 // fitsOneLine is true of a record with several parts, unless it is a section: one that has records, a form or the page's title.
 func (n *node) fitsOneLine() bool {
-	if !isRow(n) || len(n.Children) == 0 && len(n.pieces) < 2 || n.is(control) && len(n.Children) == 0 || n.exceeds(2*maxRowNodes) {
+	hasOnePart := len(n.Children) == 0 && (len(n.pieces) < 2 || n.is(control))
+	if !isRow(n) || hasOnePart || n.exceeds(2*maxRowNodes) {
 		return false
 	}
 	fields, size, hasText := 0, 0, n.Role == "row" || n.actionable()
@@ -47,12 +48,14 @@ func (n *node) fitsOneLine() bool {
 		if !inner.isClosedOption() {
 			size += len(inner.Name)
 		}
-		if !isPiece || inner.Role == "alert" || inner.is(frameOwner|floating) && inner != n || inner.level() == 1 {
+		isFrameOrOverlay := inner != n && inner.is(frameOwner|floating)
+		if !isPiece || isFrameOrOverlay || inner.Role == "alert" || inner.level() == 1 {
 			return false
 		}
 	}
 	// An article is for reading, and would lose its text.
-	return hasText && (fields <= maxRecordFields || n.Role == "row") && (size < 4*maxRecordText || n.Role == "row" || n.actionable())
+	isShort := size < 4*maxRecordText || n.actionable()
+	return hasText && (n.Role == "row" || fields <= maxRecordFields && isShort)
 }
 
 // recordLine has a record's texts in quotes and its controls with their refs, in the page's order. room bounds the plain text.

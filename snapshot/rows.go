@@ -33,7 +33,11 @@ func findRows(root *node) {
 	}
 	ambiguous := func(n *node) bool {
 		group := groups[[2]string{n.Role, cmp.Or(n.Name, n.Guess)}]
-		return n.actionable() && (n.Name == "" && n.Guess == "" || n.is(byColumn) || group.count > 1 && !group.alike)
+		if !n.actionable() {
+			return false
+		}
+		isNameless, sharesName := n.Name == "" && n.Guess == "", group.count > 1 && !group.alike
+		return isNameless || sharesName || n.is(byColumn)
 	}
 
 	labels := map[string]bool{}
@@ -128,7 +132,8 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 	}
 	for _, at := range slices.Backward(path[max(0, len(path)-5):]) {
 		siblings := at.parent.Children
-		if len(siblings) > reach && at.parent.Role != "row" || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
+		isSection := len(siblings) > reach && at.parent.Role != "row"
+		if isSection || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
 			step := -1
 			if comeFirst(siblings, subject) {
 				step = 1

@@ -42,7 +42,8 @@ func (v View) apply(tree *Tree) []*node {
 	nodes := blockersFirst(tree.root.Children)
 	if v.Viewport {
 		nodes = filter(nodes, func(n *node, children []*node) verdict {
-			return keepIf(len(children) > 0 || tree.onScreen(n) && len(n.Children) == 0 || tree.onScreen(n) && n.actionable())
+			standsAlone := len(n.Children) == 0 || n.actionable()
+			return keepIf(len(children) > 0 || standsAlone && tree.onScreen(n))
 		})
 	}
 	if v.Grep != nil {

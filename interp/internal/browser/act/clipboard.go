@@ -16,7 +16,8 @@ func isShortcut(event drivers.KeyEvent, letter string) bool {
 }
 
 func pastes(event drivers.KeyEvent) bool {
-	return event.Down && (isShortcut(event, "v") || event.Key == "Paste" || event.Key == "Insert" && event.Modifiers&drivers.Shift != 0)
+	isShiftInsert := event.Key == "Insert" && event.Modifiers&drivers.Shift != 0
+	return event.Down && (isShortcut(event, "v") || event.Key == "Paste" || isShiftInsert)
 }
 
 func copies(event drivers.KeyEvent) bool {

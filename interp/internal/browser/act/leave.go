@@ -84,7 +84,8 @@ func means(held, text string) bool {
 // sameNumber is true of "03" and of "3.0 kg" for "3". The other way round, the zero of a code would be lost.
 func sameNumber(held, text string) bool {
 	wanted, err := spelling.Number(text)
-	if err != nil || len(wanted) > 1 && wanted[0] == '0' && wanted[1] != '.' {
+	hasLeadingZero := len(wanted) > 1 && wanted[0] == '0' && wanted[1] != '.'
+	if err != nil || hasLeadingZero {
 		return false
 	}
 	isUnit := func(r rune) bool { return !strings.ContainsRune("0123456789-−.,", r) }

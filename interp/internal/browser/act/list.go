@@ -166,7 +166,7 @@ func (c *chooser) clearFilter(ctx context.Context) error {
 
 // close shuts a list that has stayed open, as one with several choices does.
 func (c *chooser) close(ctx context.Context) error {
-	shut := func() bool { return !c.list.Open && !c.list.Expanded || c.list.Standing }
+	shut := func() bool { return c.list.Standing || !c.list.Open && !c.list.Expanded }
 	// A needless Escape does harm only in a dialog.
 	patience := openPatience / 6
 	if c.list.InDialog {

@@ -133,7 +133,8 @@ func sectionValues(units []unit, text string) ([]int, error) {
 					places = append(places, i)
 				}
 			}
-			if len(places) > 0 && len(places) != len(ends) || len(places) == 0 && u < second {
+			hasWrongCount, lacksSection := len(places) > 0 && len(places) != len(ends), len(places) == 0 && u < second
+			if hasWrongCount || lacksSection {
 				return nil, drivers.Errorf(codes.BadValue, "the field has other sections than the value has parts").
 					Try("YYYY-MM-DD, HH:MM, both, or START..END, as the field shows")
 			}

@@ -53,7 +53,8 @@ func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.Judged, 
 		if err != nil && !causedByInput(err) {
 			return outcome, err
 		}
-		if seen.Verdict == "missed" || frame == found.frame && found.guarded && seen.Verdict != "" {
+		isFromTargetsGuard := frame == found.frame && found.guarded && seen.Verdict != ""
+		if seen.Verdict == "missed" || isFromTargetsGuard {
 			outcome = seen
 		}
 	}

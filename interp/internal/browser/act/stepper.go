@@ -24,7 +24,8 @@ func (a *Actor) stepTo(ctx context.Context, control inFrame, text string) error 
 	if err != nil {
 		return err
 	}
-	if start.Min != nil && wanted < *start.Min || start.Max != nil && wanted > *start.Max {
+	isTooLow, isTooHigh := start.Min != nil && wanted < *start.Min, start.Max != nil && wanted > *start.Max
+	if isTooLow || isTooHigh {
 		return drivers.Errorf(codes.BadValue, "the value is out of the control's range").Quoting(start.Range).Try("a value within it")
 	}
 	reached, err := a.approach(ctx, control, start.Now, wanted)

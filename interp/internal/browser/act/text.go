@@ -106,8 +106,10 @@ func reformats(held, text string) bool {
 	if strings.Contains(whole, ".") && !strings.ContainsAny(held, ".,") {
 		return false
 	}
-	return essence(heldWhole) == essence(whole) && heldFraction == fraction && (essence(text) != "" || text == "") &&
-		strings.HasPrefix(text, "-") == strings.HasPrefix(held, "-")
+	hasSameCharacters := essence(heldWhole) == essence(whole) && heldFraction == fraction
+	isOnlyPunctuation := essence(text) == "" && text != ""
+	hasSameSign := strings.HasPrefix(text, "-") == strings.HasPrefix(held, "-")
+	return hasSameCharacters && hasSameSign && !isOnlyPunctuation
 }
 
 // splitAmount takes off one or two decimals, less their trailing zeros. A mark that is repeated only groups digits.

@@ -44,9 +44,12 @@ func (a *Actor) setToggle(ctx context.Context, target locator.Target, wanted, ex
 	}
 	err = Retry(ctx, min(a.Patience, settle.Change), func() error {
 		toggle, err := ask(ctx, element, inpage.ToggleState, inpage.ToggleArgs{After: true, Expanding: expanding})
-		// A page that draws the control anew leaves the old element as it was.
-		if err != nil || toggle.State == state || toggle.Removed && target.Ref == 0 && a.hasState(ctx, target, state, expanding) {
+		if err != nil || toggle.State == state {
 			return err
+		}
+		// A page that redraws the control leaves the old element as it was, so look the target up again.
+		if toggle.Removed && target.Ref == 0 && a.hasState(ctx, target, state, expanding) {
+			return nil
 		}
 		return NotYet(drivers.Errorf(codes.NoEffect, "it was clicked, but is not seen to have changed").Try("snapshot -i to check"))
 	})

@@ -25,7 +25,9 @@ func (a *Actor) Type(ctx context.Context, target locator.Target, text string) er
 		return a.writeEditor(ctx, e.at, inpage.EditorText{Text: text})
 	}
 	// Enter and Tab may submit or leave the field, and a code's boxes pass the focus along.
-	if err != nil || e.gone || !e.Editable || text == "" || strings.ContainsAny(text, "\n\t") || movedOn {
+	mayHaveLeftField := strings.ContainsAny(text, "\n\t") || movedOn
+	canReadBack := !e.gone && e.Editable && text != "" && !mayHaveLeftField
+	if err != nil || !canReadBack {
 		return err
 	}
 	return a.awaitText(ctx, &e, func(held string) bool { return held != e.Before && strings.Contains(essence(held), essence(text)) })

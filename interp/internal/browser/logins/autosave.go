@@ -98,7 +98,9 @@ func (r *Restore) save(ctx context.Context, s *session.Session, closing bool) er
 	}
 	outcome, stuck, unread := "skipped", false, 0
 	defer r.change(func() { r.Saved, r.Stuck, r.Unread = outcome, stuck, unread })
-	if report.When == "never" || s.Lost() != nil || partlyLoaded || report.When == "auto" && (report.Status == "failed" || report.Unchecked) {
+	isDoubtful := report.Status == "failed" || report.Unchecked
+	isUnwanted := report.When == "never" || report.When == "auto" && isDoubtful
+	if isUnwanted || s.Lost() != nil || partlyLoaded {
 		return nil
 	}
 	if closing {

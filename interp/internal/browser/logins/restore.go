@@ -99,7 +99,8 @@ func RestoreNamed(ctx context.Context, s *session.Session, settings *config.Sett
 	r.mu.Lock()
 	before, key, unread := r.RestoreReport, r.key, r.unread
 	r.mu.Unlock()
-	if before.Name != "" && !freshBrowser && !unread || before.Name+settings.RestoreName() == "" {
+	isLoaded, isUnnamed := before.Name != "" && !freshBrowser && !unread, before.Name+settings.RestoreName() == ""
+	if isLoaded || isUnnamed {
 		return nil, nil
 	}
 	r.working.Lock()

@@ -131,10 +131,11 @@ func (l Loaded) Omissions() (lines []string) {
 // whyRejected names the rule that a cookie breaks, as the end of a sentence.
 func whyRejected(c drivers.Cookie) string {
 	isHosts := strings.HasPrefix(c.Name, "__Host-")
+	needsSecure := c.SameSite == "None" || isHosts || strings.HasPrefix(c.Name, "__Secure-") || c.PartitionKey != ""
 	switch {
 	case len(c.Name)+len(c.Value) > 4096:
 		return "; a name and value may have 4,096 bytes"
-	case !c.Secure && (c.SameSite == "None" || isHosts || strings.HasPrefix(c.Name, "__Secure-") || c.PartitionKey != ""):
+	case needsSecure && !c.Secure:
 		return "; sameSite None and a __Secure- name need secure"
 	case isHosts && (c.Path != "/" || strings.HasPrefix(c.Domain, ".")):
 		return "; a __Host- name needs the path / and no shared domain"

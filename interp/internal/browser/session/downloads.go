@@ -88,7 +88,8 @@ func (m Mark) AwaitDownloadOrPage(ctx context.Context, seen map[*Tab]int) (shown
 			return true, 0
 		}
 		for _, tab := range s.tabs {
-			isNew := tab == m.tab && tab.commits > m.commits || tab.number > m.lastTab && tab.url != "about:blank"
+			hasNavigated, isLoadedPopup := tab == m.tab && tab.commits > m.commits, tab.number > m.lastTab && tab.url != "about:blank"
+			isNew := hasNavigated || isLoadedPopup
 			if last, known := seen[tab]; isNew && (!known || last != tab.commits) {
 				shown, seen[tab] = tab, tab.commits
 				return true, 0

@@ -196,8 +196,8 @@ func (s *Session) noteBackground(request drivers.Request, tab *Tab, isDoubtful b
 	address, _, _ := strings.Cut(request.URL, "?")
 	line, g := request.Method+" "+address, &s.gate
 	isOwn := settle.SiteOf(address) == settle.SiteOf(tab.url)
-	// What goes to another site by beacon is a tracker's.
-	if request.ResourceType == "Ping" && !isOwn || len(g.background) == maxStopped || slices.Contains(g.background, line) {
+	isAnalyticsBeacon := request.ResourceType == "Ping" && !isOwn
+	if isAnalyticsBeacon || len(g.background) == maxStopped || slices.Contains(g.background, line) {
 		return
 	}
 	if isNew := !slices.Contains(g.told, line); isNew || isDoubtful && isOwn {

@@ -189,6 +189,6 @@ func (t *Tab) CutShort() bool {
 func (t *Tab) cutShort() bool {
 	// An abort is the page's or the caller's own doing, and an error status with an empty body is all of the server's answer.
 	done := t.document.Done
-	return t.failure == "" && done != nil && done.Failure != "" && !strings.Contains(done.Failure, "ABORT") &&
-		!strings.Contains(done.Failure, "HTTP_RESPONSE_CODE")
+	hasFailed := t.failure == "" && done != nil && done.Failure != ""
+	return hasFailed && !strings.Contains(done.Failure, "ABORT") && !strings.Contains(done.Failure, "HTTP_RESPONSE_CODE")
 }

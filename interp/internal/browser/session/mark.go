@@ -62,8 +62,8 @@ func (m Mark) AwaitNavigation(ctx context.Context) error {
 	var abandonedAt time.Time
 	var failure error
 	err := tab.session.await(ctx, func() (bool, time.Duration) {
-		if tab.moves > m.moves || tab.blocks > m.blocks || tab.leaving.stays > m.stays || tab.session.downloads.Total() > m.downloaded ||
-			tab.hasRefusedPage() {
+		wasStopped := tab.blocks > m.blocks || tab.leaving.stays > m.stays || tab.hasRefusedPage()
+		if wasStopped || tab.moves > m.moves || tab.session.downloads.Total() > m.downloaded {
 			return true, 0
 		}
 		if underWay, left := tab.navigating(true); underWay || tab.ends == m.ends {
@@ -121,8 +121,8 @@ func (m Mark) Settle(ctx context.Context) (effects Consequences, err error) {
 		for _, popup := range effects.Popups {
 			// A popup may stay blank, and one that is slow to load is no reason to fail its opener's click.
 			underWay, _ := popup.navigating(true)
-			if left := settle.NavigationStart/3 - time.Since(popup.openedAt); popup.ends+popup.blocks == 0 &&
-				!underWay && left > 0 && popup.url == "about:blank" {
+			hasNotNavigated := popup.ends+popup.blocks == 0 && !underWay && popup.url == "about:blank"
+			if left := settle.NavigationStart/3 - time.Since(popup.openedAt); hasNotNavigated && left > 0 {
 				return false, left
 			}
 			if done, _ := popup.settled(true); !done && time.Since(began) < settle.FrameLoad {

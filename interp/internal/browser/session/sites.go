@@ -37,7 +37,8 @@ func (s *sites) arrive(tab *Tab, url string, isTop bool) {
 	if len(s.visited) < maxOrigins {
 		s.visited[origin] = true
 	}
-	if (isTop || settle.SiteOf(url) == settle.SiteOf(tab.url)) && !slices.Contains(tab.origins, origin) && s.store(origin) {
+	isFirstParty := isTop || settle.SiteOf(url) == settle.SiteOf(tab.url)
+	if isFirstParty && !slices.Contains(tab.origins, origin) && s.store(origin) {
 		tab.origins = append(tab.origins, origin)
 	}
 }

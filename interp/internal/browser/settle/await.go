@@ -112,7 +112,9 @@ func (t *Tracker) mustAsk(at Moment) bool {
 	if t.busy && at == EndOfCall {
 		return false
 	}
-	return t.unread || at.quiet || len(t.seen.Work) > 0 || t.action != nil && (at.asks || t.following)
+	isOutdated := t.unread || len(t.seen.Work) > 0
+	asksAboutAction := t.action != nil && (at.asks || t.following)
+	return isOutdated || at.quiet || asksAboutAction
 }
 
 // ask takes in what the page is doing, and returns when its answer came.
@@ -132,7 +134,7 @@ func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	t.hearing = t.following || len(t.lateness()) > 0
 	t.mu.Unlock()
 
-	said, err := page.Report(ctx, question)
+	activity, err := page.Report(ctx, question)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -145,7 +147,7 @@ func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 		t.seen, t.unread = inpage.Activity{}, true
 	default:
 		t.following = question.Following && t.action != nil && !t.action.leftDocument
-		t.absorb(said, answered)
+		t.absorb(activity, answered)
 		t.busy = slices.ContainsFunc(t.lateness(), func(late time.Duration) bool { return late >= Stuck })
 	}
 	return answered
@@ -177,9 +179,12 @@ func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, res
 	if at.loading {
 		left = max(left, t.loadingLeft(now))
 	}
-	if a := t.action; a != nil && !a.leftDocument && !t.isActing() || at == BeforeLeaving && a != nil {
+	a := t.action
+	hasEndedInThisDocument := a != nil && !a.leftDocument && !t.isActing()
+	if hasEndedInThisDocument || at == BeforeLeaving && a != nil {
 		left = max(left, t.timersLeft(t.horizon(at), now))
-		if t.seen.Box != "" && a.changesBox() && !a.judged && !t.hasRefusal() {
+		isBoxUnchanged := t.seen.Box != "" && a.changesBox()
+		if isBoxUnchanged && !a.judged && !t.hasRefusal() {
 			left = max(left, Change-now.Sub(a.ended))
 		}
 	}
@@ -208,7 +213,8 @@ func (t *Tracker) horizon(at Moment) time.Duration {
 
 // saves is true of an accepted write that is what its action was for, and not merely a sign of typing.
 func (r *request) saves() bool {
-	return r.counts() && r.hasSucceeded() && !r.likePoll && r.kind != beacon && (len(r.by.Typed) == 0 || r.hasTyped)
+	isAccepted, isIncidental := r.counts() && r.hasSucceeded(), r.likePoll || r.kind == beacon
+	return isAccepted && !isIncidental && (len(r.by.Typed) == 0 || r.hasTyped)
 }
 
 func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.untold, t.isRefused) }
@@ -235,7 +241,8 @@ func (t *Tracker) awaitedWork(horizon time.Duration) []inpage.Work {
 		if work.IsMotion && (horizon <= Prompt || t.action.edits) {
 			return true
 		}
-		return horizon == 0 || work.Delay.Duration() > horizon || t.seenAt.Add(-work.Age.Duration()).Sub(since) > horizon+TimerSlack
+		beganTooLate := t.seenAt.Add(-work.Age.Duration()).Sub(since) > horizon+TimerSlack
+		return horizon == 0 || work.Delay.Duration() > horizon || beganTooLate
 	})
 }
 
@@ -318,7 +325,8 @@ func (t *Tracker) loadingLeft(now time.Time) time.Duration {
 
 func (t *Tracker) contentLeft(r *request, since time.Time, patience time.Duration, now time.Time) time.Duration {
 	address := withoutQuery(r.url)
-	if r.isUnanswered() && now.Sub(since) >= Loading && now.Sub(r.began) >= Loading/2 && len(t.endless) < maxRequests {
+	isLongPoll := r.isUnanswered() && now.Sub(since) >= Loading && now.Sub(r.began) >= Loading/2
+	if isLongPoll && len(t.endless) < maxRequests {
 		t.endless[address] = true
 	}
 	left := patience - now.Sub(since)
@@ -331,12 +339,12 @@ func (t *Tracker) contentLeft(r *request, since time.Time, patience time.Duratio
 }
 
 // quietLeft is how long it is until the requests that count have been over for a while.
-func (t *Tracker) quietLeft(while time.Duration, last time.Time, counts func(*request) bool, body time.Duration,
+func (t *Tracker) quietLeft(while time.Duration, last time.Time, matters func(*request) bool, body time.Duration,
 	now time.Time) time.Duration {
 	left := while - now.Sub(last)
 	for _, r := range t.open {
 		switch {
-		case !r.keepsBusy() || !counts(r):
+		case !r.keepsBusy() || !matters(r):
 		case r.kind != data || r.answered.IsZero():
 			left = max(left, while+checkEvery)
 		default:

@@ -86,8 +86,9 @@ type objection struct {
 
 // needsExamining is true of a write whose answer has come, and may be a refusal in spite of its status.
 func (r *request) needsExamining() bool {
-	return !r.examined && r.kind == data && r.counts() && r.status > 0 && r.status < http.StatusMultipleChoices &&
-		(r.call.isRemote || strings.Contains(r.mimeType, "json") || r.mimeType == "text/plain" || r.redirect != "")
+	isHTTPSuccess := r.status > 0 && r.status < http.StatusMultipleChoices
+	mayHideRefusal := r.call.isRemote || strings.Contains(r.mimeType, "json") || r.mimeType == "text/plain" || r.redirect != ""
+	return !r.examined && r.kind == data && r.counts() && isHTTPSuccess && mayHideRefusal
 }
 
 func (r *request) examine(body []byte) {
@@ -150,7 +151,10 @@ var (
 func (r *request) checkSignIn(asksForPassword bool) {
 	from, badFrom := url.Parse(r.url)
 	to, badTo := url.Parse(r.redirect)
-	if badFrom != nil || badTo != nil || r.by.hadPassword || accountPath().MatchString(from.RequestURI()) {
+	if badFrom != nil || badTo != nil {
+		return
+	}
+	if isAboutSigningIn := r.by.hadPassword || accountPath().MatchString(from.RequestURI()); isAboutSigningIn {
 		return
 	}
 	if asksForPassword || signInPath().MatchString(to.Path) {

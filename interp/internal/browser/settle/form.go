@@ -10,7 +10,8 @@ import (
 func (t *Tracker) complaints() (texts []string) {
 	a, form := t.action, t.seen.Form
 	// The page that had the form cannot be asked once it has gone.
-	wasSent := form.Submitted || form.Pressed || a.leftDocument && !a.followsLink && (a.wrote || len(a.edited) > 0)
+	leftByForm := a.leftDocument && !a.followsLink && (a.wrote || len(a.edited) > 0)
+	wasSent := form.Submitted || form.Pressed || leftByForm
 	if !wasSent && !a.wrote {
 		return nil
 	}
@@ -23,7 +24,9 @@ func (t *Tracker) complaints() (texts []string) {
 			texts = append(texts, m.Text)
 		}
 	}
-	if len(texts) > 0 || a.requested || a.leftDocument || t.seen.Redrawn || !form.Present || form.Emptied || !form.Submitted {
+	hadEffect := a.requested || a.leftDocument || t.seen.Redrawn
+	isStillFilled := form.Submitted && form.Present && !form.Emptied
+	if len(texts) > 0 || hadEffect || !isStillFilled {
 		return texts
 	}
 	// Nothing at all came of it, so what the form marked as it was filled in has held it back.
@@ -38,7 +41,9 @@ func (t *Tracker) complaints() (texts []string) {
 // isNew is true of a message that the page did not have before the action, or with which it refuses a second try.
 func (t *Tracker) isNew(m inpage.Message) bool {
 	a := t.action
-	return !a.standing[m.Text] || slices.Contains(t.refusal, m.Text) && (m.Anew || a.leftDocument || !a.requested && !t.seen.Redrawn)
+	isShownAgain, nothingHappened := m.Anew || a.leftDocument, !a.requested && !t.seen.Redrawn
+	refusesAgain := slices.Contains(t.refusal, m.Text) && (isShownAgain || nothingHappened)
+	return !a.standing[m.Text] || refusesAgain
 }
 
 // refuses reports whether a new message is a refusal. The weaker its marks, the more the form must look refused too.
@@ -48,16 +53,20 @@ func (t *Tracker) refuses(m inpage.Message, wasSent, hasGoodNews bool) bool {
 	stands := wasSent && form.Present && (a.leftDocument || !form.Emptied || !a.accepted)
 	// A button that merely stands among fields may have shown anything.
 	isSure := form.Submitted || a.wrote || a.leftDocument
+	isAboutForm := isSure || m.Near
 	switch {
 	case m.Tone == inpage.Error && m.IsBox:
-		return (isSure || m.Near || m.Floats && form.HasFields) && (form.Present || !hasGoodNews)
+		isToastOverForm := m.Floats && form.HasFields
+		return (isAboutForm || isToastOverForm) && (form.Present || !hasGoodNews)
 	case !m.Showing:
 		return false
 	case m.Tone == inpage.Error:
-		return stands && (isSure || m.Near) || wasSent && a.wrote && !form.Present && !hasGoodNews
+		wentWithoutSuccess := wasSent && a.wrote && !form.Present && !hasGoodNews
+		return stands && isAboutForm || wentWithoutSuccess
 	case m.Tone == inpage.Alert:
 		// Toasts have this role whatever they say, as has the answer to a search.
-		return stands && !m.Floats && !hasGoodNews && (a.wrote || !a.requested && (isSure || m.Near))
+		answersForm := a.wrote || !a.requested && isAboutForm
+		return stands && answersForm && !m.Floats && !hasGoodNews
 	case m.Tone == inpage.Red || m.Tone == inpage.Invalid:
 		return stands && m.Near && !hasGoodNews
 	}

@@ -38,8 +38,10 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 	r.call.onlyReads = false
 	defer t.detach(r)
 	a := r.by
+	isBackground := a == nil && (!inStep || !r.loadsSince.IsZero() || r.poll.isEstablished())
+	onlyCoincides := a != nil && (a.disowned || r.likePoll && !r.direct)
 	switch {
-	case a == nil && (!inStep || !r.loadsSince.IsZero() || r.poll.isEstablished()), a != nil && (a.disowned || r.likePoll && !r.direct):
+	case isBackground, onlyCoincides:
 		return ByPage
 	case r.onlyReports(sent, a == nil || r.direct && !a.followsLink):
 		return BesideStep
@@ -53,7 +55,8 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 // onlyReports is true of a beacon, and of a plain request to another site, unless the input itself sent that and wants its answer.
 func (r *request) onlyReports(sent drivers.Request, isImmediate bool) bool {
 	hasFiles := strings.HasPrefix(logs.Header(sent.Headers, "Content-Type"), "multipart/")
-	isLikeTracker := (r.method == http.MethodPost || r.method == http.MethodGet) && !hasFiles && (r.opaque || !isImmediate)
+	isPlain := (r.method == http.MethodPost || r.method == http.MethodGet) && !hasFiles
+	isLikeTracker := isPlain && (r.opaque || !isImmediate)
 	return r.kind == beacon || !r.concernsSite() && isLikeTracker
 }
 

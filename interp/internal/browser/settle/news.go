@@ -82,7 +82,8 @@ func (t *Tracker) noteException(thrown drivers.PageError, page string) {
 // noteOutcome keeps a failed request for the news, and drops it again if the page makes it good.
 func (t *Tracker) noteOutcome(r *request) {
 	// The browser asks for an icon by itself, and a page's own status is told with the page.
-	if !r.own || r.gated || r.by != nil && r.writes() || r.kind == document || strings.HasSuffix(withoutQuery(r.url), "/favicon.ico") {
+	isReportedElsewhere := r.gated || r.by != nil && r.writes() || r.kind == document
+	if !r.own || isReportedElsewhere || strings.HasSuffix(withoutQuery(r.url), "/favicon.ico") {
 		return
 	}
 	if r.hasSucceeded() {
@@ -106,14 +107,19 @@ func (t *Tracker) isWorthTelling(m inpage.Message) bool {
 	switch {
 	case a == nil || a.IsScript || a.followsLink && a.leftDocument && !a.wrote:
 		// A page that was only opened is full of text, of which its errors and alerts are news.
-		return m.IsBox && (m.Tone == inpage.Error || m.Tone == inpage.Alert || m.Tone == inpage.Good && a != nil) &&
-			(a == nil || !a.standing[m.Text]) && isFirst(t.announced, m.Text)
-	case m.Tone == inpage.Red || m.Tone == inpage.Invalid || a.standing[m.Text] && (!m.Anew || !a.wrote || m.Tone == inpage.Error):
+		isNotable := m.Tone == inpage.Error || m.Tone == inpage.Alert || m.Tone == inpage.Good && a != nil
+		wasThereBefore := a != nil && a.standing[m.Text]
+		return m.IsBox && isNotable && !wasThereBefore && isFirst(t.announced, m.Text)
+	case m.Tone == inpage.Red || m.Tone == inpage.Invalid:
 		return false
-	case !m.Showing && m.Tone == "" && (strings.HasSuffix(m.Text, "…") || strings.HasSuffix(m.Text, "...")):
-		return false // it told of progress, which is over
+	case a.standing[m.Text]:
+		if confirmsAnotherWrite := m.Anew && a.wrote && m.Tone != inpage.Error; !confirmsAnotherWrite {
+			return false
+		}
 	}
-	return isFirst(a.told, m.Text)
+	// A progress message that has gone again is not worth reporting.
+	isProgress := m.Tone == "" && (strings.HasSuffix(m.Text, "…") || strings.HasSuffix(m.Text, "..."))
+	return (m.Showing || !isProgress) && isFirst(a.told, m.Text)
 }
 
 // takeNews returns the news, once. A blank page is no news while it may yet be drawn, unless final.

@@ -59,9 +59,10 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 	p, source := t.polls[loose], fmt.Sprint(sent.Initiator)
 	last, wasAlone := p.last, p.last != nil && p.last.by == nil
 	// A long poll, which the action's effect on the server has ended, is renewed at once. So may a save be, by chance, after a slow autosave.
-	isRenewal := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst && source == p.source &&
-		(!r.writes() || !p.pauses)
-	p.pauses = p.pauses || wasAlone && r.by == nil && !last.ended.IsZero() && r.began.Sub(last.ended) >= Burst
+	followsLongRequest := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst
+	isRenewal := followsLongRequest && source == p.source && (!r.writes() || !p.pauses)
+	followsPause := wasAlone && !last.ended.IsZero() && r.began.Sub(last.ended) >= Burst
+	p.pauses = p.pauses || followsPause && r.by == nil
 	isExplained := r.by != nil || !r.loadsSince.IsZero()
 	switch {
 	case isRenewal && r.by != nil && last.ended.After(r.by.began):
@@ -73,7 +74,8 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 
 	// An autosave that the page also sends by itself is the action's, unless it would have failed without the action too.
 	isOwn := isCaused && (r.direct || r.writes())
-	if r.writes() && p.failsAlone && p.isDue(r.began) && source == p.source || p.isEstablished() && !isOwn {
+	isFailingHeartbeat := r.writes() && p.failsAlone && p.isDue(r.began) && source == p.source
+	if isFailingHeartbeat || p.isEstablished() && !isOwn {
 		r.by, r.direct, r.loadsSince = nil, false, time.Time{}
 	}
 	if r.poll, r.likePoll, p.last, p.exact = p, p.isEstablished(), r, exact; r.by == nil {

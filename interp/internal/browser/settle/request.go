@@ -73,8 +73,10 @@ const eventStream = "text/event-stream"
 
 // isEndless is true of what may stay open for as long as the page does, or whose end the tab is never told of.
 func isEndless(sent drivers.Request) bool {
-	return slices.Contains([]string{"WebSocket", "EventSource", "Media", "CSPViolationReport", "Preflight"}, sent.ResourceType) ||
-		sent.Worker && kindOf(sent) != data || isSafe(sent.Method) && logs.Header(sent.Headers, "Accept") == eventStream
+	hasEndlessType := slices.Contains([]string{"WebSocket", "EventSource", "Media", "CSPViolationReport", "Preflight"}, sent.ResourceType)
+	isWorkerAsset := sent.Worker && kindOf(sent) != data
+	isEventStream := isSafe(sent.Method) && logs.Header(sent.Headers, "Accept") == eventStream
+	return hasEndlessType || isWorkerAsset || isEventStream
 }
 
 func isSafe(method string) bool {
@@ -89,7 +91,8 @@ func (r *request) counts() bool { return r.by != nil && r.writes() && r.concerns
 
 // concernsSite is false of a tracker's request, which has cookies too, but does not care for the answer.
 func (r *request) concernsSite() bool {
-	return r.own || r.hasTyped || r.hasToken || r.hasCookie && !r.opaque
+	hasCredentials := r.hasToken || r.hasCookie && !r.opaque
+	return r.own || r.hasTyped || hasCredentials
 }
 
 var tokenHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^authorization$|api-?key|token`) })

@@ -238,14 +238,14 @@ func (t *Tracker) Accepted() int {
 }
 
 // absorb takes in what the page has said.
-func (t *Tracker) absorb(said inpage.Activity, now time.Time) {
-	if len(said.Work) < len(t.seen.Work) {
+func (t *Tracker) absorb(activity inpage.Activity, now time.Time) {
+	if len(activity.Work) < len(t.seen.Work) {
 		// The request that a timer or a worker has begun may be told of a moment later.
 		t.followUntil = latest(t.followUntil, now.Add(AfterRead))
 	}
-	t.seen, t.seenAt, t.unread = said, now, false
+	t.seen, t.seenAt, t.unread = activity, now, false
 	if a := t.action; a != nil && !a.leftDocument {
-		a.edits = a.edits || said.Edits
+		a.edits = a.edits || activity.Edits
 		for _, work := range t.awaitedWork(Debounce) {
 			t.timersUntil = latest(t.timersUntil, t.endOf(work, Debounce).Add(TimerSlack))
 		}

@@ -156,7 +156,8 @@ func (t *Tracker) isOwn(address, page string) bool {
 func (t *Tracker) attribute(r *request, sent drivers.Request) {
 	a, now := t.action, r.began
 	// Work that the page cannot be asked about, such as a digest, may begin a write a moment after the input.
-	if t.isFollowing(now) || r.writes() && now.Sub(a.ended) < AfterRead && !a.IsScript {
+	isWriteJustAfter := r.writes() && now.Sub(a.ended) < AfterRead && !a.IsScript
+	if t.isFollowing(now) || isWriteJustAfter {
 		r.by, r.direct = a, t.isActing() || t.hearing && t.unread
 	}
 	if r.kind == data || r.kind == beacon {
@@ -242,7 +243,8 @@ func (t *Tracker) isNews(r *request) bool {
 
 // keepsBusy is false of a request that only reports something, or that a worker makes for itself.
 func (r *request) keepsBusy() bool {
-	return r.by != nil && r.counts() || !r.gated && !r.byWorker && (!r.opaque || r.own && r.kind != beacon)
+	isFireAndForget := r.opaque && (!r.own || r.kind == beacon)
+	return r.counts() || !r.gated && !r.byWorker && !isFireAndForget
 }
 
 func (t *Tracker) noteActivity(r *request) {
@@ -275,5 +277,6 @@ func (t *Tracker) progress(r *request) {
 
 // bringsContent is true of a script, and of data that the page can read.
 func (r *request) bringsContent() bool {
-	return r.kind == script || r.kind == data && (r.own || !r.opaque) && (r.by != nil || !r.byWorker)
+	isReadable, isForPage := r.own || !r.opaque, r.by != nil || !r.byWorker
+	return r.kind == script || r.kind == data && isReadable && isForPage
 }

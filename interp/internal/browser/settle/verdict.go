@@ -57,7 +57,8 @@ func (t *Tracker) Take(when Taking) (v Verdict) {
 		v.Busy = t.busy && !a.toldBusy
 		a.toldBusy = t.busy
 		// What its timers lead to is judged when they have run.
-		a.judged = when.Interrupted || v.hasFailed() || !t.unread && (a.leftDocument || len(t.seen.Work) == 0 && !t.following)
+		nothingIsPending := a.leftDocument || len(t.seen.Work) == 0 && !t.following
+		a.judged = when.Interrupted || v.hasFailed() || !t.unread && nothingIsPending
 		v.MayHaveSaved = v.MayHaveSaved || a.accepted
 	}
 	v.News = t.takeNews(when.Final)
@@ -68,7 +69,8 @@ func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
 	var untold []*request
 	t.noteCutOff()
 	for _, r := range t.untold {
-		if r.kind == document && r.redirect != "" && r.by == t.action && r.by.leftDocument && r.objection == nil {
+		ledToThisPage := r.kind == document && r.redirect != "" && r.by == t.action && r.by.leftDocument
+		if ledToThisPage && r.objection == nil {
 			r.checkSignIn(t.seen.SignIn)
 		}
 	}
@@ -103,11 +105,13 @@ func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
 // which a later one replaces, or which only reports on a link or on another write, so those are passed over.
 func (t *Tracker) noteCutOff() {
 	for _, r := range t.untold {
-		r.cutOff = r.wasGivenUp() && r.kind == data && r.counts() && !r.likePoll && !r.by.followsLink && !r.by.accepted &&
-			!slices.ContainsFunc(t.untold, func(other *request) bool {
-				isLater := other.began.After(r.began) && withoutQuery(other.url) == withoutQuery(r.url)
-				return isLater || other.by == r.by && other.counts() && other.hasSucceeded()
-			})
+		supersedes := func(other *request) bool {
+			isLater := other.began.After(r.began) && withoutQuery(other.url) == withoutQuery(r.url)
+			isAcceptedSibling := other.by == r.by && other.counts() && other.hasSucceeded()
+			return isLater || isAcceptedSibling
+		}
+		isDroppedWrite := r.wasGivenUp() && r.kind == data && r.counts() && !r.likePoll
+		r.cutOff = isDroppedWrite && !r.by.followsLink && !r.by.accepted && !slices.ContainsFunc(t.untold, supersedes)
 	}
 }
 
@@ -125,9 +129,10 @@ func (t *Tracker) judgePage(v *Verdict) {
 	if a.changesBox() && !a.leftDocument {
 		v.Box = seen.Box
 	}
-	nothingFollowed := !seen.Changed && !a.requested && !a.wrote && !a.leftDocument
+	nothingWasSent := !a.requested && !a.wrote && !a.leftDocument
+	nothingFollowed := nothingWasSent && !seen.Changed
 	// A handler may get as far as switching off its button for the save.
-	v.Threw = a.thrown && (nothingFollowed || seen.Form.Locked && !a.requested && !a.wrote && !a.leftDocument)
+	v.Threw = a.thrown && (nothingFollowed || nothingWasSent && seen.Form.Locked)
 	v.NoChange = a.IsClick && nothingFollowed && !v.hasFailed() && !t.hasWork()
 	if len(v.Unsent)+len(v.Complaints) > 0 || v.Box != "" || v.Threw {
 		v.Allowed = v.Allowed && a.AllowsErrors
