@@ -40,13 +40,13 @@ func describeBriefly(n *node, ref string, view View) string {
 		words = append(words, "("+strings.Join(notes, ", ")+")")
 	}
 	if n.URL != "" && view.URLs {
-		words = append(words, quoteIfOdd(n.URL))
+		words = append(words, quoteIfNeeded(n.URL))
 	}
 	if value := n.Value; value != "" && value != n.Name {
 		if view.rows {
 			value = shorten.To(value, maxBriefValue)
 		}
-		words = append(words, "=", quoteIfOdd(value))
+		words = append(words, "=", quoteIfNeeded(value))
 	}
 	if options := firstOptions(n, view); options != "" {
 		words = append(words, "["+options+"]")
@@ -68,7 +68,7 @@ func firstOptions(n *node, view View) string {
 			if strings.Contains(name, "|") {
 				names = append(names, quote(name))
 			} else {
-				names = append(names, quoteIfOdd(name))
+				names = append(names, quoteIfNeeded(name))
 			}
 			room -= len(name) + 1
 		}
@@ -81,9 +81,9 @@ func firstOptions(n *node, view View) string {
 
 func briefNotes(n *node, view View) (notes []string) {
 	for _, attr := range n.Attrs {
-		unsaid := attr == "expanded=false" && n.Role == "combobox" || attr == "type=password" || attr == "required" ||
+		isOmitted := attr == "expanded=false" && n.Role == "combobox" || attr == "type=password" || attr == "required" ||
 			strings.HasPrefix(attr, "level=") && n.Role == "heading"
-		if !unsaid {
+		if !isOmitted {
 			notes = append(notes, strings.NewReplacer("expanded=false", "closed", "expanded=true", "open", "=true", "", "type=", "").Replace(attr))
 		}
 	}

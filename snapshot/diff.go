@@ -24,7 +24,7 @@ func (n *node) same(other *node) bool {
 func (r *Refs) Changes(before, after *Tree, view View) Printed {
 	r.Assign(after)
 	view.rows = true // a line stands by itself here, so a control needs the words of its row
-	old, current := telling(r.layOut(before, view)), telling(r.layOut(after, view))
+	old, current := informative(r.layOut(before, view)), informative(r.layOut(after, view))
 	var changes []line
 	next := 0
 	// A control that was drawn anew looks the same, but has another ref.
@@ -35,7 +35,7 @@ func (r *Refs) Changes(before, after *Tree, view View) Printed {
 			}
 		}
 	}
-	for _, edit := range lcs.DiffLines(looks(old, view), looks(current, view)) {
+	for _, edit := range lcs.DiffLines(comparableTexts(old, view), comparableTexts(current, view)) {
 		redrawn(edit.ReplStart, edit.Start-edit.ReplStart)
 		next = edit.ReplEnd
 		changes = append(changes, replacement(inRows(old[edit.Start:edit.End], view), inRows(current[edit.ReplStart:edit.ReplEnd], view))...)
@@ -103,13 +103,13 @@ func inRows(lines []line, view View) []line {
 	return lines
 }
 
-// telling drops the lines of bare containers, which say nothing out of their tree.
-func telling(lines []line) []line {
+// informative drops the lines of bare containers, which say nothing out of their tree.
+func informative(lines []line) []line {
 	return slices.DeleteFunc(lines, func(l line) bool { return l.node != nil && l.text == "- "+l.node.Role && !l.node.isLandmark() })
 }
 
-// looks leave out refs and indentation.
-func looks(lines []line, view View) []string {
+// comparableTexts leave out refs and indentation.
+func comparableTexts(lines []line, view View) []string {
 	texts := make([]string, len(lines))
 	for i, l := range lines {
 		if texts[i] = l.text; l.ref != "" || l.node != nil && l.node.actionable() {

@@ -74,14 +74,14 @@ const (
 
 // Items lists what the tree has that words could mean. It gives out no refs.
 func (t *Tree) Items() []Item {
-	lister, walled := itemLister{namesakes: map[[2]string]int{}, rowTexts: map[*node][]string{}}, false
+	lister, isBlocked := itemLister{namesakes: map[[2]string]int{}, rowTexts: map[*node][]string{}}, false
 	for n := range t.root.all() {
-		walled = walled || n.is(blocking) && n.in == t.root.Children[0].in
+		isBlocked = isBlocked || n.is(blocking) && n.in == t.root.Children[0].in
 		if n.actionable() {
 			lister.namesakes[[2]string{n.Role, n.Name}]++
 		}
 	}
-	lister.addAll(t.root.Children, Item{Blocked: walled}, nil)
+	lister.addAll(t.root.Children, Item{Blocked: isBlocked}, nil)
 	return lister.items
 }
 
@@ -103,11 +103,11 @@ func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
 		}
 		isNamedLeaf := n.Name != "" && len(n.Children) == 0 && n.Role != "option"
 		isWords := isNamedLeaf && (len(n.Name) <= maxItemText || n.record != nil)
-		if n.actionable() && !n.onlyHearsItsControls() || isWords || n.Role == "radiogroup" {
+		if n.actionable() && !n.onlyDelegatesClicks() || isWords || n.Role == "radiogroup" {
 			l.add(n, around, row)
 		}
 		inner := row
-		if isRow(n) && !n.exceeds(2*maxRowNodes) && !n.laysOutPage() {
+		if isRow(n) && !n.exceeds(2*maxRowNodes) && !n.isLayoutRow() {
 			inner = n
 		}
 		// A heading reaches neither into a record that has its own, nor out of that.
@@ -115,7 +115,7 @@ func (l *itemLister) addAll(nodes []*node, around Item, row *node) {
 		if own := n.ownHeading(); own != "" {
 			l.heading = own
 		}
-		if l.addAll(n.Children, n.surround(around), inner); isRow(n) {
+		if l.addAll(n.Children, n.extendContext(around), inner); isRow(n) {
 			l.heading = outer
 		}
 	}
@@ -138,7 +138,7 @@ func (l *itemLister) add(n *node, around Item, row *node) {
 	if n.column != "" {
 		item.Sections = append(item.Sections, n.column)
 	}
-	if n.isTick() && len(l.items) > 0 {
+	if n.isCheckable() && len(l.items) > 0 {
 		if before := l.items[len(l.items)-1]; before.Usable {
 			item.Lead = before.Lead
 		} else {
@@ -180,13 +180,13 @@ func (n *node) ownHeading() (heading string) {
 	return heading
 }
 
-// laysOutPage is true of a table's row that holds another table, or the page's headings. It is no record.
-func (n *node) laysOutPage() bool {
+// isLayoutRow is true of a table's row that holds another table, or the page's headings. It is no record.
+func (n *node) isLayoutRow() bool {
 	return n.Role == "row" && !n.visit(func(inner *node) bool { return inner.Role != "table" && inner.Role != "heading" || inner.level() > 2 })
 }
 
-// onlyHearsItsControls is true of a form, toolbar or wrapper that listens for clicks on the controls in it.
-func (n *node) onlyHearsItsControls() bool {
+// onlyDelegatesClicks is true of a form, toolbar or wrapper that listens for clicks on the controls in it.
+func (n *node) onlyDelegatesClicks() bool {
 	if n.is(control) || isRow(n) {
 		return false
 	}
@@ -199,10 +199,10 @@ func (n *node) onlyHearsItsControls() bool {
 }
 
 func (n *node) item(around Item) Item {
-	item := n.surround(around)
+	item := n.extendContext(around)
 	item.Role, item.Name, item.Guess, item.Hints, item.URL = n.Role, n.Name, n.Guess, n.Hints, n.URL
 	item.Label = cmp.Or(n.Label, n.Placeholder)
-	if n.is(readLabel) && n.isTick() { // it may also go by the words of its row
+	if n.is(readLabel) && n.isCheckable() { // it may also go by the words of its row
 		item.Name, item.Label = "", n.Name
 	}
 	if n.pieces != nil && len(n.Children) > 0 {
@@ -238,8 +238,8 @@ func (n *node) isSiteChrome() bool {
 	return n.Role == "banner" || n.Role == "navigation" || n.Role == "contentinfo"
 }
 
-// surround returns what a node adds to the surroundings of those in it.
-func (n *node) surround(around Item) Item {
+// extendContext returns what a node adds to the surroundings of those in it.
+func (n *node) extendContext(around Item) Item {
 	around.Blocked = around.Blocked && !n.is(blocking)
 	around.InSiteChrome = (around.InSiteChrome || n.isSiteChrome() && !around.inMain) && !n.is(blocking)
 	around.inMain = around.inMain || n.Role == "main"
@@ -267,7 +267,9 @@ func (n *node) surround(around Item) Item {
 	return around
 }
 
-func (n *node) isTick() bool { return n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch" }
+func (n *node) isCheckable() bool {
+	return n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch"
+}
 
 func (n *node) isField() bool {
 	return slices.Contains([]string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"}, n.Role) || n.is(editable)

@@ -37,7 +37,7 @@ const (
 	message class = iota
 	headline
 	field
-	sender
+	submitButton
 	action
 	record
 	prose
@@ -46,7 +46,7 @@ const (
 
 // ranking gives the first of each class a rank, and each later one so much more. So a look has a few of everything.
 var ranking = [...]struct{ first, step int }{
-	message: {0, 4}, headline: {5, 12}, field: {10, 2}, sender: {8, 7}, action: {20, 5}, record: {20, 9}, prose: {25, 11}, plainLink: {30, 8},
+	message: {0, 4}, headline: {5, 12}, field: {10, 2}, submitButton: {8, 7}, action: {20, 5}, record: {20, 9}, prose: {25, 11}, plainLink: {30, 8},
 }
 
 const (
@@ -72,8 +72,8 @@ type looker struct {
 	menu    siteMenu
 	entries []entry
 	counts  [len(ranking)]int
-	// headed, afterField and afterNews say that a heading, a field and some news have been met.
-	headed, afterField, afterNews bool
+	// afterHeading, afterField and afterNews say that a heading, a field and some news have been met.
+	afterHeading, afterField, afterNews bool
 	// hasHeading and hasMain say that the page has a title, and a main landmark.
 	hasHeading, hasMain bool
 	// skipLink is the page's first control, if that only leads further down.
@@ -86,15 +86,15 @@ type looker struct {
 func (r *Refs) Look(tree *Tree, how Looking) Printed {
 	r.Assign(tree)
 	last, nodes := how.Before, blockersFirst(tree.root.Children)
-	tree.withheld = len(nodes) > 0 && nodes[0].is(blocking)
-	if tree.behind = last; last != nil && last.withheld {
+	tree.dialogOnly = len(nodes) > 0 && nodes[0].is(blocking)
+	if tree.behind = last; last != nil && last.dialogOnly {
 		tree.behind = last.behind
 	}
-	if !tree.withheld {
+	if !tree.dialogOnly {
 		how.Before, tree.behind = tree.behind, nil
 	}
 	l := r.newLooker(tree, how)
-	if tree.withheld {
+	if tree.dialogOnly {
 		l.add(nodes[:1], place{whole: how.Before == nil})
 		l.add(nodes[1:], place{hidden: true})
 	} else {
@@ -104,7 +104,7 @@ func (r *Refs) Look(tree *Tree, how Looking) Printed {
 	switch {
 	case last != nil && last != how.Before && len(lines) == 0:
 		lines = append(lines, goneLine(last, compare(last, tree).gone))
-	case how.Before != nil && !l.newView && (!tree.withheld || last.withheld):
+	case how.Before != nil && !l.newView && (!tree.dialogOnly || last.dialogOnly):
 		lines = append(lines, goneLine(how.Before, l.gone))
 	}
 	lines = slices.DeleteFunc(append(lines, l.menu.line()), func(line string) bool { return line == "" })
@@ -210,17 +210,17 @@ func (l *looker) add(nodes []*node, around place) {
 		// Without a landmark, a view is taken to begin where the page begins to differ.
 		l.afterNews = l.afterNews || l.added[n]
 		isInNewView := l.newView && !l.hasMain && l.afterNews && !at.siteChrome
-		told := at.whole || isInNewView
+		showsAll := at.whole || isInNewView
 		switch {
 		case at.hidden:
-		case n.Role == "toolbar" && l.addToolbar(n, told):
+		case n.Role == "toolbar" && l.addToolbar(n, showsAll):
 			continue
 		case n.fitsOneLine() && (!at.siteChrome || l.Before != nil):
-			if l.afterNews = l.afterNews || l.hasNews(n); told || l.hasNews(n) {
+			if l.afterNews = l.afterNews || l.hasNews(n); showsAll || l.hasNews(n) {
 				l.push(record, at, l.refs.recordLine(n, View{}, maxRecordText))
 			}
 			continue
-		case told || l.isNews(n) || l.labelsNews(nodes[i:]):
+		case showsAll || l.isNews(n) || l.labelsNews(nodes[i:]):
 			l.addLine(n, at)
 		}
 		if n.Role == "alert" || n.Role == "status" {
@@ -263,7 +263,7 @@ func (l *looker) push(kind class, at place, text string) {
 
 // isInMenu is true of a control that a first look has on the line of the site's menu.
 func (l *looker) isInMenu(n *node, at place) bool {
-	isButtonOrLink := n.actionable() && !n.isField() && !n.isTick()
+	isButtonOrLink := n.actionable() && !n.isField() && !n.isCheckable()
 	isSidebarLink := at.aside && (n.Role == "link" || n.Role == "generic") && len(n.Name) <= 2*maxMenuName
 	return l.Before == nil && isButtonOrLink && (at.siteChrome || isSidebarLink)
 }
@@ -274,7 +274,7 @@ func (l *looker) addLine(n *node, at place) {
 	if isText(n) || len(n.Children) == 0 && !n.actionable() {
 		short.Name = shorten.To(n.Name, maxLookProse)
 	}
-	isInput := n.isField() || n.isTick()
+	isInput := n.isField() || n.isCheckable()
 	if short.Name != "" && (at.whole || !isInput) {
 		short.row = ""
 	}
@@ -292,13 +292,13 @@ func (l *looker) addLine(n *node, at place) {
 		l.push(field, at, text)
 	case at.siteChrome && l.Before == nil:
 	case n.Role == "heading":
-		if l.headed = true; n.Name != "" && !slices.ContainsFunc(n.Children, func(inner *node) bool { return inner.Name == n.Name }) {
+		if l.afterHeading = true; n.Name != "" && !slices.ContainsFunc(n.Children, func(inner *node) bool { return inner.Name == n.Name }) {
 			l.push(headline, at, text)
 		}
 	case l.isRepeatedHeader(n, at):
 		l.menu.folded = true
 	case n.Role == "button" && l.afterField && n.Name != "":
-		l.push(sender, at, text)
+		l.push(submitButton, at, text)
 	case n.Role == "link":
 		if l.menu.remember(n.Name); n.Name != "" || n.Guess != "" {
 			l.push(plainLink, at, text)
@@ -307,14 +307,14 @@ func (l *looker) addLine(n *node, at place) {
 		l.push(action, at, text)
 	case isRow(n) && n.Name != "":
 		l.push(record, at, text)
-	case isPlainText && strings.ContainsFunc(n.Name, isWordy):
+	case isPlainText && strings.ContainsFunc(n.Name, isAlphanumeric):
 		l.push(prose, at, text)
 	}
 }
 
 // isRepeatedHeader is true of a control above the page's first heading that another page of the site had too.
 func (l *looker) isRepeatedHeader(n *node, at place) bool {
-	isAbove := l.hasHeading && !l.headed && !l.afterField && !at.inMain && l.Before == nil
+	isAbove := l.hasHeading && !l.afterHeading && !l.afterField && !at.inMain && l.Before == nil
 	return isAbove && (n.Role == "link" || n.Role == "button") && !l.menu.remember(n.Name) && l.menu.isFromElsewhere(n.Name)
 }
 
@@ -326,7 +326,7 @@ func (l *looker) addToolbar(toolbar *node, whole bool) bool {
 			return false
 		}
 		if name, _, _ := strings.Cut(cmp.Or(n.Name, n.guessed()), " ("); (whole || l.isNews(n)) && n.actionable() && name != "" {
-			entry := l.refs.refOf(n) + " " + quoteIfOdd(shorten.To(name, maxMenuName))
+			entry := l.refs.refOf(n) + " " + quoteIfNeeded(shorten.To(name, maxMenuName))
 			if slices.Contains(n.Attrs, "pressed=true") {
 				entry += " (pressed)"
 			}
@@ -339,7 +339,7 @@ func (l *looker) addToolbar(toolbar *node, whole bool) bool {
 	return true
 }
 
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (l *looker) addMessage(n *node, at place) {
 	if inner := (&node{Children: n.Children}); at.whole || l.hasNews(inner) {

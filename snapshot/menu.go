@@ -74,7 +74,7 @@ func (m *siteMenu) add(n *node, ref string) {
 	case !m.remember(name) && (!isShown || !strings.ContainsFunc(name, unicode.IsDigit)):
 		m.folded = true
 	default:
-		entry := ref + " " + quoteIfOdd(shorten.To(name, maxMenuName))
+		entry := ref + " " + quoteIfNeeded(shorten.To(name, maxMenuName))
 		m.entries, m.size, m.shown[m.keyOf(name)] = append(m.entries, entry), m.size+len(entry), name
 	}
 }

@@ -28,26 +28,26 @@ type news struct {
 const minViewChange = 8
 
 func compare(before, after *Tree) news {
-	old, current := before.telling(), after.telling()
+	old, current := before.informative(), after.informative()
 	found := news{added: map[*node]bool{}}
 	found.known = map[identity]bool{}
 	present, still := map[string]int{}, map[identity]bool{}
 	for _, n := range current {
-		present[nameGist(n)]++
+		present[nameSignature(n)]++
 		still[identity{n.in.token, n.Key}] = n.actionable()
 	}
 	for _, n := range old {
-		present[nameGist(n)]--
+		present[nameSignature(n)]--
 		found.known[identity{n.in.token, n.Key}] = true
 	}
-	for _, edit := range lcs.DiffLines(keyedGists(old), keyedGists(current)) {
+	for _, edit := range lcs.DiffLines(keyedSignatures(old), keyedSignatures(current)) {
 		for _, n := range current[edit.ReplStart:edit.ReplEnd] {
 			found.added[n] = true
 		}
 		for _, n := range old[edit.Start:edit.End] {
 			// A control that only changed is told by its new line.
-			if present[nameGist(n)] < 0 && (!n.actionable() || !still[identity{n.in.token, n.Key}]) {
-				present[nameGist(n)]++
+			if present[nameSignature(n)] < 0 && (!n.actionable() || !still[identity{n.in.token, n.Key}]) {
+				present[nameSignature(n)]++
 				found.gone = append(found.gone, n)
 			}
 		}
@@ -61,8 +61,8 @@ func compare(before, after *Tree) news {
 	return found
 }
 
-// telling lists the nodes that say something by themselves.
-func (t *Tree) telling() (nodes []*node) {
+// informative lists the nodes that say something by themselves.
+func (t *Tree) informative() (nodes []*node) {
 	for n := range t.root.all() {
 		hasText := n.Name != "" || n.Guess != "" || n.Value != "" || len(n.Attrs) > 0
 		if !n.isClosedOption() && (hasText || n.actionable() || n.is(floating|blocking)) {
@@ -119,26 +119,26 @@ func withoutDigits(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
-// gist is what must differ for a node to be news. Its neighbours do not count, nor what a clock shows.
-func gist(n *node) string {
+// signature is what must differ for a node to be news. Its neighbours do not count, nor what a clock shows.
+func signature(n *node) string {
 	attrs := slices.DeleteFunc(slices.Clone(n.Attrs), func(attr string) bool { return attr == "invalid" && n.Value == "" })
 	return strings.Join(append(attrs, n.Role, clock().ReplaceAllString(n.Name, "⏱"), n.Guess, n.Value), "\x00")
 }
 
-// nameGist is what must be lacking for a node to have gone.
-func nameGist(n *node) string {
-	return gist(&node{Role: n.Role, Name: n.Name, Guess: n.Guess})
+// nameSignature is what must be lacking for a node to have gone.
+func nameSignature(n *node) string {
+	return signature(&node{Role: n.Role, Name: n.Name, Guess: n.Guess})
 }
 
-// keyedGists tell a control from one that was drawn in its place, as that has another ref.
-func keyedGists(nodes []*node) []string {
-	gists := make([]string, len(nodes))
+// keyedSignatures tell a control from one that was drawn in its place, as that has another ref.
+func keyedSignatures(nodes []*node) []string {
+	signatures := make([]string, len(nodes))
 	for i, n := range nodes {
-		if gists[i] = gist(n); n.actionable() {
-			gists[i] += fmt.Sprint(n.in.token, n.Key)
+		if signatures[i] = signature(n); n.actionable() {
+			signatures[i] += fmt.Sprint(n.in.token, n.Key)
 		}
 	}
-	return gists
+	return signatures
 }
 
 var clock = sync.OnceValue(func() *regexp.Regexp {
@@ -155,13 +155,13 @@ func goneLine(before *Tree, gone []*node) string {
 	}
 	var names []string
 	mention := func(name string) {
-		if strings.ContainsFunc(name, isWordy) {
+		if strings.ContainsFunc(name, isAlphanumeric) {
 			names = append(names, quote(shorten.To(name, maxMenuName)))
 		}
 	}
 	var add func(n *node)
 	add = func(n *node) {
-		if n.is(blocking|floating) && went[n] || n.fitsOneLine() && leadWent(n, went) {
+		if n.is(blocking|floating) && went[n] || n.fitsOneLine() && firstTextIsGone(n, went) {
 			mention(n.firstWords())
 			return
 		}
@@ -196,8 +196,8 @@ func (n *node) firstWords() string {
 	return n.Name
 }
 
-// leadWent reports whether a record's first words are among what went.
-func leadWent(record *node, went map[*node]bool) bool {
+// firstTextIsGone reports whether a record's first words are among what went.
+func firstTextIsGone(record *node, went map[*node]bool) bool {
 	for n := range record.all() {
 		if len(n.Name) > 2 {
 			return went[n]

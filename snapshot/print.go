@@ -187,13 +187,13 @@ func describe(n *node, ref string, view View) string {
 		attrs = append(attrs, "ref="+ref)
 	}
 	if n.URL != "" && view.URLs {
-		attrs = append(attrs, "url="+quoteIfOdd(n.URL))
+		attrs = append(attrs, "url="+quoteIfNeeded(n.URL))
 	}
 	if len(attrs) > 0 {
 		text += " [" + strings.Join(attrs, ", ") + "]"
 	}
 	if n.Value != "" {
-		text += ": " + quoteIfOdd(n.Value)
+		text += ": " + quoteIfNeeded(n.Value)
 	}
 	return text
 }
@@ -223,7 +223,7 @@ func quote(text string) string {
 	return quoted.String()
 }
 
-func quoteIfOdd(text string) string {
+func quoteIfNeeded(text string) string {
 	if strings.ContainsAny(text, `"[]`) || strings.ContainsFunc(text, breaksLine) || strings.TrimSpace(text) != text {
 		return quote(text)
 	}

@@ -17,7 +17,7 @@ func prune(parent *node) []*node {
 		child.Children = prune(child)
 		kept = append(kept, simplify(child)...)
 	}
-	return dropEchoes(parent, kept)
+	return dropRepeatedNames(parent, kept)
 }
 
 func isText(n *node) bool { return n.Role == "text" }
@@ -36,7 +36,7 @@ func simplify(n *node) []*node {
 		}
 		return n.Children
 	}
-	if isMereWrapper(n) {
+	if isRedundantWrapper(n) {
 		n.Children[0].group = n.group
 		return n.Children
 	}
@@ -65,8 +65,8 @@ func simplify(n *node) []*node {
 	return []*node{n}
 }
 
-// isMereWrapper is true of a cell, or a box that takes the focus, that has nothing but one control of the same name.
-func isMereWrapper(n *node) bool {
+// isRedundantWrapper is true of a cell, or a box that takes the focus, that has nothing but one control of the same name.
+func isRedundantWrapper(n *node) bool {
 	if !isCell(n) && n.Role != "generic" || len(n.Children) != 1 || len(n.Attrs) > 0 {
 		return false
 	}
@@ -103,16 +103,16 @@ func joinPlainCells(row *node) {
 	}
 }
 
-// dropEchoes removes text that only repeats the name of its parent or of the control beside it, as labels do.
-func dropEchoes(parent *node, nodes []*node) []*node {
+// dropRepeatedNames removes text that only repeats the name of its parent or of the control beside it, as labels do.
+func dropRepeatedNames(parent *node, nodes []*node) []*node {
 	kept := make([]*node, 0, len(nodes))
 	for i, n := range nodes {
 		names := func(j int) bool {
 			return j >= 0 && j < len(nodes) && nodes[j].is(control) && !nodes[j].is(contentName) &&
 				strings.ReplaceAll(nodes[j].Name, "\u00a0", " ") == n.Name
 		}
-		echo := isText(n) && (n.Name == parent.Name || names(i-1) || names(i+1))
-		if !echo {
+		isRepeat := isText(n) && (n.Name == parent.Name || names(i-1) || names(i+1))
+		if !isRepeat {
 			kept = append(kept, n)
 		}
 	}

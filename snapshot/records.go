@@ -129,7 +129,7 @@ func (w *recordWriter) addControlsIn(n *node) {
 func (w *recordWriter) addText(text string, always bool) {
 	switch {
 	case always:
-	case !strings.ContainsFunc(text, isWordy) && len(text) < 3 || text == "·" || w.room < 0:
+	case !strings.ContainsFunc(text, isAlphanumeric) && len(text) < 3 || text == "·" || w.room < 0:
 		return
 	case w.room == 0:
 		w.texts, w.room = append(w.texts, "…"), -1

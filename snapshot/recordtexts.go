@@ -26,14 +26,14 @@ func markRecords(root *node) {
 			namesakes[[2]string{n.Role, n.Name}]++
 		}
 	}
-	isOfAll := func(n *node) bool {
+	isInEveryRecord := func(n *node) bool {
 		count := namesakes[[2]string{n.Role, n.Name}]
 		return n.Role == "button" && count > 1 || n.is(control) && count > 2
 	}
 	var mark func(*node, *Record)
 	mark = func(n *node, around *Record) {
-		if n.record = around; isRow(n) && !n.exceeds(4*maxRowNodes) && !n.laysOutPage() {
-			n.record = readRecord(n, isOfAll)
+		if n.record = around; isRow(n) && !n.exceeds(4*maxRowNodes) && !n.isLayoutRow() {
+			n.record = readRecord(n, isInEveryRecord)
 		}
 		for _, child := range n.Children {
 			mark(child, n.record)
@@ -43,15 +43,15 @@ func markRecords(root *node) {
 }
 
 // readRecord returns nil for a row of headers, and for what has no words but those of its buttons and fields.
-func readRecord(row *node, isOfAll func(*node) bool) *Record {
+func readRecord(row *node, isInEveryRecord func(*node) bool) *Record {
 	textsLess := func(skip func(*node) bool) []string {
-		texts := row.texts(func(n *node) bool { return n.isField() || n.isTick() || isOfAll(n) || skip(n) })
-		return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !strings.ContainsFunc(text, isWordy) })
+		texts := row.texts(func(n *node) bool { return n.isField() || n.isCheckable() || isInEveryRecord(n) || skip(n) })
+		return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !strings.ContainsFunc(text, isAlphanumeric) })
 	}
 	if row.is(headerRow) || len(textsLess(func(n *node) bool { return n.Role == "button" })) == 0 {
 		return nil
 	}
-	record := &Record{Texts: textsLess(isOfAll)}
+	record := &Record{Texts: textsLess(isInEveryRecord)}
 	for _, cell := range row.Children {
 		if cell.column == "" {
 			continue

@@ -45,7 +45,7 @@ func findRows(root *node) {
 		labels[key[1]] = labels[key[1]] || group.count > 1 && !group.alike
 	}
 	// Neither a namesake, nor its label, nor a mere symbol tells one row from another.
-	saysNothing := func(n *node) bool {
+	isUninformative := func(n *node) bool {
 		return ambiguous(n) || isText(n) && labels[n.Name] ||
 			n.Name != "" && !strings.ContainsFunc(n.Name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	}
@@ -57,7 +57,7 @@ func findRows(root *node) {
 			path = append(path, position{parent, i})
 			if ambiguous(child) {
 				group := groups[[2]string{child.Role, cmp.Or(child.Name, child.Guess)}]
-				group.found = append(group.found, surroundings{child, nearbyText(child, path, saysNothing), columnOf(path)})
+				group.found = append(group.found, surroundings{child, nearbyText(child, path, isUninformative), columnOf(path)})
 			}
 			descend(child)
 			path = path[:len(path)-1]
@@ -114,7 +114,7 @@ type position struct {
 }
 
 // nearbyText climbs until it finds words. Among namesakes side by side, the words next to the control count.
-func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []string {
+func nearbyText(subject *node, path []position, isUninformative func(*node) bool) []string {
 	const reach = 6 // more siblings than this are a section, not a row
 	namesake := func(n *node) bool {
 		return n != subject && n.Role == subject.Role && n.Name == subject.Name && n.Guess == subject.Guess
@@ -124,7 +124,7 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 			if record.exceeds(2*maxRowNodes) || !record.visit(func(n *node) bool { return !namesake(n) }) {
 				break
 			}
-			if pieces := record.texts(saysNothing); pieces != nil {
+			if pieces := record.texts(isUninformative); pieces != nil {
 				return pieces
 			}
 			break
@@ -135,17 +135,17 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 		isSection := len(siblings) > reach && at.parent.Role != "row"
 		if isSection || slices.ContainsFunc(siblings, namesake) || at.parent == path[0].parent {
 			step := -1
-			if comeFirst(siblings, subject) {
+			if precedeTheirText(siblings, subject) {
 				step = 1
 			}
 			for i := at.index + step; i != at.index+3*step && i >= 0 && i < len(siblings) && !namesake(siblings[i]); i += step {
-				if pieces, _ := piecesIn(siblings[i], 4*maxRowText, saysNothing); pieces != nil {
+				if pieces, _ := piecesIn(siblings[i], 4*maxRowText, isUninformative); pieces != nil {
 					return pieces
 				}
 			}
 			continue
 		}
-		if pieces, _ := piecesIn(at.parent, 4*maxRowText, saysNothing); pieces != nil && !slices.Equal(pieces, []string{subject.Name}) {
+		if pieces, _ := piecesIn(at.parent, 4*maxRowText, isUninformative); pieces != nil && !slices.Equal(pieces, []string{subject.Name}) {
 			return pieces
 		}
 		// Beyond its row lie the words of other rows.
@@ -156,8 +156,8 @@ func nearbyText(subject *node, path []position, saysNothing func(*node) bool) []
 	return nil
 }
 
-// comeFirst reports whether controls like this one stand before their words: one opens the run, and text ends it.
-func comeFirst(siblings []*node, control *node) bool {
+// precedeTheirText reports whether controls like this one stand before their words: one opens the run, and text ends it.
+func precedeTheirText(siblings []*node, control *node) bool {
 	if len(siblings) > 1 && siblings[0].Role == "heading" {
 		siblings = siblings[1:]
 	}

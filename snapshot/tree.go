@@ -37,9 +37,9 @@ type Tree struct {
 	document                    string
 	scan                        Scan
 	width, height, above, below float64
-	// withheld says that a look showed only its dialog. behind is then the last capture of the page behind that was shown, if any.
-	withheld bool
-	behind   *Tree
+	// dialogOnly says that a look showed only its dialog. behind is then the last capture of the page behind that was shown, if any.
+	dialogOnly bool
+	behind     *Tree
 }
 
 // Rescan is the scan whose capture can be compared with this tree, which may be nil.
@@ -153,8 +153,8 @@ type Scan struct {
 	Bridge func(context.Context, Frame) error `json:"-"`
 }
 
-// framePatience keeps one stuck advertisement from costing the whole snapshot.
-const framePatience = 5 * time.Second
+// frameTimeout keeps one stuck advertisement from costing the whole snapshot.
+const frameTimeout = 5 * time.Second
 
 var errFrameFailed = errors.New("the frame failed to load")
 
@@ -274,7 +274,7 @@ func captureFrame(ctx context.Context, frame Frame, rootKey int, scan Scan) (*Tr
 }
 
 func fillFrame(ctx context.Context, owner *node, scan Scan) error {
-	ctx, cancel := context.WithTimeout(ctx, framePatience)
+	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
 	defer cancel()
 	frame, err := owner.in.frame.Enter(ctx, owner.element())
 	if err != nil {

@@ -134,7 +134,7 @@ func (a *Actor) clickDay(ctx context.Context, frame *session.Frame, day inpage.D
 	turnedFrom := map[int]bool{}
 	for {
 		var move inpage.Move
-		err := Retry(ctx, min(a.Patience, settle.Change), func() (err error) {
+		err := Retry(ctx, min(a.Patience, settle.ControlUpdate), func() (err error) {
 			if move, err = inpage.CalendarMove.Call(ctx, frame, day); err == nil && turnedFrom[move.Showing] {
 				return NotYet(new(inpage.Refuse("calendar ends", "").Failure))
 			}

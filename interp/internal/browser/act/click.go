@@ -110,7 +110,7 @@ func (a *Actor) hoverToReveal(ctx context.Context, at inFrame, refusal error) {
 	if code := drivers.CodeOf(refusal); code != codes.NotVisible && code != codes.Covered {
 		return
 	}
-	row, err := ask(ctx, at, inpage.Revealer, nil)
+	row, err := ask(ctx, at, inpage.HoverAncestor, nil)
 	if err != nil {
 		return
 	}

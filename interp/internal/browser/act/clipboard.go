@@ -38,11 +38,11 @@ func (a *Actor) keys(ctx context.Context, events ...drivers.KeyEvent) error {
 
 // pasting sends input that may paste.
 func (a *Actor) pasting(ctx context.Context, send func() error) error {
-	if err := askOfClipboard(ctx, a.Tab, session.ListenForCopies); err != nil {
+	if err := callClipboard(ctx, a.Tab, session.ListenForCopies); err != nil {
 		return err
 	}
-	defer func() { _ = askOfClipboard(ctx, a.Tab, session.WithdrawPaste) }()
-	if err := askOfClipboard(ctx, a.Tab, session.OfferPaste); err != nil {
+	defer func() { _ = callClipboard(ctx, a.Tab, session.WithdrawPaste) }()
+	if err := callClipboard(ctx, a.Tab, session.OfferPaste); err != nil {
 		return err
 	}
 	return send()
@@ -55,22 +55,22 @@ func (a *Actor) HearCopies(ctx context.Context) {
 	defer done()
 	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)
 	defer cancel()
-	_ = askOfClipboard(ctx, a.Tab, session.ListenForCopies)
+	_ = callClipboard(ctx, a.Tab, session.ListenForCopies)
 }
 
 // AnswerClipboardRead serves a page that the browser has allowed to read the clipboard.
 func AnswerClipboardRead(ctx context.Context, tab *session.Tab) {
 	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)
 	defer cancel()
-	_ = askOfClipboard(ctx, tab, session.AnswerRead)
+	_ = callClipboard(ctx, tab, session.AnswerRead)
 }
 
-func askOfClipboard(ctx context.Context, tab *session.Tab, request session.ClipboardRequest) (err error) {
+func callClipboard(ctx context.Context, tab *session.Tab, request session.ClipboardRequest) (err error) {
 	if !tab.Session().Can(drivers.TrustedInput) {
 		return nil
 	}
 	tab.Top().Each(ctx, func(frame *session.Frame) bool {
-		if err = tab.Session().AskOfClipboard(ctx, frame, request); drivers.CodeOf(err) == codes.DocumentGone {
+		if err = tab.Session().CallClipboard(ctx, frame, request); drivers.CodeOf(err) == codes.DocumentGone {
 			err = nil
 		}
 		return err == nil

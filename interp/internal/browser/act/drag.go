@@ -19,7 +19,7 @@ const dragRounds = 6
 
 const longPress = 700 * time.Millisecond
 
-var errNothingTookIt = NotYet(drivers.Errorf(codes.NoEffect, "nothing took the drop, and nothing changed").
+var errDropIgnored = NotYet(drivers.Errorf(codes.NoEffect, "nothing took the drop, and nothing changed").
 	Try("drag by its handle, or onto another part of the destination; or by a distance, with --by DX,DY"))
 
 // Drag presses on one target, moves as drag libraries need, lets go over the other, and checks that it had an effect.
@@ -33,7 +33,7 @@ func (a *Actor) Drag(ctx context.Context, source, destination locator.Target, po
 // withAndWithoutHold tries a drag that did nothing once more, after a long press. A list that also scrolls by touch often wants one.
 func withAndWithoutHold(drag func(hold time.Duration) (inpage.Dropped, error)) (inpage.Dropped, error) {
 	dropped, err := drag(0)
-	if errors.Is(err, errNothingTookIt) {
+	if errors.Is(err, errDropIgnored) {
 		return drag(longPress)
 	}
 	return dropped, err
@@ -41,15 +41,15 @@ func withAndWithoutHold(drag func(hold time.Duration) (inpage.Dropped, error)) (
 
 func (a *Actor) dragTo(ctx context.Context, source, destination locator.Target, position *inpage.Spot,
 	hold time.Duration) (inpage.Dropped, error) {
-	from, to, err := a.pickUp(ctx, source, destination, position)
+	from, to, err := a.beginDrag(ctx, source, destination, position)
 	if err != nil {
 		return inpage.Dropped{}, err
 	}
 	time.Sleep(hold)
-	if err = a.carry(ctx, from, to); err != nil {
+	if err = a.moveToDestination(ctx, from, to); err != nil {
 		// Letting go anywhere else would be a drop that nobody asked for.
-		_ = a.glide(ctx, from, from.X, from.Y)
-		_ = a.letGo(ctx, from)
+		_ = a.moveTo(ctx, from, from.X, from.Y)
+		_ = a.finishDrag(ctx, from)
 		return inpage.Dropped{}, err
 	}
 	return a.drop(ctx, from, to)
@@ -61,7 +61,7 @@ func (a *Actor) DragBy(ctx context.Context, source locator.Target, by inpage.Spo
 }
 
 func (a *Actor) dragBy(ctx context.Context, source locator.Target, by inpage.Spot, hold time.Duration) (inpage.Dropped, error) {
-	from, _, err := a.pickUp(ctx, source, locator.Target{}, nil)
+	from, _, err := a.beginDrag(ctx, source, locator.Target{}, nil)
 	if err != nil {
 		return inpage.Dropped{}, err
 	}
@@ -78,7 +78,7 @@ func (a *Actor) dragBy(ctx context.Context, source locator.Target, by inpage.Spo
 }
 
 func (a *Actor) drop(ctx context.Context, from, to aim) (inpage.Dropped, error) {
-	if err := a.letGo(ctx, from); err != nil {
+	if err := a.finishDrag(ctx, from); err != nil {
 		return inpage.Dropped{}, err
 	}
 	dropped, err := a.awaitDrop(ctx, from, to)
@@ -88,8 +88,8 @@ func (a *Actor) drop(ctx context.Context, from, to aim) (inpage.Dropped, error) 
 	return dropped, err
 }
 
-// pickUp finds both ends, has their frames watch the drag, and presses on the source.
-func (a *Actor) pickUp(ctx context.Context, source, destination locator.Target, position *inpage.Spot) (from, to aim, err error) {
+// beginDrag finds both ends, has their frames watch the drag, and presses on the source.
+func (a *Actor) beginDrag(ctx context.Context, source, destination locator.Target, position *inpage.Spot) (from, to aim, err error) {
 	aimAt := func(target locator.Target, gesture inpage.Gesture) (aim, error) {
 		at, err := a.locate(ctx, target)
 		if err != nil {
@@ -125,8 +125,8 @@ func (a *Actor) pickUp(ctx context.Context, source, destination locator.Target, 
 	return from, to, err
 }
 
-// carry takes the element to the destination, wherever that has gone meanwhile.
-func (a *Actor) carry(ctx context.Context, from, to aim) error {
+// moveToDestination takes the element to the destination, wherever that has gone meanwhile.
+func (a *Actor) moveToDestination(ctx context.Context, from, to aim) error {
 	// A drag begins only after some movement, and often a frame later.
 	for _, nudge := range []float64{3, 7, 12} {
 		if err := a.moveAndSettle(ctx, from, from.X+nudge, from.Y+nudge/2); err != nil {
@@ -150,7 +150,7 @@ func (a *Actor) carry(ctx context.Context, from, to aim) error {
 		if arrived := math.Hypot(to.X-a.Tab.Input.X, to.Y-a.Tab.Input.Y) < 3; round > 1 && arrived && !held.Astray {
 			return nil
 		}
-		if err := a.glide(ctx, to, to.X, to.Y); err != nil {
+		if err := a.moveTo(ctx, to, to.X, to.Y); err != nil {
 			return err
 		}
 		if held, err = inpage.DragState.Call(ctx, from.frame, nil); err != nil {
@@ -164,8 +164,8 @@ func (a *Actor) carry(ctx context.Context, from, to aim) error {
 	return nil
 }
 
-// glide goes to a point in one jump, so that nothing on the way reacts, but for the last few pixels, which a list must see.
-func (a *Actor) glide(ctx context.Context, in aim, x, y float64) error {
+// moveTo goes to a point in one jump, so that nothing on the way reacts, but for the last few pixels, which a list must see.
+func (a *Actor) moveTo(ctx context.Context, in aim, x, y float64) error {
 	acrossLeft, downLeft := x-a.Tab.Input.X, y-a.Tab.Input.Y
 	distance := math.Hypot(acrossLeft, downLeft)
 	if distance < 1 {
@@ -187,8 +187,8 @@ func (a *Actor) moveAndSettle(ctx context.Context, in aim, x, y float64) error {
 	return err
 }
 
-// letGo ends a drag, also in a browser that would leave its own one unfinished.
-func (a *Actor) letGo(ctx context.Context, from aim) error {
+// finishDrag ends a drag, also in a browser that would leave its own one unfinished.
+func (a *Actor) finishDrag(ctx context.Context, from aim) error {
 	err := a.release(ctx)
 	_, _ = inpage.EndDrag.Call(ctx, from.frame, nil)
 	return err
@@ -213,7 +213,7 @@ func (a *Actor) awaitDrop(ctx context.Context, from, to aim) (dropped inpage.Dro
 			there, _ = inpage.DragState.Call(ctx, to.frame, nil)
 		}
 		if dropped.Changed = dropped.Changed || there.Changed || a.Tab.Tracker.Wrote(); !dropped.Changed {
-			return errNothingTookIt
+			return errDropIgnored
 		}
 		return nil
 	})

@@ -35,7 +35,7 @@ func (a *Actor) Fill(ctx context.Context, target locator.Target, text, secretOri
 	case e.Kind == inpage.WrittenDate:
 		return a.writeDates(ctx, e.field, text)
 	case e.Kind != "":
-		if args.Text, err = respell(e.Kind, text); err != nil {
+		if args.Text, err = toNativeFormat(e.Kind, text); err != nil {
 			return "", err
 		}
 		args.Respelled = true
@@ -51,7 +51,7 @@ func (a *Actor) readBack(ctx context.Context, e entry, typed, text string) (refo
 	if e.gone {
 		return "", nil
 	}
-	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, typed) || !e.Password && means(held, typed) })
+	err = a.awaitText(ctx, &e, func(held string) bool { return sameText(held, typed) || !e.Password && isEquivalent(held, typed) })
 	if err == nil && !sameText(e.held.Text, text) {
 		reformatted = e.held.Text
 	}
@@ -72,8 +72,8 @@ func (a *Actor) tap(ctx context.Context, key string, times int) error {
 	return Delivered(a.keys(ctx, slices.Repeat(a.chordEvents(ctx, chordOf(key), true, true), times)...))
 }
 
-// respell writes a value as a native field of this type wants it.
-func respell(kind inpage.FieldKind, text string) (string, error) {
+// toNativeFormat writes a value as a native field of this type wants it.
+func toNativeFormat(kind inpage.FieldKind, text string) (string, error) {
 	form := map[inpage.FieldKind]struct {
 		read func(string) (string, error)
 		hint string
@@ -104,7 +104,7 @@ func (a *Actor) writeEditor(ctx context.Context, input inFrame, args inpage.Edit
 	if err != nil {
 		return Delivered(err)
 	}
-	err = Retry(ctx, min(a.Patience, settle.Change), func() error {
+	err = Retry(ctx, min(a.Patience, settle.ControlUpdate), func() error {
 		held, err := ask(ctx, input, inpage.Value, nil)
 		if err != nil || held == wanted {
 			return err

@@ -12,8 +12,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/session"
 )
 
-// framePatience keeps one stuck frame from costing the whole page.
-const framePatience = 5 * time.Second
+// frameTimeout keeps one stuck frame from costing the whole page.
+const frameTimeout = 5 * time.Second
 
 // VisibleHTML returns a frame's document without what is hidden, and with the content of its large frames.
 func VisibleHTML(ctx context.Context, frame *session.Frame) (html, contentType string, err error) {
@@ -34,7 +34,7 @@ func visibleHTML(ctx context.Context, frame *session.Frame, nested bool) (html, 
 }
 
 func framedHTML(ctx context.Context, owner inFrame) string {
-	ctx, cancel := context.WithTimeout(ctx, framePatience)
+	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
 	defer cancel()
 	var html string
 	frame, err := enter(ctx, owner)

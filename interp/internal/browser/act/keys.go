@@ -131,7 +131,7 @@ func (c Chord) OnlyModifiers() bool {
 // chordEvents are a chord's keys going down in order, up in reverse, or both.
 func (a *Actor) chordEvents(ctx context.Context, chord Chord, down, up bool) (events []drivers.KeyEvent) {
 	if down {
-		a.learnSystem(ctx, chord)
+		a.detectMac(ctx, chord)
 	}
 	for _, key := range chord.keys {
 		if down {
@@ -189,7 +189,7 @@ func (a *Actor) InsertText(ctx context.Context, text string) error {
 // AwaitEditing reports whether a text field has the focus. A page that has just made one gets a moment to focus it.
 func (a *Actor) AwaitEditing(ctx context.Context) bool {
 	a.returnToField(ctx)
-	return Retry(ctx, min(a.Patience/3, settle.Change), func() error {
+	return Retry(ctx, min(a.Patience/3, settle.ControlUpdate), func() error {
 		unfocused := a.Tab.Top().Each(ctx, func(frame *session.Frame) bool {
 			editing, _ := inpage.Editing.Call(ctx, frame, nil)
 			return !editing
@@ -203,8 +203,8 @@ func (a *Actor) AwaitEditing(ctx context.Context) bool {
 
 // Flush waits for the page to report what it did with the input just sent, such as starting a navigation.
 func (a *Actor) Flush(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errKeptBusy)
+	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errPageBusy)
 	defer cancel()
-	_, err := inpage.Flush.Call(ctx, a.Tab.Top(), inpage.HandOver{Patience: inpage.Milliseconds(settle.HandOver)})
+	_, err := inpage.Flush.Call(ctx, a.Tab.Top(), inpage.FlushArgs{Patience: inpage.Milliseconds(settle.FlushTimeout)})
 	return Delivered(err)
 }

@@ -48,7 +48,7 @@ func (a *Actor) returnToField(ctx context.Context) {
 func RequireKept(state *inpage.State, text string) error {
 	// A secret is never read out, and a password has one spelling.
 	isIt := func(held string) bool {
-		return held == text || held == "[secret]" || !state.Concealed && means(held, text)
+		return held == text || held == "[secret]" || !state.Concealed && isEquivalent(held, text)
 	}
 	if state == nil || isIt(state.Text) || text != "" && slices.ContainsFunc(state.Pieces, isIt) {
 		return nil
@@ -60,8 +60,8 @@ func RequireKept(state *inpage.State, text string) error {
 	return failure
 }
 
-// means reports whether what a field holds is a text, perhaps as the field writes such a number, date or time.
-func means(held, text string) bool {
+// isEquivalent reports whether what a field holds is a text, perhaps as the field writes such a number, date or time.
+func isEquivalent(held, text string) bool {
 	if sameText(held, text) || reformats(held, text) || sameNumber(held, text) {
 		return true
 	}
@@ -75,7 +75,7 @@ func means(held, text string) bool {
 	if plain, err := spelling.DateTime(text); err == nil {
 		moment, _ := time.Parse("2006-01-02T15:04", plain[:16])
 		clock := regexp.MustCompile(`(?i)\d\d?:\d\d(:\d\d)?(\s*[ap]m)?`).FindString(held)
-		return clock != "" && means(clock, plain[11:]) && spelling.CouldBe(strings.Replace(held, clock, "", 1), moment)
+		return clock != "" && isEquivalent(clock, plain[11:]) && spelling.CouldBe(strings.Replace(held, clock, "", 1), moment)
 	}
 	dates, err := spelling.Dates(text)
 	return err == nil && spelling.CouldAllBe(held, dates)

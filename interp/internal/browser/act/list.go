@@ -24,9 +24,9 @@ func (c *chooser) look(ctx context.Context, option inpage.Wanted) (err error) {
 }
 
 // await looks until the list is as wanted, or patience has run out.
-func (c *chooser) await(ctx context.Context, option inpage.Wanted, patience time.Duration, ready func() bool) error {
+func (c *chooser) await(ctx context.Context, option inpage.Wanted, timeout time.Duration, ready func() bool) error {
 	unready := NotYet(drivers.Errorf(codes.Timeout, "the list is not ready"))
-	err := Retry(ctx, patience, func() error {
+	err := Retry(ctx, timeout, func() error {
 		if err := c.look(ctx, option); err != nil || ready() {
 			return err
 		}
@@ -39,14 +39,14 @@ func (c *chooser) await(ctx context.Context, option inpage.Wanted, patience time
 }
 
 // awaitAnswer is await for what may come from a server, after a pause that waits for more keys.
-func (c *chooser) awaitAnswer(ctx context.Context, option inpage.Wanted, patience time.Duration, ready func() bool) error {
-	if err := c.await(ctx, option, patience/2, ready); err != nil || ready() {
+func (c *chooser) awaitAnswer(ctx context.Context, option inpage.Wanted, timeout time.Duration, ready func() bool) error {
+	if err := c.await(ctx, option, timeout/2, ready); err != nil || ready() {
 		return err
 	}
 	quiet, cancel := context.WithTimeout(ctx, c.Patience)
 	defer cancel()
 	_ = c.Tab.AwaitQuiet(quiet, 0)
-	return c.await(ctx, option, patience/2, ready)
+	return c.await(ctx, option, timeout/2, ready)
 }
 
 // open tries the pointer and then a key or, if the control is out of the pointer's reach, the other way round.
@@ -76,7 +76,7 @@ func (c *chooser) open(ctx context.Context, option inpage.Wanted) error {
 		if err := way(); err != nil {
 			return err
 		}
-		if err := c.awaitAnswer(ctx, option, openPatience, func() bool { return c.list.Open }); err != nil {
+		if err := c.awaitAnswer(ctx, option, openTimeout, func() bool { return c.list.Open }); err != nil {
 			return err
 		}
 	}
@@ -98,7 +98,7 @@ func (c *chooser) search(ctx context.Context, option inpage.Wanted) error {
 		if err := c.filterBy(ctx, text); err != nil {
 			return err
 		}
-		if err := c.awaitAnswer(ctx, option, filterPatience, c.isExact); err != nil || c.list.Option.Key != 0 {
+		if err := c.awaitAnswer(ctx, option, filterTimeout, c.isExact); err != nil || c.list.Option.Key != 0 {
 			return err
 		}
 	}
@@ -113,7 +113,7 @@ func (c *chooser) scrollThrough(ctx context.Context, option inpage.Wanted) error
 			if err == nil && !moved {
 				// The end may load more, and a list that is open may still be loading.
 				known := c.list.Labels
-				err = c.awaitAnswer(ctx, option, openPatience/2, func() bool { return !slices.Equal(known, c.list.Labels) })
+				err = c.awaitAnswer(ctx, option, openTimeout/2, func() bool { return !slices.Equal(known, c.list.Labels) })
 				if moved, _ = inpage.ScrollList.Call(ctx, c.frame, inpage.Rewind{}); err == nil && !moved && !c.isExact() {
 					break
 				}
@@ -168,11 +168,11 @@ func (c *chooser) clearFilter(ctx context.Context) error {
 func (c *chooser) close(ctx context.Context) error {
 	shut := func() bool { return c.list.Standing || !c.list.Open && !c.list.Expanded }
 	// A needless Escape does harm only in a dialog.
-	patience := openPatience / 6
+	timeout := openTimeout / 6
 	if c.list.InDialog {
-		patience = openPatience / 2
+		timeout = openTimeout / 2
 	}
-	if err := c.await(ctx, inpage.Wanted{}, patience, shut); err != nil {
+	if err := c.await(ctx, inpage.Wanted{}, timeout, shut); err != nil {
 		return err
 	}
 	ways := []func() error{
@@ -198,7 +198,7 @@ func (c *chooser) close(ctx context.Context) error {
 		if err := way(); err != nil {
 			return err
 		}
-		if err := c.await(ctx, inpage.Wanted{}, openPatience/2, shut); err != nil {
+		if err := c.await(ctx, inpage.Wanted{}, openTimeout/2, shut); err != nil {
 			return err
 		}
 	}

@@ -14,8 +14,8 @@ import (
 // controlOrMeta stands for the key of shortcuts: Meta on macOS, and Control elsewhere.
 const controlOrMeta = "ControlOrMeta"
 
-// learnSystem asks whether the browser, which may be on another machine, runs on macOS, if that matters to the chord.
-func (a *Actor) learnSystem(ctx context.Context, chord Chord) {
+// detectMac asks whether the browser, which may be on another machine, runs on macOS, if that matters to the chord.
+func (a *Actor) detectMac(ctx context.Context, chord Chord) {
 	if slices.ContainsFunc(chord.keys, func(key kb.Key) bool { return modifierOf(key)&^drivers.Shift != 0 }) {
 		if onMac, err := inpage.OnMac.Call(ctx, a.Tab.Top(), nil); err == nil {
 			a.Tab.Input.OnMac = onMac

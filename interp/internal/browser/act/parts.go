@@ -118,7 +118,7 @@ func unitsOf(parts []inpage.Part) (units []unit) {
 func sectionValues(units []unit, text string) ([]int, error) {
 	values, ends := slices.Repeat([]int{-1}, len(units)), spelling.Ends(text)
 	for n, end := range ends {
-		moment, given, err := readMoment(end, units)
+		moment, given, err := parseDateTime(end, units)
 		if err != nil {
 			return nil, drivers.Errorf(codes.BadValue, "the field takes a date or a time, and %v", err).Try("YYYY-MM-DD, HH:MM, or START..END")
 		}
@@ -146,8 +146,8 @@ func sectionValues(units []unit, text string) ([]int, error) {
 	return values, nil
 }
 
-// readMoment reads a date, a time, both, or a month, and says which units that gives.
-func readMoment(text string, units []unit) (moment time.Time, given []unit, err error) {
+// parseDateTime reads a date, a time, both, or a month, and says which units that gives.
+func parseDateTime(text string, units []unit) (moment time.Time, given []unit, err error) {
 	clock := []unit{hour, minute, second, halfOfDay}
 	var plain string
 	switch {

@@ -44,7 +44,7 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 
 // verdict disarms the guards, and fails unless the input reached the element.
 func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.Judged, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errKeptBusy)
+	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errPageBusy)
 	defer cancel()
 	outcome.Verdict = "landed"
 	for frame := found.frame; frame != nil; frame = frame.Parent {
@@ -77,9 +77,9 @@ func failureOf(outcome inpage.Judged) error {
 	return inpage.UnknownAnswer(outcome.Verdict)
 }
 
-// errKeptBusy ends a question to a page that has taken input, and has let no question through since. A handler that goes on
+// errPageBusy ends a question to a page that has taken input, and has let no question through since. A handler that goes on
 // with scheduler.yield() comes before them all.
-var errKeptBusy = errors.New("the page has been busy since the input")
+var errPageBusy = errors.New("the page has been busy since the input")
 
 // causedByInput is true of the ways in which a page that has acted on input stops answering.
 func causedByInput(err error) bool {
@@ -87,7 +87,7 @@ func causedByInput(err error) bool {
 	case codes.DialogOpen, codes.ConfirmationRequired, codes.AtBreakpoint, codes.DocumentGone, codes.TabGone:
 		return true
 	}
-	return errors.Is(err, errKeptBusy)
+	return errors.Is(err, errPageBusy)
 }
 
 // Delivered forgives the error of input whose effect was a dialog, a navigation or the closing of the tab.

@@ -13,15 +13,15 @@ import (
 )
 
 // Retry repeats attempt while it is refused for a reason that may pass, and then returns the last reason.
-func Retry(ctx context.Context, patience time.Duration, attempt func() error) error {
-	deadline := time.Now().Add(patience)
+func Retry(ctx context.Context, timeout time.Duration, attempt func() error) error {
+	deadline := time.Now().Add(timeout)
 	var last error
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
 		err := attempt()
 		if last != nil && errors.Is(err, context.DeadlineExceeded) {
 			return last
 		}
-		if !mayPass(err) || time.Now().After(deadline) {
+		if !isRetryable(err) || time.Now().After(deadline) {
 			return err
 		}
 		last = err
@@ -36,7 +36,7 @@ func Retry(ctx context.Context, patience time.Duration, attempt func() error) er
 	}
 }
 
-func mayPass(err error) bool {
+func isRetryable(err error) bool {
 	if refused, isRefusal := errors.AsType[inpage.Refusal](err); isRefusal {
 		return !refused.Final
 	}

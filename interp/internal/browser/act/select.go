@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// openPatience is how long a list has to show its options; filterPatience, to answer what was typed once requests have ended.
-	openPatience   = 800 * time.Millisecond
-	filterPatience = 1200 * time.Millisecond
+	// openTimeout is how long a list has to show its options; filterTimeout, to answer what was typed once requests have ended.
+	openTimeout    = 800 * time.Millisecond
+	filterTimeout  = 1200 * time.Millisecond
 	maxListScreens = 500
 	// maxListed is how many labels an error has, of the maxOffered that are kept for it.
 	maxListed, maxOffered = 20, 2000
@@ -236,7 +236,7 @@ func NoSuchOption(labels []string, words string) *drivers.Error {
 }
 
 func (c *chooser) confirm(ctx context.Context, choice inpage.Choice) (shows []string, err error) {
-	err = Retry(ctx, min(c.Patience, settle.Change), func() error {
+	err = Retry(ctx, min(c.Patience, settle.ControlUpdate), func() error {
 		outcome, err := inpage.ChoiceOutcome.Call(ctx, c.frame, choice)
 		if shows = outcome.Shows; err != nil || outcome.Stuck {
 			return err

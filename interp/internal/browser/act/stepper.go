@@ -15,7 +15,7 @@ const maxTaps = 200
 
 // stepTo sets a slider or spin button that a script draws, with the keys that a person would use.
 func (a *Actor) stepTo(ctx context.Context, control inFrame, text string) error {
-	plain, err := respell("number", text)
+	plain, err := toNativeFormat("number", text)
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (a *Actor) stepTo(ctx context.Context, control inFrame, text string) error 
 	if isTooLow || isTooHigh {
 		return drivers.Errorf(codes.BadValue, "the value is out of the control's range").Quoting(start.Range).Try("a value within it")
 	}
-	reached, err := a.approach(ctx, control, start.Now, wanted)
+	reached, err := a.stepTowards(ctx, control, start.Now, wanted)
 	if err != nil || isClose(reached, wanted) {
 		return Delivered(err)
 	}
@@ -36,7 +36,7 @@ func (a *Actor) stepTo(ctx context.Context, control inFrame, text string) error 
 		return drivers.Errorf(codes.NoEffect, "its keys bring it no nearer than %g", reached).
 			Try("a value on its steps; or drag it --by DX,DY")
 	}
-	_, _ = a.approach(ctx, control, reached, start.Now)
+	_, _ = a.stepTowards(ctx, control, reached, start.Now)
 	return drivers.Errorf(codes.BadValue, "it does not stop at that value, so it was put back; the nearest is %g", reached).Try("that value")
 }
 
@@ -49,19 +49,19 @@ type stepper struct {
 	now, wanted float64
 }
 
-// approach brings a control as near to a value as its keys can, and returns where it is.
-func (a *Actor) approach(ctx context.Context, control inFrame, now, wanted float64) (float64, error) {
+// stepTowards brings a control as near to a value as its keys can, and returns where it is.
+func (a *Actor) stepTowards(ctx context.Context, control inFrame, now, wanted float64) (float64, error) {
 	s := stepper{a, control, now, wanted}
 	for _, keys := range [][2]string{{"ArrowUp", "ArrowDown"}, {"ArrowRight", "ArrowLeft"}} {
-		if works, err := s.work(ctx, keys, true); works || err != nil {
+		if works, err := s.stepWith(ctx, keys, true); works || err != nil {
 			return s.now, err
 		}
 	}
 	return s.now, nil
 }
 
-// work learns from one press what a pair of keys does, and goes on with them. With leap, a long way is gone by pages first.
-func (s *stepper) work(ctx context.Context, keys [2]string, leap bool) (works bool, err error) {
+// stepWith learns from one press what a pair of keys does, and goes on with them. With leap, a long way is gone by pages first.
+func (s *stepper) stepWith(ctx context.Context, keys [2]string, usePageKeys bool) (works bool, err error) {
 	if isClose(s.now, s.wanted) {
 		return true, nil
 	}
@@ -75,8 +75,8 @@ func (s *stepper) work(ctx context.Context, keys [2]string, leap bool) (works bo
 		key, opposite = opposite, key
 		step, err = s.press(ctx, key, 1)
 	}
-	if works = step != 0; works && leap && math.Abs((s.wanted-s.now)/step) > maxTaps {
-		_, err = s.work(ctx, [2]string{"PageUp", "PageDown"}, false)
+	if works = step != 0; works && usePageKeys && math.Abs((s.wanted-s.now)/step) > maxTaps {
+		_, err = s.stepWith(ctx, [2]string{"PageUp", "PageDown"}, false)
 	}
 	// Steps need not be even, so each round measures them again.
 	for round := 0; err == nil && step != 0 && round < 50; round++ {

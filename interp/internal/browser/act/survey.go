@@ -12,12 +12,12 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// surveyPatience bounds a survey, which only adds remarks to what a step has found.
-const surveyPatience = 2 * time.Second
+// surveyTimeout bounds a survey, which only adds remarks to what a step has found.
+const surveyTimeout = 2 * time.Second
 
 // survey collects what a function of the page script finds in a frame and the visible ones in it.
 func survey[In, T any](ctx context.Context, frame *session.Frame, function inpage.Function[In, inpage.Survey[T]], args In) []T {
-	ctx, cancel := context.WithTimeout(ctx, surveyPatience)
+	ctx, cancel := context.WithTimeout(ctx, surveyTimeout)
 	defer cancel()
 	reply, _ := function.Call(ctx, frame, args)
 	for _, owner := range reply.Frames {

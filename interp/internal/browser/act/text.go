@@ -34,7 +34,7 @@ type entry struct {
 
 // enterText readies a field and sends it input, again if another field stole the focus meanwhile.
 func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpage.TextArgs, send func(field) error) (e entry, err error) {
-	var unsent error
+	var sendErr error
 	err = a.attempt(ctx, target, func(at inFrame) error {
 		ready, err := ask(ctx, at, inpage.BeginText, args)
 		if err != nil {
@@ -50,7 +50,7 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		}
 		if !e.Done {
 			// Part of the text may have gone in, so this must not be tried again.
-			if unsent = send(e.field); unsent != nil {
+			if sendErr = send(e.field); sendErr != nil {
 				_, _ = e.read(ctx) // disarms the guard
 				return nil
 			}
@@ -64,7 +64,7 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		}
 		return err
 	})
-	return e, cmp.Or(unsent, err)
+	return e, cmp.Or(sendErr, err)
 }
 
 // awaitText fails unless the field comes to hold a text that passes. Editors may apply input a moment later.
@@ -89,7 +89,7 @@ func sameText(a, b string) bool {
 	return strings.Join(strings.Fields(a), " ") == strings.Join(strings.Fields(b), " ")
 }
 
-func essence(text string) string {
+func alphanumerics(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -106,8 +106,8 @@ func reformats(held, text string) bool {
 	if strings.Contains(whole, ".") && !strings.ContainsAny(held, ".,") {
 		return false
 	}
-	hasSameCharacters := essence(heldWhole) == essence(whole) && heldFraction == fraction
-	isOnlyPunctuation := essence(text) == "" && text != ""
+	hasSameCharacters := alphanumerics(heldWhole) == alphanumerics(whole) && heldFraction == fraction
+	isOnlyPunctuation := alphanumerics(text) == "" && text != ""
 	hasSameSign := strings.HasPrefix(text, "-") == strings.HasPrefix(held, "-")
 	return hasSameCharacters && hasSameSign && !isOnlyPunctuation
 }

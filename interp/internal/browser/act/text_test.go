@@ -33,7 +33,7 @@ func TestAValueMeansTheSameInOtherLetters(t *testing.T) {
 		{"Mar 14 – Apr 2, 2027", "2027-03-14..2027-04-02", true}, {"2027-03-14", "2027-03-14..2027-04-02", false},
 		{"2027-03-14 to 2027-03-14", "2027-03-14..2027-04-02", false},
 	} {
-		if got := means(c.held, c.text); got != c.want {
+		if got := isEquivalent(c.held, c.text); got != c.want {
 			t.Errorf("%q for %q: got %v", c.held, c.text, got)
 		}
 	}

@@ -42,7 +42,7 @@ func (a *Actor) setToggle(ctx context.Context, target locator.Target, wanted, ex
 	if err := a.clickOn(ctx, element); err != nil {
 		return err
 	}
-	err = Retry(ctx, min(a.Patience, settle.Change), func() error {
+	err = Retry(ctx, min(a.Patience, settle.ControlUpdate), func() error {
 		toggle, err := ask(ctx, element, inpage.ToggleState, inpage.ToggleArgs{After: true, Expanding: expanding})
 		if err != nil || toggle.State == state {
 			return err

@@ -11,8 +11,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// maxStrays is how often one key is sent before the page is taken to keep it from its field.
-const maxStrays = 3
+// maxKeyRetries is how often one key is sent before the page is taken to keep it from its field.
+const maxKeyRetries = 3
 
 // Type adds text to a field with real key events. It takes the focus back if the page moves it.
 func (a *Actor) Type(ctx context.Context, target locator.Target, text string) error {
@@ -30,14 +30,16 @@ func (a *Actor) Type(ctx context.Context, target locator.Target, text string) er
 	if err != nil || !canReadBack {
 		return err
 	}
-	return a.awaitText(ctx, &e, func(held string) bool { return held != e.Before && strings.Contains(essence(held), essence(text)) })
+	return a.awaitText(ctx, &e, func(held string) bool {
+		return held != e.Before && strings.Contains(alphanumerics(held), alphanumerics(text))
+	})
 }
 
 // typeInto asks the page after each key whether it went in, and sends again one that the guard swallowed.
 func (a *Actor) typeInto(ctx context.Context, f field, text string) (movedOn bool, err error) {
 	characters := charactersOf(text)
-	var seen inpage.KeyFate
-	for sent, strays := 0, 0; sent < len(characters); {
+	var seen inpage.KeyResult
+	for sent, retries := 0, 0; sent < len(characters); {
 		last := sent == len(characters)-1
 		if err = a.typeKey(ctx, characters[sent]); err == nil {
 			seen, err = inpage.AfterKey.Call(ctx, f.at.frame, inpage.SentKey{Key: string(characters[sent]), Last: last})
@@ -51,9 +53,9 @@ func (a *Actor) typeInto(ctx context.Context, f field, text string) (movedOn boo
 		case err != nil:
 			return false, err
 		case !seen.Strayed:
-			sent, strays = sent+1, 0
+			sent, retries = sent+1, 0
 		default:
-			if strays++; strays == maxStrays {
+			if retries++; retries == maxKeyRetries {
 				return false, stoppedTyping(sent, len(characters), nil)
 			}
 		}

@@ -25,59 +25,59 @@ const uploadPiece = 2 << 20
 // Upload gives files to a file input, to the picker that a click on the target opens, or to a drop zone.
 func (a *Actor) Upload(ctx context.Context, target locator.Target, files []File) error {
 	var at inFrame
-	var taker inpage.Taker
+	var receiver inpage.UploadTarget
 	err := a.attempt(ctx, target, func(found inFrame) (err error) {
 		at = found
-		taker, err = ask(ctx, at, inpage.FileTaker, nil)
+		receiver, err = ask(ctx, at, inpage.FindUploadTarget, nil)
 		a.hoverToReveal(ctx, at, err)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if !taker.IsInput && (taker.Clicks || !taker.Drops) {
-		patience := a.Patience
-		if taker.Drops {
-			patience = min(patience, settle.Response)
+	if !receiver.IsInput && (receiver.Clicks || !receiver.Drops) {
+		timeout := a.Patience
+		if receiver.Drops {
+			timeout = min(timeout, settle.Response)
 		}
-		frame, key, err := a.openPicker(ctx, pinnedIn(at.frame, taker.Pinned), patience)
+		frame, key, err := a.openPicker(ctx, pinnedIn(at.frame, receiver.Pinned), timeout)
 		switch {
 		case err == nil:
-			return a.give(ctx, frame, key, files)
+			return a.setFiles(ctx, frame, key, files)
 		case !errors.Is(err, context.DeadlineExceeded):
 			return err
-		case !taker.Drops:
+		case !receiver.Drops:
 			return drivers.Errorf(codes.WrongElement, "it was clicked, but opened no file picker, and it takes no drop").
 				Try("upload 'input[type=file]' FILE")
 		}
 	}
-	return a.give(ctx, at.frame, taker.Key, files)
+	return a.setFiles(ctx, at.frame, receiver.Key, files)
 }
 
 // openPicker clicks an element, and returns the file input that then asks for files.
-func (a *Actor) openPicker(ctx context.Context, button inFrame, patience time.Duration) (frame drivers.Frame, key int, err error) {
+func (a *Actor) openPicker(ctx context.Context, button inFrame, timeout time.Duration) (frame drivers.Frame, key int, err error) {
 	defer a.StandInForPickers(ctx, button.frame)()
 	waiting, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	return a.Tab.Page.CatchFileChooser(waiting, func() error {
 		err := a.clickOn(ctx, button)
-		time.AfterFunc(patience, func() { cancel(context.DeadlineExceeded) })
+		time.AfterFunc(timeout, func() { cancel(context.DeadlineExceeded) })
 		return err
 	})
 }
 
 // StandInForPickers turns a frame's showOpenFilePicker into a file input, and its showSaveFilePicker into a download, until done.
 func (a *Actor) StandInForPickers(ctx context.Context, frame *session.Frame) (done func()) {
-	_, _ = inpage.StandInForPickers.Call(ctx, frame, inpage.Lease{Milliseconds: time.Minute.Milliseconds()})
+	_, _ = inpage.StandInForPickers.Call(ctx, frame, inpage.PickerOverride{Milliseconds: time.Minute.Milliseconds()})
 	documents := a.Tab.Documents()
 	return func() {
 		if a.Tab.Documents() == documents && !a.Tab.Loading() {
-			_, _ = inpage.StandInForPickers.Call(ctx, frame, inpage.Lease{})
+			_, _ = inpage.StandInForPickers.Call(ctx, frame, inpage.PickerOverride{})
 		}
 	}
 }
 
-func (a *Actor) give(ctx context.Context, frame drivers.Frame, key int, files []File) error {
+func (a *Actor) setFiles(ctx context.Context, frame drivers.Frame, key int, files []File) error {
 	first, staged := true, inpage.StagedFiles{Key: key}
 	for index, file := range files {
 		staged.Files = append(staged.Files, file.FileName)

@@ -15,7 +15,7 @@ var (
 	Watch  = Function[None, Activity]{"watch"}
 	Report = Function[Question, Activity]{"report"}
 	// Flush waits for what the page has handed to its next frame and tasks.
-	Flush = Function[HandOver, None]{"flush"}
+	Flush = Function[FlushArgs, None]{"flush"}
 	// HasUnsaved asks the page what it would say if it were left now.
 	HasUnsaved = Function[None, bool]{"hasUnsaved"}
 )
@@ -54,11 +54,11 @@ const (
 )
 
 type (
-	// HandOver says how long a page that is at work may keep its tasks waiting.
-	HandOver struct{ Patience Millis }
+	// FlushArgs says how long a page that is at work may keep its tasks waiting.
+	FlushArgs struct{ Patience Millis }
 	// Question asks for an Activity.
 	Question struct {
-		HandOver
+		FlushArgs
 		// Following says that the action's requests are under way, so that new timers are its own. Otherwise they are so for Tail.
 		Following bool
 		Tail      Millis

@@ -4,7 +4,7 @@ package inpage
 var (
 	BeginText     = ElementFunction[TextArgs, Field]{"beginText"}
 	EndText       = ElementFunction[None, Held]{"endText"}
-	AfterKey      = Function[SentKey, KeyFate]{"afterKey"}
+	AfterKey      = Function[SentKey, KeyResult]{"afterKey"}
 	WriteEditor   = ElementFunction[EditorText, string]{"writeEditor"}
 	SelectText    = ElementFunction[Passage, string]{"selectText"}
 	Focus         = ElementFunction[None, None]{"focus"}
@@ -59,8 +59,8 @@ type (
 		Key  string
 		Last bool
 	}
-	// KeyFate says that the key was swallowed on its way to another element, or that the text has rightly left its first field.
-	KeyFate struct{ Strayed, MovedOn bool }
+	// KeyResult says that the key was swallowed on its way to another element, or that the text has rightly left its first field.
+	KeyResult struct{ Strayed, MovedOn bool }
 	// EditorText replaces an editor's text, or is added to it.
 	EditorText struct {
 		Text    string

@@ -2,13 +2,13 @@ package inpage
 
 // The pointer: pointer.js.
 var (
-	Aim        = ElementFunction[AimArgs, Aimed]{"aim"}
-	AimThrough = ElementFunction[AimThroughArgs, Point]{"aimThrough"}
-	Revealer   = ElementFunction[None, Pinned]{"revealer"}
-	IsLink     = ElementFunction[None, bool]{"isLink"}
-	SketchAt   = Function[Spot, string]{"sketchAt"}
-	Verdict    = Function[None, Judged]{"verdict"}
-	Paint      = Function[None, bool]{"paint"}
+	Aim           = ElementFunction[AimArgs, Aimed]{"aim"}
+	AimThrough    = ElementFunction[AimThroughArgs, Point]{"aimThrough"}
+	HoverAncestor = ElementFunction[None, Pinned]{"revealer"}
+	IsLink        = ElementFunction[None, bool]{"isLink"}
+	SketchAt      = Function[Spot, string]{"sketchAt"}
+	Verdict       = Function[None, Judged]{"verdict"}
+	Paint         = Function[None, bool]{"paint"}
 )
 
 // Gesture is what a guard should expect.

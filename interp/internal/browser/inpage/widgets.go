@@ -54,7 +54,7 @@ type (
 
 // Sliders and calendars: fields.js and calendar.js.
 var (
-	StepperState    = ElementFunction[None, Stepped]{"stepperState"}
+	StepperState    = ElementFunction[None, StepperValue]{"stepperState"}
 	BeginCalendar   = ElementFunction[None, bool]{"beginCalendar"}
 	CalendarMove    = Function[Day, Move]{"calendarMove"}
 	CalendarButtons = Function[None, Buttons]{"calendarButtons"}
@@ -62,8 +62,8 @@ var (
 )
 
 type (
-	// Stepped is where a slider or spin button stands. Range spells its limits.
-	Stepped struct {
+	// StepperValue is where a slider or spin button stands. Range spells its limits.
+	StepperValue struct {
 		Now      float64
 		Min, Max *float64
 		Range    string
@@ -110,8 +110,8 @@ func (p Parts) Shown() string {
 
 // Files: files.js.
 var (
-	FileTaker         = ElementFunction[None, Taker]{"fileTaker"}
-	StandInForPickers = Function[Lease, None]{"standInForPickers"}
+	FindUploadTarget  = ElementFunction[None, UploadTarget]{"fileTaker"}
+	StandInForPickers = Function[PickerOverride, None]{"standInForPickers"}
 	StageFile         = Function[FilePiece, None]{"stageFile"}
 	SetFiles          = Function[StagedFiles, bool]{"setFiles"}
 	ShownPDF          = Function[ShownFile, *PDF]{"shownPDF"}
@@ -119,13 +119,13 @@ var (
 )
 
 type (
-	// Taker is a file input, or something that looks as if it Clicks open a picker, or that takes Drops.
-	Taker struct {
+	// UploadTarget is a file input, or something that looks as if it Clicks open a picker, or that takes Drops.
+	UploadTarget struct {
 		Pinned
 		IsInput, Clicks, Drops bool
 	}
-	// Lease is a time; 0 ends it.
-	Lease struct{ Milliseconds int64 }
+	// PickerOverride is a time; 0 ends it.
+	PickerOverride struct{ Milliseconds int64 }
 	// SizeLimit is in bytes.
 	SizeLimit struct{ Limit int }
 	// ShownFile has the address of a blob, if that is meant and not the document.

@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// savePatience bounds a save. Storage that it has not read by then keeps what was saved before.
-	savePatience = 20 * time.Second
-	// stepPatience is how long a step waits for the save that it began, which then goes on by itself.
-	stepPatience = 250 * time.Millisecond
+	// saveTimeout bounds a save. Storage that it has not read by then keeps what was saved before.
+	saveTimeout = 20 * time.Second
+	// stepWait is how long a step waits for the save that it began, which then goes on by itself.
+	stepWait = 250 * time.Millisecond
 	// originsAtOnce is how many origins are read between chances to stop.
 	originsAtOnce = 20
 )
@@ -30,8 +30,8 @@ type schedule struct {
 	savedAt time.Time
 	// planned says that a save is waiting for its time, or under way.
 	planned bool
-	// untold is the failure of a save that no step has reported yet.
-	untold error
+	// unreported is the failure of a save that no step has reported yet.
+	unreported error
 }
 
 // SaveSoon has a named session saved when that is next due, off the step's path. It returns the failure of an earlier save.
@@ -54,10 +54,10 @@ func SaveSoon(s *session.Session) (err error) {
 	if done != nil {
 		select {
 		case <-done:
-		case <-time.After(stepPatience):
+		case <-time.After(stepWait):
 		}
 	}
-	r.change(func() { err, r.untold = r.untold, nil })
+	r.change(func() { err, r.unreported = r.unreported, nil })
 	return err
 }
 
@@ -71,19 +71,19 @@ func (r *Restore) saveAfter(wait time.Duration, s *session.Session) {
 	}
 	// A step that comes during the save may change what it has read already, and so plans another.
 	r.change(func() { r.planned, r.savedAt = false, time.Now() })
-	if !r.working.TryLock() {
+	if !r.ioMu.TryLock() {
 		return
 	}
-	defer r.working.Unlock()
+	defer r.ioMu.Unlock()
 	if err := r.save(ctx, s, false); err != nil && ctx.Err() == nil && s.Lost() == nil {
-		r.change(func() { r.untold = err })
+		r.change(func() { r.unreported = err })
 	}
 }
 
 // CloseWith implements session.Closer.
 func (r *Restore) CloseWith(ctx context.Context, s *session.Session) error {
-	r.working.Lock()
-	defer r.working.Unlock()
+	r.ioMu.Lock()
+	defer r.ioMu.Unlock()
 	return r.save(ctx, s, true)
 }
 
@@ -106,7 +106,7 @@ func (r *Restore) save(ctx context.Context, s *session.Session, closing bool) er
 	if closing {
 		stuck = closeStuckTabs(ctx, s)
 	}
-	ctx, cancel := context.WithTimeout(ctx, savePatience)
+	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 	defer cancel()
 	file, unread, err := r.capture(ctx, s)
 	if drivers.CodeOf(err) == codes.BrowserLost {
@@ -162,7 +162,7 @@ func (r *Restore) capture(ctx context.Context, s *session.Session) (file *state.
 }
 
 func (r *Restore) write(s *session.Session, path, key string, file *state.File) error {
-	had := session.Extra[held](s)
+	had := session.Extra[seenState](s)
 	had.note(file)
 	secrets := secret.StoreOf(s.Settings)
 	// Another session of this name may have saved a login that this one never had.
@@ -171,7 +171,7 @@ func (r *Restore) write(s *session.Session, path, key string, file *state.File) 
 			r.kept = *theirs
 		}
 	}
-	r.kept = had.never(r.kept)
+	r.kept = had.unseen(r.kept)
 	file.Cookies, file.Origins = append(file.Cookies, r.kept.Cookies...), append(file.Origins, r.kept.Origins...)
 	if _, err := WriteState(path, key, secrets, file); err != nil {
 		return err
@@ -186,7 +186,7 @@ func closeStuckTabs(ctx context.Context, s *session.Session) bool {
 	var asking sync.WaitGroup
 	for _, tab := range s.Tabs() {
 		asking.Go(func() {
-			if errors.Is(tab.Probe(ctx, savePatience/2), context.DeadlineExceeded) {
+			if errors.Is(tab.Probe(ctx, saveTimeout/2), context.DeadlineExceeded) {
 				found.Store(true)
 				_ = s.CloseTab(ctx, tab)
 			}

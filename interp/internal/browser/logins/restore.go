@@ -22,12 +22,12 @@ type Restore struct {
 	mu sync.Mutex
 	RestoreReport
 	key string
-	// unread says that the file could not be loaded; partlyLoaded, that its load was cut short.
-	unread, partlyLoaded bool
+	// loadFailed says that the file could not be loaded; partlyLoaded, that its load was cut short.
+	loadFailed, partlyLoaded bool
 	schedule
 
-	// working keeps loads and saves apart, and guards the rest.
-	working sync.Mutex
+	// ioMu keeps loads and saves apart, and guards the rest.
+	ioMu sync.Mutex
 	// modified is the file's time when this session last read or wrote it.
 	modified time.Time
 	// kept is what the file has and the session never had, which a save must not drop.
@@ -79,7 +79,7 @@ func (r *Restore) Adjust(settings *config.Settings) {
 	if settings.Given(&settings.RestoreSave) {
 		r.When = settings.RestoreSave
 	}
-	if r.key == "" || r.unread {
+	if r.key == "" || r.loadFailed {
 		r.key = cmp.Or(settings.EncryptionKey, r.key)
 	}
 }
@@ -97,17 +97,17 @@ func RestoreNamed(ctx context.Context, s *session.Session, settings *config.Sett
 	r := RestoreOf(s)
 	r.Adjust(settings)
 	r.mu.Lock()
-	before, key, unread := r.RestoreReport, r.key, r.unread
+	before, key, loadFailed := r.RestoreReport, r.key, r.loadFailed
 	r.mu.Unlock()
-	isLoaded, isUnnamed := before.Name != "" && !freshBrowser && !unread, before.Name+settings.RestoreName() == ""
+	isLoaded, isUnnamed := before.Name != "" && !freshBrowser && !loadFailed, before.Name+settings.RestoreName() == ""
 	if isLoaded || isUnnamed {
 		return nil, nil
 	}
-	r.working.Lock()
-	defer r.working.Unlock()
+	r.ioMu.Lock()
+	defer r.ioMu.Unlock()
 	// A load that failed is worth another try with another key or file.
-	mended := unread && settings.RestoreName() != "" && (key != before.Settings.EncryptionKey || !modifiedAt(before.Path).Equal(r.modified))
-	if before.Name != "" && !mended {
+	canRetry := loadFailed && settings.RestoreName() != "" && (key != before.Settings.EncryptionKey || !modifiedAt(before.Path).Equal(r.modified))
+	if before.Name != "" && !canRetry {
 		if settings = before.Settings; !freshBrowser {
 			return nil, nil
 		}
@@ -115,10 +115,10 @@ func RestoreNamed(ctx context.Context, s *session.Session, settings *config.Sett
 	name := settings.RestoreName()
 	report := RestoreReport{Name: name, Path: settings.NamespaceDir("sessions", name+".json"), Settings: settings,
 		When: cmp.Or(before.When, settings.RestoreSave), Status: "failed", Saved: "not_attempted"}
-	r.change(func() { r.RestoreReport, r.savedAt, r.unread = report, time.Now(), true })
+	r.change(func() { r.RestoreReport, r.savedAt, r.loadFailed = report, time.Now(), true })
 	loaded, status, err := r.load(ctx, s, report, key)
 	r.change(func() {
-		r.Status, r.Skipped, r.unread = status, loaded.SkippedOrigins(), err != nil
+		r.Status, r.Skipped, r.loadFailed = status, loaded.SkippedOrigins(), err != nil
 		r.Unchecked = status == "loaded" && settings.RestoreCheckURL+settings.RestoreCheckText+settings.RestoreCheckFn != ""
 		if err != nil && ctx.Err() != nil {
 			r.partlyLoaded = true

@@ -100,7 +100,7 @@ func Capture(ctx context.Context, s *session.Session, domains allowlist.List) (f
 		return nil, 0, err
 	}
 	file.Origins, skipped, err = state.Capture(ctx, s.Browser(), origins, s.ReadablePages(), s.Seeds())
-	session.Extra[held](s).note(file)
+	session.Extra[seenState](s).note(file)
 	return file, skipped, err
 }
 
@@ -130,14 +130,14 @@ func (l Loaded) Omissions() (lines []string) {
 
 // whyRejected names the rule that a cookie breaks, as the end of a sentence.
 func whyRejected(c drivers.Cookie) string {
-	isHosts := strings.HasPrefix(c.Name, "__Host-")
-	needsSecure := c.SameSite == "None" || isHosts || strings.HasPrefix(c.Name, "__Secure-") || c.PartitionKey != ""
+	hasHostPrefix := strings.HasPrefix(c.Name, "__Host-")
+	needsSecure := c.SameSite == "None" || hasHostPrefix || strings.HasPrefix(c.Name, "__Secure-") || c.PartitionKey != ""
 	switch {
 	case len(c.Name)+len(c.Value) > 4096:
 		return "; a name and value may have 4,096 bytes"
 	case needsSecure && !c.Secure:
 		return "; sameSite None and a __Secure- name need secure"
-	case isHosts && (c.Path != "/" || strings.HasPrefix(c.Domain, ".")):
+	case hasHostPrefix && (c.Path != "/" || strings.HasPrefix(c.Domain, ".")):
 		return "; a __Host- name needs the path / and no shared domain"
 	}
 	return "; it keeps only about 180 a site, and none for a public suffix"
@@ -165,19 +165,19 @@ func without(cookies, others []drivers.Cookie) []drivers.Cookie {
 	return slices.DeleteFunc(slices.Clone(cookies), func(c drivers.Cookie) bool { return taken[cookieID(c)] })
 }
 
-// maxHeld bounds the table against a site that keeps inventing cookies.
-const maxHeld = 50_000
+// maxSeen bounds the table against a site that keeps inventing cookies.
+const maxSeen = 50_000
 
-// held is the cookies and origins that a session has had.
-type held struct {
+// seenState is the cookies and origins that a session has had.
+type seenState struct {
 	mu  sync.Mutex
 	ids map[string]bool
 }
 
-func (h *held) note(file *state.File) {
+func (h *seenState) note(file *state.File) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.ids == nil || len(h.ids) > maxHeld {
+	if h.ids == nil || len(h.ids) > maxSeen {
 		h.ids = map[string]bool{}
 	}
 	for _, cookie := range file.Cookies {
@@ -188,8 +188,8 @@ func (h *held) note(file *state.File) {
 	}
 }
 
-// never is the part of a state that the session has not had, and so cannot have deleted.
-func (h *held) never(file state.File) state.File {
+// unseen is the part of a state that the session has not had, and so cannot have deleted.
+func (h *seenState) unseen(file state.File) state.File {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return state.File{
@@ -221,7 +221,7 @@ func Load(ctx context.Context, s *session.Session, file *state.File) (loaded Loa
 	if err := state.Restore(ctx, s.Browser(), &allowed); err != nil {
 		return loaded, err
 	}
-	session.Extra[held](s).note(&allowed)
+	session.Extra[seenState](s).note(&allowed)
 	// A browser drops a cookie that breaks its rules, and says nothing.
 	stored, err := s.Browser().Cookies(ctx)
 	if err != nil {

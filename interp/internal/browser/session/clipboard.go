@@ -34,8 +34,8 @@ type clipboard struct {
 	arriving []byte
 }
 
-// giveClipboard comes before the session starts. Without trusted input, neither keys nor pages reach the browser's clipboard.
-func (s *Session) giveClipboard(copies *atomic.Int64) {
+// initClipboard comes before the session starts. Without trusted input, neither keys nor pages reach the browser's clipboard.
+func (s *Session) initClipboard(copies *atomic.Int64) {
 	s.clipboard = clipboard{name: "_" + rand.Text(), token: rand.Text(), copies: copies, number: -1, content: map[string]string{}}
 	if s.Can(drivers.TrustedInput) {
 		s.setup.InitScripts = slices.Concat([]string{s.clipboard.script(false)}, s.setup.InitScripts)
@@ -50,15 +50,15 @@ func (c *clipboard) script(isLate bool) string {
 
 func (c *clipboard) keep(content map[string]string) { c.content, c.number = content, c.copies.Add(1) }
 
-// hearClipboard takes what clipboard.js logs, and reports whether the event was that. It runs under the session's mutex.
-func (s *Session) hearClipboard(event drivers.Event) bool {
+// handleClipboardEvent takes what clipboard.js logs, and reports whether the event was that. It runs under the session's mutex.
+func (s *Session) handleClipboardEvent(event drivers.Event) bool {
 	c := &s.clipboard
 	message, _ := event.Detail.(drivers.ConsoleMessage)
-	told, isOurs := strings.CutPrefix(message.Text, c.token)
+	payload, isOurs := strings.CutPrefix(message.Text, c.token)
 	if !isOurs || c.token == "" {
 		return false
 	}
-	switch word, part, _ := strings.Cut(strings.TrimPrefix(told, " "), " "); word {
+	switch word, part, _ := strings.Cut(strings.TrimPrefix(payload, " "), " "); word {
 	case "first":
 		c.arriving = []byte(part)
 	case "more":
@@ -104,8 +104,8 @@ const (
 	AnswerRead ClipboardRequest = "answer"
 )
 
-// AskOfClipboard sends a request to a frame's clipboard script.
-func (s *Session) AskOfClipboard(ctx context.Context, frame *Frame, request ClipboardRequest) error {
+// CallClipboard sends a request to a frame's clipboard script.
+func (s *Session) CallClipboard(ctx context.Context, frame *Frame, request ClipboardRequest) error {
 	s.mu.Lock()
 	c := s.clipboard
 	s.mu.Unlock()

@@ -71,7 +71,7 @@ func (s *Session) TakeDownload(ctx context.Context, tab *Tab, trigger func() err
 		}
 		return download != nil || tab.blocks > blocks, 0
 	})
-	return download, cmp.Or(err, Mark{tab: tab, blocks: blocks, stays: math.MaxInt}.Refusal())
+	return download, cmp.Or(err, Mark{tab: tab, blocks: blocks, cancelledLeaves: math.MaxInt}.Refusal())
 }
 
 // AddDownload counts a file that was got in another way as a download of the session's.

@@ -18,7 +18,7 @@ const (
 
 // handle runs under the session's mutex.
 func (s *Session) handle(event drivers.Event) {
-	if s.hearClipboard(event) {
+	if s.handleClipboardEvent(event) {
 		return
 	}
 	if s.person.control == PersonWorks {
@@ -121,20 +121,20 @@ func (s *Session) navigate(tab *Tab, event drivers.Navigation) {
 	refusable := event.Phase == drivers.Started || event.Phase == drivers.Committed && event.Failure != ""
 	if host, ok := s.Allowlist().Check(event.URL); !ok && refusable && state.OriginOf(event.URL) != "" {
 		tab.blockedHost = host
-		tab.doomed = event.Phase == drivers.Started
-		if !tab.doomed {
+		tab.willBeBlocked = event.Phase == drivers.Started
+		if !tab.willBeBlocked {
 			tab.blocks++
 		}
-	} else if event.Phase == drivers.Abandoned && tab.doomed {
+	} else if event.Phase == drivers.Abandoned && tab.willBeBlocked {
 		tab.blocks++
 	}
 	if event.Phase == drivers.Abandoned || event.Phase == drivers.Committed {
-		tab.doomed = false
+		tab.willBeBlocked = false
 	}
 	switch event.Phase {
 	case drivers.Committed:
 		tab.commits++
-		tab.leaveWrites()
+		tab.resetWrites()
 		tab.failure, tab.frame, tab.loaded, tab.domReadyAt = event.Failure, tab.top, false, time.Time{}
 		clear(tab.navigations)
 		tab.watched, tab.leaving.wasUsed = nil, false

@@ -27,13 +27,13 @@ type gate struct {
 	// refused are the writes of steps that were stopped, and background the page's own, until a step tells of them.
 	refused    []Refused
 	background []string
-	// told has the page's own that a step has told of.
-	told []string
+	// reported has the page's own that a step has told of.
+	reported []string
 }
 
 // tabWrites is a tab's part of the gate.
 type tabWrites struct {
-	reading reading
+	readOnly readOnlyScope
 	// hasScript says that its document has been given gateScript for that.
 	hasScript bool
 	// inStep says that a step is under way whose requests are its own although it sends no input.
@@ -84,21 +84,21 @@ func (s *Session) GuardWrites(ctx context.Context, rule policy.Verdict, safe wri
 			tab.StopHeld("the session has become read-only")
 		}
 	}
-	return s.fitGate(ctx)
+	return s.syncGate(ctx)
 }
 
-// leaveWrites runs under the session's mutex when the tab gets another document.
-func (t *Tab) leaveWrites() {
+// resetWrites runs under the session's mutex when the tab gets another document.
+func (t *Tab) resetWrites() {
 	t.session.dropHeld(t.holds, "its page was left")
-	if t.writes.hasScript = false; t.writes.reading == readingUntilLeft {
-		t.writes.reading = notReading
+	if t.writes.hasScript = false; t.writes.readOnly == readOnlyUntilLeft {
+		t.writes.readOnly = writable
 	}
 }
 
-// fitGate has the driver show us requests only for as long as any could be stopped, as that slows each of them.
-func (s *Session) fitGate(ctx context.Context) error {
+// syncGate has the driver show us requests only for as long as any could be stopped, as that slows each of them.
+func (s *Session) syncGate(ctx context.Context) error {
 	isGuarded, setup := s.GuardsWrites(), s.Setup()
-	needsGate := isGuarded || slices.ContainsFunc(s.Tabs(), (*Tab).isReading)
+	needsGate := isGuarded || slices.ContainsFunc(s.Tabs(), (*Tab).isReadOnly)
 	lacksScript := isGuarded && !slices.Contains(setup.InitScripts, callGateScript(true))
 	if needsGate == (setup.Gate != nil) && !lacksScript {
 		return nil
@@ -150,9 +150,9 @@ func (s *Session) judge(request drivers.Outgoing, answer func(letGo bool)) {
 // judgeWrite runs under the session's mutex. With Confirm, it has kept answer.
 func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
 	g, tab := &s.gate, cmp.Or(s.tabOf(request.Page), s.active)
-	isReading := tab != nil && tab.writes.reading != notReading
+	isReadOnly := tab != nil && tab.writes.readOnly != writable
 	switch {
-	case g.rule == policy.Allow && !isReading, g.safe.Has(request.Request), slices.Contains(g.letGo, request.ID):
+	case g.rule == policy.Allow && !isReadOnly, g.safe.Has(request.Request), slices.Contains(g.letGo, request.ID):
 		return policy.Allow
 	case g.rule != policy.Deny && s.person.control == PersonWorks:
 		return policy.Allow // the person needs nobody's approval
@@ -162,7 +162,7 @@ func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) 
 	switch cause := tab.causeOf(request); {
 	case cause != settle.ByStep:
 		s.noteBackground(request.Request, tab, cause == settle.BesideStep)
-	case isReading:
+	case isReadOnly:
 		tab.noteRefused(request, OnlyReading)
 	case g.rule == policy.Confirm:
 		return s.hold(tab, request, answer)
@@ -176,7 +176,7 @@ func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) 
 func (t *Tab) causeOf(request drivers.Outgoing) settle.Cause {
 	cause := t.Tracker.Gated(request.Request, t.url, t.writes.inStep)
 	// Once the steps that only read have ended, only one that reloads the page can have caused it.
-	isOver := t.writes.reading == readingUntilLeft
+	isOver := t.writes.readOnly == readOnlyUntilLeft
 	if request.TopLevel && (!isOver || len(t.interrupts) > 0) {
 		return settle.ByStep
 	} else if isOver {
@@ -200,13 +200,13 @@ func (s *Session) noteBackground(request drivers.Request, tab *Tab, isDoubtful b
 	if isAnalyticsBeacon || len(g.background) == maxStopped || slices.Contains(g.background, line) {
 		return
 	}
-	if isNew := !slices.Contains(g.told, line); isNew || isDoubtful && isOwn {
-		g.background, g.told = append(g.background, line), append(g.told[max(0, len(g.told)-maxStopped):], line)
+	if isNew := !slices.Contains(g.reported, line); isNew || isDoubtful && isOwn {
+		g.background, g.reported = append(g.background, line), append(g.reported[max(0, len(g.reported)-maxStopped):], line)
 	}
 }
 
-// hasRefusedPage reports whether the gate has stopped a navigation of the tab that no step has told of.
-func (t *Tab) hasRefusedPage() bool {
+// hasRefusedNavigation reports whether the gate has stopped a navigation of the tab that no step has told of.
+func (t *Tab) hasRefusedNavigation() bool {
 	return slices.ContainsFunc(t.session.gate.refused, func(write Refused) bool { return write.tab == t && write.TopLevel })
 }
 

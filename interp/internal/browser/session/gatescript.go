@@ -19,13 +19,13 @@ var gateScript string
 // offEvent switches the script off. Neither a page nor a step can know its name.
 var offEvent = sync.OnceValue(rand.Text)
 
-func callGateScript(isLasting bool) string {
-	return fmt.Sprintf("%s(%v, %q)", gateScript, isLasting, offEvent())
+func callGateScript(isPermanent bool) string {
+	return fmt.Sprintf("%s(%v, %q)", gateScript, isPermanent, offEvent())
 }
 
 // endGateScript leaves the documents that a tab has to themselves again.
-func (t *Tab) endGateScript(ctx context.Context, isLasting bool) {
-	t.runInFrames(ctx, fmt.Sprintf("void dispatchEvent(new Event('%s %v'))", offEvent(), isLasting))
+func (t *Tab) endGateScript(ctx context.Context, isPermanent bool) {
+	t.runInFrames(ctx, fmt.Sprintf("void dispatchEvent(new Event('%s %v'))", offEvent(), isPermanent))
 }
 
 // runInFrames runs a script in the documents that a tab has already, as far as they let it.

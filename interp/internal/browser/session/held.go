@@ -63,11 +63,11 @@ func (s *Session) hold(tab *Tab, request drivers.Outgoing, answer func(letGo boo
 	held.Requests, held.answers = append(held.Requests, request), append(held.answers, answer)
 	tab.Tracker.Hold(request.ID)
 	s.interruptBlocked(tab)
-	patience := settle.Response
+	timeout := settle.Response
 	if tab.writes.inStep {
-		patience = settle.AfterWrite
+		timeout = settle.AfterWrite
 	}
-	time.AfterFunc(patience, func() { s.update(held.interruptStep) })
+	time.AfterFunc(timeout, func() { s.update(held.interruptStep) })
 	return policy.Confirm
 }
 

@@ -14,8 +14,8 @@ type leaving struct {
 	// wasUsed says that the document has had an action or a person's input. Like a browser, we heed no other.
 	wasUsed bool
 	// guarded says that the step under way only means to go elsewhere. stays counts the navigations that were stopped for that.
-	guarded bool
-	stays   int
+	guarded         bool
+	cancelledLeaves int
 	// leftUnsaved says that another step, such as one that sends a form, has left such a page.
 	leftUnsaved bool
 }
@@ -38,7 +38,7 @@ func (t *Tab) mayLeave() bool {
 		return true
 	}
 	if t.leaving.guarded {
-		t.leaving.stays++
+		t.leaving.cancelledLeaves++
 		clear(t.navigations)
 	}
 	t.leaving.leftUnsaved = !t.leaving.guarded

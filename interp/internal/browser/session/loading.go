@@ -47,8 +47,8 @@ func (l *loading) navigating(mainOnly bool) (underWay bool, left time.Duration) 
 	return left > 0, left
 }
 
-// overdue reports whether a navigation of the tab was requested about then, and has neither begun nor been given up.
-func (t *Tab) overdue(then time.Time) bool {
+// hasLateNavigation reports whether a navigation of the tab was requested about then, and has neither begun nor been given up.
+func (t *Tab) hasLateNavigation(then time.Time) bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
 	for _, n := range t.navigations {

@@ -12,8 +12,8 @@ import (
 // httpLogin is the origin whose challenges the session's credentials answer. The session's mutex guards it.
 type httpLogin struct {
 	origin string
-	// isOpen says that the next address which a step names takes its place, as nothing has asked for them yet.
-	isOpen bool
+	// isProvisional says that the next address which a step names takes its place, as nothing has asked for them yet.
+	isProvisional bool
 }
 
 // SetCredentials answers the HTTP challenges of one origin: that of the current page if it has just made one, and otherwise
@@ -22,10 +22,10 @@ func (s *Session) SetCredentials(ctx context.Context, username, password string)
 	s.update(func() {
 		tab := s.active
 		wasChallenged := tab.document.Response.Status == http.StatusUnauthorized || strings.Contains(tab.failure, "AUTH_CREDENTIALS")
-		s.login = httpLogin{origin: state.OriginOf(tab.url), isOpen: !wasChallenged}
+		s.login = httpLogin{origin: state.OriginOf(tab.url), isProvisional: !wasChallenged}
 	})
 	return s.Configure(ctx, func(setup *drivers.Setup) {
-		setup.Credentials, setup.LogsInAt = &drivers.Credentials{Username: username, Password: password}, s.logsInAt
+		setup.Credentials, setup.LogsInAt = &drivers.Credentials{Username: username, Password: password}, s.sendsCredentialsTo
 	})
 }
 
@@ -33,16 +33,16 @@ func (s *Session) SetCredentials(ctx context.Context, username, password string)
 func (s *Session) NoteAddress(address string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if origin := state.OriginOf(address); s.login.isOpen && origin != "" {
+	if origin := state.OriginOf(address); s.login.isProvisional && origin != "" {
 		s.login = httpLogin{origin: origin}
 	}
 }
 
-func (s *Session) logsInAt(origin string) bool {
+func (s *Session) sendsCredentialsTo(origin string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	isThere := StaysAt(s.login.origin, origin)
-	s.login.isOpen = s.login.isOpen && !isThere
+	s.login.isProvisional = s.login.isProvisional && !isThere
 	return isThere
 }
 

@@ -11,18 +11,18 @@ import (
 
 // Manager owns the sessions of one interpreter. Its zero value is ready.
 type Manager struct {
-	mu       sync.Mutex
-	sessions map[string]*Session
-	turns    map[string]*turn
-	sweeps   int
+	mu            sync.Mutex
+	sessions      map[string]*Session
+	turns         map[string]*turn
+	closeAllCount int
 	// copies counts those to every session's clipboard.
 	copies atomic.Int64
 }
 
 // turn lets one chain at a time use a session's name, whether or not the session has started.
 type turn struct {
-	taken   chan struct{}
-	wanters int
+	taken chan struct{}
+	users int
 }
 
 // want marks a name as in use, so that its session neither rests nor closes as idle, until leave is called.
@@ -36,11 +36,11 @@ func (m *Manager) want(name string) (t *turn, leave func()) {
 		m.turns[name] = &turn{taken: make(chan struct{}, 1)}
 	}
 	t = m.turns[name]
-	t.wanters++
+	t.users++
 	return t, func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if t.wanters--; t.wanters > 0 {
+		if t.users--; t.users > 0 {
 			return
 		}
 		delete(m.turns, name)
@@ -133,13 +133,13 @@ func (m *Manager) Busy() bool {
 func (m *Manager) Sweeps() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.sweeps
+	return m.closeAllCount
 }
 
 // Start registers a session and starts it. The caller holds its name, and has seen any earlier one close.
 func (m *Manager) Start(ctx context.Context, config Config) (*Session, error) {
 	s := newSession(config)
-	s.giveClipboard(&m.copies)
+	s.initClipboard(&m.copies)
 	m.mu.Lock()
 	if m.sessions == nil {
 		m.sessions = map[string]*Session{}
@@ -192,7 +192,7 @@ func (m *Manager) finishClosing(ctx context.Context, s *Session) {
 // CloseAll ends every session and returns the failures by name.
 func (m *Manager) CloseAll(ctx context.Context) (names []string, failures map[string]error) {
 	m.mu.Lock()
-	m.sweeps++
+	m.closeAllCount++
 	sessions := maps.Clone(m.sessions)
 	m.mu.Unlock()
 	failures = map[string]error{}

@@ -19,7 +19,7 @@ type Mark struct {
 	url                         string
 	commits, moves, ends        int
 	blocks, lastTab, downloaded int
-	stays                       int
+	cancelledLeaves             int
 }
 
 // Mark notes the state of things, to tell afterwards what a navigation caused. That also ends network quiet.
@@ -30,7 +30,7 @@ func (t *Tab) Mark() Mark {
 	defer s.mu.Unlock()
 	s.popupsDue, s.alerts, t.leaving.leftUnsaved = 0, nil, false
 	return Mark{tab: t, url: t.url, commits: t.commits, moves: t.moves, ends: t.ends, blocks: t.blocks, lastTab: s.lastTab,
-		downloaded: s.downloads.Total(), stays: t.leaving.stays}
+		downloaded: s.downloads.Total(), cancelledLeaves: t.leaving.cancelledLeaves}
 }
 
 // Consequences are what an action caused.
@@ -62,7 +62,7 @@ func (m Mark) AwaitNavigation(ctx context.Context) error {
 	var abandonedAt time.Time
 	var failure error
 	err := tab.session.await(ctx, func() (bool, time.Duration) {
-		wasStopped := tab.blocks > m.blocks || tab.leaving.stays > m.stays || tab.hasRefusedPage()
+		wasStopped := tab.blocks > m.blocks || tab.leaving.cancelledLeaves > m.cancelledLeaves || tab.hasRefusedNavigation()
 		if wasStopped || tab.moves > m.moves || tab.session.downloads.Total() > m.downloaded {
 			return true, 0
 		}
@@ -97,10 +97,10 @@ func (m Mark) refusal() error {
 	if m.tab.blocks > m.blocks {
 		return BlockedError(m.tab.blockedHost)
 	}
-	if m.tab.leaving.stays > m.stays {
+	if m.tab.leaving.cancelledLeaves > m.cancelledLeaves {
 		return UnsavedError()
 	}
-	if m.tab.hasRefusedPage() {
+	if m.tab.hasRefusedNavigation() {
 		return drivers.Errorf(codes.GuardRefused, "the page would have been left by a request that writes")
 	}
 	return nil
@@ -111,7 +111,7 @@ func (m Mark) Settle(ctx context.Context) (effects Consequences, err error) {
 	tab, s := m.tab, m.tab.session
 	began := time.Now()
 	settled := func() (bool, time.Duration) {
-		if tab.leaving.stays > m.stays || tab.hasRefusedPage() {
+		if tab.leaving.cancelledLeaves > m.cancelledLeaves || tab.hasRefusedNavigation() {
 			return true, 0
 		}
 		if left := settle.NavigationStart - time.Since(began); s.popupsDue > 0 && left > 0 && tab.obstacle() == nil {
@@ -134,7 +134,7 @@ func (m Mark) Settle(ctx context.Context) (effects Consequences, err error) {
 		}
 		return tab.settled(false)
 	}
-	if err = s.await(ctx, settled); err == nil && tab.overdue(began) {
+	if err = s.await(ctx, settled); err == nil && tab.hasLateNavigation(began) {
 		// A browser under load may only be late. Once the page has answered, the navigation has begun if it ever will.
 		_ = tab.Probe(ctx, settle.FrameLoad)
 		err = s.await(ctx, settled)

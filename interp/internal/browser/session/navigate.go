@@ -26,8 +26,8 @@ func (m Mark) Navigate(ctx context.Context, address string) error {
 	return IgnoreDialog(withRemedy(err))
 }
 
-// challenges are the failures, by a part of Chrome's or Firefox's name for them, that the caller can do something about.
-var challenges = []struct{ signs, meaning, remedy string }{
+// remedies are the failures, by a part of Chrome's or Firefox's name for them, that the caller can do something about.
+var remedies = []struct{ signs, meaning, remedy string }{
 	{"INVALID_AUTH_CREDENTIALS MISSING_AUTH_CREDENTIALS", "the site asks for a user name and password, or refused those given",
 		"set credentials USER PASSWORD, then open it again"},
 	{"CLIENT_AUTH_CERT RX_CERTIFICATE_REQUIRED BAD_CERT_ALERT", "the site asks for a client certificate",
@@ -45,10 +45,10 @@ func withRemedy(err error) error {
 	if !didNotLoad {
 		return err
 	}
-	for _, challenge := range challenges {
-		for sign := range strings.FieldsSeq(challenge.signs) {
+	for _, known := range remedies {
+		for sign := range strings.FieldsSeq(known.signs) {
 			if strings.Contains(string(why), sign) {
-				return drivers.Errorf(failure.Code, "%s; %s", failure.Message, challenge.meaning).Quoting(failure.Quote).Try("%s", challenge.remedy)
+				return drivers.Errorf(failure.Code, "%s; %s", failure.Message, known.meaning).Quoting(failure.Quote).Try("%s", known.remedy)
 			}
 		}
 	}

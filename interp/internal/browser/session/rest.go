@@ -9,13 +9,13 @@ import (
 // A session rests when it has been unused for restAfter, and at least crowd sessions are open.
 // With fewer, the memory is not worth the moment that waking takes.
 const (
-	restAfter    = 10 * time.Second
-	crowd        = 8
-	restPatience = 2 * time.Second
+	restAfter         = 10 * time.Second
+	minSessionsToRest = 8
+	restTimeout       = 2 * time.Second
 )
 
-// rester is a browser context that can take less memory for a while, in a way that its pages do not notice.
-type rester interface {
+// memoryReleaser is a browser context that can take less memory for a while, in a way that its pages do not notice.
+type memoryReleaser interface {
 	Rest(ctx context.Context) (wake func(context.Context) error)
 }
 
@@ -35,13 +35,13 @@ func (m *Manager) restWhenIdle(s *Session) {
 		s.rest.mu.Lock()
 		defer s.rest.mu.Unlock()
 		m.mu.Lock()
-		unused, crowded := m.turns[s.Name] == nil && s.life.phase == running, len(m.sessions) >= crowd
+		unused, crowded := m.turns[s.Name] == nil && s.life.phase == running, len(m.sessions) >= minSessionsToRest
 		if unused && !crowded {
 			m.restWhenIdle(s)
 		}
 		m.mu.Unlock()
-		if browser, can := s.Browser().(rester); can && unused && crowded && s.rest.wake == nil {
-			ctx, cancel := context.WithTimeout(s.life.ctx, restPatience)
+		if browser, can := s.Browser().(memoryReleaser); can && unused && crowded && s.rest.wake == nil {
+			ctx, cancel := context.WithTimeout(s.life.ctx, restTimeout)
 			defer cancel()
 			s.rest.wake = browser.Rest(ctx)
 		}
@@ -53,7 +53,7 @@ func (s *Session) wakeUp() {
 	s.rest.mu.Lock()
 	defer s.rest.mu.Unlock()
 	if s.rest.wake != nil {
-		ctx, cancel := context.WithTimeout(s.life.ctx, restPatience)
+		ctx, cancel := context.WithTimeout(s.life.ctx, restTimeout)
 		defer cancel()
 		_ = s.rest.wake(ctx)
 		s.rest.wake = nil

@@ -50,7 +50,7 @@ type Session struct {
 
 	mu      sync.Mutex
 	changed chan struct{}
-	link
+	connection
 	tabSet
 	setup       drivers.Setup
 	preferences Preferences
@@ -65,8 +65,8 @@ type Session struct {
 	extras      map[reflect.Type]any
 }
 
-// link is the session's present browser.
-type link struct {
+// connection is the session's present browser.
+type connection struct {
 	browser drivers.Context
 	// generation tells its events from those of a browser that was lost.
 	generation   int

@@ -51,7 +51,7 @@ type Tab struct {
 	interrupts map[*int]context.CancelCauseFunc
 	loading
 	refusals
-	showing showing
+	refState refState
 	// origins are those whose storage its document and frames can change.
 	origins []string
 	leaving leaving
@@ -64,8 +64,8 @@ type Tab struct {
 type refusals struct {
 	blocks      int
 	blockedHost string
-	// doomed says that the navigation under way is to a host off the list.
-	doomed bool
+	// willBeBlocked says that the navigation under way is to a host off the list.
+	willBeBlocked bool
 }
 
 // Frame is a frame with the way down to it.
@@ -152,8 +152,8 @@ func (t *Tab) Use(ctx context.Context) (context.Context, func(), error) {
 
 // Probe returns nil if the page answers in time. A page that is stuck in a loop gives context.DeadlineExceeded.
 // One that is loading, or has no document yet, is not asked, as it could not answer.
-func (t *Tab) Probe(ctx context.Context, patience time.Duration) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (t *Tab) Probe(ctx context.Context, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ctx, done, err := t.Use(ctx)
 	defer done()

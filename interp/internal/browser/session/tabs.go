@@ -53,10 +53,10 @@ func (s *Session) FindTab(name string) (*Tab, error) {
 
 // Activate makes a tab the current one.
 func (s *Session) Activate(ctx context.Context, tab *Tab) {
-	s.update(func() { s.active, tab.showing.inherited = tab, false })
+	s.update(func() { s.active, tab.refState.inherited = tab, false })
 	// In the person's own browser, only `tab show` may take the screen.
-	isPersons := s.Can(drivers.SharedTabs) || s.Options.CDP != "" || s.Options.AutoConnect
-	if dialog, _ := tab.Dialog(); !isPersons && dialog == nil {
+	isUsersBrowser := s.Can(drivers.SharedTabs) || s.Options.CDP != "" || s.Options.AutoConnect
+	if dialog, _ := tab.Dialog(); !isUsersBrowser && dialog == nil {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		_ = tab.Page.BringToFront(ctx)
@@ -79,7 +79,7 @@ func (s *Session) Adopt(page drivers.Page, label string) (tab *Tab, err error) {
 			err = drivers.Errorf(codes.TabGone, "the new tab closed at once").Try("tab new")
 			return
 		}
-		tab.Label, tab.requested, tab.writes.reading, s.active = label, true, notReading, tab
+		tab.Label, tab.requested, tab.writes.readOnly, s.active = label, true, writable, tab
 	})
 	return tab, err
 }
@@ -92,7 +92,7 @@ func (s *Session) CloseTab(ctx context.Context, tab *Tab) error {
 	}
 	s.update(func() {
 		if s.remove(tab); s.active == tab {
-			s.moveOnFrom(tab)
+			s.activateNext(tab)
 		}
 	})
 	return nil
@@ -135,8 +135,8 @@ func (s *Session) addTab(page drivers.Page, opened drivers.PageOpened) {
 	if tab.url == "" {
 		tab.url = "about:blank"
 	}
-	if opener := cmp.Or(tab.opener, s.active); opener != nil && opener.writes.reading != notReading {
-		tab.writes.reading = readingInScope
+	if opener := cmp.Or(tab.opener, s.active); opener != nil && opener.writes.readOnly != writable {
+		tab.writes.readOnly = readOnlyUntilEnded
 	}
 	s.sites.arrive(tab, tab.url, true)
 	s.tabs = append(s.tabs, tab)
@@ -154,17 +154,17 @@ func (s *Session) remove(tab *Tab) {
 	}
 	s.interruptBlocked(tab)
 	if s.active == tab && !s.preferences.PinTab {
-		s.moveOnFrom(tab)
+		s.activateNext(tab)
 	}
 }
 
-// moveOnFrom makes current the closed tab's opener, or else the newest tab.
-func (s *Session) moveOnFrom(closed *Tab) {
+// activateNext makes current the closed tab's opener, or else the newest tab.
+func (s *Session) activateNext(closed *Tab) {
 	if len(s.tabs) == 0 {
 		return
 	}
 	if s.active = closed.opener; s.active == nil || s.active.closed {
 		s.active = s.tabs[len(s.tabs)-1]
 	}
-	s.active.showing.inherited = closed.showing.shown
+	s.active.refState.inherited = closed.refState.shown
 }

@@ -33,8 +33,8 @@ type Moment struct {
 // The moments.
 var (
 	// AfterTyping ends a step whose input may go on in the next, and AfterInput any other action.
-	AfterTyping = Moment{ownReads: FirstHalf}
-	AfterInput  = Moment{afterEdit: Prompt, afterPress: Prompt, ownReads: FirstHalf}
+	AfterTyping = Moment{ownReads: OwnRead}
+	AfterInput  = Moment{afterEdit: Prompt, afterPress: Prompt, ownReads: OwnRead}
 	// BeforeWaiting begins a step that waits for something by itself, which may be a state that passes.
 	BeforeWaiting = Moment{}
 	// BeforeTyping begins a step that goes on typing, and BeforeStep any other that acts or checks.
@@ -63,25 +63,25 @@ type Waited struct {
 
 // Await waits for what a moment calls for. It leaves the step a fifth of its time, in which to say what is still open.
 func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waited) {
-	began, patience := time.Now(), Longest
+	began, timeout := time.Now(), Longest
 	if deadline, bounded := ctx.Deadline(); bounded {
-		patience = time.Until(deadline) * 4 / 5
+		timeout = time.Until(deadline) * 4 / 5
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var askedAt time.Time
 	for asks := t.mustAsk(at); ; {
-		t.examineAnswers(ctx, page)
+		t.checkResponseBodies(ctx, page)
 		now := time.Now()
 		if asks {
 			// An answer is read as of its own time. An instant later, a timer that is nearly due would seem to have run.
 			askedAt = t.ask(ctx, page)
 			now = askedAt
 		}
-		left, restless := t.left(at, began, now)
+		left, stillChanging := t.left(at, began, now)
 		switch {
 		case left <= 0 && (asks || !waited.AtAll):
-			waited.InVain = restless
+			waited.InVain = stillChanging
 			return waited
 		case left <= 0:
 			// A page that is busy with an answer may yet begin something.
@@ -103,7 +103,7 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 func (t *Tracker) HasTimers() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.action != nil && t.timersLeft(t.horizon(BeforeLeaving), t.seenAt) > 0
+	return t.action != nil && t.timersLeft(t.timerLimit(BeforeLeaving), t.seenAt) > 0
 }
 
 func (t *Tracker) mustAsk(at Moment) bool {
@@ -112,7 +112,7 @@ func (t *Tracker) mustAsk(at Moment) bool {
 	if t.busy && at == EndOfCall {
 		return false
 	}
-	isOutdated := t.unread || len(t.seen.Work) > 0
+	isOutdated := t.needsQuery || len(t.seen.Work) > 0
 	asksAboutAction := t.action != nil && (at.asks || t.following)
 	return isOutdated || at.quiet || asksAboutAction
 }
@@ -124,14 +124,14 @@ func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	t.mu.Lock()
 	now, documents := time.Now(), t.documents
 	question := inpage.Question{
-		HandOver:  inpage.HandOver{Patience: inpage.Milliseconds(HandOver)},
+		FlushArgs: inpage.FlushArgs{Patience: inpage.Milliseconds(FlushTimeout)},
 		Following: t.requestsLeft(Moment{ownReads: Loading}, now) > 0,
 		Tail:      inpage.Milliseconds(AfterRead),
 	}
 	if a := t.action; a != nil && a.leftDocument {
 		question.Edited = append([]string{}, a.edited...)
 	}
-	t.hearing = t.following || len(t.lateness()) > 0
+	t.queryPending = t.following || len(t.overdueTimers()) > 0
 	t.mu.Unlock()
 
 	activity, err := page.Report(ctx, question)
@@ -139,25 +139,25 @@ func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	answered = time.Now()
-	switch t.hearing, t.busy = false, errors.Is(err, context.DeadlineExceeded); {
+	switch t.queryPending, t.busy = false, errors.Is(err, context.DeadlineExceeded); {
 	case documents != t.documents: // it may be either document's answer
 	case drivers.CodeOf(err) == codes.DocumentGone:
-		t.seen, t.seenAt, t.unread = inpage.Activity{}, answered, true
+		t.seen, t.seenAt, t.needsQuery = inpage.Activity{}, answered, true
 	case err != nil:
-		t.seen, t.unread = inpage.Activity{}, true
+		t.seen, t.needsQuery = inpage.Activity{}, true
 	default:
 		t.following = question.Following && t.action != nil && !t.action.leftDocument
-		t.absorb(activity, answered)
-		t.busy = slices.ContainsFunc(t.lateness(), func(late time.Duration) bool { return late >= Stuck })
+		t.recordActivity(activity, answered)
+		t.busy = slices.ContainsFunc(t.overdueTimers(), func(late time.Duration) bool { return late >= Stuck })
 	}
 	return answered
 }
 
-// examineAnswers reads the body of each answer that could hide a refusal.
-func (t *Tracker) examineAnswers(ctx context.Context, page Page) {
+// checkResponseBodies reads the body of each answer that could hide a refusal.
+func (t *Tracker) checkResponseBodies(ctx context.Context, page Page) {
 	t.mu.Lock()
-	due := slices.DeleteFunc(slices.Clone(t.untold), func(r *request) bool {
-		return !r.needsExamining() || r.ended.IsZero() && time.Since(r.answered) < Body
+	due := slices.DeleteFunc(slices.Clone(t.unreported), func(r *request) bool {
+		return !r.needsBodyCheck() || r.ended.IsZero() && time.Since(r.answered) < Body
 	})
 	t.mu.Unlock()
 	for _, r := range due {
@@ -165,13 +165,13 @@ func (t *Tracker) examineAnswers(ctx context.Context, page Page) {
 		body, _ := page.ResponseBody(reading, r.id)
 		cancel()
 		t.mu.Lock()
-		r.examine(body)
+		r.checkBody(body)
 		t.mu.Unlock()
 	}
 }
 
 // left is how much longer a moment would wait if nothing more happened. restless says that it has given up on a quiet page.
-func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, restless bool) {
+func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, stillChanging bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.noteCutOff()
@@ -182,24 +182,24 @@ func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, res
 	a := t.action
 	hasEndedInThisDocument := a != nil && !a.leftDocument && !t.isActing()
 	if hasEndedInThisDocument || at == BeforeLeaving && a != nil {
-		left = max(left, t.timersLeft(t.horizon(at), now))
+		left = max(left, t.timersLeft(t.timerLimit(at), now))
 		isBoxUnchanged := t.seen.Box != "" && a.changesBox()
 		if isBoxUnchanged && !a.judged && !t.hasRefusal() {
-			left = max(left, Change-now.Sub(a.ended))
+			left = max(left, ControlUpdate-now.Sub(a.ended))
 		}
 	}
 	if at.quiet {
-		unquiet := max(t.quietLeft(Quiet, t.lastNews, t.isNews, Body, now), Quiet-t.seen.QuietFor.Duration()-now.Sub(t.seenAt))
-		restless = unquiet > 0 && now.Sub(began) >= Restless
-		left = max(left, min(unquiet, Restless-now.Sub(began)))
+		unquiet := max(t.quietLeft(Quiet, t.lastRelevant, t.concernsStep, Body, now), Quiet-t.seen.QuietFor.Duration()-now.Sub(t.seenAt))
+		stillChanging = unquiet > 0 && now.Sub(began) >= QuietTimeout
+		left = max(left, min(unquiet, QuietTimeout-now.Sub(began)))
 	}
-	return left, restless
+	return left, stillChanging
 }
 
-// horizon is the longest of the latest action's timers that is waited for.
-func (t *Tracker) horizon(at Moment) time.Duration {
+// timerLimit is the longest of the latest action's timers that is waited for.
+func (t *Tracker) timerLimit(at Moment) time.Duration {
 	a := t.action
-	isAnswered := slices.ContainsFunc(t.untold, func(r *request) bool { return r.by == a && r.saves() }) || a.saved
+	isAnswered := slices.ContainsFunc(t.unreported, func(r *request) bool { return r.by == a && r.saves() }) || a.saved
 	switch {
 	case t.hasRefusal():
 		return Debounce // the page may try again
@@ -213,36 +213,36 @@ func (t *Tracker) horizon(at Moment) time.Duration {
 
 // saves is true of an accepted write that is what its action was for, and not merely a sign of typing.
 func (r *request) saves() bool {
-	isAccepted, isIncidental := r.counts() && r.hasSucceeded(), r.likePoll || r.kind == beacon
+	isAccepted, isIncidental := r.affectsVerdict() && r.hasSucceeded(), r.likePoll || r.kind == beacon
 	return isAccepted && !isIncidental && (len(r.by.Typed) == 0 || r.hasTyped)
 }
 
-func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.untold, t.isRefused) }
+func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.unreported, t.isRefused) }
 
 // isRefused is true of a write that has failed, unless the page has made that good.
 func (t *Tracker) isRefused(r *request) bool {
-	return r.counts() && r.hasFailed() &&
-		!slices.ContainsFunc(t.untold, func(again *request) bool { return again.hasSucceeded() && again.repeats(r) })
+	return r.affectsVerdict() && r.hasFailed() &&
+		!slices.ContainsFunc(t.unreported, func(again *request) bool { return again.hasSucceeded() && again.repeats(r) })
 }
 
 // awaitedWork is what the page has put off, less the timers that are too long, or that only others have led to much later.
-func (t *Tracker) awaitedWork(horizon time.Duration) []inpage.Work {
+func (t *Tracker) awaitedWork(timerLimit time.Duration) []inpage.Work {
 	since := t.action.ended
 	if t.isActing() {
 		since = t.seenAt
 	}
-	for _, r := range t.untold {
+	for _, r := range t.unreported {
 		if r.hasFailed() {
 			since = latest(since, latest(r.answered, r.ended))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(t.seen.Work), func(work inpage.Work) bool {
 		// Most clicks begin an animation, and few save at its end, so no step waits for one.
-		if work.IsMotion && (horizon <= Prompt || t.action.edits) {
+		if work.IsMotion && (timerLimit <= Prompt || t.action.edits) {
 			return true
 		}
-		beganTooLate := t.seenAt.Add(-work.Age.Duration()).Sub(since) > horizon+TimerSlack
-		return horizon == 0 || work.Delay.Duration() > horizon || beganTooLate
+		beganTooLate := t.seenAt.Add(-work.Age.Duration()).Sub(since) > timerLimit+TimerSlack
+		return timerLimit == 0 || work.Delay.Duration() > timerLimit || beganTooLate
 	})
 }
 
@@ -254,15 +254,15 @@ func (t *Tracker) hasWork() bool {
 }
 
 // endOf is when a timer is due, or when other work has had its time.
-func (t *Tracker) endOf(work inpage.Work, horizon time.Duration) time.Time {
+func (t *Tracker) endOf(work inpage.Work, timerLimit time.Duration) time.Time {
 	if work.IsTimer {
-		horizon = work.Delay.Duration()
+		timerLimit = work.Delay.Duration()
 	}
-	return t.seenAt.Add(horizon - work.Age.Duration())
+	return t.seenAt.Add(timerLimit - work.Age.Duration())
 }
 
-// lateness says by how much each of the latest action's timers was overdue when the page last answered.
-func (t *Tracker) lateness() (late []time.Duration) {
+// overdueTimers says by how much each of the latest action's timers was overdue when the page last answered.
+func (t *Tracker) overdueTimers() (late []time.Duration) {
 	if t.action == nil || t.action.leftDocument {
 		return nil
 	}
@@ -274,9 +274,9 @@ func (t *Tracker) lateness() (late []time.Duration) {
 	return late
 }
 
-func (t *Tracker) timersLeft(horizon time.Duration, now time.Time) (left time.Duration) {
-	for _, work := range t.awaitedWork(horizon) {
-		end := t.endOf(work, horizon)
+func (t *Tracker) timersLeft(timerLimit time.Duration, now time.Time) (left time.Duration) {
+	for _, work := range t.awaitedWork(timerLimit) {
+		end := t.endOf(work, timerLimit)
 		// A page that is at work runs its timers late.
 		if work.IsTimer && !end.After(t.seenAt) && t.seenAt.Sub(end) < Stuck {
 			end = t.seenAt.Add(checkEvery)
@@ -294,19 +294,19 @@ func (t *Tracker) requestsLeft(at Moment, now time.Time) time.Duration {
 	}
 	for _, r := range t.open {
 		switch {
-		case r.by == nil || r.overdue || !r.counts() && !r.bringsContent():
-		case r.counts() && r.answered.IsZero():
+		case r.by == nil || r.overdue || !r.affectsVerdict() && !r.bringsContent():
+		case r.affectsVerdict() && r.answered.IsZero():
 			left = max(left, Longest)
-		case r.counts():
+		case r.affectsVerdict():
 			left = max(left, Body-now.Sub(r.answered))
 		case r.writes() && !r.own:
 			// Its headers may yet show that it counts.
-			left = max(left, min(FirstHalf, at.ownReads)-now.Sub(r.began))
+			left = max(left, min(OwnRead, at.ownReads)-now.Sub(r.began))
 		default:
 			left = max(left, t.contentLeft(r, r.began, at.ownReads, now))
 		}
 	}
-	if slices.ContainsFunc(t.untold, (*request).needsExamining) {
+	if slices.ContainsFunc(t.unreported, (*request).needsBodyCheck) {
 		left = max(left, checkEvery)
 	}
 	return left
@@ -323,14 +323,14 @@ func (t *Tracker) loadingLeft(now time.Time) time.Duration {
 	return left
 }
 
-func (t *Tracker) contentLeft(r *request, since time.Time, patience time.Duration, now time.Time) time.Duration {
+func (t *Tracker) contentLeft(r *request, since time.Time, timeout time.Duration, now time.Time) time.Duration {
 	address := withoutQuery(r.url)
 	isLongPoll := r.isUnanswered() && now.Sub(since) >= Loading && now.Sub(r.began) >= Loading/2
-	if isLongPoll && len(t.endless) < maxRequests {
-		t.endless[address] = true
+	if isLongPoll && len(t.longPolls) < maxRequests {
+		t.longPolls[address] = true
 	}
-	left := patience - now.Sub(since)
-	if t.endless[address] {
+	left := timeout - now.Sub(since)
+	if t.longPolls[address] {
 		return 0
 	} else if r.kind == data && !r.answered.IsZero() {
 		return min(left, Body-now.Sub(r.answered))
@@ -365,5 +365,5 @@ func (t *Tracker) IdleIn(while time.Duration) time.Duration {
 func (t *Tracker) QuietIn(while time.Duration) time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.quietLeft(while, t.lastNews, t.isNews, Body, time.Now())
+	return t.quietLeft(while, t.lastRelevant, t.concernsStep, Body, time.Now())
 }

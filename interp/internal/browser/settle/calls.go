@@ -15,10 +15,10 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
-// call is what a request's body says of it.
-type call struct {
-	// isRemote marks GraphQL and JSON-RPC, which refuse under HTTP 200. onlyReads marks a GraphQL query.
-	isRemote, onlyReads bool
+// payload is what a request's body says of it.
+type payload struct {
+	// isRPC marks GraphQL and JSON-RPC, which refuse under HTTP 200. onlyReads marks a GraphQL query.
+	isRPC, onlyReads bool
 	// identity is the same for a write and its repetition.
 	identity uint64
 }
@@ -46,54 +46,54 @@ var (
 		return regexp.MustCompile(`^\s*(#.*\s*)*(\{|(query|mutation|fragment)\b[^{]*\{)`)
 	})
 	hasMutation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|\})\s*mutation\b`) })
-	// renewed is what a page changes when it tries a write again: a token, a count, or the boundary of a form's parts.
-	renewed = sync.OnceValue(func() *regexp.Regexp {
+	// volatileParts is what a page changes when it tries a write again: a token, a count, or the boundary of a form's parts.
+	volatileParts = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(token|[cx]srf|nonce|version|revision|attempt|retr[yi]|timestamp)[\w-]*` +
 			`("\r\n\r\n|"?\s*[:=]\s*"?)[^&",}\r\n]*|(?m:^--\S+)`)
 	})
 )
 
-func callOf(sent drivers.Request) (c call) {
+func parsePayload(sent drivers.Request) (c payload) {
 	body := sent.Body
 	if envelopes := envelopesIn([]byte(body)); len(envelopes) > 0 {
 		c.onlyReads = true
 		var names strings.Builder
 		for _, e := range envelopes {
 			isGraphQL := graphQL().MatchString(e.Query)
-			c.isRemote = c.isRemote || isGraphQL || e.JSONRPC != "" || strings.Contains(string(e.Extensions), "persistedQuery")
+			c.isRPC = c.isRPC || isGraphQL || e.JSONRPC != "" || strings.Contains(string(e.Extensions), "persistedQuery")
 			c.onlyReads = c.onlyReads && isGraphQL && !hasMutation().MatchString(e.Query)
 			fmt.Fprintf(&names, "%s %s %s %s\n", e.OperationName, e.Variables, e.Method, e.Params)
 			if e.OperationName == "" {
 				names.WriteString(e.Query)
 			}
 		}
-		if c.isRemote {
+		if c.isRPC {
 			body = names.String()
 		}
 	}
 	if sent.Method == http.MethodPut {
 		body = "" // a later one replaces all of it
 	}
-	c.identity = maphash.String(hashSeed, renewed().ReplaceAllString(sent.Method+" "+sent.URL+"\n"+body, ""))
+	c.identity = maphash.String(hashSeed, volatileParts().ReplaceAllString(sent.Method+" "+sent.URL+"\n"+body, ""))
 	return c
 }
 
-// objection is a refusal that HTTP does not tell of. declined says that nothing of the write was done.
-type objection struct {
+// rejection is a refusal that HTTP does not tell of. declined says that nothing of the write was done.
+type rejection struct {
 	why      string
 	declined bool
 }
 
-// needsExamining is true of a write whose answer has come, and may be a refusal in spite of its status.
-func (r *request) needsExamining() bool {
+// needsBodyCheck is true of a write whose answer has come, and may be a refusal in spite of its status.
+func (r *request) needsBodyCheck() bool {
 	isHTTPSuccess := r.status > 0 && r.status < http.StatusMultipleChoices
-	mayHideRefusal := r.call.isRemote || strings.Contains(r.mimeType, "json") || r.mimeType == "text/plain" || r.redirect != ""
-	return !r.examined && r.kind == data && r.counts() && isHTTPSuccess && mayHideRefusal
+	mayHideRefusal := r.payload.isRPC || strings.Contains(r.mimeType, "json") || r.mimeType == "text/plain" || r.redirect != ""
+	return !r.bodyChecked && r.kind == data && r.affectsVerdict() && isHTTPSuccess && mayHideRefusal
 }
 
-func (r *request) examine(body []byte) {
-	r.examined = true
-	if r.objection = r.call.objectionIn(body); r.redirect != "" {
+func (r *request) checkBody(body []byte) {
+	r.bodyChecked = true
+	if r.rejection = r.payload.rejectionIn(body); r.redirect != "" {
 		r.checkSignIn(passwordField().Match(body))
 	}
 }
@@ -103,8 +103,8 @@ func HiddenRefusal(sent drivers.Request, wasRedirected bool, body func() []byte)
 	if wasRedirected && passwordField().Match(body()) {
 		return "it is the sign-in page"
 	}
-	if c := callOf(sent); c.isRemote {
-		if found := c.objectionIn(body()); found != nil {
+	if c := parsePayload(sent); c.isRPC {
+		if found := c.rejectionIn(body()); found != nil {
 			return found.why
 		}
 	}
@@ -117,22 +117,22 @@ func deniesSuccess(body []byte) bool {
 	return json.Unmarshal(body, &answer) == nil && (answer.OK == false || answer.Success == false)
 }
 
-func (c call) objectionIn(body []byte) (found *objection) {
+func (c payload) rejectionIn(body []byte) (found *rejection) {
 	if deniesSuccess(body) {
-		return &objection{why: "the site answered " + shorten.To(strings.Join(strings.Fields(string(body)), " "), 300)}
+		return &rejection{why: "the site answered " + shorten.To(strings.Join(strings.Fields(string(body)), " "), 300)}
 	}
 	envelopes := envelopesIn(body)
 	for _, e := range envelopes {
 		switch isNull := func(member json.RawMessage) bool { return member == nil || string(member) == "null" }; {
-		case len(e.Errors) > 0 && (c.isRemote || e.Data != nil && e.Errors[0].Message != ""):
+		case len(e.Errors) > 0 && (c.isRPC || e.Data != nil && e.Errors[0].Message != ""):
 			// GraphQL also gives null for data if the change was made, and reading it back failed.
-			found = &objection{fmt.Sprintf("GraphQL error: %s", shorten.To(e.Errors[0].Message, 300)), e.Data == nil && len(envelopes) == 1}
-		case !isNull(e.Error) && (c.isRemote || e.JSONRPC != ""):
+			found = &rejection{fmt.Sprintf("GraphQL error: %s", shorten.To(e.Errors[0].Message, 300)), e.Data == nil && len(envelopes) == 1}
+		case !isNull(e.Error) && (c.isRPC || e.JSONRPC != ""):
 			var described struct{ Message string }
 			if json.Unmarshal(e.Error, &described) != nil {
 				described.Message = string(e.Error)
 			}
-			found = &objection{why: fmt.Sprintf("JSON-RPC error: %s", shorten.To(described.Message, 300))}
+			found = &rejection{why: fmt.Sprintf("JSON-RPC error: %s", shorten.To(described.Message, 300))}
 		}
 	}
 	return found
@@ -158,7 +158,7 @@ func (r *request) checkSignIn(asksForPassword bool) {
 		return
 	}
 	if asksForPassword || signInPath().MatchString(to.Path) {
-		r.objection = &objection{fmt.Sprintf("redirected to the sign-in page, %s", shorten.To(withoutQuery(r.redirect), 200)), true}
+		r.rejection = &rejection{fmt.Sprintf("redirected to the sign-in page, %s", shorten.To(withoutQuery(r.redirect), 200)), true}
 	}
 }
 

@@ -18,9 +18,9 @@ func (t *Tracker) complaints() (texts []string) {
 	if form.Submitted && len(form.Unsent) > 0 {
 		return form.Unsent // the page had the browser show what the site objected to
 	}
-	hasGoodNews := slices.ContainsFunc(t.seen.Messages, func(m inpage.Message) bool { return m.Tone == inpage.Good && t.isNew(m) })
+	hasSuccessMessage := slices.ContainsFunc(t.seen.Messages, func(m inpage.Message) bool { return m.Tone == inpage.Good && t.isNew(m) })
 	for _, m := range t.seen.Messages {
-		if t.isNew(m) && t.refuses(m, wasSent, hasGoodNews) {
+		if t.isNew(m) && t.refuses(m, wasSent, hasSuccessMessage) {
 			texts = append(texts, m.Text)
 		}
 	}
@@ -43,32 +43,32 @@ func (t *Tracker) isNew(m inpage.Message) bool {
 	a := t.action
 	isShownAgain, nothingHappened := m.Anew || a.leftDocument, !a.requested && !t.seen.Redrawn
 	refusesAgain := slices.Contains(t.refusal, m.Text) && (isShownAgain || nothingHappened)
-	return !a.standing[m.Text] || refusesAgain
+	return !a.priorMessages[m.Text] || refusesAgain
 }
 
 // refuses reports whether a new message is a refusal. The weaker its marks, the more the form must look refused too.
-func (t *Tracker) refuses(m inpage.Message, wasSent, hasGoodNews bool) bool {
+func (t *Tracker) refuses(m inpage.Message, wasSent, hasSuccessMessage bool) bool {
 	a, form := t.action, t.seen.Form
 	// A page empties a form that it has saved, and may then mark its required fields.
-	stands := wasSent && form.Present && (a.leftDocument || !form.Emptied || !a.accepted)
+	formRemains := wasSent && form.Present && (a.leftDocument || !form.Emptied || !a.accepted)
 	// A button that merely stands among fields may have shown anything.
-	isSure := form.Submitted || a.wrote || a.leftDocument
-	isAboutForm := isSure || m.Near
+	wasSurelySent := form.Submitted || a.wrote || a.leftDocument
+	isAboutForm := wasSurelySent || m.Near
 	switch {
 	case m.Tone == inpage.Error && m.IsBox:
 		isToastOverForm := m.Floats && form.HasFields
-		return (isAboutForm || isToastOverForm) && (form.Present || !hasGoodNews)
+		return (isAboutForm || isToastOverForm) && (form.Present || !hasSuccessMessage)
 	case !m.Showing:
 		return false
 	case m.Tone == inpage.Error:
-		wentWithoutSuccess := wasSent && a.wrote && !form.Present && !hasGoodNews
-		return stands && isAboutForm || wentWithoutSuccess
+		wentWithoutSuccess := wasSent && a.wrote && !form.Present && !hasSuccessMessage
+		return formRemains && isAboutForm || wentWithoutSuccess
 	case m.Tone == inpage.Alert:
 		// Toasts have this role whatever they say, as has the answer to a search.
 		answersForm := a.wrote || !a.requested && isAboutForm
-		return stands && answersForm && !m.Floats && !hasGoodNews
+		return formRemains && answersForm && !m.Floats && !hasSuccessMessage
 	case m.Tone == inpage.Red || m.Tone == inpage.Invalid:
-		return stands && m.Near && !hasGoodNews
+		return formRemains && m.Near && !hasSuccessMessage
 	}
 	return false
 }

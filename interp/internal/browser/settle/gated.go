@@ -35,7 +35,7 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 		return ByPage
 	}
 	r.noteHeaders(sent.Headers)
-	r.call.onlyReads = false
+	r.payload.onlyReads = false
 	defer t.detach(r)
 	a := r.by
 	isBackground := a == nil && (!inStep || !r.loadsSince.IsZero() || r.poll.isEstablished())
@@ -43,26 +43,26 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 	switch {
 	case isBackground, onlyCoincides:
 		return ByPage
-	case r.onlyReports(sent, a == nil || r.direct && !a.followsLink):
+	case r.isTelemetry(sent, a == nil || r.direct && !a.followsLink):
 		return BesideStep
-	case a != nil && !a.claimed:
+	case a != nil && !a.hasGatedWrite:
 		// What it sends with this one is waited for.
-		a.claimed, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))
+		a.hasGatedWrite, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))
 	}
 	return ByStep
 }
 
-// onlyReports is true of a beacon, and of a plain request to another site, unless the input itself sent that and wants its answer.
-func (r *request) onlyReports(sent drivers.Request, isImmediate bool) bool {
+// isTelemetry is true of a beacon, and of a plain request to another site, unless the input itself sent that and wants its answer.
+func (r *request) isTelemetry(sent drivers.Request, isImmediate bool) bool {
 	hasFiles := strings.HasPrefix(logs.Header(sent.Headers, "Content-Type"), "multipart/")
 	isPlain := (r.method == http.MethodPost || r.method == http.MethodGet) && !hasFiles
-	isLikeTracker := isPlain && (r.opaque || !isImmediate)
-	return r.kind == beacon || !r.concernsSite() && isLikeTracker
+	isLikeAnalytics := isPlain && (r.opaque || !isImmediate)
+	return r.kind == beacon || !r.concernsSite() && isLikeAnalytics
 }
 
 func (t *Tracker) detach(r *request) {
 	r.by, r.direct, r.loadsSince, r.gated = nil, false, time.Time{}, true
-	t.untold = slices.DeleteFunc(t.untold, func(other *request) bool { return other == r })
+	t.unreported = slices.DeleteFunc(t.unreported, func(other *request) bool { return other == r })
 }
 
 // Hold says that a gated write may yet go.
@@ -109,17 +109,17 @@ func (t *Tracker) Resume(ids []string) {
 	defer t.mu.Unlock()
 	now := time.Now()
 	if t.action == nil || t.action.leftDocument {
-		t.action = &action{began: now, standing: map[string]bool{}, told: map[string]bool{}}
+		t.action = &action{began: now, priorMessages: map[string]bool{}, reportedMessages: map[string]bool{}}
 	}
 	a := t.action
-	a.ended, a.IsScript, a.judged, a.claimed, a.disowned, a.requested, a.wrote = time.Time{}, false, false, false, false, true, true
+	a.ended, a.IsScript, a.judged, a.hasGatedWrite, a.disowned, a.requested, a.wrote = time.Time{}, false, false, false, false, true, true
 	t.following = true
 	t.touch(now)
 	for _, id := range ids {
 		if r := t.open[id]; r != nil {
 			// It was approved, so its outcome counts wherever it goes.
 			r.by, r.own, r.began, r.gated, r.held, r.likePoll = a, true, now, false, false, false
-			t.untold = append(t.untold, r)
+			t.unreported = append(t.unreported, r)
 		}
 	}
 }

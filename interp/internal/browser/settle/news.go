@@ -36,27 +36,27 @@ type news struct {
 	exceptions  []Exception
 	failedLoads []*request
 	messages    []inpage.Message
-	// said has the exceptions and failed requests of this document, and thrownAlone those exceptions that no action explains.
-	said, thrownAlone map[string]bool
-	// announced has the messages that pages have loaded with.
-	announced map[string]bool
-	blankTold bool
-	documents int
+	// reported has the exceptions and failed requests of this document, and backgroundErrors those exceptions that no action explains.
+	reported, backgroundErrors map[string]bool
+	// loadMessages has the messages that pages have loaded with.
+	loadMessages  map[string]bool
+	blankReported bool
+	documents     int
 }
 
 func newNews() news {
-	return news{said: map[string]bool{}, thrownAlone: map[string]bool{}, announced: map[string]bool{}}
+	return news{reported: map[string]bool{}, backgroundErrors: map[string]bool{}, loadMessages: map[string]bool{}}
 }
 
 func (n *news) leaveDocument() {
-	clear(n.said)
-	clear(n.thrownAlone)
-	n.blankTold = false
+	clear(n.reported)
+	clear(n.backgroundErrors)
+	n.blankReported = false
 	n.documents++
 }
 
-// isFirst notes a text in a set, and reports whether it is new there. A set that is full takes nothing for new.
-func isFirst(set map[string]bool, text string) bool {
+// addIfNew notes a text in a set, and reports whether it is new there. A set that is full takes nothing for new.
+func addIfNew(set map[string]bool, text string) bool {
 	if set[text] || len(set) >= maxRequests {
 		return false
 	}
@@ -67,14 +67,14 @@ func isFirst(set map[string]bool, text string) bool {
 func (t *Tracker) noteException(thrown drivers.PageError, page string) {
 	thrown.Text = logs.Clip(thrown.Text)
 	headline, _, _ := strings.Cut(thrown.Text, "\n")
-	isOwn := t.isFollowing(time.Now()) && !t.thrownAlone[headline]
+	isOwn := t.isFollowing(time.Now()) && !t.backgroundErrors[headline]
 	if !isOwn {
-		isFirst(t.thrownAlone, headline)
+		addIfNew(t.backgroundErrors, headline)
 	} else if !t.action.thrown {
 		// Each action is told of its own, even if an earlier one met the same.
-		t.action.thrown, t.said[headline] = true, false
+		t.action.thrown, t.reported[headline] = true, false
 	}
-	if isFirst(t.said, headline) && len(t.exceptions) < maxNews {
+	if addIfNew(t.reported, headline) && len(t.exceptions) < maxNews {
 		t.exceptions = append(t.exceptions, Exception{thrown, page})
 	}
 }
@@ -88,7 +88,7 @@ func (t *Tracker) noteOutcome(r *request) {
 	}
 	if r.hasSucceeded() {
 		t.failedLoads = slices.DeleteFunc(t.failedLoads, func(failed *request) bool { return failed.url == r.url && failed.method == r.method })
-	} else if r.hasFailed() && len(t.failedLoads) < maxNews && isFirst(t.said, r.asWrite().String()) {
+	} else if r.hasFailed() && len(t.failedLoads) < maxNews && addIfNew(t.reported, r.asWrite().String()) {
 		t.failedLoads = append(t.failedLoads, r)
 	}
 }
@@ -96,30 +96,30 @@ func (t *Tracker) noteOutcome(r *request) {
 // noteMessages keeps those of the page's messages that are new.
 func (t *Tracker) noteMessages() {
 	for _, message := range t.seen.Messages {
-		if t.isWorthTelling(message) && len(t.messages) < maxNews {
+		if t.shouldReport(message) && len(t.messages) < maxNews {
 			t.messages = append(t.messages, message)
 		}
 	}
 }
 
-func (t *Tracker) isWorthTelling(m inpage.Message) bool {
+func (t *Tracker) shouldReport(m inpage.Message) bool {
 	a := t.action
 	switch {
 	case a == nil || a.IsScript || a.followsLink && a.leftDocument && !a.wrote:
 		// A page that was only opened is full of text, of which its errors and alerts are news.
 		isNotable := m.Tone == inpage.Error || m.Tone == inpage.Alert || m.Tone == inpage.Good && a != nil
-		wasThereBefore := a != nil && a.standing[m.Text]
-		return m.IsBox && isNotable && !wasThereBefore && isFirst(t.announced, m.Text)
+		wasThereBefore := a != nil && a.priorMessages[m.Text]
+		return m.IsBox && isNotable && !wasThereBefore && addIfNew(t.loadMessages, m.Text)
 	case m.Tone == inpage.Red || m.Tone == inpage.Invalid:
 		return false
-	case a.standing[m.Text]:
+	case a.priorMessages[m.Text]:
 		if confirmsAnotherWrite := m.Anew && a.wrote && m.Tone != inpage.Error; !confirmsAnotherWrite {
 			return false
 		}
 	}
 	// A progress message that has gone again is not worth reporting.
 	isProgress := m.Tone == "" && (strings.HasSuffix(m.Text, "…") || strings.HasSuffix(m.Text, "..."))
-	return (m.Showing || !isProgress) && isFirst(a.told, m.Text)
+	return (m.Showing || !isProgress) && addIfNew(a.reportedMessages, m.Text)
 }
 
 // takeNews returns the news, once. A blank page is no news while it may yet be drawn, unless final.
@@ -133,8 +133,8 @@ func (t *Tracker) takeNews(final bool) (n News) {
 	for _, message := range t.messages {
 		n.Messages = append(n.Messages, message.Text)
 	}
-	n.Blank = t.seen.Blank && !t.blankTold && (final || len(n.Exceptions)+len(n.FailedLoads) > 0)
-	t.exceptions, t.failedLoads, t.messages, t.blankTold = nil, nil, nil, t.seen.Blank && (t.blankTold || n.Blank)
+	n.Blank = t.seen.Blank && !t.blankReported && (final || len(n.Exceptions)+len(n.FailedLoads) > 0)
+	t.exceptions, t.failedLoads, t.messages, t.blankReported = nil, nil, nil, t.seen.Blank && (t.blankReported || n.Blank)
 	return n
 }
 
@@ -142,5 +142,5 @@ func (t *Tracker) takeNews(final bool) (n News) {
 func (t *Tracker) SeemsBlank() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.seen.Blank && !t.blankTold
+	return t.seen.Blank && !t.blankReported
 }

@@ -19,15 +19,15 @@ type poll struct {
 	pauses bool
 	// The rest is of the times that it came by itself: when it last did, and how long after the one before; which code sent it;
 	// and whether the last to be answered failed.
-	cameAlone  time.Time
-	period     time.Duration
-	source     string
-	failsAlone bool
+	lastUnprompted  time.Time
+	period          time.Duration
+	source          string
+	failsUnprompted bool
 }
 
 // isDue reports whether a request may well be the poll's next.
 func (p *poll) isDue(now time.Time) bool {
-	return p.period > 0 && (p.period < Delayed || now.Sub(p.cameAlone) >= p.period*3/4)
+	return p.period > 0 && (p.period < Delayed || now.Sub(p.lastUnprompted) >= p.period*3/4)
 }
 
 const pollRepeats = 3
@@ -57,31 +57,31 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 		t.polls[loose] = &poll{}
 	}
 	p, source := t.polls[loose], fmt.Sprint(sent.Initiator)
-	last, wasAlone := p.last, p.last != nil && p.last.by == nil
+	last, wasUnprompted := p.last, p.last != nil && p.last.by == nil
 	// A long poll, which the action's effect on the server has ended, is renewed at once. So may a save be, by chance, after a slow autosave.
-	followsLongRequest := wasAlone && r.began.Sub(last.ended) < Burst && last.ended.Sub(last.began) > Burst
+	followsLongRequest := wasUnprompted && r.began.Sub(last.ended) < PollGap && last.ended.Sub(last.began) > PollGap
 	isRenewal := followsLongRequest && source == p.source && (!r.writes() || !p.pauses)
-	followsPause := wasAlone && !last.ended.IsZero() && r.began.Sub(last.ended) >= Burst
+	followsPause := wasUnprompted && !last.ended.IsZero() && r.began.Sub(last.ended) >= PollGap
 	p.pauses = p.pauses || followsPause && r.by == nil
 	isExplained := r.by != nil || !r.loadsSince.IsZero()
 	switch {
 	case isRenewal && r.by != nil && last.ended.After(r.by.began):
 		p.repeats, isCaused = pollRepeats, false
-	case last != nil && r.began.Sub(last.began) < Burst:
+	case last != nil && r.began.Sub(last.began) < PollGap:
 	case !isExplained || last != nil && !isCaused && exact == p.exact:
 		p.repeats++
 	}
 
 	// An autosave that the page also sends by itself is the action's, unless it would have failed without the action too.
 	isOwn := isCaused && (r.direct || r.writes())
-	isFailingHeartbeat := r.writes() && p.failsAlone && p.isDue(r.began) && source == p.source
+	isFailingHeartbeat := r.writes() && p.failsUnprompted && p.isDue(r.began) && source == p.source
 	if isFailingHeartbeat || p.isEstablished() && !isOwn {
 		r.by, r.direct, r.loadsSince = nil, false, time.Time{}
 	}
 	if r.poll, r.likePoll, p.last, p.exact = p, p.isEstablished(), r, exact; r.by == nil {
-		if !p.cameAlone.IsZero() {
-			p.period = r.began.Sub(p.cameAlone)
+		if !p.lastUnprompted.IsZero() {
+			p.period = r.began.Sub(p.lastUnprompted)
 		}
-		p.source, p.cameAlone = source, r.began
+		p.source, p.lastUnprompted = source, r.began
 	}
 }

@@ -41,7 +41,7 @@ type request struct {
 	poll       *poll
 	// likePoll says that it counts as an action's although the page also sends it by itself.
 	likePoll bool
-	call     call
+	payload  payload
 
 	// These say whether it concerns the site: see counts. opaque says that the page cannot read its answer.
 	own, hasTyped, hasToken, hasCookie, opaque bool
@@ -51,9 +51,9 @@ type request struct {
 	mimeType, failure      string
 	// location is the address that the latest answer names, and redirect the page that a write has led to.
 	location, redirect string
-	// examined says that the answer's body has been looked at, and objection is what that found.
-	examined  bool
-	objection *objection
+	// bodyChecked says that the answer's body has been looked at, and objection is what that found.
+	bodyChecked bool
+	rejection   *rejection
 	// overdue says that it was reported as still open, and is not waited for again.
 	overdue bool
 	// cutOff says that the page has dropped it unanswered, with nothing in its place.
@@ -84,10 +84,10 @@ func isSafe(method string) bool {
 }
 
 // writes is true of a request that may change something.
-func (r *request) writes() bool { return !isSafe(r.method) && !r.call.onlyReads }
+func (r *request) writes() bool { return !isSafe(r.method) && !r.payload.onlyReads }
 
-// counts is true of a write whose refusal fails its action.
-func (r *request) counts() bool { return r.by != nil && r.writes() && r.concernsSite() }
+// affectsVerdict is true of a write whose refusal fails its action.
+func (r *request) affectsVerdict() bool { return r.by != nil && r.writes() && r.concernsSite() }
 
 // concernsSite is false of a tracker's request, which has cookies too, but does not care for the answer.
 func (r *request) concernsSite() bool {
@@ -115,26 +115,26 @@ func (r *request) noteHeaders(headers map[string]string) {
 
 func (r *request) isUnanswered() bool { return r.answered.IsZero() && r.ended.IsZero() }
 
-// leftBehind is the failure of a request whose document has gone.
-const leftBehind = "left behind"
+// documentUnloaded is the failure of a request whose document has gone.
+const documentUnloaded = "left behind"
 
-// wasGivenUp is true of a request that the page has itself dropped, so that nobody will know its outcome.
-func (r *request) wasGivenUp() bool {
-	return r.status == 0 && (r.failure == leftBehind || strings.Contains(r.failure, "ABORT"))
+// wasAborted is true of a request that the page has itself dropped, so that nobody will know its outcome.
+func (r *request) wasAborted() bool {
+	return r.status == 0 && (r.failure == documentUnloaded || strings.Contains(r.failure, "ABORT"))
 }
 
 // problem says why a request did not succeed, and whether it is sure that the site has not acted on it.
 func (r *request) problem() (why string, declined bool) {
 	switch {
-	case r.objection != nil:
-		return r.objection.why, r.objection.declined
+	case r.rejection != nil:
+		return r.rejection.why, r.rejection.declined
 	case r.redirect != "" && r.status != http.StatusUnauthorized:
 		return "", false // what comes of the page after it says nothing about the write
 	case r.status >= http.StatusBadRequest:
 		return fmt.Sprint("HTTP ", r.status), r.status < http.StatusInternalServerError
 	case r.status > 0 || r.isUnanswered():
 		return "", false
-	case !r.wasGivenUp():
+	case !r.wasAborted():
 		return r.failure, false
 	case r.overdue || r.cutOff:
 		return "cut off", false

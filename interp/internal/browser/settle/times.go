@@ -23,14 +23,14 @@ const (
 	// AfterWrite and AfterRead are how soon after an answer a request must begin to follow from it.
 	AfterWrite = 300 * time.Millisecond
 	AfterRead  = 100 * time.Millisecond
-	// FirstHalf is how long a step waits for a read of its own, in case that is the first half of a write.
-	FirstHalf = 500 * time.Millisecond
+	// OwnRead is how long a step waits for a read of its own, in case that is the first half of a write.
+	OwnRead = 500 * time.Millisecond
 	// Loading is how long after a page or an action its scripts and data are waited for.
 	Loading = 5 * time.Second
 	// Body is how long the rest of an answer is waited for. It may be a stream, or the page may never read it.
 	Body = time.Second
-	// Burst tells a poll from a page that loads many things at once.
-	Burst = 40 * time.Millisecond
+	// PollGap tells a poll from a page that loads many things at once.
+	PollGap = 40 * time.Millisecond
 	// NetworkIdle is how long no request may begin for the network to count as idle.
 	NetworkIdle = 500 * time.Millisecond
 	// Longest bounds a wait that no step's time does.
@@ -39,19 +39,19 @@ const (
 
 // The page.
 const (
-	// HandOver is how long a page that is at work may keep its next frame and tasks waiting.
-	HandOver = 250 * time.Millisecond
+	// FlushTimeout is how long a page that is at work may keep its next frame and tasks waiting.
+	FlushTimeout = 250 * time.Millisecond
 	// Quiet is how long the page must not have changed for a look, and Restless how long it has to get there.
-	Quiet    = 120 * time.Millisecond
-	Restless = 2500 * time.Millisecond
+	Quiet        = 120 * time.Millisecond
+	QuietTimeout = 2500 * time.Millisecond
 	// Echo is how long a box that was clicked, or a field that was typed in, has to show it.
 	Echo = 500 * time.Millisecond
 	// Response is how long the page has to take a drop, open a file picker or add rows, when there is no sign that it will.
 	Response = time.Second
 	// Linger bounds the wait for rows on a sign that may mean nothing, such as a timer, however high --timeout is.
 	Linger = 15 * time.Second
-	// Change is how long a control has to show what it was set to.
-	Change = 2 * time.Second
+	// ControlUpdate is how long a control has to show what it was set to.
+	ControlUpdate = 2 * time.Second
 	// Stuck is how long a page may leave a question of ours unanswered, or be at a job that it has cut into slices.
 	Stuck = 3 * time.Second
 )

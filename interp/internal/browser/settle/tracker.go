@@ -37,23 +37,23 @@ type action struct {
 	// ended is zero while it is sending its input.
 	began, ended time.Time
 	// These are of the page before it: its messages, the names of the fields that were edited, and whether it asked for a password.
-	standing    map[string]bool
-	edited      []string
-	hadPassword bool
+	priorMessages map[string]bool
+	edited        []string
+	hadPassword   bool
 	// overlaps says that an earlier action's timers were still running, so that a write may be either's.
 	overlaps bool
 	// afterBrokenEdit says that the page threw an exception in answer to the edit before it.
 	afterBrokenEdit bool
 
 	followsLink, setsBox, edits, requested, wrote, accepted, leftDocument bool
-	// carried says that a write has taken its text, and saved that one which did was accepted.
-	carried, saved bool
-	thrown         bool
-	// claimed says that the gate has been told of a write of its own, and disowned that no further one is.
-	claimed, disowned bool
+	// textWasSent says that a write has taken its text, and saved that one which did was accepted.
+	textWasSent, saved bool
+	thrown             bool
+	// hasGatedWrite says that the gate has been told of a write of its own, and disowned that no further one is.
+	hasGatedWrite, disowned bool
 	// judged says that what the page shows has had its verdict.
-	judged, toldBusy bool
-	told             map[string]bool
+	judged, reportedBusy bool
+	reportedMessages     map[string]bool
 }
 
 func (a *action) changesBox() bool { return a.IsClick || a.setsBox }
@@ -71,14 +71,14 @@ type Tracker struct {
 	// typed are the texts that the document was given, and sites those of the frames that got input.
 	typed, sites []string
 	// seen is what the page said last, at seenAt. unread says that it has had input or a new document since.
-	seen   inpage.Activity
-	seenAt time.Time
-	unread bool
+	seen       inpage.Activity
+	seenAt     time.Time
+	needsQuery bool
 	// busy says that it has let the last question go unanswered, or is still at a job of the action's that is waited for no longer.
 	busy bool
 	// following says that the page takes each new timer for the action's. hearing says that it is being asked meanwhile,
 	// or while a timer of the action's is overdue.
-	following, hearing bool
+	following, queryPending bool
 	// refusal has the complaints with which the page refused the last form.
 	refusal []string
 }
@@ -98,7 +98,7 @@ func (t *Tracker) Touch() {
 }
 
 func (t *Tracker) touch(now time.Time) {
-	t.newsSince, t.lastActive, t.lastNews = now, now, now
+	t.relevantSince, t.lastActive, t.lastRelevant = now, now, now
 }
 
 // Begin starts an action. before is what the page has just said, or nil if it cannot be asked, as behind a dialog.
@@ -107,18 +107,18 @@ func (t *Tracker) Begin(input Input, before *inpage.Activity) {
 	defer t.mu.Unlock()
 	now, earlier := time.Now(), t.action
 	if before != nil {
-		t.absorb(*before, now)
+		t.recordActivity(*before, now)
 	}
-	a := &action{Input: input, began: now, standing: map[string]bool{}, told: map[string]bool{}, judged: input.IsScript}
+	a := &action{Input: input, began: now, priorMessages: map[string]bool{}, reportedMessages: map[string]bool{}, judged: input.IsScript}
 	a.overlaps = earlier != nil && t.hasWork()
 	a.edits = a.overlaps && earlier.edits
 	a.afterBrokenEdit = earlier != nil && earlier.edits && earlier.thrown && !earlier.leftDocument
 	t.action, t.following = a, !input.IsScript
 	t.typed = append(t.typed[max(0, len(t.typed)-maxTyped):], input.Typed...)
 	if before != nil {
-		t.noteStanding(*before)
+		t.notePriorState(*before)
 	} else if earlier != nil {
-		a.standing, a.edited, a.hadPassword = earlier.standing, earlier.edited, earlier.hadPassword
+		a.priorMessages, a.edited, a.hadPassword = earlier.priorMessages, earlier.edited, earlier.hadPassword
 	}
 	t.seen = inpage.Activity{Work: t.seen.Work}
 	t.touch(now)
@@ -133,13 +133,13 @@ func (t *Tracker) Begin(input Input, before *inpage.Activity) {
 func (t *Tracker) Include(before inpage.Activity) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.noteStanding(before)
+	t.notePriorState(before)
 }
 
-func (t *Tracker) noteStanding(before inpage.Activity) {
+func (t *Tracker) notePriorState(before inpage.Activity) {
 	a := t.action
 	for _, message := range before.Messages {
-		a.standing[message.Text] = a.standing[message.Text] || message.Showing
+		a.priorMessages[message.Text] = a.priorMessages[message.Text] || message.Showing
 	}
 	a.edited, a.hadPassword = append(a.edited, before.Edited...), a.hadPassword || before.HasPassword
 	for _, origin := range before.Origins {
@@ -178,7 +178,7 @@ func (t *Tracker) Restart() {
 			r.by, r.direct, r.loadsSince = nil, false, r.began
 		}
 	}
-	t.untold = slices.DeleteFunc(t.untold, func(r *request) bool { return r.by == nil || r.by == a })
+	t.unreported = slices.DeleteFunc(t.unreported, func(r *request) bool { return r.by == nil || r.by == a })
 	a.began, a.requested, a.wrote, a.thrown, t.followUntil = time.Now(), false, false, false, time.Time{}
 }
 
@@ -211,8 +211,8 @@ func (t *Tracker) ExpectWrite() {
 func (t *Tracker) End() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.lastNews = time.Now(); t.isActing() {
-		t.action.ended, t.unread = t.lastNews, t.unread || !t.action.IsScript
+	if t.lastRelevant = time.Now(); t.isActing() {
+		t.action.ended, t.needsQuery = t.lastRelevant, t.needsQuery || !t.action.IsScript
 	}
 }
 
@@ -220,7 +220,7 @@ func (t *Tracker) End() {
 func (t *Tracker) Forget() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.action, t.untold, t.seen, t.following, t.news = nil, nil, inpage.Activity{}, false, newNews()
+	t.action, t.unreported, t.seen, t.following, t.news = nil, nil, inpage.Activity{}, false, newNews()
 }
 
 // Wrote reports whether the latest action has begun a write.
@@ -237,19 +237,19 @@ func (t *Tracker) Accepted() int {
 	return t.accepted
 }
 
-// absorb takes in what the page has said.
-func (t *Tracker) absorb(activity inpage.Activity, now time.Time) {
+// recordActivity takes in what the page has said.
+func (t *Tracker) recordActivity(activity inpage.Activity, now time.Time) {
 	if len(activity.Work) < len(t.seen.Work) {
 		// The request that a timer or a worker has begun may be told of a moment later.
 		t.followUntil = latest(t.followUntil, now.Add(AfterRead))
 	}
-	t.seen, t.seenAt, t.unread = activity, now, false
+	t.seen, t.seenAt, t.needsQuery = activity, now, false
 	if a := t.action; a != nil && !a.leftDocument {
 		a.edits = a.edits || activity.Edits
 		for _, work := range t.awaitedWork(Debounce) {
 			t.timersUntil = latest(t.timersUntil, t.endOf(work, Debounce).Add(TimerSlack))
 		}
-		if len(t.lateness()) > 0 {
+		if len(t.overdueTimers()) > 0 {
 			t.timersUntil = latest(t.timersUntil, now.Add(TimerSlack))
 		}
 	}

@@ -15,25 +15,25 @@ import (
 type traffic struct {
 	open  map[string]*request
 	polls map[uint64]*poll
-	// endless are the addresses that have outlasted the wait for loading, as a long poll does on each page.
-	endless map[string]bool
+	// longPolls are the addresses that have outlasted the wait for loading, as a long poll does on each page.
+	longPolls map[string]bool
 	// earlyHeaders came before the request that they belong to.
 	earlyHeaders drivers.RequestHeaders
-	// untold are the writes of actions whose outcome no verdict has had, and accepted counts those that succeeded.
-	untold   []*request
-	accepted int
+	// unreported are the writes of actions whose outcome no verdict has had, and accepted counts those that succeeded.
+	unreported []*request
+	accepted   int
 
 	// Until followUntil, a new request follows from an action's; until timersUntil, one of its timers may begin one.
 	followUntil, timersUntil time.Time
 	// Until loadUntil, a new request is a part of the loading that began at loadSince. loaded is the document's own state.
 	loadSince, loadUntil time.Time
 	loaded               bool
-	// lastActive is the last time that a request or action began or ended. lastNews leaves out polls, and requests from before newsSince.
-	lastActive, lastNews, newsSince time.Time
+	// lastActive is the last time that a request or action began or ended. lastRelevant leaves out polls, and requests from before relevantSince.
+	lastActive, lastRelevant, relevantSince time.Time
 }
 
 func newTraffic() traffic {
-	return traffic{open: map[string]*request{}, polls: map[uint64]*poll{}, endless: map[string]bool{}, loaded: true}
+	return traffic{open: map[string]*request{}, polls: map[uint64]*poll{}, longPolls: map[string]bool{}, loaded: true}
 }
 
 // Observe takes an event of the tab, whose address is page.
@@ -50,7 +50,7 @@ func (t *Tracker) Observe(detail any, page string) {
 	case drivers.RequestDone:
 		if r := t.open[detail.ID]; r != nil {
 			r.ended, r.failure = time.Now(), detail.Failure
-			t.progress(r)
+			t.noteProgress(r)
 			delete(t.open, detail.ID)
 		}
 	case drivers.SocketFrame:
@@ -71,7 +71,7 @@ func (t *Tracker) Observe(detail any, page string) {
 func (t *Tracker) navigate(event drivers.Navigation) {
 	switch now := time.Now(); {
 	case event.Phase == drivers.Loaded && event.Main && !t.loaded:
-		t.loaded, t.loadSince, t.loadUntil, t.unread = true, now, now, true
+		t.loaded, t.loadSince, t.loadUntil, t.needsQuery = true, now, now, true
 		for _, r := range t.open {
 			if !r.loadsSince.IsZero() {
 				r.loadsSince = now
@@ -89,21 +89,21 @@ func (t *Tracker) leaveDocument(now time.Time) {
 	t.forget(func(*request) bool { return true })
 	clear(t.polls)
 	t.news.leaveDocument()
-	if a := t.action; a != nil && (a.judged || a.leftDocument && !t.unread) {
+	if a := t.action; a != nil && (a.judged || a.leftDocument && !t.needsQuery) {
 		t.action = nil
 	} else if a != nil {
 		a.leftDocument = true
 	}
-	t.typed, t.sites, t.seen, t.unread, t.following, t.hearing = nil, nil, inpage.Activity{}, true, false, false
+	t.typed, t.sites, t.seen, t.needsQuery, t.following, t.queryPending = nil, nil, inpage.Activity{}, true, false, false
 	t.followUntil, t.timersUntil, t.loadSince, t.loadUntil, t.loaded = time.Time{}, time.Time{}, now, time.Time{}, false
-	t.lastActive, t.lastNews = now, now
+	t.lastActive, t.lastRelevant = now, now
 }
 
 // forget drops the open requests that match, whose end will not be heard of.
 func (t *Tracker) forget(matches func(*request) bool) {
 	for id, r := range t.open {
 		if matches(r) {
-			r.ended, r.failure = time.Now(), leftBehind
+			r.ended, r.failure = time.Now(), documentUnloaded
 			delete(t.open, id)
 		}
 	}
@@ -112,7 +112,7 @@ func (t *Tracker) forget(matches func(*request) bool) {
 // isFollowing reports whether what the page does now is taken for the latest action's doing.
 func (t *Tracker) isFollowing(now time.Time) bool {
 	a := t.action
-	return a != nil && !a.leftDocument && (t.isActing() || t.hearing || now.Before(latest(t.followUntil, t.timersUntil)))
+	return a != nil && !a.leftDocument && (t.isActing() || t.queryPending || now.Before(latest(t.followUntil, t.timersUntil)))
 }
 
 func (t *Tracker) begin(sent drivers.Request, page string) {
@@ -127,7 +127,7 @@ func (t *Tracker) begin(sent drivers.Request, page string) {
 		r.noteHeaders(t.earlyHeaders.Headers)
 	}
 	if !isSafe(sent.Method) {
-		r.call, r.hasTyped = callOf(sent), carries(sent, page, t.typed)
+		r.payload, r.hasTyped = parsePayload(sent), carries(sent, page, t.typed)
 	}
 	if !t.loaded || now.Before(t.loadUntil) {
 		r.loadsSince = t.loadSince
@@ -158,14 +158,14 @@ func (t *Tracker) attribute(r *request, sent drivers.Request) {
 	// Work that the page cannot be asked about, such as a digest, may begin a write a moment after the input.
 	isWriteJustAfter := r.writes() && now.Sub(a.ended) < AfterRead && !a.IsScript
 	if t.isFollowing(now) || isWriteJustAfter {
-		r.by, r.direct = a, t.isActing() || t.hearing && t.unread
+		r.by, r.direct = a, t.isActing() || t.queryPending && t.needsQuery
 	}
 	if r.kind == data || r.kind == beacon {
 		t.notePoll(r, sent, r.direct || now.Before(t.timersUntil))
 	}
-	takesText := r.writes() && r.own && !a.carried && carries(sent, "", a.Typed)
-	if takesText || r.writes() && slices.ContainsFunc(t.untold, r.repeats) {
-		r.by, r.likePoll, a.carried = a, false, a.carried || takesText
+	takesText := r.writes() && r.own && !a.textWasSent && carries(sent, "", a.Typed)
+	if takesText || r.writes() && slices.ContainsFunc(t.unreported, r.repeats) {
+		r.by, r.likePoll, a.textWasSent = a, false, a.textWasSent || takesText
 	}
 	switch {
 	case r.by == nil:
@@ -177,22 +177,22 @@ func (t *Tracker) attribute(r *request, sent drivers.Request) {
 		// A form is sent on purpose, wherever it goes.
 		r.own = r.own || r.kind == document && r.direct && !isSafe(r.method)
 		a.requested = a.requested || r.kind != asset && !r.opaque
-		if a.wrote = a.wrote || r.counts(); r.writes() && len(t.untold) < maxRequests {
-			t.untold = append(t.untold, r)
+		if a.wrote = a.wrote || r.affectsVerdict(); r.writes() && len(t.unreported) < maxRequests {
+			t.unreported = append(t.unreported, r)
 		}
 	}
 }
 
 // repeats reports whether a write is another try at one that has failed.
 func (r *request) repeats(earlier *request) bool {
-	return r != earlier && r.call.identity == earlier.call.identity && earlier.hasFailed() && !r.began.Before(earlier.answered)
+	return r != earlier && r.payload.identity == earlier.payload.identity && earlier.hasFailed() && !r.began.Before(earlier.answered)
 }
 
 // redirect follows a request to its next address. One driver gives that a new ID.
 func (t *Tracker) redirect(sent drivers.Request) bool {
 	r := t.open[sent.ID]
-	if index := slices.IndexFunc(t.untold, func(r *request) bool { return r.location == sent.URL }); r == nil && index >= 0 {
-		r = t.untold[index]
+	if index := slices.IndexFunc(t.unreported, func(r *request) bool { return r.location == sent.URL }); r == nil && index >= 0 {
+		r = t.unreported[index]
 		delete(t.open, r.id)
 	}
 	if r == nil {
@@ -213,7 +213,7 @@ func (t *Tracker) noteHeaders(headers drivers.RequestHeaders) {
 	case isSafe(r.method) && logs.Header(headers.Headers, "Accept") == eventStream:
 		delete(t.open, headers.ID)
 	default:
-		if r.noteHeaders(headers.Headers); r.counts() {
+		if r.noteHeaders(headers.Headers); r.affectsVerdict() {
 			r.by.wrote = true
 		}
 	}
@@ -230,41 +230,41 @@ func (t *Tracker) answer(response drivers.Response) {
 			r.location = to.String()
 		}
 	}
-	if t.progress(r); response.MIMEType == eventStream {
+	if t.noteProgress(r); response.MIMEType == eventStream {
 		r.ended = r.answered
 		delete(t.open, response.ID)
 	}
 }
 
-// isNews is true of a request that may have to do with the latest step.
-func (t *Tracker) isNews(r *request) bool {
-	return !r.began.Before(t.newsSince) && (r.by != nil || !r.poll.isEstablished())
+// concernsStep is true of a request that may have to do with the latest step.
+func (t *Tracker) concernsStep(r *request) bool {
+	return !r.began.Before(t.relevantSince) && (r.by != nil || !r.poll.isEstablished())
 }
 
 // keepsBusy is false of a request that only reports something, or that a worker makes for itself.
 func (r *request) keepsBusy() bool {
 	isFireAndForget := r.opaque && (!r.own || r.kind == beacon)
-	return r.counts() || !r.gated && !r.byWorker && !isFireAndForget
+	return r.affectsVerdict() || !r.gated && !r.byWorker && !isFireAndForget
 }
 
 func (t *Tracker) noteActivity(r *request) {
 	if !r.keepsBusy() {
 		return
 	}
-	if t.lastActive = time.Now(); t.isNews(r) {
-		t.lastNews = t.lastActive
+	if t.lastActive = time.Now(); t.concernsStep(r) {
+		t.lastRelevant = t.lastActive
 	}
 }
 
-// progress opens the window in which what follows from a request may begin.
-func (t *Tracker) progress(r *request) {
+// noteProgress opens the window in which what follows from a request may begin.
+func (t *Tracker) noteProgress(r *request) {
 	t.noteActivity(r)
 	t.noteOutcome(r)
 	if r.poll != nil && r.by == nil {
-		r.poll.failsAlone = r.hasFailed()
+		r.poll.failsUnprompted = r.hasFailed()
 	}
 	switch now := time.Now(); {
-	case r.counts() && !r.likePoll:
+	case r.affectsVerdict() && !r.likePoll:
 		t.followUntil = latest(t.followUntil, now.Add(AfterWrite))
 	case !r.bringsContent():
 	case r.by != nil:

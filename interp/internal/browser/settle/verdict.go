@@ -51,14 +51,14 @@ func (t *Tracker) Take(when Taking) (v Verdict) {
 	v.Allowed, when.Interrupted = true, when.Interrupted || t.isHolding()
 	t.judgeWrites(&v, when)
 	if a := t.action; a != nil && !a.judged && !t.isActing() {
-		if !when.Interrupted && !t.unread {
+		if !when.Interrupted && !t.needsQuery {
 			t.judgePage(&v)
 		}
-		v.Busy = t.busy && !a.toldBusy
-		a.toldBusy = t.busy
+		v.Busy = t.busy && !a.reportedBusy
+		a.reportedBusy = t.busy
 		// What its timers lead to is judged when they have run.
 		nothingIsPending := a.leftDocument || len(t.seen.Work) == 0 && !t.following
-		a.judged = when.Interrupted || v.hasFailed() || !t.unread && nothingIsPending
+		a.judged = when.Interrupted || v.hasFailed() || !t.needsQuery && nothingIsPending
 		v.MayHaveSaved = v.MayHaveSaved || a.accepted
 	}
 	v.News = t.takeNews(when.Final)
@@ -66,22 +66,22 @@ func (t *Tracker) Take(when Taking) (v Verdict) {
 }
 
 func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
-	var untold []*request
+	var unreported []*request
 	t.noteCutOff()
-	for _, r := range t.untold {
+	for _, r := range t.unreported {
 		ledToThisPage := r.kind == document && r.redirect != "" && r.by == t.action && r.by.leftDocument
-		if ledToThisPage && r.objection == nil {
+		if ledToThisPage && r.rejection == nil {
 			r.checkSignIn(t.seen.SignIn)
 		}
 	}
-	for _, r := range t.untold {
+	for _, r := range t.unreported {
 		isOpen := r.isUnanswered() && r.redirect == ""
 		if isOpen {
-			untold = append(untold, r)
+			unreported = append(unreported, r)
 		}
 		_, declined := r.problem()
 		switch {
-		case !r.counts():
+		case !r.affectsVerdict():
 			continue
 		case r.overdue && r.hasFailed():
 			v.Overdue = append(v.Overdue, r.asWrite())
@@ -98,20 +98,20 @@ func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
 			t.sent.Add(1)
 		}
 	}
-	t.untold = untold
+	t.unreported = unreported
 }
 
 // noteCutOff marks the writes that the page has dropped, by a time limit of its own or by leaving. That is how pages end a request
 // which a later one replaces, or which only reports on a link or on another write, so those are passed over.
 func (t *Tracker) noteCutOff() {
-	for _, r := range t.untold {
+	for _, r := range t.unreported {
 		supersedes := func(other *request) bool {
 			isLater := other.began.After(r.began) && withoutQuery(other.url) == withoutQuery(r.url)
-			isAcceptedSibling := other.by == r.by && other.counts() && other.hasSucceeded()
+			isAcceptedSibling := other.by == r.by && other.affectsVerdict() && other.hasSucceeded()
 			return isLater || isAcceptedSibling
 		}
-		isDroppedWrite := r.wasGivenUp() && r.kind == data && r.counts() && !r.likePoll
-		r.cutOff = isDroppedWrite && !r.by.followsLink && !r.by.accepted && !slices.ContainsFunc(t.untold, supersedes)
+		isDroppedWrite := r.wasAborted() && r.kind == data && r.affectsVerdict() && !r.likePoll
+		r.cutOff = isDroppedWrite && !r.by.followsLink && !r.by.accepted && !slices.ContainsFunc(t.unreported, supersedes)
 	}
 }
 

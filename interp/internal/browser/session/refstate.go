@@ -1,35 +1,35 @@
 package session
 
-// showing is what the agent has been shown of a tab's refs, which decides whether a ref that it writes can mean them.
-type showing struct {
+// refState is what the agent has been shown of a tab's refs, which decides whether a ref that it writes can mean them.
+type refState struct {
 	shown bool
 	// shownAt is the count of the tab's documents when that last was.
 	shownAt int
 	// inherited says that the tab became current because another closed, so refs may mean that other's elements.
 	inherited bool
-	// unread says that the refs start again from e1, in output that the caller gets only when the call ends.
-	unread bool
+	// undelivered says that the refs start again from e1, in output that the caller gets only when the call ends.
+	undelivered bool
 }
 
 // Inherited reports whether the tab became current by itself, since its refs were last shown or chosen.
 func (t *Tab) Inherited() bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	return t.showing.inherited
+	return t.refState.inherited
 }
 
 // Show records that the agent has been given refs of this tab.
 func (t *Tab) Show() {
 	t.session.update(func() {
-		t.showing.shown, t.showing.shownAt, t.showing.inherited, t.showing.unread = true, t.commits, false, false
+		t.refState.shown, t.refState.shownAt, t.refState.inherited, t.refState.undelivered = true, t.commits, false, false
 	})
 }
 
 // ShowUnasked is Show for refs that the caller did not ask for, and so cannot have foreseen if the page is new.
 func (t *Tab) ShowUnasked() {
 	t.session.update(func() {
-		t.showing.unread = t.showing.unread || !t.showing.shown || t.showing.shownAt != t.commits
-		t.showing.shown, t.showing.shownAt, t.showing.inherited = true, t.commits, false
+		t.refState.undelivered = t.refState.undelivered || !t.refState.shown || t.refState.shownAt != t.commits
+		t.refState.shown, t.refState.shownAt, t.refState.inherited = true, t.commits, false
 	})
 }
 
@@ -37,14 +37,14 @@ func (t *Tab) ShowUnasked() {
 func (t *Tab) Unread() bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	return t.showing.unread
+	return t.refState.undelivered
 }
 
 // endCall notes that the caller is getting the output of its call.
 func (s *Session) endCall() {
 	s.update(func() {
 		for _, tab := range s.tabs {
-			tab.showing.unread = false
+			tab.refState.undelivered = false
 		}
 	})
 }
