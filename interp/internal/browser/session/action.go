@@ -13,7 +13,7 @@ import (
 // maxWatched is how many frames besides the top one are asked what came of an action.
 const maxWatched = 4
 
-// Begin is Mark for an action, whose requests, timers and messages the tracker then follows until its End.
+// Begin starts an action: it takes a Mark, and has the tracker follow the action's requests, timers and messages until Tracker.End.
 func (t *Tab) Begin(ctx context.Context, input settle.Input) Mark {
 	mark := t.Mark()
 	var before *inpage.Activity

@@ -24,17 +24,17 @@ const (
 
 // clipboard is a session's own. A browser has only one, and in the person's browser that is the system's.
 type clipboard struct {
-	// name and token are how a frame's script and the session know each other, as clipboard.js tells.
+	// name is the global under which clipboard.js takes requests. token authenticates the messages in both directions.
 	name, token string
-	// copies counts those of all sessions, and number is the count at this session's last.
+	// copies counts the copies in all sessions, and number is its value at this session's last copy.
 	copies *atomic.Int64
 	number int64
-	// content is text by its media type, and arriving the JSON of the next.
+	// content maps media types to text. arriving collects the JSON of the next content, which comes in parts.
 	content  map[string]string
 	arriving []byte
 }
 
-// initClipboard comes before the session starts. Without trusted input, neither keys nor pages reach the browser's clipboard.
+// initClipboard runs before the session starts. A driver without trusted input needs no script, as nothing reaches the real clipboard.
 func (s *Session) initClipboard(copies *atomic.Int64) {
 	s.clipboard = clipboard{name: "_" + rand.Text(), token: rand.Text(), copies: copies, number: -1, content: map[string]string{}}
 	if s.Can(drivers.TrustedInput) {
@@ -95,7 +95,7 @@ type ClipboardRequest string
 
 // The requests.
 const (
-	// ListenForCopies installs the frame's script if need be, and returns once the session has heard of the frame's last copy.
+	// ListenForCopies installs the frame's script if need be, and returns once the session has received the frame's last copy.
 	ListenForCopies ClipboardRequest = "listen"
 	// OfferPaste makes a paste in the frame give the session's clipboard, until WithdrawPaste.
 	OfferPaste    ClipboardRequest = "offer"

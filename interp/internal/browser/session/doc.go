@@ -10,5 +10,5 @@
 // loading and their traffic. Change it through update, which wakes whoever is in await. Never call a driver with it held.
 //
 // Locks are taken in this order: rest.mu; Manager.mu; lifeCycle.starting; Session.mu; that of the logs or inbox; that of a feed.
-// Whoever wants to hear of something subscribes to a feed, and so runs under none of them.
+// Listeners subscribe to a feed, and so run under none of these locks.
 package session

@@ -24,10 +24,10 @@ type gate struct {
 	held []*Held
 	// letGo has the IDs of the latest requests that were approved, which come again with each redirect.
 	letGo []string
-	// refused are the writes of steps that were stopped, and background the page's own, until a step tells of them.
+	// refused are the stopped writes of steps, and background those that pages sent by themselves. Both are unreported.
 	refused    []Refused
 	background []string
-	// reported has the page's own that a step has told of.
+	// reported has the background writes that were queued for a report already, so that each is reported once.
 	reported []string
 }
 
@@ -50,7 +50,7 @@ type Refused struct {
 // Refusal is why a write was stopped.
 type Refusal int
 
-// The session's rule denies it; or its step could only read; or its page gave it up before anyone could be asked.
+// Denied is by the session's rule, and OnlyReading because the step was read-only. GivenUp was dropped before approval could be asked for.
 const (
 	Denied Refusal = iota
 	OnlyReading
@@ -95,7 +95,7 @@ func (t *Tab) resetWrites() {
 	}
 }
 
-// syncGate has the driver show us requests only for as long as any could be stopped, as that slows each of them.
+// syncGate intercepts requests only while one could be stopped, as interception slows every request.
 func (s *Session) syncGate(ctx context.Context) error {
 	isGuarded, setup := s.GuardsWrites(), s.Setup()
 	needsGate := isGuarded || slices.ContainsFunc(s.Tabs(), (*Tab).isReadOnly)
@@ -119,7 +119,7 @@ func (s *Session) syncGate(ctx context.Context) error {
 	return err
 }
 
-// ClaimWrites takes the tab's writes for those of a step that sends no input, until the function that it returns is called.
+// ClaimWrites attributes the tab's writes to a step that sends no input, such as a script, until end is called.
 func (t *Tab) ClaimWrites(ctx context.Context) (end func()) {
 	s := t.session
 	if s.Setup().Gate == nil {
@@ -147,7 +147,7 @@ func (s *Session) judge(request drivers.Outgoing, answer func(letGo bool)) {
 	}
 }
 
-// judgeWrite runs under the session's mutex. With Confirm, it has kept answer.
+// judgeWrite runs under the session's mutex. If it returns Confirm, the write is held, and answer is called later.
 func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
 	g, tab := &s.gate, cmp.Or(s.tabOf(request.Page), s.active)
 	isReadOnly := tab != nil && tab.writes.readOnly != writable
@@ -172,7 +172,7 @@ func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) 
 	return policy.Deny
 }
 
-// causeOf says whose a write is. The tracker knows, except of a navigation, which nobody takes for the page's own affair.
+// causeOf says what caused a write. The tracker decides, except that a top-level navigation counts as the step's.
 func (t *Tab) causeOf(request drivers.Outgoing) settle.Cause {
 	cause := t.Tracker.Gated(request.Request, t.url, t.writes.inStep)
 	// Once the steps that only read have ended, only one that reloads the page can have caused it.
@@ -191,7 +191,7 @@ func (t *Tab) noteRefused(request drivers.Outgoing, why Refusal) {
 	}
 }
 
-// noteBackground keeps a stopped write for a step to tell of: once, or each time if a step may have caused it after all.
+// noteBackground queues a stopped write for a step to report: once, or each time if isDoubtful says that a step may have caused it.
 func (s *Session) noteBackground(request drivers.Request, tab *Tab, isDoubtful bool) {
 	address, _, _ := strings.Cut(request.URL, "?")
 	line, g := request.Method+" "+address, &s.gate
@@ -205,7 +205,7 @@ func (s *Session) noteBackground(request drivers.Request, tab *Tab, isDoubtful b
 	}
 }
 
-// hasRefusedNavigation reports whether the gate has stopped a navigation of the tab that no step has told of.
+// hasRefusedNavigation reports whether the gate has stopped a navigation of the tab, and that is still unreported.
 func (t *Tab) hasRefusedNavigation() bool {
 	return slices.ContainsFunc(t.session.gate.refused, func(write Refused) bool { return write.tab == t && write.TopLevel })
 }

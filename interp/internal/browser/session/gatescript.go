@@ -23,7 +23,7 @@ func callGateScript(isPermanent bool) string {
 	return fmt.Sprintf("%s(%v, %q)", gateScript, isPermanent, offEvent())
 }
 
-// endGateScript leaves the documents that a tab has to themselves again.
+// endGateScript switches the gate script off in the tab's current documents.
 func (t *Tab) endGateScript(ctx context.Context, isPermanent bool) {
 	t.runInFrames(ctx, fmt.Sprintf("void dispatchEvent(new Event('%s %v'))", offEvent(), isPermanent))
 }
@@ -42,7 +42,7 @@ func (t *Tab) runInFrames(ctx context.Context, source string) {
 	}
 }
 
-// release stops what a tab holds before it is closed. One that goes back to the person gets its page back as it was.
+// release stops a tab's held writes before it is closed. A borrowed tab goes back to the person, so its gate script is switched off too.
 func (t *Tab) release(ctx context.Context, why string) {
 	if t.StopHeld(why); t.Borrowed && t.session.Setup().Gate != nil {
 		t.endGateScript(ctx, true)

@@ -14,13 +14,13 @@ import (
 // maxBlockedHosts bounds the table against a page that invents host names.
 const maxBlockedHosts = 500
 
-// maxOffered is how many refused hosts OnBlocked hears of, as a page can name any number.
+// maxOffered is how many refused hosts OnBlocked is called for, as a page can name any number.
 const maxOffered = 5
 
 // Allowlist is the list that the session started with, and the hosts that the operator has added.
 func (s *Session) Allowlist() allowlist.List { return *s.allowed.Load() }
 
-// Added returns those hosts.
+// Added returns the hosts that the operator has added to the allowlist.
 func (s *Session) Added() allowlist.List {
 	return slices.DeleteFunc(slices.Clone(s.Allowlist()), func(host string) bool { return slices.Contains(s.Options.AllowedDomains, host) })
 }

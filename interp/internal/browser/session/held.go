@@ -35,7 +35,7 @@ func (h *Held) ids() (ids []string) {
 
 func (t *Tab) holds(held *Held) bool { return held.Tab == t }
 
-// heldError is what a call to the page ends with. The engine puts the question in its place.
+// heldError interrupts a call to a page whose write is held. The engine replaces it with the request for approval.
 func heldError() error {
 	return drivers.Errorf(codes.ConfirmationRequired, "the tab waits for a request that needs confirmation").
 		Try("ask the operator, or open another page")
@@ -49,7 +49,7 @@ func (t *Tab) awaitsHeldPage() bool {
 	})
 }
 
-// hold runs under the session's mutex. A write joins the others of its tab only until they have been shown.
+// hold runs under the session's mutex. It groups a write with the tab's other held ones, unless approval for those was already asked for.
 func (s *Session) hold(tab *Tab, request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
 	index := slices.IndexFunc(s.gate.held, func(held *Held) bool { return tab.holds(held) && held.onDropped == nil })
 	if index < 0 {
@@ -81,7 +81,7 @@ func (h *Held) interruptStep() {
 	}
 }
 
-// HoldsWrites reports whether any of the tab's are waiting.
+// HoldsWrites reports whether any of the tab's writes are waiting for approval.
 func (t *Tab) HoldsWrites() bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
@@ -146,7 +146,7 @@ func (h *Held) giveUp() (wasHeld bool) {
 	return wasHeld
 }
 
-// StopHeld stops all that the tab holds. It must come before the tab is closed, as a browser lets a request go when we leave.
+// StopHeld fails all the tab's held writes. Call it before closing the tab: a browser sends paused requests when we detach.
 func (t *Tab) StopHeld(why string) {
 	var finish func()
 	t.session.update(func() { finish = t.session.takeDropped(t.holds, why) })
@@ -160,7 +160,7 @@ func (s *Session) dropHeld(matches func(*Held) bool, why string) {
 	}
 }
 
-// takeDropped runs under the session's mutex, and returns what must not.
+// takeDropped runs under the session's mutex. Call finish after unlocking, as it calls the driver.
 func (s *Session) takeDropped(matches func(*Held) bool, why string) (finish func()) {
 	dropped := slices.DeleteFunc(slices.Clone(s.gate.held), func(held *Held) bool { return !matches(held) })
 	for _, held := range dropped {

@@ -9,11 +9,11 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 )
 
-// leaving is how a tab answers a page that asks to be kept, as it has unsaved changes.
+// leaving is the state by which a tab answers a beforeunload prompt, with which a page says that it has unsaved changes.
 type leaving struct {
-	// wasUsed says that the document has had an action or a person's input. Like a browser, we heed no other.
+	// wasUsed says that the document has had an action or a person's input. Like a browser, we ignore the prompt otherwise.
 	wasUsed bool
-	// guarded says that the step under way only means to go elsewhere. stays counts the navigations that were stopped for that.
+	// guarded says that the current step only navigates, and must fail rather than lose changes. cancelledLeaves counts those failures.
 	guarded         bool
 	cancelledLeaves int
 	// leftUnsaved says that another step, such as one that sends a form, has left such a page.
@@ -45,7 +45,7 @@ func (t *Tab) mayLeave() bool {
 	return !t.leaving.guarded
 }
 
-// HasUnsaved asks the page by an event of our own, for a departure at which the browser would not ask it.
+// HasUnsaved sends the page a synthetic beforeunload, for the ways of leaving in which the browser sends none.
 func (t *Tab) HasUnsaved(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)
 	defer cancel()

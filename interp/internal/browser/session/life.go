@@ -185,7 +185,7 @@ func (s *Session) close(ctx context.Context) (err error) {
 	return errors.Join(failures...)
 }
 
-// idleNote is a file, as the daemon ends with its last session.
+// idleNote names the file that records an idle timeout. Memory would not do, as the daemon exits with its last session.
 func idleNote(pidFile string) string { return strings.TrimSuffix(pidFile, ".pid") + ".idle" }
 
 func (s *Session) leaveIdleNote(after time.Duration) {

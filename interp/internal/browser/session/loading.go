@@ -20,7 +20,7 @@ type loading struct {
 	failure  string
 	// navigations are those under way, by frame.
 	navigations map[string]navigation
-	// commits counts documents; moves also same-document navigations; ends also abandoned ones.
+	// commits counts new documents, moves adds same-document navigations to those, and ends adds abandoned navigations too.
 	commits, moves, ends int
 	domReadyAt           time.Time
 	loaded               bool
@@ -47,7 +47,7 @@ func (l *loading) navigating(mainOnly bool) (underWay bool, left time.Duration) 
 	return left > 0, left
 }
 
-// hasLateNavigation reports whether a navigation of the tab was requested about then, and has neither begun nor been given up.
+// hasLateNavigation reports whether a navigation that was requested around the given time has neither started nor been abandoned.
 func (t *Tab) hasLateNavigation(then time.Time) bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()

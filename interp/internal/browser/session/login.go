@@ -12,7 +12,7 @@ import (
 // httpLogin is the origin whose challenges the session's credentials answer. The session's mutex guards it.
 type httpLogin struct {
 	origin string
-	// isProvisional says that the next address which a step names takes its place, as nothing has asked for them yet.
+	// isProvisional says that no challenge has used the credentials yet, so the next address that a step loads replaces origin.
 	isProvisional bool
 }
 
@@ -29,7 +29,7 @@ func (s *Session) SetCredentials(ctx context.Context, username, password string)
 	})
 }
 
-// NoteAddress hears of each address that a step is about to load.
+// NoteAddress is called with each address that a step is about to load.
 func (s *Session) NoteAddress(address string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

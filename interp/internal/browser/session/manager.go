@@ -15,7 +15,7 @@ type Manager struct {
 	sessions      map[string]*Session
 	turns         map[string]*turn
 	closeAllCount int
-	// copies counts those to every session's clipboard.
+	// copies counts the clipboard copies in all sessions.
 	copies atomic.Int64
 }
 

@@ -22,7 +22,7 @@ type Mark struct {
 	cancelledLeaves             int
 }
 
-// Mark notes the state of things, to tell afterwards what a navigation caused. That also ends network quiet.
+// Mark records the tab's state, to tell afterwards what a navigation caused. It also restarts the network-idle clock.
 func (t *Tab) Mark() Mark {
 	t.Tracker.Touch()
 	s := t.session
@@ -140,7 +140,7 @@ func (m Mark) Settle(ctx context.Context) (effects Consequences, err error) {
 		err = s.await(ctx, settled)
 	}
 	if err == nil && m.hasOnlyAbandoned() {
-		// A download or a crash is told of just after the navigation that it has ended.
+		// The event for a download or a crash comes just after the end of the navigation.
 		err = m.AwaitNavigation(ctx)
 		if effects.Abandoned = drivers.CodeOf(err) == codes.NavigationFailed; effects.Abandoned {
 			_ = tab.Probe(ctx, settle.FrameLoad)

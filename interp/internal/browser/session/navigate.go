@@ -26,7 +26,7 @@ func (m Mark) Navigate(ctx context.Context, address string) error {
 	return IgnoreDialog(withRemedy(err))
 }
 
-// remedies are the failures, by a part of Chrome's or Firefox's name for them, that the caller can do something about.
+// remedies are the load failures that the caller can fix. signs are parts of Chrome's and Firefox's names for them.
 var remedies = []struct{ signs, meaning, remedy string }{
 	{"INVALID_AUTH_CREDENTIALS MISSING_AUTH_CREDENTIALS", "the site asks for a user name and password, or refused those given",
 		"set credentials USER PASSWORD, then open it again"},
@@ -38,7 +38,7 @@ var remedies = []struct{ signs, meaning, remedy string }{
 		"tell the person; if the site is their own, close, then open it with --ignore-https-errors"},
 }
 
-// withRemedy names a challenge as such.
+// withRemedy adds an explanation and a hint to a load failure that is in remedies.
 func withRemedy(err error) error {
 	failure, _ := errors.AsType[*drivers.Error](err)
 	why, didNotLoad := drivers.DetailOf[drivers.LoadError](err)
@@ -64,7 +64,7 @@ func (m Mark) Traverse(ctx context.Context, delta int) error {
 	return IgnoreDialog(err)
 }
 
-// IgnoreDialog forgives an interruption by a dialog, or by a write that is held as one is, which the engine reports.
+// IgnoreDialog drops the error of an interruption by a dialog or a held write. The engine reports those itself.
 func IgnoreDialog(err error) error {
 	if code := drivers.CodeOf(err); code == codes.DialogOpen || code == codes.ConfirmationRequired {
 		return nil

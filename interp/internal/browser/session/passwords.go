@@ -19,7 +19,7 @@ func (s *Session) NotePassword(text string) {
 	}
 }
 
-// notePasswords keeps those that got into their fields in another way, as by single keys, and what is about to be typed into one.
+// notePasswords records passwords that fill did not enter: those typed by single keys, and one that is about to be typed and submitted.
 func (t *Tab) notePasswords(ctx context.Context, typed []string) {
 	t.session.mu.Lock()
 	frames := append(slices.Clip(t.watched), t.top)
@@ -38,7 +38,7 @@ func (t *Tab) notePasswords(ctx context.Context, typed []string) {
 	}
 }
 
-// Passwords returns those texts.
+// Passwords returns the texts that were entered in concealed fields.
 func (s *Session) Passwords() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

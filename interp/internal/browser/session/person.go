@@ -26,7 +26,7 @@ type person struct {
 	control Control
 	// viewer is the one who has taken over.
 	viewer any
-	// steps and inputs count what is under way of the agent's and of the person's. They never overlap.
+	// steps counts the agent's running steps, and inputs the person's running inputs. They never overlap.
 	steps, inputs int
 	// typed has the texts that the person has entered, by field or by run of keys.
 	typed map[string]string
@@ -97,8 +97,8 @@ func (s *Session) setControl(control Control, viewer any) {
 	s.person.control, s.person.viewer = control, viewer
 }
 
-// BeginStep waits until the session is the agent's. Unless the step only waits itself, the person's input then waits for end.
-// A step within a step goes ahead, as the person is waiting for the outer one.
+// BeginStep waits until the agent has control. The person's input is then refused until end is called, unless onlyWaits is set. A nested
+// step starts at once, as the person is already waiting for the outer one.
 func (s *Session) BeginStep(ctx context.Context, onlyWaits bool) (end func(), err error) {
 	err = s.await(ctx, func() (bool, time.Duration) {
 		free := s.person.steps > 0 || s.person.control == AgentWorks && s.person.inputs == 0
@@ -162,7 +162,7 @@ func (s *Session) Retract(notice string) {
 	s.person.notices = slices.DeleteFunc(s.person.notices, func(left string) bool { return left == notice })
 }
 
-// TakeNotices returns those lines, once.
+// TakeNotices returns and clears the lines that Notify has left.
 func (s *Session) TakeNotices() (notices []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -193,7 +193,7 @@ type Glimpse struct {
 	Dialog  *drivers.Dialog
 }
 
-// Glimpses has one for each tab.
+// Glimpses returns the current state of each tab.
 func (s *Session) Glimpses() (glimpses []Glimpse) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -18,15 +18,15 @@ type Page interface {
 	ResponseBody(ctx context.Context, requestID string) ([]byte, error)
 }
 
-// Moment is a point in a call, with what is waited for there. The writes of actions always are.
+// Moment is a point in a call, and says what to wait for there. The writes that actions began are waited for at every moment.
 type Moment struct {
 	// The longest timer that is waited for, after an action that edited a field and after any other.
 	afterEdit, afterPress time.Duration
 	// ownReads is how long an action's own reads are waited for.
 	ownReads time.Duration
-	// loading adds the scripts and data that the page is loading by itself, and quiet that it must have stopped changing.
+	// loading also waits for the scripts and data that the page loads by itself. quiet also waits until the page has stopped changing.
 	loading, quiet bool
-	// asks says that the page is asked even if nothing is known to be under way.
+	// asks queries the page even if nothing is known to be pending.
 	asks bool
 }
 
@@ -35,12 +35,12 @@ var (
 	// AfterTyping ends a step whose input may go on in the next, and AfterInput any other action.
 	AfterTyping = Moment{ownReads: OwnRead}
 	AfterInput  = Moment{afterEdit: Prompt, afterPress: Prompt, ownReads: OwnRead}
-	// BeforeWaiting begins a step that waits for something by itself, which may be a state that passes.
+	// BeforeWaiting begins a `wait` step. It waits for nothing more, so as not to miss a short-lived state.
 	BeforeWaiting = Moment{}
 	// BeforeTyping begins a step that goes on typing, and BeforeStep any other that acts or checks.
 	BeforeTyping = Moment{ownReads: Loading, loading: true}
 	BeforeStep   = Moment{afterEdit: Debounce, ownReads: Loading, loading: true}
-	// BeforeChoosing precedes a choice among what the page has, and BeforeLooking an account of it.
+	// BeforeChoosing precedes picking an element by its description, and BeforeLooking precedes printing the page.
 	BeforeChoosing = Moment{ownReads: Loading, loading: true, quiet: true, asks: true}
 	BeforeLooking  = Moment{afterEdit: Debounce, afterPress: Delayed, ownReads: Loading, loading: true, quiet: true, asks: true}
 	EndOfCall      = Moment{afterEdit: Debounce, afterPress: Delayed, ownReads: Loading}
@@ -49,7 +49,7 @@ var (
 	AfterReading = Moment{afterEdit: Deferred, afterPress: Deferred, asks: true}
 )
 
-// While it waits, a tracker looks at its own tables, and asks the page, this often.
+// While it waits, a tracker checks its own state every checkEvery, and queries the page every askEvery.
 const (
 	checkEvery = 10 * time.Millisecond
 	askEvery   = 100 * time.Millisecond
@@ -57,11 +57,12 @@ const (
 
 // Waited is how a wait went.
 type Waited struct {
-	// AtAll says that something was under way, and InVain that something still is.
+	// AtAll says that there was something to wait for, and InVain that it had not finished when the wait ended.
 	AtAll, InVain bool
 }
 
-// Await waits for what a moment calls for. It leaves the step a fifth of its time, in which to say what is still open.
+// Await waits for what a moment calls for. It uses at most four fifths of the step's time, so that the step can still report what is
+// pending.
 func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waited) {
 	began, timeout := time.Now(), Longest
 	if deadline, bounded := ctx.Deadline(); bounded {
@@ -74,7 +75,7 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 		t.checkResponseBodies(ctx, page)
 		now := time.Now()
 		if asks {
-			// An answer is read as of its own time. An instant later, a timer that is nearly due would seem to have run.
+			// Judge the answer by the time at which it came. With a later time, a timer that is nearly due would seem to have run.
 			askedAt = t.ask(ctx, page)
 			now = askedAt
 		}
@@ -84,7 +85,7 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 			waited.InVain = stillChanging
 			return waited
 		case left <= 0:
-			// A page that is busy with an answer may yet begin something.
+			// Query once more: the page may have begun something while it handled a response.
 			asks = true
 			continue
 		}
@@ -117,7 +118,7 @@ func (t *Tracker) mustAsk(at Moment) bool {
 	return isOutdated || at.quiet || asksAboutAction
 }
 
-// ask takes in what the page is doing, and returns when its answer came.
+// ask queries the page for its activity, records it, and returns the time of the answer.
 func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	ctx, cancel := context.WithTimeout(ctx, Stuck)
 	defer cancel()
@@ -153,7 +154,7 @@ func (t *Tracker) ask(ctx context.Context, page Page) (answered time.Time) {
 	return answered
 }
 
-// checkResponseBodies reads the body of each answer that could hide a refusal.
+// checkResponseBodies reads the body of each response that could be a refusal despite its status.
 func (t *Tracker) checkResponseBodies(ctx context.Context, page Page) {
 	t.mu.Lock()
 	due := slices.DeleteFunc(slices.Clone(t.unreported), func(r *request) bool {
@@ -170,7 +171,7 @@ func (t *Tracker) checkResponseBodies(ctx context.Context, page Page) {
 	}
 }
 
-// left is how much longer a moment would wait if nothing more happened. restless says that it has given up on a quiet page.
+// left is how much longer a moment would wait if nothing more happened. stillChanging says that the page did not become quiet in time.
 func (t *Tracker) left(at Moment, began, now time.Time) (left time.Duration, stillChanging bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -211,7 +212,7 @@ func (t *Tracker) timerLimit(at Moment) time.Duration {
 	return at.afterPress
 }
 
-// saves is true of an accepted write that is what its action was for, and not merely a sign of typing.
+// saves is true of an accepted write that is the action's purpose, unlike a poll, a beacon or a "user is typing" notice.
 func (r *request) saves() bool {
 	isAccepted, isIncidental := r.affectsVerdict() && r.hasSucceeded(), r.likePoll || r.kind == beacon
 	return isAccepted && !isIncidental && (len(r.by.Typed) == 0 || r.hasTyped)
@@ -219,13 +220,13 @@ func (r *request) saves() bool {
 
 func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.unreported, t.isRefused) }
 
-// isRefused is true of a write that has failed, unless the page has made that good.
+// isRefused is true of a write that has failed, unless the page has retried it with success.
 func (t *Tracker) isRefused(r *request) bool {
 	return r.affectsVerdict() && r.hasFailed() &&
 		!slices.ContainsFunc(t.unreported, func(again *request) bool { return again.hasSucceeded() && again.repeats(r) })
 }
 
-// awaitedWork is what the page has put off, less the timers that are too long, or that only others have led to much later.
+// awaitedWork is the page's pending work, without the timers that are too long or that were set long after the input.
 func (t *Tracker) awaitedWork(timerLimit time.Duration) []inpage.Work {
 	since := t.action.ended
 	if t.isActing() {
@@ -246,14 +247,14 @@ func (t *Tracker) awaitedWork(timerLimit time.Duration) []inpage.Work {
 	})
 }
 
-// hasWork reports whether the latest action has put off something, other than an animation, that may still come.
+// hasWork reports whether the latest action has pending work, other than an animation, that may still run.
 func (t *Tracker) hasWork() bool {
 	return slices.ContainsFunc(t.awaitedWork(Debounce), func(work inpage.Work) bool {
 		return !work.IsMotion && (work.IsTimer || t.endOf(work, Debounce).After(time.Now()))
 	})
 }
 
-// endOf is when a timer is due, or when other work has had its time.
+// endOf is when a timer is due, or when we stop waiting for work that has no due time.
 func (t *Tracker) endOf(work inpage.Work, timerLimit time.Duration) time.Time {
 	if work.IsTimer {
 		timerLimit = work.Delay.Duration()
@@ -277,7 +278,7 @@ func (t *Tracker) overdueTimers() (late []time.Duration) {
 func (t *Tracker) timersLeft(timerLimit time.Duration, now time.Time) (left time.Duration) {
 	for _, work := range t.awaitedWork(timerLimit) {
 		end := t.endOf(work, timerLimit)
-		// A page that is at work runs its timers late.
+		// A busy page runs its timers late, so keep waiting for an overdue one.
 		if work.IsTimer && !end.After(t.seenAt) && t.seenAt.Sub(end) < Stuck {
 			end = t.seenAt.Add(checkEvery)
 		}
@@ -300,7 +301,7 @@ func (t *Tracker) requestsLeft(at Moment, now time.Time) time.Duration {
 		case r.affectsVerdict():
 			left = max(left, Body-now.Sub(r.answered))
 		case r.writes() && !r.own:
-			// Its headers may yet show that it counts.
+			// Its headers may yet show a token or a cookie, which would make it affect the verdict.
 			left = max(left, min(OwnRead, at.ownReads)-now.Sub(r.began))
 		default:
 			left = max(left, t.contentLeft(r, r.began, at.ownReads, now))
@@ -338,7 +339,7 @@ func (t *Tracker) contentLeft(r *request, since time.Time, timeout time.Duration
 	return left
 }
 
-// quietLeft is how long it is until the requests that count have been over for a while.
+// quietLeft is how long it is until the requests that matter have been over for the duration while.
 func (t *Tracker) quietLeft(while time.Duration, last time.Time, matters func(*request) bool, body time.Duration,
 	now time.Time) time.Duration {
 	left := while - now.Sub(last)

@@ -15,11 +15,11 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
-// payload is what a request's body says of it.
+// payload is what we learn from a request's body.
 type payload struct {
 	// isRPC marks GraphQL and JSON-RPC, which refuse under HTTP 200. onlyReads marks a GraphQL query.
 	isRPC, onlyReads bool
-	// identity is the same for a write and its repetition.
+	// identity is a hash that is the same for a write and its retry.
 	identity uint64
 }
 
@@ -46,7 +46,7 @@ var (
 		return regexp.MustCompile(`^\s*(#.*\s*)*(\{|(query|mutation|fragment)\b[^{]*\{)`)
 	})
 	hasMutation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|\})\s*mutation\b`) })
-	// volatileParts is what a page changes when it tries a write again: a token, a count, or the boundary of a form's parts.
+	// volatileParts matches what a page changes when it retries a write: a token, a counter, or a multipart boundary.
 	volatileParts = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(token|[cx]srf|nonce|version|revision|attempt|retr[yi]|timestamp)[\w-]*` +
 			`("\r\n\r\n|"?\s*[:=]\s*"?)[^&",}\r\n]*|(?m:^--\S+)`)
@@ -78,7 +78,7 @@ func parsePayload(sent drivers.Request) (c payload) {
 	return c
 }
 
-// rejection is a refusal that HTTP does not tell of. declined says that nothing of the write was done.
+// rejection is a refusal that the HTTP status does not show. declined says that the site has surely not acted on the write.
 type rejection struct {
 	why      string
 	declined bool
@@ -98,7 +98,7 @@ func (r *request) checkBody(body []byte) {
 	}
 }
 
-// HiddenRefusal says why a read that HTTP calls a success is none, or "". body is called only if the answer could be such.
+// HiddenRefusal says why a read failed despite its good HTTP status, or returns "". body is called only if that is possible.
 func HiddenRefusal(sent drivers.Request, wasRedirected bool, body func() []byte) string {
 	if wasRedirected && passwordField().Match(body()) {
 		return "it is the sign-in page"
@@ -141,13 +141,13 @@ func (c payload) rejectionIn(body []byte) (found *rejection) {
 var (
 	passwordField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<input[^>]+type=["']?password`) })
 	signInPath    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`) })
-	// accountPath is that of a write after which the sign-in page is the right one to come to.
+	// accountPath matches the writes, such as signing out, that are expected to lead to the sign-in page.
 	accountPath = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(log|sign)[-_]?(in|on|out|off|up)|regist|password|forgot|reset|/sessions?\b`)
 	})
 )
 
-// checkSignIn objects to a write that was redirected to the sign-in page, as one is whose login has expired.
+// checkSignIn marks a write as rejected if it was redirected to the sign-in page, as happens when the login has expired.
 func (r *request) checkSignIn(asksForPassword bool) {
 	from, badFrom := url.Parse(r.url)
 	to, badTo := url.Parse(r.redirect)
@@ -165,8 +165,8 @@ func (r *request) checkSignIn(asksForPassword bool) {
 // minTyped is the length below which a text could be in any request by chance.
 const minTyped = 3
 
-// carries reports whether a request has one of some texts, spelled as a page would send it. It is not enough that the text is in
-// the request's host or in the address of the page, which trackers send.
+// carries reports whether a request contains one of the texts, plain, URL-encoded or as JSON. A match in the request's host does not count,
+// nor one in the page's address, which analytics requests often include.
 func carries(sent drivers.Request, page string, texts []string) bool {
 	_, query, _ := strings.Cut(sent.URL, "?")
 	whole := query + "\n" + sent.Body

@@ -29,7 +29,7 @@ func (t *Tracker) complaints() (texts []string) {
 	if len(texts) > 0 || hadEffect || !isStillFilled {
 		return texts
 	}
-	// Nothing at all came of it, so what the form marked as it was filled in has held it back.
+	// The submit had no effect at all, so the errors that the form showed while it was being filled in must have blocked it.
 	for _, m := range t.seen.Messages {
 		if m.Showing && m.InForm && (m.Tone == inpage.Error || m.Tone == inpage.Invalid) {
 			texts = append(texts, m.Text)
@@ -46,12 +46,12 @@ func (t *Tracker) isNew(m inpage.Message) bool {
 	return !a.priorMessages[m.Text] || refusesAgain
 }
 
-// refuses reports whether a new message is a refusal. The weaker its marks, the more the form must look refused too.
+// refuses reports whether a new message is a refusal. The less clearly it is styled as an error, the more evidence the form must give.
 func (t *Tracker) refuses(m inpage.Message, wasSent, hasSuccessMessage bool) bool {
 	a, form := t.action, t.seen.Form
 	// A page empties a form that it has saved, and may then mark its required fields.
 	formRemains := wasSent && form.Present && (a.leftDocument || !form.Emptied || !a.accepted)
-	// A button that merely stands among fields may have shown anything.
+	// A button that only sits among fields may not be a submit button, so its messages may be about anything.
 	wasSurelySent := form.Submitted || a.wrote || a.leftDocument
 	isAboutForm := wasSurelySent || m.Near
 	switch {

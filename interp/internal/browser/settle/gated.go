@@ -10,20 +10,20 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
 )
 
-// Cause says whose a write is that the session's gate keeps from leaving.
+// Cause says what caused a write that the session's gate has stopped or held.
 type Cause int
 
 const (
 	// ByPage is the page's own: a poll, or one that came while nothing of a step's was under way.
 	ByPage Cause = iota
-	// BesideStep came with an action, and seems only to report on it: a beacon, or one for a tracker.
+	// BesideStep came with an action, but looks like telemetry: a beacon, or a request to an analytics site.
 	BesideStep
-	// ByStep fails its step, or is asked about.
+	// ByStep is the step's own. It fails the step, or is held for approval.
 	ByStep
 )
 
-// Gated takes such a write out of the verdict, as the gate tells of it. With inStep, a step is under way that causes requests
-// without input, as a script does.
+// Gated leaves a stopped or held write out of the verdict, as the gate reports it, and returns its cause. inStep says that a step is
+// running which causes requests without input, as a script does.
 func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -46,7 +46,7 @@ func (t *Tracker) Gated(sent drivers.Request, page string, inStep bool) Cause {
 	case r.isTelemetry(sent, a == nil || r.direct && !a.followsLink):
 		return BesideStep
 	case a != nil && !a.hasGatedWrite:
-		// What it sends with this one is waited for.
+		// Wait for the other writes that the action sends together with this one.
 		a.hasGatedWrite, t.followUntil = true, latest(t.followUntil, time.Now().Add(AfterWrite))
 	}
 	return ByStep
@@ -65,7 +65,7 @@ func (t *Tracker) detach(r *request) {
 	t.unreported = slices.DeleteFunc(t.unreported, func(other *request) bool { return other == r })
 }
 
-// Hold says that a gated write may yet go.
+// Hold marks a gated write as waiting for approval.
 func (t *Tracker) Hold(id string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -83,7 +83,7 @@ func (t *Tracker) isHolding() bool {
 	return false
 }
 
-// Disown ends the latest action, whose writes will not go, these held ones included. A page that tries again does so by itself.
+// Disown ends the latest action because its writes, including the held ones with these IDs, will not be sent. Retries are the page's own.
 func (t *Tracker) Disown(ids ...string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -103,7 +103,7 @@ func (t *Tracker) Disown(ids ...string) {
 	}
 }
 
-// Resume lets the latest action go on, with held writes that are about to be let go, until End.
+// Resume reopens the latest action, until End, and gives it the held writes that are about to be sent.
 func (t *Tracker) Resume(ids []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -14,7 +14,7 @@ import (
 // maxNews bounds each list against a page that goes wrong all the time.
 const maxNews = 100
 
-// News is what the caller is told unasked.
+// News is what a step reports without being asked. None of it fails the step.
 type News struct {
 	Exceptions []Exception
 	// FailedLoads are the failed requests to the site that are no action's writes.
@@ -31,12 +31,12 @@ type Exception struct {
 	Page string
 }
 
-// news is what has yet to be told, and what has been.
+// news holds the unreported news, and remembers what was reported.
 type news struct {
 	exceptions  []Exception
 	failedLoads []*request
 	messages    []inpage.Message
-	// reported has the exceptions and failed requests of this document, and backgroundErrors those exceptions that no action explains.
+	// reported has the exceptions and failed requests of this document. backgroundErrors has the exceptions that no action caused.
 	reported, backgroundErrors map[string]bool
 	// loadMessages has the messages that pages have loaded with.
 	loadMessages  map[string]bool
@@ -55,7 +55,7 @@ func (n *news) leaveDocument() {
 	n.documents++
 }
 
-// addIfNew notes a text in a set, and reports whether it is new there. A set that is full takes nothing for new.
+// addIfNew adds a text to a set, and reports whether it was new. It returns false once the set is full.
 func addIfNew(set map[string]bool, text string) bool {
 	if set[text] || len(set) >= maxRequests {
 		return false
@@ -71,7 +71,7 @@ func (t *Tracker) noteException(thrown drivers.PageError, page string) {
 	if !isOwn {
 		addIfNew(t.backgroundErrors, headline)
 	} else if !t.action.thrown {
-		// Each action is told of its own, even if an earlier one met the same.
+		// Report an action's exception even if an earlier action caused the same one.
 		t.action.thrown, t.reported[headline] = true, false
 	}
 	if addIfNew(t.reported, headline) && len(t.exceptions) < maxNews {
@@ -79,9 +79,9 @@ func (t *Tracker) noteException(thrown drivers.PageError, page string) {
 	}
 }
 
-// noteOutcome keeps a failed request for the news, and drops it again if the page makes it good.
+// noteOutcome keeps a failed request for the news, and drops it again if a retry succeeds.
 func (t *Tracker) noteOutcome(r *request) {
-	// The browser asks for an icon by itself, and a page's own status is told with the page.
+	// Gated requests, actions' writes and documents have their own reports. The browser requests the favicon by itself.
 	isReportedElsewhere := r.gated || r.by != nil && r.writes() || r.kind == document
 	if !r.own || isReportedElsewhere || strings.HasSuffix(withoutQuery(r.url), "/favicon.ico") {
 		return
@@ -106,7 +106,7 @@ func (t *Tracker) shouldReport(m inpage.Message) bool {
 	a := t.action
 	switch {
 	case a == nil || a.IsScript || a.followsLink && a.leftDocument && !a.wrote:
-		// A page that was only opened is full of text, of which its errors and alerts are news.
+		// On a page that was only opened, all text is new, so report just its errors and alerts.
 		isNotable := m.Tone == inpage.Error || m.Tone == inpage.Alert || m.Tone == inpage.Good && a != nil
 		wasThereBefore := a != nil && a.priorMessages[m.Text]
 		return m.IsBox && isNotable && !wasThereBefore && addIfNew(t.loadMessages, m.Text)
@@ -138,7 +138,7 @@ func (t *Tracker) takeNews(final bool) (n News) {
 	return n
 }
 
-// SeemsBlank reports whether the page showed nothing when it was last asked, and that has not been told.
+// SeemsBlank reports whether the page showed nothing when it was last queried, and that is still unreported.
 func (t *Tracker) SeemsBlank() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -17,8 +17,8 @@ type poll struct {
 	exact   uint64
 	// pauses says that it has once waited after an answer, as a long poll does not.
 	pauses bool
-	// The rest is of the times that it came by itself: when it last did, and how long after the one before; which code sent it;
-	// and whether the last to be answered failed.
+	// The rest describes the unprompted requests, which no action caused: when the last began, how long after the one before, which code sent
+	// it, and whether the last response was a failure.
 	lastUnprompted  time.Time
 	period          time.Duration
 	source          string
@@ -58,7 +58,8 @@ func (t *Tracker) notePoll(r *request, sent drivers.Request, isCaused bool) {
 	}
 	p, source := t.polls[loose], fmt.Sprint(sent.Initiator)
 	last, wasUnprompted := p.last, p.last != nil && p.last.by == nil
-	// A long poll, which the action's effect on the server has ended, is renewed at once. So may a save be, by chance, after a slow autosave.
+	// An action's effect on the server can end a long poll, which the page then renews at once. A save may also follow a slow autosave at
+	// once, by chance; unlike a long poll, an autosave has paused before.
 	followsLongRequest := wasUnprompted && r.began.Sub(last.ended) < PollGap && last.ended.Sub(last.began) > PollGap
 	isRenewal := followsLongRequest && source == p.source && (!r.writes() || !p.pauses)
 	followsPause := wasUnprompted && !last.ended.IsZero() && r.began.Sub(last.ended) >= PollGap

@@ -36,14 +36,14 @@ type request struct {
 	// by is the action that began it, if one did. direct says that it began while that sent its input.
 	by     *action
 	direct bool
-	// loadsSince is when the page began the loading that the request is a part of.
+	// loadsSince is the start of the page load that the request is part of, or zero if it is part of none.
 	loadsSince time.Time
 	poll       *poll
 	// likePoll says that it counts as an action's although the page also sends it by itself.
 	likePoll bool
 	payload  payload
 
-	// These say whether it concerns the site: see counts. opaque says that the page cannot read its answer.
+	// These decide concernsSite. own says that it goes to the page's own site, and opaque that the page cannot read its response.
 	own, hasTyped, hasToken, hasCookie, opaque bool
 
 	began, answered, ended time.Time
@@ -51,7 +51,7 @@ type request struct {
 	mimeType, failure      string
 	// location is the address that the latest answer names, and redirect the page that a write has led to.
 	location, redirect string
-	// bodyChecked says that the answer's body has been looked at, and objection is what that found.
+	// bodyChecked says that the response's body has been read, and rejection is the refusal that was found in it, if any.
 	bodyChecked bool
 	rejection   *rejection
 	// overdue says that it was reported as still open, and is not waited for again.
@@ -60,7 +60,7 @@ type request struct {
 	cutOff bool
 	// gated says that the session's gate has kept it from leaving, and held that it may yet let it go.
 	gated, held bool
-	// isCounted says that the session's count of what was sent has it.
+	// isCounted says that it has been added to Tracker.sent.
 	isCounted bool
 }
 
@@ -89,7 +89,7 @@ func (r *request) writes() bool { return !isSafe(r.method) && !r.payload.onlyRea
 // affectsVerdict is true of a write whose refusal fails its action.
 func (r *request) affectsVerdict() bool { return r.by != nil && r.writes() && r.concernsSite() }
 
-// concernsSite is false of a tracker's request, which has cookies too, but does not care for the answer.
+// concernsSite is false of an analytics request, which may have cookies too, but does not read the response.
 func (r *request) concernsSite() bool {
 	hasCredentials := r.hasToken || r.hasCookie && !r.opaque
 	return r.own || r.hasTyped || hasCredentials
@@ -97,7 +97,7 @@ func (r *request) concernsSite() bool {
 
 var tokenHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^authorization$|api-?key|token`) })
 
-// HasToken reports whether some headers hold a key or token, which trackers do without.
+// HasToken reports whether the headers hold an API key or a token. Analytics requests have none.
 func HasToken(headers map[string]string) bool {
 	for name, value := range headers {
 		if value != "" && tokenHeader().MatchString(name) {

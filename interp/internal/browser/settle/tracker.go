@@ -36,7 +36,7 @@ type action struct {
 	Input
 	// ended is zero while it is sending its input.
 	began, ended time.Time
-	// These are of the page before it: its messages, the names of the fields that were edited, and whether it asked for a password.
+	// The page before the action: its messages, the names of the edited fields, and whether it had a password field.
 	priorMessages map[string]bool
 	edited        []string
 	hadPassword   bool
@@ -46,12 +46,12 @@ type action struct {
 	afterBrokenEdit bool
 
 	followsLink, setsBox, edits, requested, wrote, accepted, leftDocument bool
-	// textWasSent says that a write has taken its text, and saved that one which did was accepted.
+	// textWasSent says that a write has carried the typed text, and saved that such a write was accepted.
 	textWasSent, saved bool
 	thrown             bool
-	// hasGatedWrite says that the gate has been told of a write of its own, and disowned that no further one is.
+	// hasGatedWrite says that the gate has stopped or held one of its writes. disowned says that later writes are not its own.
 	hasGatedWrite, disowned bool
-	// judged says that what the page shows has had its verdict.
+	// judged says that the page's state after it has been judged. reportedBusy says that a verdict has reported the page as busy.
 	judged, reportedBusy bool
 	reportedMessages     map[string]bool
 }
@@ -68,16 +68,16 @@ type Tracker struct {
 	news
 	// action is the latest one, or nil.
 	action *action
-	// typed are the texts that the document was given, and sites those of the frames that got input.
+	// typed are the texts that were entered in this document. sites are the sites of the frames that got input.
 	typed, sites []string
-	// seen is what the page said last, at seenAt. unread says that it has had input or a new document since.
+	// seen is the page's last answer, which came at seenAt. needsQuery says that there has been input or a new document since.
 	seen       inpage.Activity
 	seenAt     time.Time
 	needsQuery bool
-	// busy says that it has let the last question go unanswered, or is still at a job of the action's that is waited for no longer.
+	// busy says that the last query timed out, or that the page is still running a job of the action's that we have stopped waiting for.
 	busy bool
-	// following says that the page takes each new timer for the action's. hearing says that it is being asked meanwhile,
-	// or while a timer of the action's is overdue.
+	// following says that the page attributes each new timer to the action. queryPending says that a query is in flight which was sent while
+	// following, or while a timer of the action's was overdue. Requests that begin meanwhile are the action's.
 	following, queryPending bool
 	// refusal has the complaints with which the page refused the last form.
 	refusal []string
@@ -216,7 +216,7 @@ func (t *Tracker) End() {
 	}
 }
 
-// Forget drops what has not been told, as a person has used the tab since.
+// Forget drops all that is unreported, as a person has used the tab since.
 func (t *Tracker) Forget() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -230,17 +230,17 @@ func (t *Tracker) Wrote() bool {
 	return t.action != nil && t.action.wrote
 }
 
-// Accepted counts the writes of actions that the site has accepted, as far as verdicts have told.
+// Accepted counts the writes of actions that the site has accepted, up to the last verdict.
 func (t *Tracker) Accepted() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.accepted
 }
 
-// recordActivity takes in what the page has said.
+// recordActivity stores the page's answer to a query.
 func (t *Tracker) recordActivity(activity inpage.Activity, now time.Time) {
 	if len(activity.Work) < len(t.seen.Work) {
-		// The request that a timer or a worker has begun may be told of a moment later.
+		// Some work has finished. The event for a request that it began may arrive a moment later.
 		t.followUntil = latest(t.followUntil, now.Add(AfterRead))
 	}
 	t.seen, t.seenAt, t.needsQuery = activity, now, false

@@ -11,7 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/logs"
 )
 
-// traffic is a tab's requests, and whose they are.
+// traffic is a tab's requests, and the state by which they are attributed to actions.
 type traffic struct {
 	open  map[string]*request
 	polls map[uint64]*poll
@@ -19,11 +19,12 @@ type traffic struct {
 	longPolls map[string]bool
 	// earlyHeaders came before the request that they belong to.
 	earlyHeaders drivers.RequestHeaders
-	// unreported are the writes of actions whose outcome no verdict has had, and accepted counts those that succeeded.
+	// unreported are the writes of actions that no verdict has covered yet. accepted counts the covered ones that succeeded.
 	unreported []*request
 	accepted   int
 
-	// Until followUntil, a new request follows from an action's; until timersUntil, one of its timers may begin one.
+	// A new request is the action's until followUntil, because an earlier one may have triggered it, and until timersUntil, because a timer
+	// may have.
 	followUntil, timersUntil time.Time
 	// Until loadUntil, a new request is a part of the loading that began at loadSince. loaded is the document's own state.
 	loadSince, loadUntil time.Time
@@ -99,7 +100,7 @@ func (t *Tracker) leaveDocument(now time.Time) {
 	t.lastActive, t.lastRelevant = now, now
 }
 
-// forget drops the open requests that match, whose end will not be heard of.
+// forget drops the open requests that match, as the browser will not report their end.
 func (t *Tracker) forget(matches func(*request) bool) {
 	for id, r := range t.open {
 		if matches(r) {
@@ -109,7 +110,7 @@ func (t *Tracker) forget(matches func(*request) bool) {
 	}
 }
 
-// isFollowing reports whether what the page does now is taken for the latest action's doing.
+// isFollowing reports whether what the page does now is attributed to the latest action.
 func (t *Tracker) isFollowing(now time.Time) bool {
 	a := t.action
 	return a != nil && !a.leftDocument && (t.isActing() || t.queryPending || now.Before(latest(t.followUntil, t.timersUntil)))
@@ -241,7 +242,7 @@ func (t *Tracker) concernsStep(r *request) bool {
 	return !r.began.Before(t.relevantSince) && (r.by != nil || !r.poll.isEstablished())
 }
 
-// keepsBusy is false of a request that only reports something, or that a worker makes for itself.
+// keepsBusy is false of requests that do not delay network idle: analytics, gated writes and a worker's own requests.
 func (r *request) keepsBusy() bool {
 	isFireAndForget := r.opaque && (!r.own || r.kind == beacon)
 	return r.affectsVerdict() || !r.gated && !r.byWorker && !isFireAndForget
@@ -256,7 +257,7 @@ func (t *Tracker) noteActivity(r *request) {
 	}
 }
 
-// noteProgress opens the window in which what follows from a request may begin.
+// noteProgress handles a request's response or end. For a short time after that, new requests count as triggered by it.
 func (t *Tracker) noteProgress(r *request) {
 	t.noteActivity(r)
 	t.noteOutcome(r)

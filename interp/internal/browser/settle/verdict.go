@@ -44,7 +44,7 @@ type Taking struct {
 	Final bool
 }
 
-// Take returns what no verdict has had so far.
+// Take returns the verdict on all that has happened since the last one.
 func (t *Tracker) Take(when Taking) (v Verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -101,8 +101,8 @@ func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
 	t.unreported = unreported
 }
 
-// noteCutOff marks the writes that the page has dropped, by a time limit of its own or by leaving. That is how pages end a request
-// which a later one replaces, or which only reports on a link or on another write, so those are passed over.
+// noteCutOff marks the writes that the page has aborted, by its own timeout or by leaving. It skips those that pages abort on purpose: one
+// that a later request replaces, and telemetry about a link or about another write.
 func (t *Tracker) noteCutOff() {
 	for _, r := range t.unreported {
 		supersedes := func(other *request) bool {
@@ -131,7 +131,7 @@ func (t *Tracker) judgePage(v *Verdict) {
 	}
 	nothingWasSent := !a.requested && !a.wrote && !a.leftDocument
 	nothingFollowed := nothingWasSent && !seen.Changed
-	// A handler may get as far as switching off its button for the save.
+	// A handler may disable its button before it throws, which is still no effect.
 	v.Threw = a.thrown && (nothingFollowed || nothingWasSent && seen.Form.Locked)
 	v.NoChange = a.IsClick && nothingFollowed && !v.hasFailed() && !t.hasWork()
 	if len(v.Unsent)+len(v.Complaints) > 0 || v.Box != "" || v.Threw {
@@ -139,7 +139,7 @@ func (t *Tracker) judgePage(v *Verdict) {
 	}
 }
 
-// AddWindow adds the answer that a new window has got to a form of the action's, of which the tab itself does not hear.
+// AddWindow adds the response to a form that the action posted to a new window. The tab gets no event for that request.
 func (v *Verdict) AddWindow(address string, status int, isAllowed bool) {
 	if status >= http.StatusBadRequest {
 		v.Refused = append(v.Refused, Write{Method: http.MethodPost, URL: withoutQuery(address), Problem: fmt.Sprint("HTTP ", status)})
