@@ -135,8 +135,8 @@ export function describeList(node, popup) {
     node.facts.mayBeList = true;
     return node.mark(flagPopup);
   }
-  if (isTrigger && ((node.children?.length ?? 0) > 4 || (!popup && !element.matches(listOpeners) && !endsInArrow(element) &&
-    !opensCalendar(element)))) return;
+  const looksLikeList = () => popup || element.matches(listOpeners) || endsInArrow(element) || opensCalendar(element);
+  if (isTrigger && ((node.children?.length ?? 0) > 4 || !looksLikeList())) return;
   const native = selectBehind(element);
   const [labels, shown] = [popup?.entries.map(optionLabel) ?? [], chosenIn(element)];
   if (isTrigger) {

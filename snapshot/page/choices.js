@@ -73,7 +73,8 @@ export function displayOf(control) {
     const others = [...outer.querySelectorAll('label, h1, h2, h3, h4, input, textarea, select, [role=combobox]')]
       .filter(other => other !== control && !other.contains(control) && isVisible(other) && !isClipped(other) && !layerOf(other, control));
     const bordered = parseFloat(getComputedStyle(box).borderBottomWidth) > 0;
-    if (bordered || others.length || outer === document.body || outer.localName === 'label' || outer.clientHeight > 200) break;
+    const isBeyondWidget = outer === document.body || outer.localName === 'label' || outer.clientHeight > 200;
+    if (bordered || others.length || isBeyondWidget) break;
     box = outer;
   }
   return box;

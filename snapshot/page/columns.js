@@ -40,7 +40,8 @@ function standsOver(head, row) {
   const [titles, cells] = [head.children ?? [], row.children ?? []];
   if (head.facts.fields || titles.length < 2 || titles.length > cells.length + 1 || cells.length > 40) return false;
   const isTitle = (/** @type {PageNode} */ title) => title.facts.leaves < 2 && !/^(heading|button|combobox)$/.test(title.role);
-  return titles.every(isTitle) && areOnOneLine(titles) && areOnOneLine(cells) && cellBox(titles[0]).bottom <= cellBox(cells[0]).top + 1 &&
+  const areTwoLines = titles.every(isTitle) && areOnOneLine(titles) && areOnOneLine(cells);
+  return areTwoLines && cellBox(titles[0]).bottom <= cellBox(cells[0]).top + 1 &&
     titles.filter(title => cells.some(cell => shareAColumn(cellBox(title), cellBox(cell)))).length > 1;
 }
 

@@ -203,7 +203,8 @@ exposeActions({
     // A sortable list takes every drop. If a page showed the drag and is now as before, it has undone it.
     const state = { changed, taken: current.taken && lastMutation < (current.began ?? Infinity) };
     const list = item?.parentElement;
-    if (!item || !list || list === document.body || (!moved && changed)) return state;
+    const changedElsewhere = changed && !moved;
+    if (!item || !list || list === document.body || changedElsewhere) return state;
     const items = [...list.children].filter(other => other === item || (other.localName === item.localName && isVisible(other)));
     const isPlaced = list === current.home || list === current.anchor || current.destination?.contains(list) ||
       items.some(other => areAlike(item, other));

@@ -76,7 +76,9 @@ function spacerGaps(spacer) {
   const pitch = tops.slice(1).map((top, i) => top - tops[i]).sort((a, b) => a - b)[(tops.length - 1) >> 1];
   const covered = [...lines.values()].reduce((sum, height) => sum + Math.max(height, pitch), 0);
   const others = (holder.textContent?.length ?? 0) - parts.reduce((sum, row) => sum + (row.textContent?.length ?? 0), 0);
-  if (lines.size < 3 || covered < view * 0.6 || room - covered < view / 2 || others * 2 > (holder.textContent?.length ?? 0)) return [];
+  const [rowsFillView, hasEmptyRoom] = [lines.size >= 3 && covered >= view * 0.6, room - covered >= view / 2];
+  const isMostlyRows = others * 2 <= (holder.textContent?.length ?? 0);
+  if (!rowsFillView || !hasEmptyRoom || !isMostlyRows) return [];
   const inEditor = parts[0].closest('[contenteditable=true]');
   // Line numbers are told of with their lines.
   if (!inEditor && parts.every(row => /^\s*\d*\s*$/.test(row.textContent ?? '')) && scroller?.querySelector('[contenteditable=true]')) {

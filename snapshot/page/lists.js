@@ -243,12 +243,12 @@ exposeActions({
     const showsAnother = alone && (added.length ? added : shows.slice(0, shows.length === 1 ? 1 : 0)).some(text => offered.has(text));
     const isMarked = ticked ||
       (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control)))));
-    const stuck = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label)) || (isMarked && !unconfirmed) ||
-      // A control may show a short form of the label, or a count, but not another option's.
-      (added.length > 0 && !showsAnother) ||
-      (!showsAnother && mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions);
+    const showsLabel = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label));
+    // A control may show a short form of the label, or a count, but not another option's.
+    const hasChanged = () => added.length > 0 || mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions;
+    const stuck = showsLabel || (isMarked && !unconfirmed) || (!showsAnother && hasChanged());
     // A menu's button keeps its own name.
-    const tells = !stuck || added.length > 0 || shows.some(text => foldText(text) === foldText(label));
-    return { stuck, shows: tells ? shows : [] };
+    const isWorthShowing = !stuck || added.length > 0 || shows.some(text => foldText(text) === foldText(label));
+    return { stuck, shows: isWorthShowing ? shows : [] };
   },
 });

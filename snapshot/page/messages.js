@@ -62,10 +62,10 @@ function isInQuestion(element) {
 /** What an element says, if it could be a message: it shows, has words, and is neither a control nor a part of the page that has some.
  * @param {Element} element */
 function messageText(element) {
-  if ((element.textContent?.length ?? 0) > 4 * maxMessageText || element.matches(`body, main, form, code *, pre *, ${fieldSelector}`) ||
-    element.querySelector(`${fieldSelector}, table, h1`) || closestFlat(element, isControl) || !isVisible(element) || isClipped(element)) {
-    return '';
-  }
+  if ((element.textContent?.length ?? 0) > 4 * maxMessageText) return '';
+  const isOtherContent = element.matches(`body, main, form, code *, pre *, ${fieldSelector}`) ||
+    element.querySelector(`${fieldSelector}, table, h1`) || closestFlat(element, isControl);
+  if (isOtherContent || !isVisible(element) || isClipped(element)) return '';
   const text = squeeze(seenText(element)).replace(/^[×✕✖]\s*|\s*[×✕✖]$/g, '');
   return text.length <= maxMessageText && /\p{L}/u.test(text) ? text : '';
 }

@@ -129,8 +129,8 @@ function beatsPlaceholder(text, holder) {
   const [below] = next ? leavesOf(next) : [];
   // Above a stack of fields, it is the title of them all.
   const headsStack = below && isField(below) && !tickRoles.has(below.role) && !shareALine(fieldBox(below), fieldBox(leavesOf(holder)[0]));
-  return words.length <= maxShortLabel && !/^\d|[.!。]$/.test(words) && sizeOf(text) <= maxLabelFont && !headsStack &&
-    !isRed(text) && !isNoteAbove(text, holder);
+  const looksLikeLabel = words.length <= maxShortLabel && !/^\d|[.!。]$/.test(words) && sizeOf(text) <= maxLabelFont && !isRed(text);
+  return looksLikeLabel && !headsStack && !isNoteAbove(text, holder);
 }
 
 /**

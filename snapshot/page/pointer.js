@@ -181,12 +181,13 @@ function armGuard(element, hovering) {
   arm((event, armed) => {
     if (!(event instanceof MouseEvent) || hovering !== (event.type === 'pointermove')) return;
     const [x, y] = [Math.round(event.clientX), Math.round(event.clientY)];
+    const isUnderPointer = (/** @type {DOMRect} */ box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+    const hasMovedAway = () => element?.isConnected && event.target !== element && isVisible(element) &&
+      !reaches(element, x, y) && !drawnBoxes(element).some(isUnderPointer);
     if (armed.verdict === 'unseen') {
       armed.verdict = element && (event.target === element || reaches(element, x, y)) ? 'landed' : 'missed';
       if (armed.verdict === 'missed') armed.cover = sketch(elementAt(x, y) ?? document.documentElement);
-    } else if (armed.verdict === 'landed' && event.type === 'pointerup' && element?.isConnected && event.target !== element &&
-      isVisible(element) && !reaches(element, x, y) && !drawnBoxes(element)
-        .some(box => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom)) {
+    } else if (armed.verdict === 'landed' && event.type === 'pointerup' && hasMovedAway()) {
       // Leaving a field often shifts a form, and then a person would just click again.
       armed.verdict = wasTyping ? 'missed' : 'slipped';
     } else if (event.type === 'mousedown' && wasTyping && element) {

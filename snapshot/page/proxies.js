@@ -11,8 +11,9 @@ export function isInputProxy(element) {
   const unseen = (/** @type {Element} */ box) => box.clientWidth < 3 || box.clientHeight < 3 || getComputedStyle(box).opacity === '0';
   const wrapper = element.parentElement;
   // A code's boxes are drawn over an unseen field too, but that one holds their text.
-  return (unseen(element) || (wrapper !== null && getComputedStyle(wrapper).overflow === 'hidden' && unseen(wrapper))) &&
-    getComputedStyle(element).position === 'absolute' && element.autocomplete !== 'one-time-code' && editorAround(element) !== undefined;
+  const isUnseen = unseen(element) || (wrapper !== null && getComputedStyle(wrapper).overflow === 'hidden' && unseen(wrapper));
+  const isCodeField = element.autocomplete === 'one-time-code';
+  return isUnseen && !isCodeField && getComputedStyle(element).position === 'absolute' && editorAround(element) !== undefined;
 }
 
 /** @param {Element} proxy */

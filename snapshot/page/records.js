@@ -52,9 +52,10 @@ function findSeries(holder) {
   const kinds = [];
   for (const child of holder.children ?? []) {
     const { leaves, outer } = child.facts;
-    const isCandidate = leaves > 0 && outer && (recordRoles.has(child.role) || (leaves <= maxRecordLeaves && outer.localName !== 'p' &&
-      (!child.role || isOperable(child) || /^(text|group|figure)$/.test(child.role)) && !cellRoles.has(child.role)));
-    if (!isCandidate) continue;
+    if (!leaves || !outer) continue;
+    const hasNeutralRole = (!child.role || isOperable(child) || /^(text|group|figure)$/.test(child.role)) && !cellRoles.has(child.role);
+    const mayBeCard = hasNeutralRole && leaves <= maxRecordLeaves && outer.localName !== 'p';
+    if (!recordRoles.has(child.role) && !mayBeCard) continue;
     const kind = kinds.slice(-maxKinds)
       .findLast(members => areMadeAlike(members[members.length - 1], child) || areMadeAlike(members[0], child));
     if (kind) kind.push(child);

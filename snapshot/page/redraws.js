@@ -42,8 +42,9 @@ const regionOf = control => /** @type {PageNode} */ (closestNode(control.facts.p
 function isInMenu(control, model) {
   const region = regionOf(control);
   if (region.role === 'navigation') return true;
-  return control.role !== 'button' && !isField(control) && control.facts.series !== undefined && control.facts.series.length > 1 &&
-    (region.role === 'complementary' || (!region.facts.parent && model.hasMain)) && !closestNode(control, outer => outer.is(flagFloating));
+  const isEntry = control.role !== 'button' && !isField(control) && (control.facts.series?.length ?? 0) > 1;
+  const isOutsideMain = region.role === 'complementary' || (!region.facts.parent && model.hasMain);
+  return isEntry && isOutsideMain && !closestNode(control, outer => outer.is(flagFloating));
 }
 
 /**
@@ -128,7 +129,8 @@ class Succession {
     const [heir, rival] = recordAround(old)?.facts.isLine ? [] : this.candidates(old);
     const wasAlone = this.earlier.get(nameKey(old) + (record?.text ?? ''))?.length === 1;
     if (!heir || rival || !wasAlone || heir.url !== old.url || keys.has(elementBehind(heir))) return undefined;
-    if ((old.url && !/^(#?$|javascript:)/.test(old.url)) || (isInMenu(old, this.shown) && isInMenu(heir, this.model))) return heir;
+    const isRealLink = old.url && !/^(#?$|javascript:)/.test(old.url);
+    if (isRealLink || (isInMenu(old, this.shown) && isInMenu(heir, this.model))) return heir;
     const ids = record ? [] : idsAround(elementBehind(heir));
     const isSameRecord = record ? valuesAbove(old, record.depth) === valuesAbove(heir, record.depth)
       : !recordAround(heir) && idsAround(elementBehind(old)).every(id => ids.includes(id));

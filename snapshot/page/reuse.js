@@ -118,7 +118,8 @@ export function rowWasReused(control) {
   const telling = tellingTokens(lone ? then : then.replace(label, ' '), around);
   // A toggle's label or a counter changes by itself, where paging changes every row. A virtual list moves one row at a time.
   const alone = !changed.some(other => places.has(other)) && getComputedStyle(row).position !== 'absolute';
-  if (!telling.length || (alone && (lone || telling.every(token => /^\d/.test(token))))) return false;
+  const isLabelOrCounter = lone || telling.every(token => /^\d/.test(token));
+  if (!telling.length || (alone && isLabelOrCounter)) return false;
   // A row that is being edited has its words in fields.
   const present = new Set([now, ...[...row.querySelectorAll('input')].map(field => field.value)].flatMap(tokensOf));
   return !present.has(telling[0]) && telling.filter(token => present.has(token)).length <= telling.length / 2;

@@ -169,9 +169,9 @@ export function controlStates(element, role) {
   const field = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : null;
   if (field?.readOnly || aria('readonly') === 'true') states.push('readonly');
   if (element.hasAttribute('required') || aria('required') === 'true') states.push('required');
-  if ((aria('invalid') && aria('invalid') !== 'false') || (field?.value && !field.validity.valid) || element.matches(':user-invalid')) {
-    states.push('invalid');
-  }
+  const isMarkedInvalid = aria('invalid') && aria('invalid') !== 'false';
+  const hasBadValue = field?.value && !field.validity.valid;
+  if (isMarkedInvalid || hasBadValue || element.matches(':user-invalid')) states.push('invalid');
   if (field && /^(date|time|month|week|color|file|password)/.test(field.type)) states.push('type=' + field.type);
   return role === 'slider' || role === 'spinbutton' ? [...states, ...rangeStates(element)] : states;
 }

@@ -43,9 +43,8 @@ function isPassedOn(field, typing) {
   const [next, entered] = [activeElement(), typing.entered];
   if (!isEditable(next)) return false;
   // An editor that is drawn anew, or a search box that opens a larger one, takes the text along.
-  if (entered.trim() && squeeze(heldText(next)).endsWith(squeeze(entered)) && (!isVisible(field) || heldText(next) === entered)) {
-    return true;
-  }
+  const hasTakenText = entered.trim() && squeeze(heldText(next)).endsWith(squeeze(entered));
+  if (hasTakenText && (!isVisible(field) || heldText(next) === entered)) return true;
   const follows = field.compareDocumentPosition(next) & (Node.DOCUMENT_POSITION_FOLLOWING | Node.DOCUMENT_POSITION_DISCONNECTED);
   typing.boxed = !isFull(field) && areCodeBoxes(field, next, typing.length);
   return Boolean(follows) && (isFull(field) || typing.boxed);

@@ -62,9 +62,11 @@ export function holderOf(element) {
 function notePress(element) {
   const form = holderOf(element);
   // Where a form has a button that sends it, its other buttons do something else.
-  if (form instanceof HTMLFormElement && !isEditable(element) && sendButtons(form).length && !sendButtons(form).includes(element)) return;
-  const isForm = form?.matches(`form, ${dialogSelector}`) || [...editedFields].some(field => form && containsFlat(form, field)) ||
-    (form !== document.body && (form?.childElementCount ?? 0) < 30 && !form?.querySelector('main, nav'));
+  const submitButtons = form instanceof HTMLFormElement && !isEditable(element) ? sendButtons(form) : [];
+  if (submitButtons.length && !submitButtons.includes(element)) return;
+  const hasEditedField = [...editedFields].some(field => form && containsFlat(form, field));
+  const isSmallBox = form !== document.body && (form?.childElementCount ?? 0) < 30 && !form?.querySelector('main, nav');
+  const isForm = form?.matches(`form, ${dialogSelector}`) || hasEditedField || isSmallBox;
   [account.pressed, account.form] = [element, isForm ? form : null];
 }
 

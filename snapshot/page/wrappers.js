@@ -53,7 +53,8 @@ function isHolder(node) {
   const { series, leaves, controls, fields } = node.facts;
   if (containerRoles.has(node.role) && node.role !== 'group') return true;
   if (series && series.length > 1) return leaves > maxRecordLeaves;
-  return leaves > maxListenerLeaves || fields > 0 || (controls > 1 && !leavesOf(node).some(leaf => leaf.role === 'text')) || controls > 3;
+  if (leaves > maxListenerLeaves || fields > 0 || controls > 3) return true;
+  return controls > 1 && !leavesOf(node).some(leaf => leaf.role === 'text');
 }
 
 /** Whether a control has nothing but another that does the same, as a custom element has its inner input. @param {PageNode} node */
