@@ -71,7 +71,7 @@ function monthOf(days) {
 }
 
 /** What turns the pages of a calendar. @param {Element} calendar @param {Element} firstDay @param {number} months How far to go. */
-function turnerOf(calendar, firstDay, months) {
+function pageButtonOf(calendar, firstDay, months) {
   const describe = (/** @type {Element} */ element) =>
     [...['aria-label', 'title', 'class', 'data-action'].map(name => element.getAttribute(name)), leafText(element)].join(' ');
   const above = queryDeep(calendar, '*').filter(element => element.checkVisibility({ visibilityProperty: true }) &&
@@ -129,8 +129,8 @@ exposeActions({
       picking.jumpedFrom.add(Math.floor(showing / 12));
       if (jumpToYear(calendar, year)) return { showing };
     }
-    const turner = calendar && turnerOf(calendar, runs[0][0], away);
-    if (!turner || looksDisabled(turner)) throw new Refusal('calendar ends');
-    return { ...pinOf(turner), showing };
+    const pageButton = calendar && pageButtonOf(calendar, runs[0][0], away);
+    if (!pageButton || looksDisabled(pageButton)) throw new Refusal('calendar ends');
+    return { ...pinOf(pageButton), showing };
   },
 });

@@ -2,7 +2,7 @@
 
 import { surfaceOf } from './controls.js';
 import { flatParent, isClipped, isVisible, lineageOf, queryDeep } from './dom.js';
-import { hasDrawnTick, isMereStore } from './drawn.js';
+import { hasDrawnTick, isBackingSelect } from './drawn.js';
 import { iconWord } from './icons.js';
 import { nameOf } from './names.js';
 import { layerOf } from './popups.js';
@@ -25,12 +25,12 @@ export function linkedLists(control) {
 }
 
 /** Whether a list's options are in it and always show. @param {Element} control */
-export const isStandingList = control => /^(listbox|radiogroup|group|menu|menubar|tree|tablist)$/.test(roleOf(control)) &&
+export const isAlwaysOpen = control => /^(listbox|radiogroup|group|menu|menubar|tree|tablist)$/.test(roleOf(control)) &&
   !control.matches(`${listOwners}, [aria-expanded]`) && queryDeep(control, optionSelector).some(surfaceOf);
 
 /** The widget that a library has drawn in place of a native list. @param {HTMLSelectElement} select */
 function widgetFor(select) {
-  if (isVisible(select) && !isClipped(select) && !isMereStore(select)) return undefined;
+  if (isVisible(select) && !isClipped(select) && !isBackingSelect(select)) return undefined;
   const scopes = [select.nextElementSibling, ...lineageOf(select.parentElement, 2)]
     .filter(scope => scope && scope.querySelectorAll('select').length < 2);
   const owners = scopes.flatMap(scope => (scope ? [scope, ...scope.querySelectorAll(listOwners)] : []));
@@ -40,7 +40,7 @@ function widgetFor(select) {
 
 /** Whether a native list only keeps the value for a widget, which is then the one control. @param {Element} select */
 export const isReplacedList = select =>
-  isMereStore(select) || (select instanceof HTMLSelectElement && isClipped(select) && Boolean(widgetFor(select)?.matches(listOwners)));
+  isBackingSelect(select) || (select instanceof HTMLSelectElement && isClipped(select) && Boolean(widgetFor(select)?.matches(listOwners)));
 
 /** The native list that a widget stands for. @param {Element} control */
 export const selectBehind = control => lineageOf(control, 5)
@@ -51,7 +51,7 @@ export const selectBehind = control => lineageOf(control, 5)
 /** The element that works a list, if the given one may be such a thing. @param {Element} element */
 export function listControl(element) {
   if (element instanceof HTMLSelectElement) return widgetFor(element);
-  if (element.matches(listOwners) || isStandingList(element)) return element;
+  if (element.matches(listOwners) || isAlwaysOpen(element)) return element;
   const inner = queryDeep(element, `${listOwners}, [role=listbox]`).filter(owner => owner.checkVisibility());
   if (inner.length && inner.every(owner => inner[0].contains(owner) || !owner.matches(listOwners))) return inner[0];
   if (element instanceof HTMLInputElement) return typedTypes.has(element.type) && !holdsPassword(element) ? element : undefined;
@@ -101,7 +101,7 @@ const looksLikePlaceholder = element =>
 
 /** The labels of what a list holds. @param {Element} control @returns {string[]} */
 export function chosenIn(control) {
-  if (isStandingList(control)) return queryDeep(control, optionSelector).filter(option => isChosen(option, true)).map(optionLabel);
+  if (isAlwaysOpen(control)) return queryDeep(control, optionSelector).filter(option => isChosen(option, true)).map(optionLabel);
   const native = selectBehind(control);
   if (native) return [...native.selectedOptions].filter(option => option.value).map(option => squeeze(option.label));
   const box = displayOf(control);

@@ -174,7 +174,7 @@ export function rowsSpanned(cell) {
 }
 
 /** Whether there is room between a box and its neighbours, whatever the source has. @param {CSSStyleDeclaration} style */
-export function standsApart(style) {
+export function hasSpaceAround(style) {
   if (!style.display.startsWith('inline-')) return style.display !== 'inline' && style.display !== 'contents';
   return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(length => parseFloat(length) > 0);
 }

@@ -3,7 +3,7 @@
 import { colourName } from './colours.js';
 import { firstMatches, isClipped, leafText, looseText } from './dom.js';
 import { iconWordsIn } from './icons.js';
-import { gistOf, squeeze, wordSet } from './text.js';
+import { alphanumerics, squeeze, wordSet } from './text.js';
 
 /** Words in class and file names that say how a thing looks, not what it is. */
 const styleWords = wordSet('icon icons ico svg img image png jpg gif webp btn button link fa fas far fab fal solid regular light bold ' +
@@ -60,18 +60,18 @@ export function hasDrawnTick(option) {
 }
 
 /** The text of an aria-hidden element, if a person sees it and nothing near it says the same. @param {Element} element */
-export function unheardText(element) {
-  const gist = element instanceof HTMLElement && !element.querySelector('a[href], button, input, select, textarea, iframe') &&
-    gistOf(element.textContent);
-  if (!gist || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || isClipped(element)) return '';
+export function ariaHiddenText(element) {
+  const letters = element instanceof HTMLElement && !element.querySelector('a[href], button, input, select, textarea, iframe') &&
+    alphanumerics(element.textContent);
+  if (!letters || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || isClipped(element)) return '';
   const box = element.getBoundingClientRect();
   if (!box.height || box.right + scrollX < 0 || iconWordsIn(element).length) return '';
   const around = element.parentElement?.parentElement ?? element;
   const labels = [element.parentElement, around].map(outer => outer?.getAttribute('aria-label') ?? outer?.getAttribute('title'));
-  const repeated = gistOf(around.textContent?.slice(0, 20000) + labels.join('')).split(gist).length > 2;
+  const repeated = alphanumerics(around.textContent?.slice(0, 20000) + labels.join('')).split(letters).length > 2;
   return repeated ? '' : element.innerText.replaceAll('\u00a0', ' ');
 }
 
 /** A native list that only keeps the value for a widget that is drawn over it. @param {Element} element */
-export const isMereStore = element => element instanceof HTMLSelectElement && (element.hasAttribute('hidden') ||
+export const isBackingSelect = element => element instanceof HTMLSelectElement && (element.hasAttribute('hidden') ||
   (getComputedStyle(element).opacity === '0' && getComputedStyle(element).pointerEvents === 'none'));

@@ -5,7 +5,7 @@ import { isLooseLabel, showsOwnHand } from './controls.js';
 import { lineageOf, looseText, styleOf } from './dom.js';
 import { iconWord } from './icons.js';
 import { seenText } from './reading.js';
-import { foldText, gistOf, squeeze } from './text.js';
+import { foldText, alphanumerics, squeeze } from './text.js';
 
 /** @typedef {{box: Element, entries: Element[], isOpen: boolean}} Popup */
 
@@ -72,7 +72,7 @@ export function popupOf(control) {
   for (const box of boxes) {
     if (box.getElementsByTagName('*').length > maxPopupSize || box.querySelector('h1, h2, h3, textarea, select')) continue;
     const popup = { box, entries: entriesOf(box), isOpen: isPopupOpen(box) };
-    const length = (/** @type {Element} */ element) => gistOf(element.textContent).length;
+    const length = (/** @type {Element} */ element) => alphanumerics(element.textContent).length;
     // A dialog or a card has buttons too, but they are the lesser part of it.
     if (popup.entries.length < 2 || popup.entries.reduce((sum, entry) => sum + length(entry), 0) < 0.7 * length(box)) continue;
     if (linked.some(list => list === box)) return popup;
@@ -114,7 +114,7 @@ export function opensCalendar(control) {
 /** Whether a control has one line of text, and after it the arrow of a list. @param {Element} control */
 export function endsInArrow(control) {
   const text = control.getElementsByTagName('*').item(12) ? '' : (control.textContent?.trim() ?? '');
-  if (text.length > 200 || !gistOf(text)) return false;
+  if (text.length > 200 || !alphanumerics(text)) return false;
   if (downArrow.test([...text].at(-1) ?? '')) return true;
   let last = control.lastElementChild;
   while (last && !(last instanceof SVGSVGElement) && last.lastElementChild) last = last.lastElementChild;

@@ -13,7 +13,7 @@ import { squeeze } from './text.js';
 /** @import { LocatorStep, Target } from './find.js' */
 
 /** A word with digits, or with no letters, is likely to be generated. @param {string} word */
-const isLasting = word => /^[a-z][a-z_-]+$/i.test(word);
+const looksStable = word => /^[a-z][a-z_-]+$/i.test(word);
 
 /**
  * Ways to name an element by itself, the most lasting first.
@@ -31,7 +31,7 @@ function ownLocators(element, nameless) {
     `${element.localName}[${key}="${attribute(key)}"]`);
   const byText = (/** @type {string} */ kind) => !nameless && attribute(kind) && [{ kind, value: attribute(kind), exact: true }];
   const holding = (/** @type {string} */ value) => [{ kind: 'role', value: role }, { kind: 'has', value }];
-  const classes = [...element.classList].filter(word => isLasting(word) && !stateWords.test(word));
+  const classes = [...element.classList].filter(word => looksStable(word) && !stateWords.test(word));
   const candidates = [
     attribute('data-testid') && [{ kind: 'testid', value: attribute('data-testid') }],
     ...['data-test', 'data-test-id', 'data-cy', 'data-qa'].map(key => byValue(key)),
@@ -45,8 +45,8 @@ function ownLocators(element, nameless) {
     byText('title'),
     byText('alt'),
     ...classes.map(word => byCSS(true, `${element.localName}.${word}`)),
-    byCSS(isLasting(attribute('id')), '#' + attribute('id')),
-    byValue('aria-controls', isLasting(attribute('aria-controls'))),
+    byCSS(looksStable(attribute('id')), '#' + attribute('id')),
+    byValue('aria-controls', looksStable(attribute('aria-controls'))),
     ...['href', 'action', 'for'].map(key => byValue(key, !/\d{3}|^#?$/.test(attribute(key)))),
     isToggle(element) && attribute('name') && byValue('value'),
     ...element.getAttributeNames().filter(key => /^data-[a-z-]+$/.test(key) && !stateWords.test(key + '-' + attribute(key)))
@@ -68,7 +68,7 @@ function namingPieces(all) {
 
 /** Ways to name what holds an element, by a piece of its other text. @param {Element} holder @param {Element} element */
 function holderLocators(holder, element) {
-  const word = [...holder.classList].find(name => isLasting(name) && !stateWords.test(name));
+  const word = [...holder.classList].find(name => looksStable(name) && !stateWords.test(name));
   const kind = roleOf(holder) ? { kind: 'role', value: roleOf(holder) }
     : { kind: 'css', value: holder.localName + (word ? '.' + word : '') };
   const own = textPieces(element);

@@ -8,7 +8,7 @@ import { nodeAt, pageModel } from './model.js';
 import { closestNode, flagRecord, wordsOf } from './nodes.js';
 import { placesOf } from './paging.js';
 import { dataText } from './reading.js';
-import { listsIn, makeOf, placeOf } from './recordlists.js';
+import { listsIn, listKeyOf, cssPathOf } from './recordlists.js';
 import { rowSelector, tableSelector } from './records.js';
 import { isConcealed, roleOf } from './roles.js';
 /** @import { Target } from './find.js' */
@@ -202,9 +202,9 @@ exposeActions({
     const records = list.flatMap(record => record.facts.outer ?? []);
     const tables = new Set(records.map(record => (isOfTable(record) ? record.closest(tableSelector) : null)));
     const [table] = tables;
-    const selector = table && tables.size === 1 ? placeOf(table) : '';
+    const selector = table && tables.size === 1 ? cssPathOf(table) : '';
     const found = selector ? queryCSS(document, selector).filter(isVisible) : [];
-    return found.length === 1 && found[0] === table ? { kind: 'css', value: selector } : { kind: 'list', value: makeOf(list[0]) };
+    return found.length === 1 && found[0] === table ? { kind: 'css', value: selector } : { kind: 'list', value: listKeyOf(list[0]) };
   },
 
   /**

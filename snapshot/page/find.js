@@ -9,7 +9,7 @@ import { pageModel, recordOf } from './model.js';
 import { accessibleName, labelsOf, nameOf } from './names.js';
 import { flagReadLabel, nodesIn } from './nodes.js';
 import { seenText, textPieces } from './reading.js';
-import { listsIn, makeOf } from './recordlists.js';
+import { listsIn, listKeyOf } from './recordlists.js';
 import { controlRoles, hasAuthorName, roleOf } from './roles.js';
 import { shorten, squeeze } from './text.js';
 /** @import { PageNode } from './nodes.js' */
@@ -99,13 +99,13 @@ function seenAs(/** @type {ParentNode} */ scope, /** @type {(node: PageNode) => 
  */
 function queryRole(scope, role, { name, exact }) {
   if (role === 'text' && name) return queryText(scope, { kind: 'text', value: name.replace(/…$/, '') });
-  const heard = queryDeep(scope, '*').filter(element => hasRole(element, role) && !element.closest('[aria-hidden="true"]'));
-  const named = name ? bestMatches(heard, nameOf, name, exact) : heard;
+  const withRole = queryDeep(scope, '*').filter(element => hasRole(element, role) && !element.closest('[aria-hidden="true"]'));
+  const named = name ? bestMatches(withRole, nameOf, name, exact) : withRole;
   if (named.length) return named;
   const seen = seenAs(scope, node => node.role === role);
   const read = name ? bestMatches([...seen.keys()], element => seen.get(element) ?? '', name, exact) : [...seen.keys()];
   if (read.length || !name) return read;
-  const nameless = [...new Set([...seen.keys(), ...heard])].filter(element => !nameOf(element));
+  const nameless = [...new Set([...seen.keys(), ...withRole])].filter(element => !nameOf(element));
   const textOf = (/** @type {Element} */ element) => squeeze(seenText(element)) || (isVisible(element) ? guessPurpose(element) : '');
   const found = bestMatches(nameless, textOf, name.replace(/…$/, '').replace(/(^| )\|(?= |$)/g, ' '), exact && !name.endsWith('…'));
   return found.filter((outer, i) => !outer.contains(found[i + 1] ?? null));
@@ -122,7 +122,7 @@ function queryLabel(scope, { value, exact }) {
 
 /** The records of the list of one make. A list that is down to one record repeats nothing, but has that in the same place. */
 function queryList(/** @type {string} */ make) {
-  const records = listsIn(pageModel().root).find(([first]) => makeOf(first) === make);
+  const records = listsIn(pageModel().root).find(([first]) => listKeyOf(first) === make);
   const placed = records ? [] : queryCSS(document, make.split('\n')[0]).filter(isVisible);
   return records?.flatMap(record => record.facts.outer ?? []) ?? (placed.length === 1 ? placed : []);
 }

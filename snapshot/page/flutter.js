@@ -3,7 +3,7 @@
 import { queryDeep } from './dom.js';
 import { nextFrame } from './handover.js';
 
-const flutterPatience = 2000;
+const flutterTimeout = 2000;
 /** @type {WeakSet<Element>} */
 const pressedButtons = new WeakSet();
 
@@ -13,10 +13,10 @@ export async function turnOnFlutterSemantics() {
   pressedButtons.add(button);
   button.click();
   const isDescribed = () => queryDeep(document, 'flt-semantics flt-semantics').length > 0;
-  for (const until = performance.now() + flutterPatience; !isDescribed() && performance.now() < until;) await nextFrame();
+  for (const until = performance.now() + flutterTimeout; !isDescribed() && performance.now() < until;) await nextFrame();
 }
 
 /** Flutter takes a field over some frames after it has got the focus, and then puts its own text there. @param {Element} field */
 export async function awaitFlutterFocus(field) {
-  for (let frames = field.closest('flt-semantics') ? 5 : 0; frames > 0; frames--) await nextFrame(flutterPatience / 4);
+  for (let frames = field.closest('flt-semantics') ? 5 : 0; frames > 0; frames--) await nextFrame(flutterTimeout / 4);
 }

@@ -19,12 +19,12 @@ import { shorten, squeeze } from './text.js';
 export const sendButtons = form => [...form.elements].filter(control => submits(control) && isVisible(control) && !isClipped(control));
 
 /** @param {Element} field */
-export function complaintAbout(field) {
+export function validationMessageOf(field) {
   const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
-  const told = ['aria-errormessage', 'aria-describedby'].flatMap(name => (field.getAttribute(name) ?? '').split(/\s+/))
+  const described = ['aria-errormessage', 'aria-describedby'].flatMap(name => (field.getAttribute(name) ?? '').split(/\s+/))
     .map(id => squeeze(root.getElementById(id)?.textContent)).find(Boolean);
   const own = 'validationMessage' in field ? String(field.validationMessage) : '';
-  return shorten(`${nameOf(field) || field.getAttribute('name') || field.localName}: ${own || told || 'invalid'}`, 200);
+  return shorten(`${nameOf(field) || field.getAttribute('name') || field.localName}: ${own || described || 'invalid'}`, 200);
 }
 
 /** The words that a person sees on a button. @param {Element} button */

@@ -24,22 +24,22 @@ export function mayGenerateText(element) {
 }
 
 /** Text from CSS that says something, unlike a separator, a quotation mark or an icon. */
-const tellingSymbols = /[\p{L}\p{N}✓✔✗✘★☆]|^\s*[+−-]\s*$/u;
+const readableSymbols = /[\p{L}\p{N}✓✔✗✘★☆]|^\s*[+−-]\s*$/u;
 
 /** @param {string} content */
-const isTelling = content =>
-  content.includes('attr(') || [...content.matchAll(/(?<!url\()"([^"]*)"/g)].some(([, text]) => tellingSymbols.test(text));
+const isReadable = content =>
+  content.includes('attr(') || [...content.matchAll(/(?<!url\()"([^"]*)"/g)].some(([, text]) => readableSymbols.test(text));
 
 // Another origin's sheet may well mark the lines of a diff.
-const tellingRules = selectorSearch(rule => isTelling(rule.style.content) && hostsOf(rule), ['td:empty, td > span:first-child']);
+const readableRules = selectorSearch(rule => isReadable(rule.style.content) && hostsOf(rule), ['td:empty, td > span:first-child']);
 
 /** The elements that CSS may give words to. */
-export const wordedByStyle = oncePerPass(() => elementsMatching(tellingRules()));
+export const withCSSText = oncePerPass(() => elementsMatching(readableRules()));
 
 /** @param {Element} element @param {string} pseudo */
-export function tellingText(element, pseudo) {
+export function readableCSSText(element, pseudo) {
   const text = generatedText(element, pseudo);
-  return tellingSymbols.test(text) && getComputedStyle(element, pseudo).opacity !== '0' ? text : '';
+  return readableSymbols.test(text) && getComputedStyle(element, pseudo).opacity !== '0' ? text : '';
 }
 
 /** The text of CSS generated content, or its alternative after a slash. @param {Element} element @param {string} pseudo */

@@ -15,7 +15,7 @@ import { forgetInput } from './handover.js';
 /** @type {Guard | undefined} */
 export let guard;
 
-export const guardLife = 10000;
+export const guardLifetime = 10000;
 
 const guardedEvents = ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click',
   'dblclick', 'auxclick', 'contextmenu', 'keydown', 'beforeinput', 'input'];
@@ -77,7 +77,7 @@ listenToInput();
 export function arm(judge) {
   listenToInput();
   forgetInput();
-  guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLife, judge };
+  guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLifetime, judge };
 }
 
 /** Tells what the guard saw. There is none if the input has led to another document. */

@@ -60,15 +60,15 @@ function urgentTask(delay) {
   return new Promise(done => postTask?.(done, { priority: 'user-blocking', delay }));
 }
 
-/** Lets run what the page has handed over since input began to arrive. @param {number} patience */
-export async function awaitHandOvers(patience) {
+/** Lets run what the page has handed over since input began to arrive. @param {number} timeout */
+export async function flushPendingTasks(timeout) {
   const marks = inputMarks;
   inputMarks = undefined;
-  if (marks) await Promise.race([runHandOvers(marks.callback), urgentTask(patience)]);
+  if (marks) await Promise.race([runPendingTasks(marks.callback), urgentTask(timeout)]);
 }
 
 /** @param {number} callback */
-async function runHandOvers(callback) {
+async function runPendingTasks(callback) {
   if (awaitsFrame(callback)) await nextFrame();
   // A framework may draw in one task, and run its effects in the next.
   await afterQueuedTasks();
@@ -76,14 +76,14 @@ async function runHandOvers(callback) {
 }
 
 /** Resolves at the next frame, or soon in a page that paints none. */
-export function nextFrame(patience = 100) {
+export function nextFrame(timeout = 100) {
   return new Promise(done => {
     requestAnimationFrame(done);
-    later(done, patience);
+    later(done, timeout);
   });
 }
 
 exposeActions({
   /** @param {{patience: number}} request */
-  flush: ({ patience }) => awaitHandOvers(patience),
+  flush: ({ patience }) => flushPendingTasks(patience),
 });

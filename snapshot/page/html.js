@@ -1,8 +1,8 @@
 // Gives the page as a person sees it, as HTML for `read`.
 
 import { exposeActions } from './calls.js';
-import { eachFlatChild, isVisible, leafText, rowsSpanned, standsApart, unrenderedTags } from './dom.js';
-import { tellingText, wordedByStyle } from './generated.js';
+import { eachFlatChild, isVisible, leafText, rowsSpanned, hasSpaceAround, unrenderedTags } from './dom.js';
+import { readableCSSText, withCSSText } from './generated.js';
 import { documentToken, keyOf } from './keys.js';
 import { isStruck, struckTags } from './marks.js';
 import { drawnText, isOutOfSight } from './reading.js';
@@ -32,7 +32,7 @@ function visibleHTML(nested) {
   const blocker = nested ? null : findBlocker();
   /** @type {number[]} */
   const frames = [];
-  const worded = wordedByStyle();
+  const worded = withCSSText();
 
   /** @param {Element} element @returns {string} */
   function write(element) {
@@ -63,9 +63,9 @@ function visibleHTML(nested) {
       if (node instanceof Element) content += write(node);
       else if (node instanceof Text) content += keepsLines ? escapeHTML(node.data).replaceAll('\n', '<br>') : escapeHTML(node.data);
     });
-    if (worded.has(element)) content = escapeHTML(tellingText(element, '::before')) + content + escapeHTML(tellingText(element, '::after'));
+    if (worded.has(element)) content = escapeHTML(readableCSSText(element, '::before')) + content + escapeHTML(readableCSSText(element, '::after'));
     if (!struckTags.has(tag) && isStruck(element, leafText(element))) content = `<del>${content}</del>`;
-    const gap = standsApart(style) && tag !== 'div' && !keepsLines ? ' ' : '';
+    const gap = hasSpaceAround(style) && tag !== 'div' && !keepsLines ? ' ' : '';
     return `${gap}${html}>${content}</${tag}>${gap}`;
   }
 

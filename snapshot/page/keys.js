@@ -24,12 +24,12 @@ export function retireKey(element) {
   shownControls.delete(element);
 }
 
-/** Gives an element's key to the one that was drawn in its place. @param {Element} old @param {Element} heir */
-export function moveKey(old, heir) {
+/** Gives an element's key to the one that was drawn in its place. @param {Element} old @param {Element} successor */
+export function moveKey(old, successor) {
   const key = /** @type {number} */ (keys.get(old));
   retireKey(old);
-  keys.set(heir, key);
-  elements.set(key, new WeakRef(heir));
+  keys.set(successor, key);
+  elements.set(key, new WeakRef(successor));
 }
 
 /** An element's key, unless that stood for a record which the element no longer shows. @param {Element} element */

@@ -4,12 +4,12 @@ import { turnIntoList } from './capture.js';
 import { displayOf, selectBehind } from './choices.js';
 import { textAlongside, titleAbove } from './columns.js';
 import { isClipped, isVisible, lineageOf } from './dom.js';
-import { isMereStore } from './drawn.js';
+import { isBackingSelect } from './drawn.js';
 import { listOpeners } from './dropdowns.js';
 import { labelsOf, nameFrom, nameOf } from './names.js';
 import { elementNear, fieldBox, isLabelElement, isWords, labelAround, maxGroupLeaves } from './nearby.js';
 import {
-  closestNode, dropAbsorbed, flagByColumn, flagFrame, flagPopup, flagReadLabel, isField, leavesOf, nodesIn, tickRoles,
+  closestNode, dropAbsorbed, flagByColumn, flagFrame, flagPopup, flagReadLabel, isField, leavesOf, nodesIn, toggleRoles,
 } from './nodes.js';
 import { hasAuthorName } from './roles.js';
 import { squeeze } from './text.js';
@@ -17,7 +17,7 @@ import { squeeze } from './text.js';
 
 /** The label of a hidden field that an editor or a list is drawn in place of. @param {Element} element */
 function labelOfOriginal(element) {
-  const isHidden = (/** @type {Element} */ field) => !isVisible(field) || isClipped(field) || isMereStore(field);
+  const isHidden = (/** @type {Element} */ field) => !isVisible(field) || isClipped(field) || isBackingSelect(field);
   for (const outer of lineageOf(element, 7)) {
     const original = [outer.previousElementSibling, outer.nextElementSibling].find(sibling =>
       sibling?.matches('textarea, select, input:not([type=file], [type=checkbox], [type=radio])') && isHidden(sibling));
@@ -78,7 +78,7 @@ function labelField(field) {
   // The name that an editor gives itself is the same for each of its kind.
   const isEditor = field.is(flagFrame) || (field.role === 'textbox' && !element.matches('input'));
   if (isAuthored && (!isEditor || labelsOf(element).length)) return undefined;
-  const mayReplace = element.localName !== 'select' && !tickRoles.has(field.role);
+  const mayReplace = element.localName !== 'select' && !toggleRoles.has(field.role);
   const original = native ? labelsOf(native)[0] : mayReplace ? labelOfOriginal(element) : undefined;
   const found = (original && textOfLabel(original, field)) || (native && nameOf(native)) ||
     (field.is(flagFrame) ? undefined : findLabel(field));

@@ -2,7 +2,7 @@
 
 import { exposeActions, Refusal } from './calls.js';
 import {
-  chosenIn, displayOf, isChosen, isStandingList, linesOf, linkedLists, listControl, listOwners, optionLabel, optionSelector,
+  chosenIn, displayOf, isChosen, isAlwaysOpen, linesOf, linkedLists, listControl, listOwners, optionLabel, optionSelector,
 } from './choices.js';
 import { surfaceOf } from './controls.js';
 import { activeElement, closestFlat, containsFlat, flatParent, isVisible, lineageOf, looseText, queryDeep } from './dom.js';
@@ -40,7 +40,7 @@ let choosing;
 
 /** The options that show now. Where none has a role, each line of the popup is one. @param {Choosing} choosing */
 function optionsNow({ control, before, wasOpen }) {
-  if (isStandingList(control)) return queryDeep(control, optionSelector).filter(surfaceOf);
+  if (isAlwaysOpen(control)) return queryDeep(control, optionSelector).filter(surfaceOf);
   const [linked, popup] = [linkedLists(control), popupOf(control)];
   if (popup?.isOpen && !linked.length && !popup.box.querySelector(optionSelector)) return popup.entries.filter(isVisible);
   const shown = [...shownElements()].filter(element => wasOpen || !before.has(element) || linked.some(list => list.contains(element)));
@@ -113,7 +113,7 @@ function modelledList(element) {
 /** The element that works a drawn list, if the given one is or may be such a thing. @param {Element} element */
 export function drawnListOf(element) {
   const control = listControl(element);
-  const hasRole = control && (isControl(control) || control.matches(listOwners) || isStandingList(control));
+  const hasRole = control && (isControl(control) || control.matches(listOwners) || isAlwaysOpen(control));
   if (element instanceof HTMLSelectElement || hasRole) return control;
   const node = nodeAt(element);
   return modelledList(element) ?? control ?? (node?.facts.element === element && node.is(flagClickable) ? element : undefined);
@@ -161,7 +161,7 @@ exposeActions({
     const isHeld = (/** @type {string} */ label) =>
       eachChoice(current.held, current.offered).some(held => foldText(held) === foldText(label));
     if (meant) current.picked.set(meant.label, { option: meant.option, mentions: mentionsOf(meant.parts[0], control) });
-    const standing = isStandingList(control);
+    const standing = isAlwaysOpen(control);
     // A tick cannot be seen once the list has closed.
     for (const pick of current.picked.values()) if (options.includes(pick.option)) pick.ticked = isChosen(pick.option, standing);
     if (!options.length) control.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
@@ -242,7 +242,7 @@ exposeActions({
     const added = shows.filter(text => !eachChoice(held, offered).includes(text) && text !== typed);
     const showsAnother = alone && (added.length ? added : shows.slice(0, shows.length === 1 ? 1 : 0)).some(text => offered.has(text));
     const isMarked = ticked ||
-      (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isStandingList(control)))));
+      (option !== undefined && (roleOf(option) === 'menuitem' || (option.isConnected && isChosen(option, isAlwaysOpen(control)))));
     const showsLabel = [...shows, shows.join(' ')].some(text => foldText(text) === foldText(label));
     // A control may show a short form of the label, or a count, but not another option's.
     const hasChanged = () => added.length > 0 || mentionsOf((option && linesOf(option)[0]) ?? label, control) > mentions;

@@ -12,16 +12,16 @@ import { shorten, squeeze } from './text.js';
 
 /**
  * What elements were like when a comparison began: attributes by name, and the icons in them.
- * @typedef {Map<Element, Map<string, string>>} Ledger
+ * @typedef {Map<Element, Map<string, string>>} Baseline
  */
 
-/** The comparisons under way, by name. @type {Map<string, Ledger>} */
-const ledgers = new Map();
+/** The comparisons under way, by name. @type {Map<string, Baseline>} */
+const baselines = new Map();
 
-const maxLedgerSize = 500;
+const maxBaselineSize = 500;
 const iconSelector = 'svg, img, i';
 /** What follows the pointer, the focus or the clock is no news. */
-const passingState = /hover|focus|ripple|animat|transition|touched|dirty|pristine|tooltip|enter|leave|drag|chosen|ghost/i;
+const transientState = /hover|focus|ripple|animat|transition|touched|dirty|pristine|tooltip|enter|leave|drag|chosen|ghost/i;
 const watchedState = 'aria-(selected|checked|current|sort|pressed|expanded)|data-.*(state|status|select|check|active|done).*';
 const watchedAttribute = new RegExp(`^(class|style|src|href|d|fill|hidden|${watchedState})$`);
 const stateWord = /select|check|activ|current|done|complet|(^|[ +−_-])on\b/i;
@@ -38,26 +38,26 @@ const iconsAmong = nodes => [...nodes].filter(isIcon).map(iconName).join(' ');
 
 /** @param {MutationRecord[]} records */
 function noteLooks(records) {
-  for (const ledger of ledgers.values()) {
+  for (const baseline of baselines.values()) {
     for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
-      if (!(target instanceof Element) || (ledger.size >= maxLedgerSize && !ledger.has(target))) continue;
+      if (!(target instanceof Element) || (baseline.size >= maxBaselineSize && !baseline.has(target))) continue;
       const name = attributeName ?? 'icon';
       if (attributeName ? !watchedAttribute.test(name) : ![...addedNodes, ...removedNodes].some(isIcon)) continue;
-      const was = ledger.get(target) ?? new Map();
+      const was = baseline.get(target) ?? new Map();
       if (was.has(name)) continue;
       const added = new Set(records.flatMap(record => (!attributeName && record.target === target ? [...record.addedNodes] : [])));
       was.set(name, attributeName ? (oldValue ?? '')
         : iconsAmong([...target.childNodes, ...removedNodes].filter(node => !added.has(node))));
-      ledger.set(target, was);
+      baseline.set(target, was);
     }
   }
 }
 
 // A page that draws a control anew gives it its new class from the start.
-redrawListeners.push((old, heir) => {
-  for (const ledger of ledgers.values()) {
-    const was = ledger.get(old)?.get('class') ?? old.getAttribute('class') ?? '';
-    if (was !== (heir.getAttribute('class') ?? '') && ledger.size < maxLedgerSize) ledger.set(heir, new Map([['class', was]]));
+redrawListeners.push((old, successor) => {
+  for (const baseline of baselines.values()) {
+    const was = baseline.get(old)?.get('class') ?? old.getAttribute('class') ?? '';
+    if (was !== (successor.getAttribute('class') ?? '') && baseline.size < maxBaselineSize) baseline.set(successor, new Map([['class', was]]));
   }
 });
 
@@ -65,8 +65,8 @@ const looksObserver = new MutationObserver(noteLooks);
 
 /** What a canvas draws cannot be compared, so using one counts as a change. @param {MouseEvent} event */
 function noteCanvasUse(event) {
-  const canvas = ledgers.size && document.elementsFromPoint(event.x, event.y).slice(0, 3).find(under => under.localName === 'canvas');
-  if (canvas) for (const ledger of ledgers.values()) ledger.set(canvas, new Map([['canvas', '']]));
+  const canvas = baselines.size && document.elementsFromPoint(event.x, event.y).slice(0, 3).find(under => under.localName === 'canvas');
+  if (canvas) for (const baseline of baselines.values()) baseline.set(canvas, new Map([['canvas', '']]));
 }
 
 addEventListener('pointerup', noteCanvasUse, true);
@@ -75,7 +75,7 @@ addEventListener('wheel', noteCanvasUse, { capture: true, passive: true });
 /** Begins a comparison, or begins it again. @param {string} name @param {Node[]} [roots] */
 export function watchLooks(name, roots = shadowRootsIn(document)) {
   noteLooks(looksObserver.takeRecords());
-  ledgers.set(name, new Map());
+  baselines.set(name, new Map());
   for (const root of [document, ...roots]) {
     looksObserver.observe(root, { subtree: true, childList: true, attributes: true, attributeOldValue: true });
   }
@@ -95,7 +95,7 @@ function onlyAnimates(name) {
 
 /** The words that came (+) and went (−). @param {string} was @param {string} now @param {RegExp} between */
 function wordChanges(was, now, between) {
-  const [before, after] = [was, now].map(text => text.split(between).map(squeeze).filter(word => word && !passingState.test(word)));
+  const [before, after] = [was, now].map(text => text.split(between).map(squeeze).filter(word => word && !transientState.test(word)));
   return [...after.filter(word => !before.includes(word)).map(word => '+' + word), ...before.filter(word => !after.includes(word))
     .map(word => '−' + word)];
 }
@@ -117,7 +117,7 @@ function describeLook(element, name, was) {
 /** What looks different since a comparison began. @param {string} name */
 export function changedLooks(name) {
   noteLooks(looksObserver.takeRecords());
-  return [...(ledgers.get(name) ?? [])].flatMap(([element, attributes]) => {
+  return [...(baselines.get(name) ?? [])].flatMap(([element, attributes]) => {
     // What has just been hidden is still news where it was.
     const seen = element.checkVisibility() || (isIcon(element) && element.parentElement?.checkVisibility());
     const changes = seen ? [...attributes].map(([attribute, was]) => [attribute, describeLook(element, attribute, was)])

@@ -3,7 +3,7 @@
 import { hueOf } from './colours.js';
 import { surfaceOf } from './controls.js';
 import { closestFlat, firstMatches, flatParent, isClipped, isVisible, lineageOf, queryDeep, queryRoots } from './dom.js';
-import { complaintAbout } from './forms.js';
+import { validationMessageOf } from './forms.js';
 import { seenText } from './reading.js';
 import { rowSelector } from './records.js';
 import { isControl } from './roles.js';
@@ -133,7 +133,7 @@ export function messagesShown(roots) {
   const marked = markedMessages(roots);
   const isMarked = (/** @type {Message} */ { element }) => marked.some(other => other.element.contains(element));
   const invalid = queryRoots(roots, '[aria-invalid=true]').filter(surfaceOf).slice(0, maxMessages)
-    .map(element => ({ element, text: complaintAbout(element), tone: 'field', isBox: false, floats: false }));
+    .map(element => ({ element, text: validationMessageOf(element), tone: 'field', isBox: false, floats: false }));
   return [...marked, ...redMessages(roots).filter(message => !isMarked(message)), ...invalid];
 }
 

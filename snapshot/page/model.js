@@ -11,7 +11,7 @@ import { markRecords, recordAround, rowSelector } from './records.js';
 import { carryKeys, counterpartOf, rememberShown } from './redraws.js';
 import { isErrorPage, scrollRoom } from './screen.js';
 import { walk } from './walk.js';
-import { mergeWrappers, settleHolders } from './wrappers.js';
+import { mergeWrappers, resolveContainers } from './wrappers.js';
 /** @import { PageNode } from './nodes.js' */
 /** @import { WalkOptions } from './walk.js' */
 
@@ -39,7 +39,7 @@ function readModel(start, options, part) {
   readLabels(root);
   mergeWrappers(root);
   markRecords(root, false);
-  settleHolders(root, options);
+  resolveContainers(root, options);
   const hasMain = nodesIn(root, node => node.role === 'main').length > 0;
   return { ...found, root, controls: nodesIn(root, isOperable), address: location.href, hasMain };
 }

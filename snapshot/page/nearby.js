@@ -6,7 +6,7 @@ import { cellBox } from './columns.js';
 import { surfaceOf } from './controls.js';
 import { lineageOf, shareALine, styleOf } from './dom.js';
 import {
-  cellRoles, closestNode, flagClickable, flagReadLabel, isField, isOperable, leavesOf, nodesIn, rectOf, tickRoles, wordsOf,
+  cellRoles, closestNode, flagClickable, flagReadLabel, isField, isOperable, leavesOf, nodesIn, rectOf, toggleRoles, wordsOf,
 } from './nodes.js';
 import { oncePerPass } from './pass.js';
 /** @import { PageNode } from './nodes.js' */
@@ -49,7 +49,7 @@ const isRed = text => hueOf(styleOfText(text).color, 60) === 'red';
 const isOnLineOf = (text, field) => shareALine(rectOf(text), fieldBox(field));
 
 /** Whether a field says something of itself, as by a placeholder. @param {PageNode} field */
-const goesByItself = field =>
+const describesItself = field =>
   field.facts.mayBeList || (Boolean(field.is(flagReadLabel) ? field.placeholder : field.name) && !field.attrs?.includes('type=file'));
 
 /** The ids of the elements that ARIA takes names from. */
@@ -64,7 +64,7 @@ function namesAnother({ role, facts: { element } }) {
 }
 
 /** Whether a node keeps the texts beyond it from a field. An icon, such as one for help, does not. @param {PageNode} node */
-function standsBetween(node) {
+function blocksLabel(node) {
   if (node.facts.leaves > maxGroupLeaves || node.facts.fields || node.facts.isPopup) return true;
   const isWorded = (/** @type {PageNode} */ inner) => !inner.guess && /\p{L}/u.test(inner.facts.element?.textContent ?? '');
   return nodesIn(node, inner => inner.role === 'heading' || namesAnother(inner) || (isOperable(inner) && isWorded(inner))).length > 0;
@@ -75,7 +75,7 @@ function textsBeside(node, step) {
   const siblings = node.facts.parent?.children ?? [];
   /** @type {PageNode[][]} */
   const run = [];
-  for (let i = node.facts.index + step; siblings[i] && run.length < 4 && !standsBetween(siblings[i]); i += step) {
+  for (let i = node.facts.index + step; siblings[i] && run.length < 4 && !blocksLabel(siblings[i]); i += step) {
     const texts = leavesOf(siblings[i]).filter(isWords);
     if (texts.length) run.push(texts);
     // A figure on a line of its own, such as a price, is no prefix, and what lies beyond it is no label.
@@ -111,14 +111,14 @@ const sameGap = 6;
  * By how much a text is nearer to what is above it than to what is below.
  * @param {DOMRect} over @param {DOMRect} words @param {DOMRect} under
  */
-const leaningUp = (over, words, under) => (words.top < over.bottom - 1 ? -Infinity : under.top - words.bottom - (words.top - over.bottom));
+const upwardBias = (over, words, under) => (words.top < over.bottom - 1 ? -Infinity : under.top - words.bottom - (words.top - over.bottom));
 
 /** Whether a text is a note below a field that goes by its placeholder, and no nearer to the next. */
 function isNoteAbove(/** @type {PageNode} */ text, /** @type {PageNode} */ holder) {
   const { parent, index } = holder.facts;
   const [above] = parent?.children?.slice(Math.max(0, index - 2), index).flatMap(leavesOf) ?? [];
   if (!above?.name || above.is(flagReadLabel) || above.name !== elementNear(above).getAttribute('placeholder')) return false;
-  return leaningUp(fieldBox(above), rectOf(text), cellBox(holder)) > -sameGap;
+  return upwardBias(fieldBox(above), rectOf(text), cellBox(holder)) > -sameGap;
 }
 
 /** Whether a text is sure enough to go before a placeholder. @param {PageNode} text @param {PageNode} holder What has the field. */
@@ -128,7 +128,7 @@ function beatsPlaceholder(text, holder) {
   const next = holder.facts.parent?.children?.[holder.facts.index + 1];
   const [below] = next ? leavesOf(next) : [];
   // Above a stack of fields, it is the title of them all.
-  const headsStack = below && isField(below) && !tickRoles.has(below.role) && !shareALine(fieldBox(below), fieldBox(leavesOf(holder)[0]));
+  const headsStack = below && isField(below) && !toggleRoles.has(below.role) && !shareALine(fieldBox(below), fieldBox(leavesOf(holder)[0]));
   const looksLikeLabel = words.length <= maxShortLabel && !/^\d|[.!。]$/.test(words) && sizeOf(text) <= maxLabelFont && !isRed(text);
   return looksLikeLabel && !headsStack && !isNoteAbove(text, holder);
 }
@@ -140,7 +140,7 @@ function beatsPlaceholder(text, holder) {
 function endsOfRun(holder, ticks) {
   const siblings = holder.facts.parent?.children ?? [];
   const isMember = (/** @type {PageNode | undefined} */ node) => node?.facts.fields === 1 && node.facts.leaves === 1 &&
-    tickRoles.has(leavesOf(node)[0].role) === ticks;
+    toggleRoles.has(leavesOf(node)[0].role) === ticks;
   return [-2, 2].map(step => {
     let { index } = holder.facts;
     while (Math.abs(index - holder.facts.index) < 100 && isMember(siblings[index + step]) && !siblings[index + step / 2].facts.controls) {
@@ -155,7 +155,7 @@ function endsOfRun(holder, ticks) {
  * @param {PageNode} field @param {PageNode} holder
  */
 function sideOfWords(field, holder) {
-  const ticks = tickRoles.has(field.role);
+  const ticks = toggleRoles.has(field.role);
   const [first, last] = endsOfRun(holder, ticks);
   const [leading, trailing] = [textsBeside(first, -1).at(-1)?.[0], textsBeside(last, 1)[0]?.[0]];
   if (!trailing) return -1;
@@ -167,7 +167,7 @@ function sideOfWords(field, holder) {
   }
   const [firstField, lastField] = [first, last].map(end => leavesOf(end).find(isField) ?? end);
   if (ticks) return isOnLineOf(trailing, lastField) ? 1 : -1;
-  if (!leading) return goesByItself(firstField) ? -1 : 1;
+  if (!leading) return describesItself(firstField) ? -1 : 1;
   if (isOnLineOf(trailing, lastField) && shareALine(fieldBox(firstField), fieldBox(lastField))) {
     // These scripts put even "from" and "to" after what they are about, as in "生年月日 [ ]年 [ ]月 [ ]日".
     if (/^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]{1,2}$/u.test(wordsOf(trailing))) return 1;
@@ -178,7 +178,7 @@ function sideOfWords(field, holder) {
   // In a stack, a text belongs to the field that it is nearer to.
   const between = rectOf(holder.facts.parent?.children?.[last.facts.index - 1] ?? trailing);
   const above = cellBox(holder.facts.parent?.children?.[last.facts.index - 2] ?? first);
-  return leaningUp(above, between, fieldBox(lastField)) > sameGap ? 1 : -1;
+  return upwardBias(above, between, fieldBox(lastField)) > sameGap ? 1 : -1;
 }
 
 /** Whether a text is drawn in the start of a field, as a label that floats is. @param {PageNode} text @param {PageNode} field */
@@ -200,13 +200,13 @@ function textAt(field, holder) {
   const endsRow = before.flat().length > 3 && !before.flat().some(isLabelElement) && isOnLineOf(before[0][0], field);
   const text = endsRow ? undefined : labelAmong(before);
   const fits = text && !text.facts.absorbed && (text.name ?? '').length <= maxLabelLength && standsBy(text, field, alone);
-  return fits && (!goesByItself(field) || beatsPlaceholder(text, holder)) ? text : null;
+  return fits && (!describesItself(field) || beatsPlaceholder(text, holder)) ? text : null;
 }
 
 /** The field just before another on its line, if that has read a label. @param {PageNode} field @param {PageNode} holder What has it. */
 function labelledBefore(field, { facts: { parent, index } }) {
   const earlier = parent?.children?.slice(Math.max(0, index - 2), index).flatMap(leavesOf).findLast(leaf => isField(leaf) || isWords(leaf));
-  return earlier?.is(flagReadLabel) && !tickRoles.has(earlier.role) && shareALine(fieldBox(earlier), fieldBox(field)) ? earlier : undefined;
+  return earlier?.is(flagReadLabel) && !toggleRoles.has(earlier.role) && shareALine(fieldBox(earlier), fieldBox(field)) ? earlier : undefined;
 }
 
 /** Whether the text before a group would be a field's label: it is the first on the group's one line of fields. */
@@ -214,13 +214,13 @@ function leadsGroup(/** @type {PageNode} */ field, /** @type {PageNode} */ group
   if (group.facts.leaves > maxGroupLeaves || (group.role && !cellRoles.has(group.role) && !group.is(flagClickable))) return false;
   const fields = leavesOf(group).filter(other => other === field || isField(other));
   return fields.length < 2 ||
-    (fields[0] === field && !tickRoles.has(field.role) && fields.every(other => shareALine(fieldBox(other), fieldBox(field))));
+    (fields[0] === field && !toggleRoles.has(field.role) && fields.every(other => shareALine(fieldBox(other), fieldBox(field))));
 }
 
 /** Whether a group is the frame that is drawn for a bare input, with such things as a currency in it. */
 function isFrameOf(/** @type {PageNode} */ field, /** @type {PageNode} */ group) {
   const [input, frame] = [elementNear(field), group.facts.element];
-  if (!frame || !input.matches('input') || tickRoles.has(field.role) || group.facts.fields > 1) return false;
+  if (!frame || !input.matches('input') || toggleRoles.has(field.role) || group.facts.fields > 1) return false;
   const hasBorder = (/** @type {Element} */ box) => parseFloat(styleOf(box).borderLeftWidth) > 0;
   return !hasBorder(input) && frame.clientHeight < 2.5 * input.clientHeight + 20 &&
     lineageOf(frame, 2).some(box => hasBorder(box) || styleOf(box).cursor === 'text');
@@ -233,7 +233,7 @@ function isFrameOf(/** @type {PageNode} */ field, /** @type {PageNode} */ group)
 export function labelAround(field, holder, levels = maxLevels) {
   const group = holder.facts.parent;
   if (!group || !levels) return undefined;
-  const isTick = tickRoles.has(field.role);
+  const isTick = toggleRoles.has(field.role);
   const further = () => (leadsGroup(field, group) ? labelAround(field, group, levels - 1) : undefined);
   const text = textAt(field, holder);
   if (isFrameOf(field, group)) return further() ?? text ?? undefined;
@@ -247,9 +247,9 @@ export function labelAround(field, holder, levels = maxLevels) {
   // The parts of a date share a label. A unit beside an amount only answers to it.
   const earlier = !isTick && labelledBefore(field, holder);
   if (earlier) return earlier.role === field.role ? earlier.name : void (field.label = earlier.name);
-  if (group.name && /^(group|radiogroup)$/.test(group.role) && !goesByItself(field) && !isTick) return group.name;
+  if (group.name && /^(group|radiogroup)$/.test(group.role) && !describesItself(field) && !isTick) return group.name;
   // With no other, a caption below it will do. Below a drawn list that shows its own title, that would be its choice.
-  const takesCaption = !goesByItself(field) && !(field.role === 'combobox' && field.value && !elementNear(field).matches('select, input'));
+  const takesCaption = !describesItself(field) && !(field.role === 'combobox' && field.value && !elementNear(field).matches('select, input'));
   const [caption] = group.facts.fields === 1 && group.facts.leaves === 2 && takesCaption ? textsBeside(holder, 1).flat() : [];
   return text === null ? undefined : (further() ?? caption);
 }

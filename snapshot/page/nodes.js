@@ -157,7 +157,7 @@ export function closestNode(start, test) {
 /** A node's name or, if it has none, the words in it. @param {PageNode} node */
 export const wordsOf = node => node.name ?? leavesOf(node).flatMap(leaf => leaf.name ?? []).join(' ');
 
-export const tickRoles = wordSet('checkbox radio switch');
+export const toggleRoles = wordSet('checkbox radio switch');
 
 export const cellRoles = wordSet('cell columnheader rowheader gridcell');
 

@@ -1,6 +1,6 @@
 // Finds words in an element, across its tags.
 
-import { eachFlatChild, standsApart } from './dom.js';
+import { eachFlatChild, hasSpaceAround } from './dom.js';
 
 /**
  * Where words occur in a text, as start and end: in their own case and as whole words if they do so anywhere.
@@ -27,7 +27,7 @@ export function findPassages(element, words) {
       pieces.push({ node, start: text.length });
       text += node.data;
     } else if (node instanceof Element && getComputedStyle(node).display !== 'none') {
-      const gap = node.localName === 'br' || standsApart(getComputedStyle(node)) ? '\n' : '';
+      const gap = node.localName === 'br' || hasSpaceAround(getComputedStyle(node)) ? '\n' : '';
       text += gap;
       eachFlatChild(node, add);
       text += gap;

@@ -6,7 +6,7 @@ import { standInFor, surfaceOf } from './controls.js';
 import { activeElement, boxOf, closestFlat, containsFlat, drawnBoxes, flatParent, isVisible, lineageOf, queryDeep } from './dom.js';
 import { resolve, sketch } from './find.js';
 import { frameMatrix } from './geometry.js';
-import { arm, disarm, guardLife, swallow } from './guard.js';
+import { arm, disarm, guardLifetime, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
 import { documentToken, keyOf, pinOf } from './keys.js';
 import { assumeMouse } from './mouse.js';
@@ -162,7 +162,7 @@ export async function reach(element, recentre, mark = {}) {
 function watchForRedraw(element, press) {
   let outlivedPress = false;
   const note = () => void (outlivedPress ||= press.eventPhase === Event.NONE && element.isConnected);
-  const signal = AbortSignal.timeout(guardLife);
+  const signal = AbortSignal.timeout(guardLifetime);
   for (const type of ['change', 'blur']) element.getRootNode().addEventListener(type, note, { capture: true, once: true, signal });
   // An option that is taken at the press goes with its list, and has no twin.
   const isTwin = (/** @type {Element} */ other) => other.getAttribute('class') === element.getAttribute('class') &&

@@ -1,7 +1,7 @@
 // An element's text: as the browser renders it, as a person reads it, and as data. names.js has the names that ARIA gives.
 
-import { eachFlatChild, leafText, shadowRootsIn, standsApart, styleOf, unrenderedTags } from './dom.js';
-import { tellingText, wordedByStyle } from './generated.js';
+import { eachFlatChild, leafText, shadowRootsIn, hasSpaceAround, styleOf, unrenderedTags } from './dom.js';
+import { readableCSSText, withCSSText } from './generated.js';
 import { iconWord, iconWordsIn } from './icons.js';
 import { marksAround } from './marks.js';
 import { nameOf, standInLabel } from './names.js';
@@ -47,7 +47,7 @@ export function renderedText(element) {
 export function seenText(element) {
   if (iconWord(element)) return '';
   const isPlain = element.checkVisibility({ visibilityProperty: true }) && !iconWordsIn(element).length;
-  return isPlain ? renderedText(element) : textInLines(element, seenText, standsApart);
+  return isPlain ? renderedText(element) : textInLines(element, seenText, hasSpaceAround);
 }
 
 /** @param {Element} element */
@@ -78,7 +78,7 @@ function showsOnlyOnHover(element, style) {
 
 /** An element's text on one line, with what its controls show; or else its pictures' names. @param {Element} element */
 export function dataText(element, asHeader = false) {
-  const isPlain = leafText(element) !== undefined && !wordedByStyle().has(element) && element.localName !== 'img';
+  const isPlain = leafText(element) !== undefined && !withCSSText().has(element) && element.localName !== 'img';
   if (isPlain && drawnText(element) === undefined) return squeeze(renderedText(element));
   /** @type {string[]} */
   const pictures = [];
@@ -92,9 +92,9 @@ export function dataText(element, asHeader = false) {
     }
     const drawn = drawnText(part);
     if (drawn !== undefined) return asHeader ? ' ' : ` ${drawn} `;
-    const gap = standsApart(style) || part.localName === 'br' ? ' ' : '';
+    const gap = hasSpaceAround(style) || part.localName === 'br' ? ' ' : '';
     const [before, after] = (part !== element && marksAround(part, leafText(part))) || [gap, gap];
-    return before + (wordedByStyle().has(part) ? tellingText(part, '::before') : '') + partsOf(part, read).join('') + after;
+    return before + (withCSSText().has(part) ? readableCSSText(part, '::before') : '') + partsOf(part, read).join('') + after;
   };
   const shown = squeeze(read(element)) || squeeze(pictures.join(' '));
   return shown === '[x]' || shown === '[ ]' ? String(shown === '[x]') : shown;

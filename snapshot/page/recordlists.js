@@ -10,18 +10,18 @@ const asideRoles = wordSet('navigation banner contentinfo complementary menu men
 const maxWrappers = 6;
 
 /** A selector for an element by the tags and first classes of all that it is in. @param {Element} element */
-export const placeOf = (element, classless = false, levels = Infinity) => lineageOf(element, levels)
+export const cssPathOf = (element, classless = false, levels = Infinity) => lineageOf(element, levels)
   .map((outer, i) => CSS.escape(outer.localName) + (outer.classList[0] && (i || !classless) ? '.' + CSS.escape(outer.classList[0]) : ''))
   .reverse().join(' > ');
 
 /** What the records of like lists share: their place, and on further lines their kind and header. @param {PageNode} record */
-export function makeOf(record) {
+export function listKeyOf(record) {
   const element = /** @type {Element} */ (record.facts.outer);
   const table = record.role === 'row' ? element.closest(tableSelector) : null;
   const header = table?.querySelector('tr:has(th):not(:has(td)), [role=row]:has([role=columnheader])');
   // Without classes, a menu's entries may be in the same place as the cards.
   const isEntry = !recordRoles.has(record.role) && !hasParts(record);
-  return [placeOf(element, true), isEntry, squeeze(header?.textContent)].join('\n');
+  return [cssPathOf(element, true), isEntry, squeeze(header?.textContent)].join('\n');
 }
 
 /**
@@ -34,14 +34,14 @@ function withLoneRecords(lists, nodes) {
   const mayLackSome = (/** @type {PageNode[]} */ [first]) =>
     !recordRoles.has(first.role) && !first.facts.isLine && (hasParts(first) || outerOf(first).classList.length > 0);
   // A whole place is slow to spell, so its end is compared first.
-  const ends = new Set(lists.filter(mayLackSome).map(([first]) => placeOf(outerOf(first), true, 2)));
+  const ends = new Set(lists.filter(mayLackSome).map(([first]) => cssPathOf(outerOf(first), true, 2)));
   const boxes = nodes.flatMap(node => boxesOf(node).map(element => ({ node, element })))
-    .filter(({ node, element }) => (element !== node.facts.outer || !node.facts.series) && ends.has(placeOf(element, true, 2)));
-  const byPlace = Map.groupBy(boxes, ({ element }) => placeOf(element, true));
+    .filter(({ node, element }) => (element !== node.facts.outer || !node.facts.series) && ends.has(cssPathOf(element, true, 2)));
+  const byPlace = Map.groupBy(boxes, ({ element }) => cssPathOf(element, true));
   const order = new Map(nodes.map((node, index) => [node, index]));
   const lone = lists.map(records => {
     const holders = new Set(records.map(record => outerOf(record).parentElement));
-    return ((mayLackSome(records) && byPlace.get(placeOf(outerOf(records[0]), true))) || [])
+    return ((mayLackSome(records) && byPlace.get(cssPathOf(outerOf(records[0]), true))) || [])
       .filter(({ node, element }) => !holders.has(element.parentElement) && areMadeAlike(records[0], node, element));
   });
   // Each stood for its group, also in a list of the groups.
@@ -64,7 +64,7 @@ export function listsIn(root) {
     .filter(node => closestNode(node, outer => outer === scope || asideRoles.has(outer.role)) === scope);
   const members = nodes.flatMap(node => (node.facts.series?.[0] === node ? [node.facts.series] : []));
   // Lists of one make under several headings are one list.
-  const lists = withLoneRecords([...Map.groupBy(members, ([first]) => makeOf(first)).values()].map(alike => alike.flat()), nodes);
+  const lists = withLoneRecords([...Map.groupBy(members, ([first]) => listKeyOf(first)).values()].map(alike => alike.flat()), nodes);
   /** A record counts for its words, up to a line of them. What holds records is a section, and what has fields a part of a form. */
   const weightOf = (/** @type {PageNode} */ record) => Math.min(leavesOf(record).map(wordsOf).join().length, 120) *
     (hasParts(record) || recordRoles.has(record.role) ? 1 : 0.3) * (record.facts.fields === record.facts.leaves ? 0.3 : 1) *

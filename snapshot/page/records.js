@@ -36,7 +36,7 @@ export function areMadeAlike(one, other, theirs = other.facts.outer) {
 }
 
 /** Whether a node has the box of a series' members, and enough of their shape. @param {PageNode} node @param {PageNode[]} series */
-function isOddOneOf(node, [member]) {
+function isVariantOf(node, [member]) {
   const [ours, theirs] = [node, member].map(({ facts: { outer } }) =>
     [outer?.localName, outer?.classList[0], outer?.getAttribute('style')].join(' ').trim());
   const [a, b] = [shapeOf(node), shapeOf(member)];
@@ -65,7 +65,7 @@ function findSeries(holder) {
   // One card may lack a part that the others have, as one that is sold out does.
   const [largest] = kinds.toSorted((a, b) => b.length - a.length);
   for (const members of largest.length > 1 ? kinds : []) {
-    if (members !== largest && isOddOneOf(members[0], largest)) largest.push(...members.splice(0));
+    if (members !== largest && isVariantOf(members[0], largest)) largest.push(...members.splice(0));
   }
   largest.sort((a, b) => a.facts.index - b.facts.index);
   for (const members of kinds.filter(kind => kind.length)) {

@@ -14,7 +14,7 @@ import { isTextField, isToggle } from './roles.js';
 /** The model that the agent saw last. It keeps its elements, to be compared after they have gone. @type {Model | undefined} */
 let lastShown;
 
-/** What is told of each control that has been drawn anew. @type {((old: Element, heir: Element) => void)[]} */
+/** What is told of each control that has been drawn anew. @type {((old: Element, successor: Element) => void)[]} */
 export const redrawListeners = [];
 
 /** Notes that refs now stand for the controls of this model, in the records that they have now. @param {Model} model */
@@ -84,7 +84,7 @@ const valuesAbove = (/** @type {PageNode} */ control, /** @type {number} */ dept
     .map(field => (isToggle(field) ? field.checked : Reflect.get(field, 'value'))).join('\n');
 
 /** Pairs the controls that have gone from the model that was shown with those of a later one. */
-class Succession {
+class RedrawMatcher {
   /** The later model's controls by their name and the text so many levels above them. @type {Map<number, Map<string, PageNode[]>>} */
   byDepth = new Map();
   /** Whether a later region is about what an earlier one was. @type {Map<PageNode, Map<PageNode, boolean>>} */
@@ -114,9 +114,9 @@ class Succession {
     return this.byDepth.get(record.depth)?.get(nameKey(old) + record.text) ?? [];
   }
 
-  /** @param {PageNode} old @param {PageNode} heir */
-  haveOneSubject(old, heir) {
-    const [was, now] = [regionOf(old), regionOf(heir)];
+  /** @param {PageNode} old @param {PageNode} successor */
+  haveOneSubject(old, successor) {
+    const [was, now] = [regionOf(old), regionOf(successor)];
     const judged = this.subjects.get(was) ?? new Map();
     const isSame = () => was.role === now.role && was.name === now.name && isSameSubject(was, now);
     if (!judged.has(now)) this.subjects.set(was, judged.set(now, isSame()));
@@ -124,17 +124,17 @@ class Succession {
   }
 
   /** The one later control that is the same as an old one. @param {PageNode} old */
-  heirOf(old) {
+  successorOf(old) {
     const record = this.recordOf(old);
-    const [heir, rival] = recordAround(old)?.facts.isLine ? [] : this.candidates(old);
+    const [successor, rival] = recordAround(old)?.facts.isLine ? [] : this.candidates(old);
     const wasAlone = this.earlier.get(nameKey(old) + (record?.text ?? ''))?.length === 1;
-    if (!heir || rival || !wasAlone || heir.url !== old.url || keys.has(elementBehind(heir))) return undefined;
+    if (!successor || rival || !wasAlone || successor.url !== old.url || keys.has(elementBehind(successor))) return undefined;
     const isRealLink = old.url && !/^(#?$|javascript:)/.test(old.url);
-    if (isRealLink || (isInMenu(old, this.shown) && isInMenu(heir, this.model))) return heir;
-    const ids = record ? [] : idsAround(elementBehind(heir));
-    const isSameRecord = record ? valuesAbove(old, record.depth) === valuesAbove(heir, record.depth)
-      : !recordAround(heir) && idsAround(elementBehind(old)).every(id => ids.includes(id));
-    return isSameRecord && this.haveOneSubject(old, heir) ? heir : undefined;
+    if (isRealLink || (isInMenu(old, this.shown) && isInMenu(successor, this.model))) return successor;
+    const ids = record ? [] : idsAround(elementBehind(successor));
+    const isSameRecord = record ? valuesAbove(old, record.depth) === valuesAbove(successor, record.depth)
+      : !recordAround(successor) && idsAround(elementBehind(old)).every(id => ids.includes(id));
+    return isSameRecord && this.haveOneSubject(old, successor) ? successor : undefined;
   }
 }
 
@@ -142,14 +142,14 @@ class Succession {
 export function carryKeys(model) {
   const gone = lastShown?.controls.filter(old => !elementBehind(old).isConnected && keys.has(elementBehind(old))) ?? [];
   if (!lastShown || !gone.length) return;
-  const succession = new Succession(lastShown, model);
-  const pairs = gone.flatMap(old => [succession.heirOf(old) ?? []].flat().map(heir => ({ old, heir })));
-  for (const { old, heir } of pairs) {
-    moveKey(elementBehind(old), elementBehind(heir));
-    for (const listener of redrawListeners) listener(elementBehind(old), elementBehind(heir));
-    old.facts.element = heir.facts.element;
+  const matcher = new RedrawMatcher(lastShown, model);
+  const pairs = gone.flatMap(old => [matcher.successorOf(old) ?? []].flat().map(successor => ({ old, successor })));
+  for (const { old, successor } of pairs) {
+    moveKey(elementBehind(old), elementBehind(successor));
+    for (const listener of redrawListeners) listener(elementBehind(old), elementBehind(successor));
+    old.facts.element = successor.facts.element;
   }
-  rememberRows(pairs.map(({ heir }) => heir));
+  rememberRows(pairs.map(({ successor }) => successor));
 }
 
 /** @param {PageNode} node @returns {string} */
@@ -162,9 +162,9 @@ const pathOf = ({ facts }) => (facts.parent ? `${pathOf(facts.parent)}/${facts.i
  */
 export function counterpartOf(old, earlier, model) {
   const element = /** @type {Element} */ (old.facts.element);
-  const isKin = (/** @type {PageNode} */ { facts }) => facts.element?.localName === element.localName &&
+  const isSameKind = (/** @type {PageNode} */ { facts }) => facts.element?.localName === element.localName &&
     facts.element.classList[0] === element.classList[0];
-  const [before, after] = [earlier.controls.filter(isKin), model.controls.filter(isKin)];
+  const [before, after] = [earlier.controls.filter(isSameKind), model.controls.filter(isSameKind)];
   const leadOf = (/** @type {PageNode} */ node) => {
     const record = recordAround(node.facts.parent);
     return record && leavesOf(record).find(leaf => leaf.role === 'text' || leaf.role === 'link')?.name;

@@ -77,7 +77,7 @@ export function rememberRows(controls) {
 const tokensOf = text => text.slice(0, 2000).match(/\p{Lo}{1,2}|\p{Lu}?\p{Ll}+|\p{L}+|\d+/gu) ?? [];
 
 /** The tokens of a text that best tell it from the texts around it. @param {string} text @param {string[]} around */
-function tellingTokens(text, around) {
+function distinctiveTokens(text, around) {
   const others = around.map(other => new Set(tokensOf(other)));
   const tokens = [...new Set(tokensOf(text))];
   const unique = tokens.filter(token => !others.some(other => other.has(token)));
@@ -115,12 +115,12 @@ export function rowWasReused(control) {
   if (movedAway || movedIn) return true;
 
   const lone = then.trim() === label.trim();
-  const telling = tellingTokens(lone ? then : then.replace(label, ' '), around);
+  const distinctive = distinctiveTokens(lone ? then : then.replace(label, ' '), around);
   // A toggle's label or a counter changes by itself, where paging changes every row. A virtual list moves one row at a time.
   const alone = !changed.some(other => places.has(other)) && getComputedStyle(row).position !== 'absolute';
-  const isLabelOrCounter = lone || telling.every(token => /^\d/.test(token));
-  if (!telling.length || (alone && isLabelOrCounter)) return false;
+  const isLabelOrCounter = lone || distinctive.every(token => /^\d/.test(token));
+  if (!distinctive.length || (alone && isLabelOrCounter)) return false;
   // A row that is being edited has its words in fields.
   const present = new Set([now, ...[...row.querySelectorAll('input')].map(field => field.value)].flatMap(tokensOf));
-  return !present.has(telling[0]) && telling.filter(token => present.has(token)).length <= telling.length / 2;
+  return !present.has(distinctive[0]) && distinctive.filter(token => present.has(token)).length <= distinctive.length / 2;
 }

@@ -101,8 +101,8 @@ export function checkedState(element) {
   // A library that draws the switch for a box without a size may keep only ARIA's state.
   if (isToggle(element) && element.matches('[role=switch][aria-checked=true]') && !element.offsetWidth) return 'true';
   if (isToggle(element)) return element.indeterminate ? 'mixed' : String(element.checked);
-  const [told, role] = [element.getAttribute('aria-checked'), roleOf(element)];
-  return told ?? (checkableRoles.has(role) ? 'false' : role ? null : (drawnSwitchIsOn(element)?.toString() ?? null));
+  const [declared, role] = [element.getAttribute('aria-checked'), roleOf(element)];
+  return declared ?? (checkableRoles.has(role) ? 'false' : role ? null : (drawnSwitchIsOn(element)?.toString() ?? null));
 }
 
 /** @param {Element} element */

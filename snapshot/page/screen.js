@@ -59,14 +59,14 @@ export function findBlocker() {
   const modal = dialogs.findLast(dialog => dialog.matches(':modal, [aria-modal="true"]'));
   if (modal) return modal;
 
-  const wall = closestFlat(centre, isFixed);
-  if (!wall || !roots.some(root => root.elementsFromPoint(x, y).some(coversScreen))) return null;
+  const overlay = closestFlat(centre, isFixed);
+  if (!overlay || !roots.some(root => root.elementsFromPoint(x, y).some(coversScreen))) return null;
   // An application's fixed shell covers nothing.
   const covered = firstMatches(document, 'a[href], button, input, select, textarea', 50).some(control => {
-    const top = !containsFlat(wall, control) && onTopOf(control);
+    const top = !containsFlat(overlay, control) && onTopOf(control);
     return top && !containsFlat(control, top) && closestFlat(top, coversScreen);
   });
-  return covered ? (dialogs.at(-1) ?? panelOverBackdrop() ?? wall) : null;
+  return covered ? (dialogs.at(-1) ?? panelOverBackdrop() ?? overlay) : null;
 }
 
 /** @param {Element} element @param {boolean} vertical */

@@ -18,4 +18,4 @@ export const shorten = (text, limit) => (text.length > limit ? text.slice(0, lim
 export const foldText = text => squeeze(text).normalize('NFD').replace(/\p{Diacritic}/gu, '').toLowerCase();
 
 /** Only letters and digits, so that two spellings of one text compare equal. @param {string | null} text */
-export const gistOf = text => (text ?? '').replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();
+export const alphanumerics = text => (text ?? '').replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();

@@ -4,7 +4,7 @@ import { exposeActions, Refusal } from './calls.js';
 import { activeElement, closestFlat, containsFlat, isVisible, queryDeep } from './dom.js';
 import { sketch } from './find.js';
 import { hasFocus, heldText, putCaretAtEnd, takeFocus } from './focus.js';
-import { arm, guard, guardLife, swallow } from './guard.js';
+import { arm, guard, guardLifetime, swallow } from './guard.js';
 import { nextFrame } from './handover.js';
 import { isEditable, isTextField } from './roles.js';
 import { squeeze } from './text.js';
@@ -39,7 +39,7 @@ function areCodeBoxes(field, next, length) {
 }
 
 /** Whether the page moved the focus so that the text would go on there. @param {Element} field @param {Typing} typing */
-function isPassedOn(field, typing) {
+function wasFocusPassedOn(field, typing) {
   const [next, entered] = [activeElement(), typing.entered];
   if (!isEditable(next)) return false;
   // An editor that is drawn anew, or a search box that opens a larger one, takes the text along.
@@ -51,9 +51,9 @@ function isPassedOn(field, typing) {
 }
 
 /** Whether a key would now reach the right place. @param {Typing} typing */
-function isOnCourse(typing) {
+function isFocusRight(typing) {
   if (!typing.field || hasFocus(typing.field)) return true;
-  if (!isPassedOn(typing.field, typing)) return false;
+  if (!wasFocusPassedOn(typing.field, typing)) return false;
   [typing.field, typing.movedOn] = [activeElement(), true];
   return true;
 }
@@ -66,7 +66,7 @@ export function armTextGuard(element, length) {
   arm((event, armed) => {
     if (event instanceof MouseEvent) return;
     if (armed.verdict === 'unseen') armed.verdict = hasFocus(element) ? 'landed' : 'missed';
-    if (event.type !== 'input' && !isOnCourse(current)) current.strayed = true;
+    if (event.type !== 'input' && !isFocusRight(current)) current.strayed = true;
     if (armed.verdict === 'missed' || current.strayed) swallow(event);
   });
 }
@@ -80,7 +80,7 @@ exposeActions({
     const current = typing;
     if (!current || !guard) throw new Refusal('gone');
     const strayed = current.strayed || guard.verdict === 'missed';
-    Object.assign(guard, { verdict: 'landed', until: performance.now() + guardLife });
+    Object.assign(guard, { verdict: 'landed', until: performance.now() + guardLifetime });
     current.strayed = false;
     if (!strayed) current.entered += key;
     const field = current.field;
@@ -93,7 +93,7 @@ exposeActions({
     if (!strayed && (key === '\t' || key === '\n')) {
       // Moving the focus is what these keys are for.
       [current.field, current.entered] = [isEditable(activeElement()) ? activeElement() : null, ''];
-    } else if (!isOnCourse(current)) {
+    } else if (!isFocusRight(current)) {
       takeFocus(field);
       if (!isTextField(field)) putCaretAtEnd(field);
     }

@@ -5,10 +5,10 @@ import { isReplacedList } from './choices.js';
 import { inLines } from './columns.js';
 import { innerControls, signOf, takesInput } from './controls.js';
 import { boxOf, containsFlat, eachFlatChild, leafText, shadowOf, styleOf, unrenderedTags } from './dom.js';
-import { unheardText } from './drawn.js';
+import { ariaHiddenText } from './drawn.js';
 import { popupOf } from './dropdowns.js';
 import { askBridge, drawnLines, editorSelector, inputOf } from './editors.js';
-import { tellingText, wordedByStyle } from './generated.js';
+import { readableCSSText, withCSSText } from './generated.js';
 import { iconWord } from './icons.js';
 import { marksAround } from './marks.js';
 import { plainText, standInLabel } from './names.js';
@@ -52,7 +52,7 @@ class Walker {
   shadowRoots = [];
   needsBridge = false;
   editors = new Set(document.querySelectorAll(editorSelector));
-  worded = wordedByStyle();
+  worded = withCSSText();
   /** The editable element whose blocks are being visited, if it has several. @type {Element | undefined} */
   blocksOf;
   /** The boxes of lists that are closed, which may be hidden only by being faded out. @type {Set<Element>} */
@@ -95,7 +95,7 @@ class Walker {
     const marks = visible && !sink.preformatted && marksAround(element, leaf, tag);
     const styled = visible && this.worded.has(element);
     if (marks) sink.text += marks[0];
-    if (styled) sink.text += tellingText(element, '::before');
+    if (styled) sink.text += readableCSSText(element, '::before');
     if (leaf !== undefined) {
       if (visible) this.addText(leaf, element, sink);
     } else {
@@ -111,7 +111,7 @@ class Walker {
       });
       if (shadow) this.shadowRoots.push(shadow);
     }
-    if (styled) sink.text += tellingText(element, '::after');
+    if (styled) sink.text += readableCSSText(element, '::after');
     if (marks) sink.text += marks[1];
   }
 
@@ -175,7 +175,7 @@ class Walker {
     const inline = display === 'inline' || display === 'contents';
     if ((annotated && element.hasAttribute('inert')) || this.closedPopups.has(element)) return;
     const isIconButton = sign && !around.inControl && around.cursor !== 'pointer' && !element.querySelector(innerControls);
-    if (annotated && element.getAttribute('aria-hidden') === 'true' && !isIconButton) return this.addUnheard(element, sink, inline);
+    if (annotated && element.getAttribute('aria-hidden') === 'true' && !isIconButton) return this.addAriaHidden(element, sink, inline);
     const editorInput = visible && this.editors.has(element) && inputOf(element);
     if (editorInput) {
       this.flush(sink);
@@ -204,8 +204,8 @@ class Walker {
   }
 
   /** @param {Element} element @param {Sink} sink @param {boolean} inline */
-  addUnheard(element, sink, inline) {
-    const text = !this.blocker || containsFlat(this.blocker, element) ? unheardText(element) : '';
+  addAriaHidden(element, sink, inline) {
+    const text = !this.blocker || containsFlat(this.blocker, element) ? ariaHiddenText(element) : '';
     if (inline) return void (sink.text += text);
     this.flush(sink);
     for (const line of text.split('\n')) {

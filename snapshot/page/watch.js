@@ -8,8 +8,8 @@ import { activeElement, closestFlat, containsFlat, flatParent, isVisible, lineag
 import { askPage } from './editors.js';
 import { sketch } from './find.js';
 import { heldText } from './focus.js';
-import { complaintAbout, sendButtons } from './forms.js';
-import { awaitHandOvers, later } from './handover.js';
+import { validationMessageOf, sendButtons } from './forms.js';
+import { flushPendingTasks, later } from './handover.js';
 import { editedFields, fieldSelector, maxMessages, messagesShown } from './messages.js';
 import { beginMotion, motions, scriptAnimates } from './motion.js';
 import { nameOf } from './names.js';
@@ -21,9 +21,9 @@ import { squeeze } from './text.js';
 /** @import { Message } from './messages.js' */
 
 /**
- * @typedef {object} Account
+ * @typedef {object} ActionLog
  * @property {{any: number, nodes: number}} changes The page's changeCounts when it began.
- * @property {Map<Element, string>} standing The messages that the page had then.
+ * @property {Map<Element, string>} priorMessages The messages that the page had then.
  * @property {Map<string, Message>} shown Those that it has had since, by their text.
  * @property {Element[]} filled The edited fields that held text.
  * @property {Element[]} invalid The fields that the browser has found fault with.
@@ -39,15 +39,15 @@ import { squeeze } from './text.js';
 
 const maxEditedFields = 100;
 /** For how long after an action began a message that comes and goes is noticed. */
-const accountLife = 30000;
+const actionLogLifetime = 30000;
 
-/** @param {Message[]} standing @returns {Account} */
-const newAccount = standing => ({
-  changes: { ...changeCounts }, standing: new Map(standing.map(({ element, text }) => [element, text])), shown: new Map(),
+/** @param {Message[]} priorMessages @returns {ActionLog} */
+const newActionLog = priorMessages => ({
+  changes: { ...changeCounts }, priorMessages: new Map(priorMessages.map(({ element, text }) => [element, text])), shown: new Map(),
   filled: [...editedFields].filter(field => isEditable(field) && heldText(field)), invalid: [], presses: 0, until: 0,
 });
 
-let account = newAccount([]);
+let actionLog = newActionLog([]);
 
 /** @param {Element} field */
 const fieldName = field => field.getAttribute('name') || field.id || nameOf(field);
@@ -67,7 +67,7 @@ function notePress(element) {
   const hasEditedField = [...editedFields].some(field => form && containsFlat(form, field));
   const isSmallBox = form !== document.body && (form?.childElementCount ?? 0) < 30 && !form?.querySelector('main, nav');
   const isForm = form?.matches(`form, ${dialogSelector}`) || hasEditedField || isSmallBox;
-  [account.pressed, account.form] = [element, isForm ? form : null];
+  [actionLog.pressed, actionLog.form] = [element, isForm ? form : null];
 }
 
 /** A list may give a box's element to another record. @param {Element} box */
@@ -79,30 +79,30 @@ function notePointer(target) {
   const control = controlOf(near);
   const [role, state] = [roleOf(control), checkedState(control)];
   const isBox = state !== null && /checkbox|radio|switch/.test(role) && !(role.endsWith('radio') && state === 'true');
-  account.box = ++account.presses === 1 && isBox ? { element: control, state, label: boxLabel(control) } : undefined;
-  account.changed ||= target.matches('canvas, video, audio, iframe') || isEditable(control) || control.matches('input, select');
+  actionLog.box = ++actionLog.presses === 1 && isBox ? { element: control, state, label: boxLabel(control) } : undefined;
+  actionLog.changed ||= target.matches('canvas, video, audio, iframe') || isEditable(control) || control.matches('input, select');
   if ((role === 'button' || !isControl(control)) && !control.matches('[aria-haspopup], [aria-expanded], summary')) notePress(control);
 }
 
 /** @param {Event} event */
 function noteEvent(event) {
   const [target] = event.composedPath();
-  if (!(target instanceof Element)) return void (account.changed = true);
+  if (!(target instanceof Element)) return void (actionLog.changed = true);
   if (event instanceof MouseEvent) {
     if (event.button === 0) notePointer(target);
   } else if (event instanceof KeyboardEvent) {
     const pressesButton = ['Enter', ' '].includes(event.key) && roleOf(target) === 'button';
     if (pressesButton || (event.key === 'Enter' && target.matches('input'))) notePress(target);
   } else if (event.type === 'submit') {
-    [account.submitted, account.form] = [true, target];
+    [actionLog.submitted, actionLog.form] = [true, target];
   } else if (event.type === 'invalid') {
-    account.invalid.push(target);
+    actionLog.invalid.push(target);
   } else if (event.type === 'input') {
-    account.edits = account.changed = true;
+    actionLog.edits = actionLog.changed = true;
     if (editedFields.size >= maxEditedFields) editedFields.delete(/** @type {Element} */ (editedFields.values().next().value));
     editedFields.add(target);
   } else {
-    account.changed ||= event.type !== 'focusin' || isEditable(target);
+    actionLog.changed ||= event.type !== 'focusin' || isEditable(target);
   }
 }
 
@@ -110,7 +110,7 @@ function noteEvent(event) {
 const formEvents = ['submit', 'invalid', 'reset', 'toggle'];
 
 /** @param {ShadowRoot[]} roots */
-function listenForAccount(roots) {
+function listenForAction(roots) {
   for (const type of [...formEvents, 'pointerdown', 'keydown', 'input', 'focusin', 'scroll', 'copy', 'play', 'pause', 'fullscreenchange']) {
     addEventListener(type, noteEvent, { capture: true, passive: true });
   }
@@ -129,7 +129,7 @@ function searchForMessages() {
     const at = document.getAnimations().length ? -1 : changeCounts.any;
     lastSearch = { at, roots, messages, cost: performance.now() - began };
   }
-  for (const message of lastSearch.messages) if (account.shown.size < 4 * maxMessages) account.shown.set(message.text, message);
+  for (const message of lastSearch.messages) if (actionLog.shown.size < 4 * maxMessages) actionLog.shown.set(message.text, message);
   return lastSearch.messages;
 }
 
@@ -137,7 +137,7 @@ let searchIsDue = false;
 
 /** A message may be gone again before anyone asks. The search takes no more than a twentieth of the page's time. */
 function lookForMessagesSoon() {
-  if (searchIsDue || performance.now() > account.until) return;
+  if (searchIsDue || performance.now() > actionLog.until) return;
   searchIsDue = true;
   later(() => {
     searchIsDue = false;
@@ -148,7 +148,7 @@ function lookForMessagesSoon() {
 
 /** The form that the input may have sent, also if it has been drawn anew. @param {string[]} names Those of its edited fields. */
 function formNow(names) {
-  if (account.form?.isConnected) return account.form;
+  if (actionLog.form?.isConnected) return actionLog.form;
   const field = names.length && queryRoots(lastSearch.roots, fieldSelector)
     .find(each => names.includes(fieldName(each)) && surfaceOf(each));
   return field ? holderOf(field) : null;
@@ -156,26 +156,26 @@ function formNow(names) {
 
 /** @param {Element | null} form */
 function describeSentForm(form) {
-  const { pressed, submitted, invalid } = account;
+  const { pressed, submitted, invalid } = actionLog;
   const heldNow = (/** @type {Element} */ field) => (field.isConnected ? [field]
     : [...form?.querySelectorAll(fieldSelector) ?? []].filter(other => fieldName(other) === fieldName(field)));
-  const filled = account.filled.flatMap(heldNow).filter(field => form && containsFlat(form, field));
+  const filled = actionLog.filled.flatMap(heldNow).filter(field => form && containsFlat(form, field));
   const emptied = filled.length > 0 && filled.every(field => !heldText(field));
   // A script may check its fields at any time, but only a refused form moves the focus to one, if one can take it.
   const hasFocus = invalid.some(field => field === activeElement() && field.matches(':invalid'));
   const wasRefused = submitted ? hasFocus && !emptied : pressed && (hasFocus || !invalid.some(isVisible));
   // A button that has gone, while the fields beside it stay, has done its work.
-  const isSpent = pressed && !submitted && !isVisible(pressed) && account.filled.every(field => field.isConnected);
+  const isButtonGone = pressed && !submitted && !isVisible(pressed) && actionLog.filled.every(field => field.isConnected);
   const shown = form ?? pressed;
   return {
-    submitted, pressed: Boolean(pressed), hasFields: Boolean(form), present: Boolean(shown && !isSpent && isVisible(shown)),
+    submitted, pressed: Boolean(pressed), hasFields: Boolean(form), present: Boolean(shown && !isButtonGone && isVisible(shown)),
     emptied, locked: Boolean(pressed && isDisabled(pressed) && isVisible(pressed) && !emptied),
-    unsent: wasRefused ? [...new Set(invalid.map(complaintAbout))] : [],
+    unsent: wasRefused ? [...new Set(invalid.map(validationMessageOf))] : [],
   };
 }
 
 function unchangedBox() {
-  const { element, state, label = '' } = account.box ?? {};
+  const { element, state, label = '' } = actionLog.box ?? {};
   const now = element?.isConnected ? element : element?.id && document.getElementById(element.id);
   return now && surfaceOf(now) && checkedState(now) === state && boxLabel(now).includes(label) ? sketch(now) : '';
 }
@@ -209,16 +209,16 @@ function askTimers(following, tail) {
 function describeActivity(work, editedBefore) {
   const showing = searchForMessages();
   const edited = [...editedFields].map(fieldName).filter(Boolean);
-  const form = formNow(editedBefore ?? (account.form ? [...editedFields].filter(field => !field.isConnected).map(fieldName) : []));
+  const form = formNow(editedBefore ?? (actionLog.form ? [...editedFields].filter(field => !field.isConnected).map(fieldName) : []));
   const surroundings = lineageOf(form, 3).at(-1);
-  account.changed ||= scriptAnimates();
+  actionLog.changed ||= scriptAnimates();
   return {
     origins: [self.origin], untimed: work === undefined, work: [...work ?? [], ...motions()], edited,
     quietFor: performance.now() - lastMutation,
-    changed: account.changed || changeCounts.any > account.changes.any, redrawn: changeCounts.nodes > account.changes.nodes,
-    edits: account.edits, form: describeSentForm(form), box: unchangedBox(), blank: showsNothing(), ...describePasswords(),
-    messages: [...account.shown.values()].map(({ element, ...message }) => ({
-      ...message, showing: showing.some(other => other.text === message.text), anew: account.standing.get(element) !== message.text,
+    changed: actionLog.changed || changeCounts.any > actionLog.changes.any, redrawn: changeCounts.nodes > actionLog.changes.nodes,
+    edits: actionLog.edits, form: describeSentForm(form), box: unchangedBox(), blank: showsNothing(), ...describePasswords(),
+    messages: [...actionLog.shown.values()].map(({ element, ...message }) => ({
+      ...message, showing: showing.some(other => other.text === message.text), anew: actionLog.priorMessages.get(element) !== message.text,
       near: Boolean(surroundings && containsFlat(surroundings, element)), inForm: Boolean(form && containsFlat(form, element)),
     })),
   };
@@ -229,8 +229,8 @@ changeListeners.push(lookForMessagesSoon);
 exposeActions({
   watch() {
     const last = describeActivity(askTimers(true));
-    listenForAccount(lastSearch.roots);
-    account = { ...newAccount(lastSearch.messages), until: performance.now() + accountLife };
+    listenForAction(lastSearch.roots);
+    actionLog = { ...newActionLog(lastSearch.messages), until: performance.now() + actionLogLifetime };
     beginMotion();
     return last;
   },
@@ -240,7 +240,7 @@ exposeActions({
    * @param {{patience: number, following: boolean, tail: number, edited: string[] | null}} request
    */
   async report({ patience, following, tail, edited }) {
-    await awaitHandOvers(patience);
+    await flushPendingTasks(patience);
     beginPass();
     return describeActivity(askTimers(following, tail), edited);
   },
@@ -251,7 +251,7 @@ exposeActions({
     if (!dispatchEvent(event) || event.returnValue) return true;
     // The page may have saved something as it was asked, so it is not asked again as it is left.
     const stop = (/** @type {Event} */ again) => again.stopImmediatePropagation();
-    addEventListener('beforeunload', stop, { capture: true, once: true, signal: AbortSignal.timeout(accountLife / 10) });
+    addEventListener('beforeunload', stop, { capture: true, once: true, signal: AbortSignal.timeout(actionLogLifetime / 10) });
     return false;
   },
 });

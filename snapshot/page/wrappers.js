@@ -3,7 +3,7 @@
 import { containerRoles } from './controls.js';
 import { boxOf } from './dom.js';
 import {
-  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally, tickRoles,
+  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally, toggleRoles,
   wordsOf,
 } from './nodes.js';
 import { maxRecordLeaves, rowSelector } from './records.js';
@@ -32,7 +32,7 @@ function entriesIn(holder) {
 }
 
 /** Gives the entries of a list the refs, where the list has the hand or the listener for all of them. @param {PageNode} holder */
-function handDown(holder, /** @type {WalkOptions} */ options) {
+function giveRefsToEntries(holder, /** @type {WalkOptions} */ options) {
   const entries = holder.facts.series || holder.is(flagPopup) ? [] : entriesIn(holder);
   // A list whose rows have controls may listen for those alone.
   const taken = entries.filter(entry => !isOperable(entry) && (holder.facts.sign === 'hand' || !entry.facts.controls));
@@ -49,7 +49,7 @@ function handDown(holder, /** @type {WalkOptions} */ options) {
 }
 
 /** Whether something that listens for clicks does so for the sake of what is in it. @param {PageNode} node */
-function isHolder(node) {
+function onlyDelegates(node) {
   const { series, leaves, controls, fields } = node.facts;
   if (containerRoles.has(node.role) && node.role !== 'group') return true;
   if (series && series.length > 1) return leaves > maxRecordLeaves;
@@ -72,8 +72,8 @@ export function mergeWrappers(root) {
   const wrappers = nodesIn(root, node => node.facts.controls > 1 && isOperable(node) && !node.is(flagEditable));
   for (const node of wrappers.reverse()) {
     // What a switch is drawn with is no control of its own, but a link in its label is.
-    const drawing = tickRoles.has(node.role) ? nodesIn(node, inner => inner !== node && isOperable(inner)) : [];
-    for (const inner of drawing) inner.facts.absorbed ||= tickRoles.has(inner.role) || (inner.role === 'generic' && !wordsOf(inner));
+    const drawing = toggleRoles.has(node.role) ? nodesIn(node, inner => inner !== node && isOperable(inner)) : [];
+    for (const inner of drawing) inner.facts.absorbed ||= toggleRoles.has(inner.role) || (inner.role === 'generic' && !wordsOf(inner));
     const twin = node.is(flagControl) && innerTwin(node);
     if (twin) {
       node.url ??= twin.url;
@@ -98,11 +98,11 @@ export function mergeWrappers(root) {
 }
 
 /** Takes the refs from holders, and gives them to the entries that those listen for. @param {PageNode} root @param {WalkOptions} options */
-export function settleHolders(root, options) {
+export function resolveContainers(root, options) {
   const mayHold = (/** @type {PageNode} */ node) => node.facts.leaves > 1 || containerRoles.has(node.role);
   const holders = nodesIn(root, node => node.is(flagClickable) && node.facts.sign !== 'focus' && mayHold(node));
   for (const node of holders.reverse()) {
-    if (handDown(node, options) || (node.facts.sign === 'hand' ? node.facts.leaves > 3 * maxRecordLeaves : isHolder(node))) demote(node);
+    if (giveRefsToEntries(node, options) || (node.facts.sign === 'hand' ? node.facts.leaves > 3 * maxRecordLeaves : onlyDelegates(node))) demote(node);
   }
   if (holders.length) tally(root);
 }

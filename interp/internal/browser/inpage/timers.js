@@ -24,9 +24,9 @@
   let running;
 
   /** @param {unknown} key @param {number} [delay] */
-  function adopt(key, delay) {
-    const isTheInputs = running ? running.depth < maxDepth : following || clock() <= until;
-    if (!isTheInputs || (delay ?? 0) > maxAge) return;
+  function track(key, delay) {
+    const isFromInput = running ? running.depth < maxDepth : following || clock() <= until;
+    if (!isFromInput || (delay ?? 0) > maxAge) return;
     if (pending.size >= maxPending) pending.delete(pending.keys().next().value);
     // A long job that is cut into slices with no delay between them is one timer, which gets later and later.
     const job = delay === 0 && running?.isTimer && running.delay === 0 ? running : undefined;
@@ -42,7 +42,7 @@
   const leaveCallback = turns => afterMicrotask(() => (turns ? leaveCallback(turns - 1) : (running = undefined)));
 
   /** @param {unknown} callback @param {() => unknown} keyOf The key may be known only once the browser has the callback. */
-  const followed = (callback, keyOf) => new Proxy(/** @type {Function} */ (callback), {
+  const wrapCallback = (callback, keyOf) => new Proxy(/** @type {Function} */ (callback), {
     apply(real, self, values) {
       const key = keyOf();
       running = pending.get(key) ?? foreign;
@@ -65,8 +65,8 @@
       const [callback, delay, ...rest] = values;
       if (typeof callback !== 'function') return Reflect.apply(real, self, values);
       /** @type {number} */
-      const id = Reflect.apply(real, self, [followed(callback, () => id), delay, ...rest]);
-      adopt(id, Math.max(Number(delay) || 0, 0));
+      const id = Reflect.apply(real, self, [wrapCallback(callback, () => id), delay, ...rest]);
+      track(id, Math.max(Number(delay) || 0, 0));
       return id;
     });
   }
@@ -79,15 +79,15 @@
     const [callback, ...rest] = values;
     if (typeof callback !== 'function') return Reflect.apply(real, self, values);
     /** @type {number} */
-    const id = Reflect.apply(real, self, [followed(callback, () => `idle ${id}`), ...rest]);
-    adopt(`idle ${id}`);
+    const id = Reflect.apply(real, self, [wrapCallback(callback, () => `idle ${id}`), ...rest]);
+    track(`idle ${id}`);
     return id;
   });
   hook(window, 'cancelIdleCallback', (real, self, values) => (pending.delete(`idle ${values[0]}`), Reflect.apply(real, self, values)));
 
   /** What awaits a task goes on as part of it. @param {unknown} key @param {Promise<unknown>} result @param {number} delay */
-  function adoptTask(key, result, delay) {
-    adopt(key, delay);
+  function trackTask(key, result, delay) {
+    track(key, delay);
     const work = pending.get(key) ?? foreign;
     return result.finally(() => {
       running = work;
@@ -97,31 +97,31 @@
   }
 
   const scheduling = Reflect.get(window, 'Scheduler')?.prototype;
-  hook(scheduling, 'yield', (real, self, values) => adoptTask(Symbol(), Reflect.apply(real, self, values), 0));
+  hook(scheduling, 'yield', (real, self, values) => trackTask(Symbol(), Reflect.apply(real, self, values), 0));
   hook(scheduling, 'postTask', (real, self, values) => {
     const [callback, options] = values;
     if (typeof callback !== 'function') return Reflect.apply(real, self, values);
     const key = Symbol();
-    return adoptTask(key, Reflect.apply(real, self, [followed(callback, () => key), options]), Number(options?.delay) || 0);
+    return trackTask(key, Reflect.apply(real, self, [wrapCallback(callback, () => key), options]), Number(options?.delay) || 0);
   });
 
   /** @param {EventTarget} target @param {string[]} endings */
-  function adoptUntil(target, endings) {
-    adopt(target);
+  function trackUntil(target, endings) {
+    track(target);
     if (pending.has(target)) for (const type of endings) target.addEventListener(type, () => finish(target), { once: true });
     return target;
   }
 
   hook(Worker.prototype, 'postMessage', (real, worker, values) => {
     Reflect.apply(real, worker, values);
-    adoptUntil(worker, ['message', 'error']);
+    trackUntil(worker, ['message', 'error']);
   });
-  hook(IDBFactory.prototype, 'open', (real, self, values) => adoptUntil(Reflect.apply(real, self, values), ['success', 'error']));
-  hook(IDBDatabase.prototype, 'transaction', (real, self, values) => adoptUntil(Reflect.apply(real, self, values), ['complete', 'abort']));
+  hook(IDBFactory.prototype, 'open', (real, self, values) => trackUntil(Reflect.apply(real, self, values), ['success', 'error']));
+  hook(IDBDatabase.prototype, 'transaction', (real, self, values) => trackUntil(Reflect.apply(real, self, values), ['complete', 'abort']));
   for (const name of ['deriveBits', 'deriveKey', 'generateKey', 'digest', 'encrypt', 'sign']) {
     hook(window.SubtleCrypto?.prototype, name, (real, self, values) => {
       const result = Reflect.apply(real, self, values);
-      adopt(result);
+      track(result);
       return result.finally(() => finish(result));
     });
   }

@@ -8,17 +8,17 @@
   const [log, later, { apply }, { stringify }] = [console.debug, setTimeout.bind(window), Reflect, JSON];
   /** A longer console message would be cut. */
   const partLength = 100000;
-  const [copyPatience, answerPatience] = [1000, 3000];
+  const [copyTimeout, answerTimeout] = [1000, 3000];
 
   /** Settles when the session has been told of the last copy. @type {Promise<unknown>} */
-  let telling = Promise.resolve();
+  let lastReport = Promise.resolve();
   /** What a step is about to paste. Without it, a paste is the person's own. @type {Held | undefined} */
   let offered;
   /** @type {((held: Held) => void)[]} */
   let readers = [];
 
   /** @param {Content} content */
-  function tellCopied(content) {
+  function reportCopy(content) {
     const text = stringify(content);
     for (let at = 0; at < text.length; at += partLength) log(`${token} ${at ? 'more' : 'first'} ${text.slice(at, at + partLength)}`);
     log(`${token} copied`);
@@ -45,22 +45,22 @@
     // A listener may have moved the selection to a hidden field that holds what it wants copied.
     const reselect = () => void (selected = selectedText(document.activeElement) || selected);
     addEventListener(event.type, reselect);
-    telling = new Promise(done => later(done)).then(() => {
+    lastReport = new Promise(done => later(done)).then(() => {
       removeEventListener(event.type, reselect);
-      if (!event.defaultPrevented && selected) tellCopied({ 'text/plain': selected });
-      else if (event.defaultPrevented && Object.keys(given).length) tellCopied(given);
+      if (!event.defaultPrevented && selected) reportCopy({ 'text/plain': selected });
+      else if (event.defaultPrevented && Object.keys(given).length) reportCopy(given);
     });
   }
 
   /** The browser lays out a selection's text in a way of its own. @param {string} [text] */
-  const gist = (text = '') => text.replace(/\s/g, '').toLowerCase();
+  const normalize = (text = '') => text.replace(/\s/g, '').toLowerCase();
 
   /** @param {ClipboardEvent} event */
   function onPaste(event) {
     if (!event.isTrusted || !offered) return;
     const { content, isLatest } = offered;
     // While the browser's clipboard still has the session's own copy, its paste keeps formatting and pictures.
-    if (isLatest && gist(event.clipboardData?.getData('text/plain')) === gist(content['text/plain'])) return;
+    if (isLatest && normalize(event.clipboardData?.getData('text/plain')) === normalize(content['text/plain'])) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (Object.keys(content).length) paste(event.composedPath()[0], content);
@@ -97,12 +97,12 @@
     readers.push(held => resolve(fromSession(held)));
     log(`${token} read`);
     // A tab that was borrowed is the person's again when no session answers.
-    later(() => (isLate ? resolve(real) : reject(new DOMException('Read permission denied.', 'NotAllowedError'))), answerPatience);
+    later(() => (isLate ? resolve(real) : reject(new DOMException('Read permission denied.', 'NotAllowedError'))), answerTimeout);
   });
 
   /** @param {ClipboardItem[]} real @param {Held} held */
   async function ownItems(real, { content, isLatest }) {
-    if (isLatest && real.length && gist((await contentOf(real))['text/plain']) === gist(content['text/plain'])) return real;
+    if (isLatest && real.length && normalize((await contentOf(real))['text/plain']) === normalize(content['text/plain'])) return real;
     const texts = Object.entries(content).filter(([type]) => type === 'text/plain' || type === 'text/html');
     return texts.length ? [new ClipboardItem(Object.fromEntries(texts.map(([type, text]) => [type, new Blob([text], { type })])))] : [];
   }
@@ -114,15 +114,15 @@
   }
 
   /** @param {Promise<void>} written @param {() => Content | Promise<Content>} content */
-  function tellWhen(written, content) {
-    telling = written.then(content).then(tellCopied).catch(() => {});
+  function reportWhen(written, content) {
+    lastReport = written.then(content).then(reportCopy).catch(() => {});
     return written.then(() => {}); // of its own, so that the page is still told of a rejection that it does not handle
   }
 
   // The real call comes first in each, so the browser still decides what a page may do.
   const clipboard = window.Clipboard?.prototype;
-  wrap(clipboard, 'writeText', (call, [text]) => tellWhen(call(), () => ({ 'text/plain': String(text) })));
-  wrap(clipboard, 'write', (call, [items]) => tellWhen(call(), () => contentOf(items)));
+  wrap(clipboard, 'writeText', (call, [text]) => reportWhen(call(), () => ({ 'text/plain': String(text) })));
+  wrap(clipboard, 'write', (call, [items]) => reportWhen(call(), () => contentOf(items)));
   wrap(clipboard, 'readText', async call => readInstead(await call(), ({ content }) => content['text/plain'] ?? ''));
   wrap(clipboard, 'read', async call => {
     const real = await call();
@@ -134,7 +134,7 @@
   });
 
   const requests = {
-    listen: () => (listen(), Promise.race([telling, new Promise(done => later(done, copyPatience))])),
+    listen: () => (listen(), Promise.race([lastReport, new Promise(done => later(done, copyTimeout))])),
     offer: (/** @type {Held} */ held) => void (offered = held),
     withdraw: () => void (offered = undefined),
     answer(/** @type {Held} */ held) {

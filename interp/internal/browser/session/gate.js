@@ -1,20 +1,20 @@
 // Runs among a page's own scripts while its writes are guarded, and closes the ways by which one could leave unseen: as the tab
 // closes, from a window that no driver has reached yet, or from a shared worker.
-(/** @param {boolean} isLasting For a session's rule, and not for one flow. @param {string} offEvent */ (isLasting, offEvent) => {
+(/** @param {boolean} isPermanent For a session's rule, and not for one flow. @param {string} offEvent */ (isPermanent, offEvent) => {
   let isOn = true;
-  addEventListener(`${offEvent} ${isLasting}`, () => (isOn = false));
+  addEventListener(`${offEvent} ${isPermanent}`, () => (isOn = false));
   // Pages do without these, as not every browser has them.
-  if (isLasting) for (const name of ['SharedWorker', 'fetchLater']) Reflect.deleteProperty(window, name);
+  if (isPermanent) for (const name of ['SharedWorker', 'fetchLater']) Reflect.deleteProperty(window, name);
 
   /** @param {Event | undefined} event */
-  const isFarewell = event => isOn && ['pagehide', 'unload', document.hidden && 'visibilitychange'].includes(event?.type ?? '');
+  const isUnloadEvent = event => isOn && ['pagehide', 'unload', document.hidden && 'visibilitychange'].includes(event?.type ?? '');
   for (const type of ['pagehide', 'unload', 'visibilitychange']) {
-    addEventListener(type, event => isFarewell(event) && event.stopImmediatePropagation(), true);
+    addEventListener(type, event => isUnloadEvent(event) && event.stopImmediatePropagation(), true);
   }
 
   // A page is still asked whether it may be left, and its listeners from before this script still hear that it is.
   const eventNow = Object.getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
-  const isLeaving = () => isFarewell(eventNow?.()) || (isOn && eventNow?.()?.type === 'beforeunload');
+  const isLeaving = () => isUnloadEvent(eventNow?.()) || (isOn && eventNow?.()?.type === 'beforeunload');
 
   /** @param {any} owner @param {string} name @param {() => unknown} refuse */
   function refuseWhileLeaving(owner, name, refuse) {

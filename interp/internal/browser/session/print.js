@@ -1,5 +1,5 @@
 // Stands in for print(), whose dialog would hold up the tab. The session hears of the call through the console.
 (() => {
-  const tell = console.debug;
-  window.print = new Proxy(window.print, { apply: () => tell('agent-browser: print') });
+  const log = console.debug;
+  window.print = new Proxy(window.print, { apply: () => log('agent-browser: print') });
 })();
