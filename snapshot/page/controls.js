@@ -10,8 +10,8 @@ import { wordSet } from './text.js';
 /** @import { Around } from './walk.js' */
 
 /**
- * @typedef {'hand' | 'listener' | 'focus'} Sign What shows that an element is operable: its cursor, something that hears clicks
- * on it or drags it, or that it takes the focus.
+ * @typedef {'hand' | 'listener' | 'focus'} Sign What shows that an element is operable: a pointer (hand) cursor, a listener for clicks
+ * or drags, or that it takes the focus.
  */
 
 /** @type {WeakSet<Node>} */
@@ -24,7 +24,7 @@ export const adoptListeners = (...nodes) => void (listening = new WeakSet(nodes)
 
 /** Takes the source of those listeners, to find the elements that they act for. @param {string[]} sources */
 export function adoptHandlers(sources) {
-  // A selector after ! is for what the listener passes over.
+  // Skip negated calls, as in !target.closest('.x'): they name what the listener ignores.
   const call = /\.(?<!![\w.?]{0,40})(?:(closest|matches)|classList\.contains)\(\s*(['"`])((?:(?!\2)[^\\$]){1,200})\2\s*\)/;
   const sought = new RegExp(`${call.source}|target\\.dataset\\.(\\w+)`, 'g');
   delegated = [...new Set(sources.flatMap(source => [...source.matchAll(sought)]).map(([, method, , text, data]) =>

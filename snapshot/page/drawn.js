@@ -10,7 +10,7 @@ const styleWords = wordSet('icon icons ico svg img image png jpg gif webp btn bu
   'outline outlined filled round rounded sharp small large sm md lg xl xs mini tiny fw glyphicon octicon dashicons bi mdi lucide ' +
   'material symbols feather ui js is has root wrapper container static assets primary secondary default active before medium ti ri ph');
 
-/** The telling words of an identifier such as "fa-trash" or "PaperPlaneIcon". @param {string} text */
+/** The meaningful words of an identifier such as "fa-trash" or "PaperPlaneIcon". @param {string} text */
 const wordsOfIdentifier = text => text.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().split(/[^a-z0-9]+/)
   .filter(word => /^[a-z]{3,}$|^(x|up)$/.test(word) && /[aeiouyx]/.test(word) && !styleWords.has(word));
 
@@ -48,7 +48,7 @@ export function guessPurpose(control) {
 
 const actionWord = /close|delete|remove|destroy|edit|search|menu|next|prev|play|pause|toggle|add|send|share|like|clear|copy|expand|handle/i;
 
-/** Whether an option shows a tick that no attribute tells of. @param {Element} option */
+/** Whether an option shows a check mark that no attribute declares. @param {Element} option */
 export function hasDrawnTick(option) {
   const isTick = (/** @type {Element} */ part) => /^[✓✔☑]\ufe0f?$/.test(leafText(part)?.trim() ?? '') ||
     (!part.textContent?.trim() && ['class', 'data-icon', 'data-testid', 'aria-label']

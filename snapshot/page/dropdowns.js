@@ -49,7 +49,7 @@ function hangsFrom(box, control) {
     theirs.height > ours.height;
 }
 
-/** Whether a box that is in the page's flow is a list all the same: one may be lifted only as it opens. */
+/** Whether a box in normal flow is a list all the same: some become positioned only when they open. */
 function isListInFlow(/** @type {Element} */ control, /** @type {Popup} */ { box, entries, isOpen }) {
   const shown = foldText(chosenIn(control).join(' '));
   const holdsChoice = entries.some(entry => foldText(optionLabel(entry)) === shown);

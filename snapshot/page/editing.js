@@ -54,7 +54,7 @@ export async function selectInEditor(editor, start, end, length) {
 exposeActions({
   /**
    * Replaces an editor's text or adds to its end, and returns what it should then hold.
-   * Where all is to go, it is only selected, as that takes a real key.
+   * To clear the editor, it only selects the text, as deleting takes a real key.
    * @param {{target: Target, text: string, replace: boolean}} request
    */
   async writeEditor({ target, text, replace }) {

@@ -51,7 +51,7 @@ export function needBridge(element, name, ...values) {
   return answer;
 }
 
-/** The editor that an element is, is in, or is all but. @param {Element} element */
+/** The editor that an element is, is inside, or only wraps. @param {Element} element */
 export function editorFor(element) {
   const around = element.closest(editorSelector);
   // An editor's own search box is a field like any other.

@@ -28,7 +28,7 @@ import { isConcealed, roleOf } from './roles.js';
 /** @param {Element} element */
 const isTable = element => /^(table|grid|treegrid)$/.test(roleOf(element));
 
-/** What only keeps the room of rows that are not drawn. @param {Element} element */
+/** Whether an element is only a spacer for rows that are not drawn. @param {Element} element */
 const isBlankSpacer = element => !element.textContent?.trim() && element.querySelectorAll('*').length < 2 &&
   [element, ...element.children].every(part => !part.matches('img, input, svg')) && /height:/.test(element.outerHTML);
 

@@ -134,7 +134,10 @@ function keepSecretWhole(event) {
   }
 }
 
-/** The one that was read last. @type {{element: Element, find: () => Element} | undefined} */
+/**
+ * The drawn switch that was read last, with a way to find it again after a redraw.
+ * @type {{element: Element, find: () => Element} | undefined}
+ */
 let drawnSwitch;
 
 /** @param {Element} element */

@@ -120,7 +120,7 @@ function queryLabel(scope, { value, exact }) {
   return bestMatches([...seen.keys()], element => seen.get(element) ?? '', value, exact);
 }
 
-/** The records of the list of one make. A list that is down to one record repeats nothing, but has that in the same place. */
+/** The records of the list with this listKeyOf. A list with one record left is not recognised, so it is found by its CSS path. */
 function queryList(/** @type {string} */ make) {
   const records = listsIn(pageModel().root).find(([first]) => listKeyOf(first) === make);
   const placed = records ? [] : queryCSS(document, make.split('\n')[0]).filter(isVisible);

@@ -1,4 +1,4 @@
-// Finds how a form is sent, and what the page has against it.
+// Finds the buttons that send a form, and the validation messages of its fields.
 
 import { exposeActions } from './calls.js';
 import { formElementOf, shadowHostOf, submits } from './details.js';

@@ -80,7 +80,7 @@ function spacerGaps(spacer) {
   const isMostlyRows = others * 2 <= (holder.textContent?.length ?? 0);
   if (!rowsFillView || !hasEmptyRoom || !isMostlyRows) return [];
   const inEditor = parts[0].closest('[contenteditable=true]');
-  // Line numbers are told of with their lines.
+  // An editor's line numbers are no gap of their own: its lines are reported.
   if (!inEditor && parts.every(row => /^\s*\d*\s*$/.test(row.textContent ?? '')) && scroller?.querySelector('[contenteditable=true]')) {
     return [];
   }

@@ -8,7 +8,7 @@ import { forgetInput } from './handover.js';
  * @property {string} cover What was hit instead.
  * @property {boolean} [noMenu] The page had no menu of its own for a right click.
  * @property {{event: MouseEvent, target: EventTarget}[]} [releases] Each time that the left button came up.
- * @property {number} until A guard that nobody collects must not go on swallowing a person's input.
+ * @property {number} until When it expires, so that a guard which is never disarmed does not swallow a person's input.
  * @property {(event: Event, guard: Guard) => void} [judge]
  */
 
@@ -80,7 +80,7 @@ export function arm(judge) {
   guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLifetime, judge };
 }
 
-/** Tells what the guard saw. There is none if the input has led to another document. */
+/** Removes the guard, and returns what it saw. There is no guard if the input has led to another document. */
 export function disarm() {
   completeDoubleClick();
   const { verdict = 'replaced', cover = '', noMenu } = guard ?? {};

@@ -1,4 +1,4 @@
-// Waits for the part of a page's answer to input that it hands to its next frame, or to its next tasks.
+// Waits for the work that a page defers, on input, to its next animation frame or its next tasks.
 
 import { exposeActions } from './calls.js';
 
@@ -55,12 +55,15 @@ function afterQueuedTasks() {
   return new Promise(done => awaitingTasks.push(done));
 }
 
-/** Resolves in a task that the page's own cannot keep waiting; never in a browser that has no such. @param {number} delay */
+/**
+ * Resolves after a delay, in a task that the page's own cannot starve. It never resolves without scheduler.postTask.
+ * @param {number} delay
+ */
 function urgentTask(delay) {
   return new Promise(done => postTask?.(done, { priority: 'user-blocking', delay }));
 }
 
-/** Lets run what the page has handed over since input began to arrive. @param {number} timeout */
+/** Waits until the page has run the frame callbacks and tasks that it queued since the input began. @param {number} timeout */
 export async function flushPendingTasks(timeout) {
   const marks = inputMarks;
   inputMarks = undefined;

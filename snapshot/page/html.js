@@ -63,7 +63,9 @@ function visibleHTML(nested) {
       if (node instanceof Element) content += write(node);
       else if (node instanceof Text) content += keepsLines ? escapeHTML(node.data).replaceAll('\n', '<br>') : escapeHTML(node.data);
     });
-    if (worded.has(element)) content = escapeHTML(readableCSSText(element, '::before')) + content + escapeHTML(readableCSSText(element, '::after'));
+    if (worded.has(element)) {
+      content = escapeHTML(readableCSSText(element, '::before')) + content + escapeHTML(readableCSSText(element, '::after'));
+    }
     if (!struckTags.has(tag) && isStruck(element, leafText(element))) content = `<del>${content}</del>`;
     const gap = hasSpaceAround(style) && tag !== 'div' && !keepsLines ? ' ' : '';
     return `${gap}${html}>${content}</${tag}>${gap}`;

@@ -24,7 +24,7 @@ export function retireKey(element) {
   shownControls.delete(element);
 }
 
-/** Gives an element's key to the one that was drawn in its place. @param {Element} old @param {Element} successor */
+/** Gives an element's key to the one that replaced it in a redraw. @param {Element} old @param {Element} successor */
 export function moveKey(old, successor) {
   const key = /** @type {number} */ (keys.get(old));
   retireKey(old);

@@ -116,7 +116,7 @@ function labelOpener(/** @type {PageNode} */ opener) {
   if (words && words !== opener.name) opener.label = words;
 }
 
-/** Labels the fields of a model that has been tallied. @param {PageNode} root */
+/** Labels the fields of a model. tally must have run on it. @param {PageNode} root */
 export function readLabels(root) {
   const isOuterList = (/** @type {PageNode} */ node) =>
     node.facts.mayBeList && !closestNode(node.facts.parent, outer => outer.facts.mayBeList);

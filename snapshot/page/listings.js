@@ -26,7 +26,7 @@ function partsOfRecord(record) {
     const moment = element.getAttribute('datetime');
     const isLeaf = moment !== null || element === title || element.localName === 'a' || !element.children.length;
     const text = moment ?? (isLeaf ? squeeze(seenText(element)) : looseText(element));
-    // A wrapper's marks tell of the one thing in it.
+    // A wrapper's classes describe its only child too.
     const marked = lineageOf(element, 2).filter(outer => outer === element || (outer !== record && outer.childElementCount === 1));
     if (text && element !== record) {
       const marks = marked.map(marksOf).join(' ');

@@ -224,7 +224,7 @@ exposeActions({
   leaveList({ outside }) {
     const active = activeElement();
     if (active instanceof HTMLElement) active.blur();
-    // Like a click outside it, but on nothing that could be set off.
+    // Simulate a click outside the list, on the body, where it activates nothing.
     if (!outside) return;
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
       document.body.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true }));

@@ -20,7 +20,7 @@ const baselines = new Map();
 
 const maxBaselineSize = 500;
 const iconSelector = 'svg, img, i';
-/** What follows the pointer, the focus or the clock is no news. */
+/** Classes that follow the pointer, the focus or an animation. Their changes are not reported. */
 const transientState = /hover|focus|ripple|animat|transition|touched|dirty|pristine|tooltip|enter|leave|drag|chosen|ghost/i;
 const watchedState = 'aria-(selected|checked|current|sort|pressed|expanded)|data-.*(state|status|select|check|active|done).*';
 const watchedAttribute = new RegExp(`^(class|style|src|href|d|fill|hidden|${watchedState})$`);
@@ -57,7 +57,8 @@ function noteLooks(records) {
 redrawListeners.push((old, successor) => {
   for (const baseline of baselines.values()) {
     const was = baseline.get(old)?.get('class') ?? old.getAttribute('class') ?? '';
-    if (was !== (successor.getAttribute('class') ?? '') && baseline.size < maxBaselineSize) baseline.set(successor, new Map([['class', was]]));
+    const hasChanged = was !== (successor.getAttribute('class') ?? '');
+    if (hasChanged && baseline.size < maxBaselineSize) baseline.set(successor, new Map([['class', was]]));
   }
 });
 
@@ -118,7 +119,7 @@ function describeLook(element, name, was) {
 export function changedLooks(name) {
   noteLooks(looksObserver.takeRecords());
   return [...(baselines.get(name) ?? [])].flatMap(([element, attributes]) => {
-    // What has just been hidden is still news where it was.
+    // An icon that has just been hidden still counts as a change of its parent.
     const seen = element.checkVisibility() || (isIcon(element) && element.parentElement?.checkVisibility());
     const changes = seen ? [...attributes].map(([attribute, was]) => [attribute, describeLook(element, attribute, was)])
       .filter(([, change]) => change) : [];

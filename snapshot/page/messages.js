@@ -29,7 +29,10 @@ const neutralMark = /\b(info|warn(ing)?)\b/;
 
 export const maxMessageText = 2000, maxMessages = 50, maxColouredElements = 2500;
 
-/** An element's marks as words. A class such as aria-invalid:red is for a state that it may not be in. @param {Element} element */
+/**
+ * An element's id, classes and variant as words. A class such as aria-invalid:red is conditional, so it is left out.
+ * @param {Element} element
+ */
 const markWords = element => [element.id, ...element.classList, ...['data-type', 'data-variant', 'variant', 'data-severity']
   .map(name => element.getAttribute(name) ?? '')].filter(mark => !/[:[]/.test(mark)).join(' ')
   .replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]+/g, ' ').toLowerCase();
@@ -92,7 +95,7 @@ function asMarkedMessage(element) {
   return { element, text, isBox, floats, tone: tone !== 'good' && isInQuestion(element) ? '' : tone };
 }
 
-/** Of messages within one another, the outer one stands, unless it has nothing but the others. @param {Message[]} found */
+/** Of nested messages, keeps the outer one, unless it only wraps the others. @param {Message[]} found */
 function withoutNesting(found) {
   const innerOf = (/** @type {Message} */ outer) => found.filter(inner => inner !== outer && outer.element.contains(inner.element));
   const holders = found.filter(outer => !outer.element.matches('[role=alert]') && innerOf(outer).length &&

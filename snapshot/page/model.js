@@ -30,7 +30,7 @@ import { mergeWrappers, resolveContainers } from './wrappers.js';
 const maxKeyless = 5;
 
 /**
- * Each pass takes a tallied tree, and leaves one.
+ * Runs the stages that make the model. Each needs the counts of tally, and leaves them up to date.
  * @param {Element | undefined} start @param {WalkOptions} options @param {Element} [part] @returns {Model}
  */
 function readModel(start, options, part) {

@@ -17,7 +17,7 @@ const frameGap = 50, maxScriptedMotion = 900;
 /** An animation that lasts longer is not waited for. */
 const longestAnimation = 30000;
 
-/** That of the last action. @type {Motion | undefined} */
+/** The motion of the last action. @type {Motion | undefined} */
 let current;
 
 export function beginMotion() {
@@ -39,7 +39,7 @@ function isMovedByScript({ began, wasStill, lastFrame }) {
   return wasStill && now - began < maxScriptedMotion && lastRestyle > Math.min(now - frameGap, lastFrame);
 }
 
-/** Takes each frame until one finds everything at rest. @param {Motion} motion */
+/** Requests animation frames until one finds nothing moving. @param {Motion} motion */
 function followFrames(motion) {
   [motion.isFollowed, motion.lastFrame] = [true, performance.now()];
   requestAnimationFrame(() => {
@@ -58,7 +58,7 @@ export function motions() {
   if (!motion) return [];
   const found = timesOfFinite(begunAnimations(motion)).slice(0, 20);
   const now = performance.now();
-  // An animation ends by the clock, but the page hears of that only in a frame, which on a busy machine may come much later.
+  // An animation ends by the clock, but its end event fires only in a frame, which on a busy machine may come much later.
   const frameIsLate = motion.isFollowed && !document.hidden && now - motion.lastFrame > frameGap;
   if (frameIsLate || isMovedByScript(motion)) found.push({ delay: now - motion.began + frameGap, age: now - motion.began });
   if (found.length && !motion.isFollowed) followFrames(motion);

@@ -108,7 +108,7 @@ function standsBy(text, field, alone) {
 const sameGap = 6;
 
 /**
- * By how much a text is nearer to what is above it than to what is below.
+ * How many pixels nearer a text is to the box above it than to the box below.
  * @param {DOMRect} over @param {DOMRect} words @param {DOMRect} under
  */
 const upwardBias = (over, words, under) => (words.top < over.bottom - 1 ? -Infinity : under.top - words.bottom - (words.top - over.bottom));
@@ -121,7 +121,10 @@ function isNoteAbove(/** @type {PageNode} */ text, /** @type {PageNode} */ holde
   return upwardBias(fieldBox(above), rectOf(text), cellBox(holder)) > -sameGap;
 }
 
-/** Whether a text is sure enough to go before a placeholder. @param {PageNode} text @param {PageNode} holder What has the field. */
+/**
+ * Whether a text is so clearly a label that it wins over the placeholder.
+ * @param {PageNode} text @param {PageNode} holder What has the field.
+ */
 function beatsPlaceholder(text, holder) {
   if (isLabelElement(text)) return true;
   const words = text.name ?? '';
@@ -171,7 +174,7 @@ function sideOfWords(field, holder) {
   if (isOnLineOf(trailing, lastField) && shareALine(fieldBox(firstField), fieldBox(lastField))) {
     // These scripts put even "from" and "to" after what they are about, as in "生年月日 [ ]年 [ ]月 [ ]日".
     if (/^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]{1,2}$/u.test(wordsOf(trailing))) return 1;
-    // It answers to the words on both sides, as its neighbour does, so that a word between them picks neither.
+    // Label it with the words on both sides, like its neighbour, so that the word between them is ambiguous and picks neither.
     field.label = [textsBeside(holder, -1).at(-1), textsBeside(holder, 1)[0]].flatMap(texts => texts?.map(wordsOf) ?? []).join(' ');
     return holder === first ? -1 : 0;
   }
@@ -206,7 +209,8 @@ function textAt(field, holder) {
 /** The field just before another on its line, if that has read a label. @param {PageNode} field @param {PageNode} holder What has it. */
 function labelledBefore(field, { facts: { parent, index } }) {
   const earlier = parent?.children?.slice(Math.max(0, index - 2), index).flatMap(leavesOf).findLast(leaf => isField(leaf) || isWords(leaf));
-  return earlier?.is(flagReadLabel) && !toggleRoles.has(earlier.role) && shareALine(fieldBox(earlier), fieldBox(field)) ? earlier : undefined;
+  if (!earlier?.is(flagReadLabel) || toggleRoles.has(earlier.role)) return undefined;
+  return shareALine(fieldBox(earlier), fieldBox(field)) ? earlier : undefined;
 }
 
 /** Whether the text before a group would be a field's label: it is the first on the group's one line of fields. */
@@ -244,12 +248,13 @@ export function labelAround(field, holder, levels = maxLevels) {
     if (typeof outer === 'object') field.label = outer.name;
   }
   if (text) return text;
-  // The parts of a date share a label. A unit beside an amount only answers to it.
+  // The parts of a date share a label. A unit's field beside an amount gets it only as a second name.
   const earlier = !isTick && labelledBefore(field, holder);
   if (earlier) return earlier.role === field.role ? earlier.name : void (field.label = earlier.name);
   if (group.name && /^(group|radiogroup)$/.test(group.role) && !describesItself(field) && !isTick) return group.name;
   // With no other, a caption below it will do. Below a drawn list that shows its own title, that would be its choice.
-  const takesCaption = !describesItself(field) && !(field.role === 'combobox' && field.value && !elementNear(field).matches('select, input'));
+  const isTitledList = field.role === 'combobox' && field.value && !elementNear(field).matches('select, input');
+  const takesCaption = !describesItself(field) && !isTitledList;
   const [caption] = group.facts.fields === 1 && group.facts.leaves === 2 && takesCaption ? textsBeside(holder, 1).flat() : [];
   return text === null ? undefined : (further() ?? caption);
 }

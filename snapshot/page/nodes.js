@@ -50,9 +50,9 @@ export class PageNode {
   flags;
   /** @type {string | undefined} */
   value;
-  /** The placeholder of a field that goes by its label. @type {string | undefined} */
+  /** The placeholder of a field that is named by its label. @type {string | undefined} */
   placeholder;
-  /** The label of a field that goes by another name. @type {string | undefined} */
+  /** The label of a field that has another name. @type {string | undefined} */
   label;
   /** A guess at a nameless control's purpose. @type {string | undefined} */
   guess;

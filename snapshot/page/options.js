@@ -1,4 +1,4 @@
-// Finds the option that some words mean. It wins by its whole name, and by its value only if no label could be meant.
+// Finds the option that some words mean. A whole label wins; a value counts only if no label could be meant.
 
 import { Refusal } from './calls.js';
 import { foldText, shorten, squeeze } from './text.js';

@@ -30,7 +30,7 @@ function takeTimerSet() {
   return timersAtReading > before;
 }
 
-/** The parts of inpage.Rows that tell of the rows' places, and of what has happened since the last reading. @param {Element[]} rows */
+/** The parts of inpage.Rows that give the rows' positions, and what has happened since the last reading. @param {Element[]} rows */
 export function placesOf(rows) {
   // The first and last rows may be pinned outside of what scrolls.
   if (rows.length) rowScroller = scrollerOf(rows[rows.length >> 1]);
@@ -60,7 +60,10 @@ export function placesOf(rows) {
 }
 
 exposeActions({
-  /** Scrolls the rows last read, lets the page hear of it, and tells whether they moved. @param {{target: Target, top: number}} request */
+  /**
+   * Scrolls the rows last read, waits for the scroll event, and returns whether they moved.
+   * @param {{target: Target, top: number}} request
+   */
   async scrollRows({ target, top }) {
     if (!resolveAll(target).length) throw new Refusal('missing');
     const scroller = rowScroller;

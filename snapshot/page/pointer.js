@@ -123,7 +123,7 @@ function coveredBy(cover, element) {
 }
 
 /**
- * Waits for nothing: returns a point on a visible, still, uncovered element, or refuses.
+ * Returns a point on a visible, still, uncovered element, or refuses at once. Go does the retrying.
  * @param {Element} element
  * @param {boolean} [recentre]
  * @param {Mark} [mark]

@@ -1,4 +1,4 @@
-// Tells what has appeared since a control was worked, which is how its popup is found whatever its markup.
+// Finds a control's popup, whatever its markup, by what has appeared since the control was used.
 
 import { containsFlat, eachFlatChild, lineageOf, unrenderedTags } from './dom.js';
 
@@ -25,7 +25,10 @@ export function shownElements() {
   return shown;
 }
 
-/** The outermost box that lifts an element out of the flow that a control is in. @param {Element} element @param {Element} control */
+/**
+ * An element's outermost absolute or fixed ancestor that does not also hold the control.
+ * @param {Element} element @param {Element} control
+ */
 export function layerOf(element, control) {
   const around = lineageOf(element, Infinity);
   const shared = around.findIndex(outer => outer !== control && containsFlat(outer, control));

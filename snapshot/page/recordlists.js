@@ -14,7 +14,7 @@ export const cssPathOf = (element, classless = false, levels = Infinity) => line
   .map((outer, i) => CSS.escape(outer.localName) + (outer.classList[0] && (i || !classless) ? '.' + CSS.escape(outer.classList[0]) : ''))
   .reverse().join(' > ');
 
-/** What the records of like lists share: their place, and on further lines their kind and header. @param {PageNode} record */
+/** A key that the records of similar lists share: their CSS path, and on further lines their kind and header. @param {PageNode} record */
 export function listKeyOf(record) {
   const element = /** @type {Element} */ (record.facts.outer);
   const table = record.role === 'row' ? element.closest(tableSelector) : null;
@@ -33,7 +33,7 @@ function withLoneRecords(lists, nodes) {
   const outerOf = (/** @type {PageNode} */ record) => /** @type {Element} */ (record.facts.outer);
   const mayLackSome = (/** @type {PageNode[]} */ [first]) =>
     !recordRoles.has(first.role) && !first.facts.isLine && (hasParts(first) || outerOf(first).classList.length > 0);
-  // A whole place is slow to spell, so its end is compared first.
+  // A whole CSS path is slow to build, so its end is compared first.
   const ends = new Set(lists.filter(mayLackSome).map(([first]) => cssPathOf(outerOf(first), true, 2)));
   const boxes = nodes.flatMap(node => boxesOf(node).map(element => ({ node, element })))
     .filter(({ node, element }) => (element !== node.facts.outer || !node.facts.series) && ends.has(cssPathOf(element, true, 2)));
@@ -63,7 +63,7 @@ export function listsIn(root) {
   const nodes = nodesIn(scope, node => node.facts.leaves && !isField(node) && node.role !== 'button')
     .filter(node => closestNode(node, outer => outer === scope || asideRoles.has(outer.role)) === scope);
   const members = nodes.flatMap(node => (node.facts.series?.[0] === node ? [node.facts.series] : []));
-  // Lists of one make under several headings are one list.
+  // Lists with one key under several headings are one list.
   const lists = withLoneRecords([...Map.groupBy(members, ([first]) => listKeyOf(first)).values()].map(alike => alike.flat()), nodes);
   /** A record counts for its words, up to a line of them. What holds records is a section, and what has fields a part of a form. */
   const weightOf = (/** @type {PageNode} */ record) => Math.min(leavesOf(record).map(wordsOf).join().length, 120) *

@@ -14,7 +14,7 @@ import { isTextField, isToggle } from './roles.js';
 /** The model that the agent saw last. It keeps its elements, to be compared after they have gone. @type {Model | undefined} */
 let lastShown;
 
-/** What is told of each control that has been drawn anew. @type {((old: Element, successor: Element) => void)[]} */
+/** Called for each control that a redraw has replaced. @type {((old: Element, successor: Element) => void)[]} */
 export const redrawListeners = [];
 
 /** Notes that refs now stand for the controls of this model, in the records that they have now. @param {Model} model */

@@ -60,7 +60,7 @@ export function rememberRows(controls) {
   const lists = new Map();
   for (const node of controls) {
     const control = /** @type {Element} */ (node.facts.element);
-    // An editor's text is for changing, so it tells nothing.
+    // An editor's text is expected to change, so it cannot identify a row.
     const row = !control.hasAttribute('contenteditable') && !editorOf(control) && rowOf(node);
     if (!row) continue;
     let series = lists.get(row.parentNode);

@@ -1,4 +1,4 @@
-// What a person has before them: the thing on top at a point, the wall in front of the page, and how far it scrolls.
+// What is on screen: the topmost element at a point, the modal that blocks the page, and how far the page scrolls.
 
 import { closestFlat, containsFlat, firstMatches, queryDeep, shadowOf } from './dom.js';
 
@@ -45,7 +45,7 @@ function panelOverBackdrop() {
   return [...layers].find(layer => layer && queryDeep(layer, 'a[href], button, input, iframe, [role=button]').length);
 }
 
-/** The modal dialog or wall that keeps a person from the rest of the page. */
+/** The modal dialog or full-screen overlay that blocks the rest of the page. */
 export function findBlocker() {
   const [x, y] = [innerWidth / 2, innerHeight / 2];
   const centre = elementAt(x, y);

@@ -22,7 +22,7 @@ function showsCaptcha() {
   });
 }
 
-/** The text of a control's dialog, or else of the least that holds it and more than controls. @param {Element} control */
+/** The text of a control's dialog, or else of its nearest ancestor that has text besides links and buttons. @param {Element} control */
 export function textAround(control) {
   const size = (/** @type {Element} */ part) => squeeze(seenText(part)).length;
   const saysMore = (/** @type {Element} */ outer) =>

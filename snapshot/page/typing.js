@@ -38,7 +38,10 @@ function areCodeBoxes(field, next, length) {
     boxes.indexOf(next) === boxes.indexOf(field) + 1 && boxes.every(box => heldText(box).length <= 1));
 }
 
-/** Whether the page moved the focus so that the text would go on there. @param {Element} field @param {Typing} typing */
+/**
+ * Whether the page moved the focus on purpose, so that typing should go on in the new field.
+ * @param {Element} field @param {Typing} typing
+ */
 function wasFocusPassedOn(field, typing) {
   const [next, entered] = [activeElement(), typing.entered];
   if (!isEditable(next)) return false;
@@ -88,7 +91,7 @@ exposeActions({
 
     // Some pages pass the focus on only when they next draw.
     if ((isFull(field) || current.boxed) && hasFocus(field)) await nextFrame();
-    // A box that keeps the focus was no box, but a field that had stolen it.
+    // A code's box passes the focus on after one character. This field kept it, so it has stolen the focus.
     if (current.boxed && !strayed && hasFocus(field) && key !== '\n') throw new Refusal('unfocusable', sketch(field));
     if (!strayed && (key === '\t' || key === '\n')) {
       // Moving the focus is what these keys are for.

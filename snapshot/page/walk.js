@@ -134,7 +134,7 @@ class Walker {
     const sink = { nodes: [], text: '', preformatted: outer.preformatted || element.localName === 'pre' };
     // Highlighted code is thousands of spans, which the browser reads far faster than we can ask for their styles.
     if (sink.preformatted && visible && !this.options.boxes && isHighlightedCode(element)) sink.text = element.innerText;
-    // It reads none where the page has put off rendering.
+    // innerText is empty where the page has deferred rendering, so walk the children then.
     if (!sink.text) this.visitChildren(element, sink, visible, around);
     this.flush(sink);
     return sink.nodes;

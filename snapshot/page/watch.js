@@ -1,4 +1,4 @@
-// Keeps an account of what comes of an action in this document, from which package settle gives the verdict.
+// Logs what an action does to this document. Package settle makes its verdict from that.
 
 import { exposeActions } from './calls.js';
 import { changeCounts, changeListeners, lastMutation, observeChanges } from './calm.js';
@@ -70,7 +70,7 @@ function notePress(element) {
   [actionLog.pressed, actionLog.form] = [element, isForm ? form : null];
 }
 
-/** A list may give a box's element to another record. @param {Element} box */
+/** The text that identifies a checkbox, as a list may reuse its element for another record. @param {Element} box */
 const boxLabel = box => squeeze(box.closest(rowSelector)?.textContent) || nameOf(box);
 
 /** @param {Element} target */
@@ -161,7 +161,7 @@ function describeSentForm(form) {
     : [...form?.querySelectorAll(fieldSelector) ?? []].filter(other => fieldName(other) === fieldName(field)));
   const filled = actionLog.filled.flatMap(heldNow).filter(field => form && containsFlat(form, field));
   const emptied = filled.length > 0 && filled.every(field => !heldText(field));
-  // A script may check its fields at any time, but only a refused form moves the focus to one, if one can take it.
+  // A script may call checkValidity() at any time. Only a refused submit also moves the focus to an invalid field, if one is visible.
   const hasFocus = invalid.some(field => field === activeElement() && field.matches(':invalid'));
   const wasRefused = submitted ? hasFocus && !emptied : pressed && (hasFocus || !invalid.some(isVisible));
   // A button that has gone, while the fields beside it stay, has done its work.
@@ -236,7 +236,7 @@ exposeActions({
   },
 
   /**
-   * The account so far, once the page has run what it has handed over.
+   * The action's log so far, once the page has run the tasks that the input queued.
    * @param {{patience: number, following: boolean, tail: number, edited: string[] | null}} request
    */
   async report({ patience, following, tail, edited }) {

@@ -1,15 +1,15 @@
-// Settles which of several operable things, one within another, a person would take for the control.
+// Decides which of several nested operable elements a person would take for the control.
 
 import { containerRoles } from './controls.js';
 import { boxOf } from './dom.js';
 import {
-  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally, toggleRoles,
-  wordsOf,
+  closestNode, dropAbsorbed, flagClickable, flagControl, flagEditable, flagPopup, isOperable, leavesOf, nodesIn, PageNode, tally,
+  toggleRoles, wordsOf,
 } from './nodes.js';
 import { maxRecordLeaves, rowSelector } from './records.js';
 /** @import { WalkOptions } from './walk.js' */
 
-/** What only listens is a holder of other things if it has more than this. */
+/** An element that only has a listener is a container, not a control, if it has more leaves than this. */
 const maxListenerLeaves = 12;
 
 /** Makes a node no control. @param {PageNode} node */
@@ -48,7 +48,7 @@ function giveRefsToEntries(holder, /** @type {WalkOptions} */ options) {
   return entries.length > 0;
 }
 
-/** Whether something that listens for clicks does so for the sake of what is in it. @param {PageNode} node */
+/** Whether an element's click listener only serves the things inside it, by delegation. @param {PageNode} node */
 function onlyDelegates(node) {
   const { series, leaves, controls, fields } = node.facts;
   if (containerRoles.has(node.role) && node.role !== 'group') return true;
@@ -97,12 +97,13 @@ export function mergeWrappers(root) {
   if (wrappers.length) dropAbsorbed(root);
 }
 
-/** Takes the refs from holders, and gives them to the entries that those listen for. @param {PageNode} root @param {WalkOptions} options */
+/** Moves refs from containers to the entries that their listeners serve. @param {PageNode} root @param {WalkOptions} options */
 export function resolveContainers(root, options) {
   const mayHold = (/** @type {PageNode} */ node) => node.facts.leaves > 1 || containerRoles.has(node.role);
   const holders = nodesIn(root, node => node.is(flagClickable) && node.facts.sign !== 'focus' && mayHold(node));
   for (const node of holders.reverse()) {
-    if (giveRefsToEntries(node, options) || (node.facts.sign === 'hand' ? node.facts.leaves > 3 * maxRecordLeaves : onlyDelegates(node))) demote(node);
+    const isContainer = () => (node.facts.sign === 'hand' ? node.facts.leaves > 3 * maxRecordLeaves : onlyDelegates(node));
+    if (giveRefsToEntries(node, options) || isContainer()) demote(node);
   }
   if (holders.length) tally(root);
 }

@@ -1,9 +1,9 @@
-// Runs among the page's own scripts from the first input that a frame gets, and follows what that input makes the page
-// put off: timers, scheduled tasks, messages to workers, database transactions and WebCrypto. The page script asks it by an event.
+// Runs among the page's own scripts from a frame's first input, and tracks the work that the input makes the page defer: timers, scheduled
+// tasks, messages to workers, database transactions and WebCrypto. The page script queries it by an event.
 (() => {
   /** @typedef {{began: number, delay: number, isTimer: boolean, depth: number}} Work */
 
-  /** What is still to come, by timer ID, worker or transaction. @type {Map<unknown, Work>} */
+  /** The pending work, by timer ID, worker or transaction. @type {Map<unknown, Work>} */
   const pending = new Map();
   const clock = performance.now.bind(performance);
   const afterMicrotask = queueMicrotask.bind(window);
@@ -11,7 +11,7 @@
   /** A timer that goes on setting timers is an animation or a clock. */
   const maxDepth = 3;
   const maxPending = 100;
-  /** No wait is as long, so such work is not worth keeping. */
+  /** No step waits longer than this, so older work is dropped. */
   const maxAge = 10000;
   /** Enough microtasks for a callback's result to pass through a few async functions. */
   const awaitedTurns = 16;
@@ -20,7 +20,7 @@
   let [following, until, tail] = [true, 0, 100];
   /** Stands for work that is not the input's. @type {Work} */
   const foreign = { began: 0, delay: 0, isTimer: false, depth: maxDepth };
-  /** The work whose callback is running. What that puts off belongs to whom it does. @type {Work | undefined} */
+  /** The work whose callback is running. Work that the callback defers has the same cause. @type {Work | undefined} */
   let running;
 
   /** @param {unknown} key @param {number} [delay] */

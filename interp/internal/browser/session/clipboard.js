@@ -1,5 +1,5 @@
 // Gives a frame its session's clipboard in place of the browser's, which all sessions share. It runs among the page's own scripts.
-// The session hears of each copy through the console, and speaks to the frame through window[name]. Both take the token.
+// The frame reports each copy through the console, and the session calls it through window[name]. Both directions carry the token.
 (/** @param {{name: string, token: string, isLate: boolean}} setup */ ({ name, token, isLate }) => {
   /** Text by its media type. @typedef {Record<string, string>} Content */
   /** isLatest says that no session has copied since. @typedef {{content: Content, isLatest: boolean}} Held */
@@ -10,7 +10,7 @@
   const partLength = 100000;
   const [copyTimeout, answerTimeout] = [1000, 3000];
 
-  /** Settles when the session has been told of the last copy. @type {Promise<unknown>} */
+  /** Settles when the last copy has been reported to the session. @type {Promise<unknown>} */
   let lastReport = Promise.resolve();
   /** What a step is about to paste. Without it, a paste is the person's own. @type {Held | undefined} */
   let offered;

@@ -12,7 +12,7 @@
     addEventListener(type, event => isUnloadEvent(event) && event.stopImmediatePropagation(), true);
   }
 
-  // A page is still asked whether it may be left, and its listeners from before this script still hear that it is.
+  // beforeunload still fires, and listeners that were added before this script still get the unload events. Block what they send.
   const eventNow = Object.getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
   const isLeaving = () => isUnloadEvent(eventNow?.()) || (isOn && eventNow?.()?.type === 'beforeunload');
 

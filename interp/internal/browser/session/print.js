@@ -1,4 +1,4 @@
-// Stands in for print(), whose dialog would hold up the tab. The session hears of the call through the console.
+// Stands in for print(), whose dialog would block the tab. It reports the call to the session through the console.
 (() => {
   const log = console.debug;
   window.print = new Proxy(window.print, { apply: () => log('agent-browser: print') });
