@@ -52,7 +52,7 @@ func (l line) marked(mark string) line {
 // maxGone is how many lines that went together are listed; a dialog can hide a whole page.
 const maxGone = 10
 
-// replacement lists the lines that went and those that took their place. A new wall comes first.
+// replacement lists the lines that went and those that took their place. A new blocking dialog comes first.
 func replacement(old, current []line) []line {
 	var gone, added []line
 	marks := map[string]string{}
@@ -78,7 +78,7 @@ func replacement(old, current []line) []line {
 	return append(gone, added...)
 }
 
-// inRows names the row of each line that has changed without the words that open that row.
+// inRows adds its row's first text to each changed line, unless that text is itself among the lines.
 func inRows(lines []line, view View) []line {
 	lines = slices.Clone(lines)
 	var introduced *node
@@ -108,7 +108,7 @@ func informative(lines []line) []line {
 	return slices.DeleteFunc(lines, func(l line) bool { return l.node != nil && l.text == "- "+l.node.Role && !l.node.isLandmark() })
 }
 
-// comparableTexts leave out refs and indentation.
+// comparableTexts returns the texts of lines without refs and indentation.
 func comparableTexts(lines []line, view View) []string {
 	texts := make([]string, len(lines))
 	for i, l := range lines {

@@ -180,7 +180,7 @@ func (n *node) ownHeading() (heading string) {
 	return heading
 }
 
-// isLayoutRow is true of a table's row that holds another table, or the page's headings. It is no record.
+// isLayoutRow is true of a table row that only lays out the page, as it holds another table or the page's headings. It is no record.
 func (n *node) isLayoutRow() bool {
 	return n.Role == "row" && !n.visit(func(inner *node) bool { return inner.Role != "table" && inner.Role != "heading" || inner.level() > 2 })
 }
@@ -238,7 +238,7 @@ func (n *node) isSiteChrome() bool {
 	return n.Role == "banner" || n.Role == "navigation" || n.Role == "contentinfo"
 }
 
-// extendContext returns what a node adds to the surroundings of those in it.
+// extendContext adds a node to the context (sections, forms, popup) that the items inside it inherit.
 func (n *node) extendContext(around Item) Item {
 	around.Blocked = around.Blocked && !n.is(blocking)
 	around.InSiteChrome = (around.InSiteChrome || n.isSiteChrome() && !around.inMain) && !n.is(blocking)

@@ -12,14 +12,14 @@ import (
 
 // Looking says how to take a look.
 type Looking struct {
-	// Before is the capture that the reader saw last, if any. Only what is new since then is told.
+	// Before is the capture that the reader saw last, if any. Only what is new since then is printed.
 	Before *Tree
 	// Budget is about how many characters it may have.
 	Budget int
 	Memory *Memory
 	// Site and Page say where this is, for Memory.
 	Site, Page string
-	// Typed are the texts that the reader has just entered, and so need not be told.
+	// Typed are the texts that the reader has just entered, which need not be printed.
 	Typed []string
 }
 
@@ -44,9 +44,10 @@ const (
 	plainLink
 )
 
-// ranking gives the first of each class a rank, and each later one so much more. So a look has a few of everything.
+// ranking has the rank of each class's first entry, and the step by which later ones rank lower. So a look has a few of each class.
 var ranking = [...]struct{ first, step int }{
-	message: {0, 4}, headline: {5, 12}, field: {10, 2}, submitButton: {8, 7}, action: {20, 5}, record: {20, 9}, prose: {25, 11}, plainLink: {30, 8},
+	message: {0, 4}, headline: {5, 12}, field: {10, 2}, submitButton: {8, 7},
+	action: {20, 5}, record: {20, 9}, prose: {25, 11}, plainLink: {30, 8},
 }
 
 const (
@@ -56,7 +57,7 @@ const (
 
 // place is what a node is in.
 type place struct {
-	// whole says that all of it is to be told, and not only its news.
+	// whole says that all of it is printed, and not only what changed.
 	whole bool
 	// siteChrome is the site's header, menu or footer; aside, anything else outside the main landmark.
 	siteChrome, aside, inMain bool
@@ -231,7 +232,7 @@ func (l *looker) add(nodes []*node, around place) {
 	}
 }
 
-// labelsNews is true if the first of some nodes is a text that news needs: a value's label, or the words of a button's small box.
+// labelsNews is true if the first node is a text that explains a change: a new value's label, or the text in a new button's small box.
 func (l *looker) labelsNews(nodes []*node) bool {
 	text := nodes[0]
 	if !isText(text) || len(nodes) < 2 {
@@ -245,7 +246,7 @@ func (l *looker) labelsNews(nodes []*node) bool {
 
 func (l *looker) push(kind class, at place, text string) {
 	rank := ranking[kind].first + ranking[kind].step*l.counts[kind]
-	// Where the page shows what was entered, that is the proof which the reader would otherwise ask for.
+	// A line that shows the entered text confirms the action, so it ranks first.
 	isProof := kind != field && slices.ContainsFunc(l.Typed, func(typed string) bool {
 		return len(typed) > 2 && strings.Contains(text, typed) && !l.proven[typed]
 	})

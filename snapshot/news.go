@@ -20,7 +20,7 @@ type news struct {
 	gone  []*node
 	// known has the controls that the reader has refs for.
 	known map[identity]bool
-	// newView says that the page's content is another, as after a click on its menu.
+	// newView says that the page shows different content altogether, as after a click on its menu.
 	newView bool
 }
 
@@ -45,7 +45,7 @@ func compare(before, after *Tree) news {
 			found.added[n] = true
 		}
 		for _, n := range old[edit.Start:edit.End] {
-			// A control that only changed is told by its new line.
+			// A control that only changed is reported by its new line, not as gone.
 			if present[nameSignature(n)] < 0 && (!n.actionable() || !still[identity{n.in.token, n.Key}]) {
 				present[nameSignature(n)]++
 				found.gone = append(found.gone, n)
@@ -119,18 +119,18 @@ func withoutDigits(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
-// signature is what must differ for a node to be news. Its neighbours do not count, nor what a clock shows.
+// signature is what must differ for a node to count as changed. It ignores the node's neighbours, and times such as "2 min ago".
 func signature(n *node) string {
 	attrs := slices.DeleteFunc(slices.Clone(n.Attrs), func(attr string) bool { return attr == "invalid" && n.Value == "" })
 	return strings.Join(append(attrs, n.Role, clock().ReplaceAllString(n.Name, "⏱"), n.Guess, n.Value), "\x00")
 }
 
-// nameSignature is what must be lacking for a node to have gone.
+// nameSignature ignores a node's value and state too. A node is gone if the new capture has fewer with that signature.
 func nameSignature(n *node) string {
 	return signature(&node{Role: n.Role, Name: n.Name, Guess: n.Guess})
 }
 
-// keyedSignatures tell a control from one that was drawn in its place, as that has another ref.
+// keyedSignatures adds each control's key, so that a redrawn control counts as changed: it has another ref.
 func keyedSignatures(nodes []*node) []string {
 	signatures := make([]string, len(nodes))
 	for i, n := range nodes {

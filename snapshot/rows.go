@@ -11,7 +11,8 @@ import (
 
 const maxRowText = 48
 
-// findRows gives each control that has no name, shares it or has it from its column the nearby text that tells it apart.
+// findRows gives each ambiguous control the nearby text that tells it apart. A control is ambiguous if it has no name, shares its name, or
+// is named by its column.
 func findRows(root *node) {
 	type namesakes struct {
 		first *node

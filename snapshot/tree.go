@@ -145,8 +145,8 @@ type Scan struct {
 	Hide func(string) string `json:"-"`
 	// FieldText, if set, takes the place of whatever a text field holds.
 	FieldText string `json:"-"`
-	// Also names a function of an extension of the page script, to be run with each frame's walk and given the
-	// shadow roots that it met. Heard receives each result, and must be safe for concurrent use.
+	// Also names a function of the page script to run with each frame's walk, which is given the shadow roots that the walk met. Heard
+	// receives each result, and must be safe for concurrent use.
 	Also  string                `json:"also,omitempty"`
 	Heard func(json.RawMessage) `json:"-"`
 	// Bridge, if set, is asked to make a frame's code editors readable, the first time that one is met there.

@@ -18,11 +18,11 @@ import (
 // Actor acts in one tab.
 type Actor struct {
 	Tab *session.Tab
-	// Patience is how long an element has to become actionable.
+	// Patience is the timeout for an element to become actionable.
 	Patience time.Duration
 	// Strict makes reading, like acting, refuse a target that matches several elements.
 	Strict bool
-	// Finder, which may be nil where no target is a description, finds those that are.
+	// Finder resolves the targets that are descriptions. It may be nil if there are none.
 	Finder Finder
 }
 

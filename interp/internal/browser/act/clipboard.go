@@ -48,8 +48,8 @@ func (a *Actor) pasting(ctx context.Context, send func() error) error {
 	return send()
 }
 
-// HearCopies makes sure that the session has heard of what the tab's pages have copied, and will of what they copy next.
-// It passes over a page that does not answer.
+// HearCopies makes sure that the session has received what the tab's pages have copied, and listens for their next copies. It skips a page
+// that does not answer.
 func (a *Actor) HearCopies(ctx context.Context) {
 	ctx, done, _ := a.Tab.Use(ctx)
 	defer done()

@@ -15,8 +15,8 @@ import (
 // MaxPDF is the largest PDF that is fetched from a page.
 const MaxPDF = 32 << 20
 
-// Download clicks a target, and returns once a download has begun. A PDF that the target shows, or that the click
-// brings up in a tab, is made one.
+// Download clicks a target, and returns once a download has begun. A PDF that the target embeds, or that the click opens in a tab, is
+// fetched and counted as a download.
 func (a *Actor) Download(ctx context.Context, target locator.Target, mark session.Mark) error {
 	var frame *session.Frame
 	var file *inpage.PDF
@@ -40,7 +40,7 @@ func (a *Actor) Download(ctx context.Context, target locator.Target, mark sessio
 	return err
 }
 
-// awaitFile returns nothing if a download begins. A PDF that is shown instead is fetched, and put away again.
+// awaitFile returns nil if a download begins. If a tab shows a PDF instead, it fetches that, and closes the tab or goes back.
 func (a *Actor) awaitFile(ctx context.Context, clicked *session.Frame, mark session.Mark) (*inpage.PDF, error) {
 	for seen := map[*session.Tab]int{}; ; {
 		tab, err := mark.AwaitDownloadOrPage(ctx, seen)
@@ -49,7 +49,7 @@ func (a *Actor) awaitFile(ctx context.Context, clicked *session.Frame, mark sess
 		}
 		frame, wanted := tab.Top(), inpage.ShownFile{Limit: MaxPDF}
 		if tab != a.Tab && strings.HasPrefix(tab.URL(), "blob:") {
-			// The tab that shows it may be closed to us, and the page that made it has it too.
+			// We may not be able to run scripts in the viewer's tab, but the page that made the blob can read it too.
 			frame, wanted.Blob = clicked, tab.URL()
 		}
 		file, err := inpage.ShownPDF.Call(ctx, frame, wanted)

@@ -14,7 +14,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// dragRounds is how often the pointer goes after a destination that moves, or that has yet to take the element.
+// dragRounds bounds the moves towards a destination that shifts, or that has not accepted the element yet.
 const dragRounds = 6
 
 const longPress = 700 * time.Millisecond
@@ -164,7 +164,7 @@ func (a *Actor) moveToDestination(ctx context.Context, from, to aim) error {
 	return nil
 }
 
-// moveTo goes to a point in one jump, so that nothing on the way reacts, but for the last few pixels, which a list must see.
+// moveTo jumps to near a point, so that nothing on the way reacts. It moves the last few pixels in steps, which sortable lists need.
 func (a *Actor) moveTo(ctx context.Context, in aim, x, y float64) error {
 	acrossLeft, downLeft := x-a.Tab.Input.X, y-a.Tab.Input.Y
 	distance := math.Hypot(acrossLeft, downLeft)
@@ -187,7 +187,7 @@ func (a *Actor) moveAndSettle(ctx context.Context, in aim, x, y float64) error {
 	return err
 }
 
-// finishDrag ends a drag, also in a browser that would leave its own one unfinished.
+// finishDrag releases the button, and completes a native drag in a browser that would leave it unfinished.
 func (a *Actor) finishDrag(ctx context.Context, from aim) error {
 	err := a.release(ctx)
 	_, _ = inpage.EndDrag.Call(ctx, from.frame, nil)

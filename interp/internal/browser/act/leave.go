@@ -36,7 +36,7 @@ func StateOf(ctx context.Context, element snapshot.Element) (*inpage.State, erro
 
 func isGone(err error) bool { return causedByInput(err) || drivers.CodeOf(err) == codes.StaleRef }
 
-// returnToField lets keys go on in a field that was left for nothing else, as in `form query=tea && press Enter`.
+// returnToField refocuses a field that we blurred, so that keys reach it, as in `form query=tea && press Enter`.
 func (a *Actor) returnToField(ctx context.Context) {
 	if frame := a.Tab.Input.Left; frame != nil {
 		a.Tab.Input.Left = nil
@@ -81,7 +81,7 @@ func isEquivalent(held, text string) bool {
 	return err == nil && spelling.CouldAllBe(held, dates)
 }
 
-// sameNumber is true of "03" and of "3.0 kg" for "3". The other way round, the zero of a code would be lost.
+// sameNumber accepts "03" or "3.0 kg" for the text "3". It does not accept "3" for "03", which may be a code.
 func sameNumber(held, text string) bool {
 	wanted, err := spelling.Number(text)
 	hasLeadingZero := len(wanted) > 1 && wanted[0] == '0' && wanted[1] != '.'

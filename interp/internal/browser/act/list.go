@@ -38,7 +38,7 @@ func (c *chooser) await(ctx context.Context, option inpage.Wanted, timeout time.
 	return err
 }
 
-// awaitAnswer is await for what may come from a server, after a pause that waits for more keys.
+// awaitAnswer is await for options that may come from a server, after a debounce.
 func (c *chooser) awaitAnswer(ctx context.Context, option inpage.Wanted, timeout time.Duration, ready func() bool) error {
 	if err := c.await(ctx, option, timeout/2, ready); err != nil || ready() {
 		return err
@@ -183,7 +183,7 @@ func (c *chooser) close(ctx context.Context) error {
 		},
 	}
 	if c.list.InDialog {
-		// Escape might close the dialog as well, so it comes only if the list keeps the pointer from all else.
+		// Escape might close the dialog too, so use it only if the list covers its own control.
 		ways = []func() error{ways[1], func() error {
 			if !c.list.Reachable {
 				return c.tap(ctx, "Escape", 1)

@@ -15,7 +15,7 @@ import (
 type aim struct {
 	inFrame
 	inpage.Point
-	// guarded says that the element's frame will judge the input; the frames around it always do.
+	// guarded says that a guard in the element's frame checks where the input lands. The frames around it always have one.
 	guarded bool
 	isLink  bool
 }
@@ -29,7 +29,7 @@ func (a *Actor) aimAt(ctx context.Context, at inFrame, args inpage.AimArgs) (aim
 	return a.aimFromTop(ctx, aim{pinnedIn(at.frame, aimed.Pinned), aimed.Point, aimed.Guarded, aimed.IsLink}, args.Gesture)
 }
 
-// aimFromTop carries a point of an element's frame out through the frames around it.
+// aimFromTop converts a point in an element's frame to the top frame's viewport, and arms the guard of each frame on the way.
 func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gesture) (aim, error) {
 	for frame := found.frame; frame.Parent != nil; frame = frame.Parent {
 		outer, err := ask(ctx, pinned(frame.Owner), inpage.AimThrough, inpage.AimThroughArgs{Point: found.Point, Gesture: gesture})
@@ -77,11 +77,11 @@ func failureOf(outcome inpage.Judged) error {
 	return inpage.UnknownAnswer(outcome.Verdict)
 }
 
-// errPageBusy ends a question to a page that has taken input, and has let no question through since. A handler that goes on
-// with scheduler.yield() comes before them all.
+// errPageBusy ends a call to a page that has been too busy to answer since the input. A handler that loops on scheduler.yield() does that,
+// as its continuations run before our calls.
 var errPageBusy = errors.New("the page has been busy since the input")
 
-// causedByInput is true of the ways in which a page that has acted on input stops answering.
+// causedByInput is true of the errors that show that the page acted on the input: it opened a dialog, navigated, closed or became busy.
 func causedByInput(err error) bool {
 	switch drivers.CodeOf(err) {
 	case codes.DialogOpen, codes.ConfirmationRequired, codes.AtBreakpoint, codes.DocumentGone, codes.TabGone:
@@ -90,7 +90,7 @@ func causedByInput(err error) bool {
 	return errors.Is(err, errPageBusy)
 }
 
-// Delivered forgives the error of input whose effect was a dialog, a navigation or the closing of the tab.
+// Delivered returns nil for an error that only shows that the input had an effect, such as a dialog, a navigation or a closed tab.
 func Delivered(err error) error {
 	if causedByInput(err) {
 		return nil

@@ -12,7 +12,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// Retry repeats attempt while it is refused for a reason that may pass, and then returns the last reason.
+// Retry repeats attempt while it fails with a retryable error. At the timeout it returns the last such error.
 func Retry(ctx context.Context, timeout time.Duration, attempt func() error) error {
 	deadline := time.Now().Add(timeout)
 	var last error
@@ -43,7 +43,7 @@ func isRetryable(err error) bool {
 	return drivers.CodeOf(err) == codes.DocumentGone
 }
 
-// NotYet is a failure that Retry waits out.
+// NotYet marks a failure as one that Retry tries again.
 func NotYet(failure *drivers.Error) error {
 	// A Refusal is not comparable, so it is wrapped to let errors.Is recognise the result.
 	return fmt.Errorf("%w", inpage.Refusal{Failure: *failure})

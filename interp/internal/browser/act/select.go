@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// openTimeout is how long a list has to show its options; filterTimeout, to answer what was typed once requests have ended.
+	// openTimeout is how long a list has to show its options. filterTimeout is how long it has to filter them, once its requests have ended.
 	openTimeout    = 800 * time.Millisecond
 	filterTimeout  = 1200 * time.Millisecond
 	maxListScreens = 500
@@ -35,7 +35,7 @@ type Selection struct {
 	Shows []string
 }
 
-// alternativesOf reads a choice: as it is written, since a label may have a bar in it, and then as each of its hedges.
+// alternativesOf lists the readings of a choice: first as written, since a label may contain "|", then each alternative that "|" separates.
 func alternativesOf(words string) (alternatives []inpage.Wanted) {
 	for _, alternative := range slices.Compact(append([]string{words}, describe.Hedges(words)...)) {
 		text, open := describe.Literal(alternative)
@@ -87,7 +87,7 @@ type chooser struct {
 	list  inpage.List
 	// offered are the labels that it had, for an error.
 	offered []string
-	// typed is in its filter, in place of original.
+	// typed is the text that we put in its filter field, and original what that held before.
 	typed, original string
 }
 
@@ -194,7 +194,7 @@ func (c *chooser) choose(ctx context.Context, option inpage.Wanted, isOutOfView 
 	return choice, Delivered(err)
 }
 
-// hoverListsEnd is for a list that scrolls back to the option under the pointer, and so can only be scrolled as a person does it.
+// hoverListsEnd moves the pointer to the last visible option. Some lists scroll back to the hovered option, and so advance only this way.
 func (c *chooser) hoverListsEnd(ctx context.Context) {
 	if last, err := inpage.LastOptionInView.Call(ctx, c.frame, nil); err == nil && last.Key != 0 {
 		if found, err := c.aimAt(ctx, pinnedIn(c.frame, last), inpage.AimArgs{Gesture: inpage.Unguarded}); err == nil {

@@ -60,7 +60,8 @@ func (a *Actor) stepTowards(ctx context.Context, control inFrame, now, wanted fl
 	return s.now, nil
 }
 
-// stepWith learns from one press what a pair of keys does, and goes on with them. With leap, a long way is gone by pages first.
+// stepWith measures how far one press of a key moves the control, then repeats it. usePageKeys covers a long way by PageUp or PageDown
+// first.
 func (s *stepper) stepWith(ctx context.Context, keys [2]string, usePageKeys bool) (works bool, err error) {
 	if isClose(s.now, s.wanted) {
 		return true, nil

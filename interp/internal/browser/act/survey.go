@@ -28,7 +28,7 @@ func survey[In, T any](ctx context.Context, frame *session.Frame, function inpag
 	return reply.Found
 }
 
-// Gaps finds those of a frame and the ones in it.
+// Gaps finds the gaps of a frame and of the frames in it.
 func Gaps(ctx context.Context, frame *session.Frame) []inpage.Gap {
 	return survey(ctx, frame, inpage.Gaps, nil)
 }

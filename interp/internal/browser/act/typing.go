@@ -11,7 +11,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/words/locator"
 )
 
-// maxKeyRetries is how often one key is sent before the page is taken to keep it from its field.
+// maxKeyRetries is how often one key is sent before we conclude that the page keeps the focus from its field.
 const maxKeyRetries = 3
 
 // Type adds text to a field with real key events. It takes the focus back if the page moves it.

@@ -11,10 +11,10 @@ import (
 
 // What comes of an action: watch.js, messages.js, motion.js and handover.js.
 var (
-	// Watch begins a new account, and returns the end of the last. Report returns the account so far.
+	// Watch starts recording a new action's Activity, and returns the previous one's. Report returns the Activity so far.
 	Watch  = Function[None, Activity]{"watch"}
 	Report = Function[Question, Activity]{"report"}
-	// Flush waits for what the page has handed to its next frame and tasks.
+	// Flush waits until the page has run the animation-frame callbacks and tasks that the input queued.
 	Flush = Function[FlushArgs, None]{"flush"}
 	// HasUnsaved asks the page what it would say if it were left now.
 	HasUnsaved = Function[None, bool]{"hasUnsaved"}
@@ -23,7 +23,7 @@ var (
 //go:embed timers.js
 var timers string
 
-// InstallTimers gives a frame the script that follows what input makes it put off.
+// InstallTimers gives a frame the script that tracks the timers and other deferred work that input causes.
 func InstallTimers(ctx context.Context, frame drivers.Frame) error {
 	_, err := frame.Evaluate(ctx, timers)
 	return err
@@ -40,7 +40,7 @@ func (m Millis) Duration() time.Duration {
 	return time.Duration(float64(m) * float64(time.Millisecond))
 }
 
-// Tone is what a message's marks say of it. That of a plain one is "".
+// Tone is the kind of a message, judged by its role, class and colour. That of a plain one is "".
 type Tone string
 
 // The tones.
@@ -54,12 +54,12 @@ const (
 )
 
 type (
-	// FlushArgs says how long a page that is at work may keep its tasks waiting.
+	// FlushArgs has the timeout for a busy page to run its queued tasks.
 	FlushArgs struct{ Patience Millis }
 	// Question asks for an Activity.
 	Question struct {
 		FlushArgs
-		// Following says that the action's requests are under way, so that new timers are its own. Otherwise they are so for Tail.
+		// Following says that the action's requests are in flight, so new timers are the action's. Otherwise that holds only for Tail.
 		Following bool
 		Tail      Millis
 		// Edited names the fields of the document before, to know its form if that has come back. It is nil in the same document.
@@ -84,7 +84,7 @@ type (
 		HasPassword, SignIn bool
 		Blank               bool
 	}
-	// Work is something that input has made the page put off: a timer, or a task of a worker, a database or WebCrypto.
+	// Work is something that the page deferred because of input: a timer, or a task of a worker, a database or WebCrypto.
 	// A job in slices is one timer with no delay, as old as its first slice.
 	Work struct {
 		// IsMotion marks an animation, which ends as a timer does.
@@ -104,7 +104,7 @@ type (
 	}
 	// SentForm is the form that the input may have sent: a form element, or whatever holds some fields and their button.
 	SentForm struct {
-		// Submitted is the browser's word; Pressed says only that a button or Enter was.
+		// Submitted says that a submit event fired, and Pressed only that a button or Enter was pressed.
 		Submitted, Pressed bool
 		// Present says that it still shows, and Emptied that it has lost the text that it was given.
 		Present, Emptied, HasFields bool

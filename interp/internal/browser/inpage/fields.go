@@ -35,7 +35,7 @@ type (
 		Text    string
 		Replace bool
 		Origin  string
-		// IsDate says that the text could be meant for a calendar; Respelled, that it is as plain as it can be made.
+		// IsDate says that the text may be a date. Respelled says that it is already in the field's native format.
 		IsDate, Respelled bool
 	}
 	// Field is ready for text. Done says that the page script has put the value in itself.

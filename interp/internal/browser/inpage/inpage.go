@@ -1,8 +1,7 @@
 // Package inpage is the typed way to call the functions of the page script that act and read.
 //
-// Each action that the modules in snapshot/page expose is declared once, in a Go file of this package, and a test
-// holds the two sides together.
-// An argument reaches JavaScript with a small first letter in each of its fields' names.
+// Each action that the modules in snapshot/page expose is declared once, in a Go file of this package. A test checks that the two sides
+// agree. The field names of an argument reach JavaScript with their first letter in lower case.
 package inpage
 
 import (

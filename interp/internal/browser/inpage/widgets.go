@@ -36,7 +36,7 @@ type (
 	}
 	// Leaving takes the focus away and, with Outside, acts as a click beside the list.
 	Leaving struct{ Outside bool }
-	// Rewind with ToStart scrolls to the top instead of on.
+	// Rewind with ToStart scrolls the list to its top instead of one screen down.
 	Rewind struct{ ToStart bool }
 	// Choice is the label of an option, and what was typed to find it. Alone says that no other was chosen with it.
 	Choice struct {
@@ -45,7 +45,7 @@ type (
 		// Unconfirmed says that the list has buttons of its own and none was pressed, so that a tick in it proves nothing.
 		Unconfirmed bool
 	}
-	// Chosen says whether a choice stuck, and what the control shows.
+	// Chosen has Stuck if the list kept the choice, and the labels that the control shows.
 	Chosen struct {
 		Stuck bool
 		Shows []string
@@ -119,12 +119,12 @@ var (
 )
 
 type (
-	// UploadTarget is a file input, or something that looks as if it Clicks open a picker, or that takes Drops.
+	// UploadTarget is what receives files: a file input, something that may open a picker when clicked, or a drop zone.
 	UploadTarget struct {
 		Pinned
 		IsInput, Clicks, Drops bool
 	}
-	// PickerOverride is a time; 0 ends it.
+	// PickerOverride is for how long our stand-ins replace the browser's file pickers. 0 ends that.
 	PickerOverride struct{ Milliseconds int64 }
 	// SizeLimit is in bytes.
 	SizeLimit struct{ Limit int }

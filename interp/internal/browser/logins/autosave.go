@@ -34,7 +34,7 @@ type schedule struct {
 	unreported error
 }
 
-// SaveSoon has a named session saved when that is next due, off the step's path. It returns the failure of an earlier save.
+// SaveSoon schedules the next save of a named session, in the background. It returns the failure of an earlier save.
 func SaveSoon(s *session.Session) (err error) {
 	r := RestoreOf(s)
 	var done chan struct{}
@@ -180,7 +180,7 @@ func (r *Restore) write(s *session.Session, path, key string, file *state.File) 
 	return nil
 }
 
-// closeStuckTabs lets the storage of a page in an endless loop be read through another.
+// closeStuckTabs closes the tabs that do not answer, as in an endless loop, so that their storage can be read through another tab.
 func closeStuckTabs(ctx context.Context, s *session.Session) bool {
 	var found atomic.Bool
 	var asking sync.WaitGroup

@@ -26,7 +26,7 @@ type Restore struct {
 	loadFailed, partlyLoaded bool
 	schedule
 
-	// ioMu keeps loads and saves apart, and guards the rest.
+	// ioMu serialises loads and saves, and guards the fields below.
 	ioMu sync.Mutex
 	// modified is the file's time when this session last read or wrote it.
 	modified time.Time
@@ -53,7 +53,7 @@ type RestoreReport struct {
 	Skipped []string
 }
 
-// RestoreOf returns a session's.
+// RestoreOf returns a session's Restore.
 func RestoreOf(s *session.Session) *Restore { return session.Extra[Restore](s) }
 
 // Report returns how things stand.
@@ -72,7 +72,7 @@ func (r *Restore) Checked(passed bool) {
 	}
 }
 
-// Adjust takes from a later call when to save and, unless one is in use, the key.
+// Adjust applies a later call's --restore-save, and its encryption key unless a working one is in use.
 func (r *Restore) Adjust(settings *config.Settings) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -106,7 +106,8 @@ func RestoreNamed(ctx context.Context, s *session.Session, settings *config.Sett
 	r.ioMu.Lock()
 	defer r.ioMu.Unlock()
 	// A load that failed is worth another try with another key or file.
-	canRetry := loadFailed && settings.RestoreName() != "" && (key != before.Settings.EncryptionKey || !modifiedAt(before.Path).Equal(r.modified))
+	hasNewKeyOrFile := func() bool { return key != before.Settings.EncryptionKey || !modifiedAt(before.Path).Equal(r.modified) }
+	canRetry := loadFailed && settings.RestoreName() != "" && hasNewKeyOrFile()
 	if before.Name != "" && !canRetry {
 		if settings = before.Settings; !freshBrowser {
 			return nil, nil

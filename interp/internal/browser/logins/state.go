@@ -66,7 +66,7 @@ func Concerns(list allowlist.List, cookie drivers.Cookie) bool {
 	})
 }
 
-// Cookies returns those of the domains. With no domains, it returns all of the session's own or, in a
+// Cookies returns the cookies of the domains. With no domains, it returns all of the session's own or, in a
 // browser that is the person's, those of the sites that the session visited.
 func Cookies(ctx context.Context, s *session.Session, domains allowlist.List) ([]drivers.Cookie, error) {
 	if len(domains) == 0 && !s.Can(drivers.PrivateCookies) {
@@ -156,7 +156,7 @@ func cookieID(c drivers.Cookie) string {
 	return strings.Join([]string{c.Name, strings.ToLower(strings.TrimPrefix(c.Domain, ".")), c.Path, c.PartitionKey}, ";")
 }
 
-// without returns the cookies that others has none in the place of.
+// without returns the cookies that have no counterpart in others.
 func without(cookies, others []drivers.Cookie) []drivers.Cookie {
 	taken := map[string]bool{}
 	for _, cookie := range others {

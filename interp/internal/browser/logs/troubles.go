@@ -34,7 +34,7 @@ func (b *Book) noteIfFailed(e *Exchange) {
 	}
 }
 
-// TroublesSince returns those after a time.
+// TroublesSince returns the troubles that came after a time.
 func (b *Book) TroublesSince(seen time.Time) []Trouble {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -7,12 +7,12 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/rules/policy"
 )
 
-// readOnlyScope says for how long a tab's writes are refused, as a step that may only read has acted in it.
+// readOnlyScope says for how long a tab's writes are refused, after a read-only step has acted in it.
 type readOnlyScope int
 
 const (
 	writable readOnlyScope = iota
-	// readOnlyUntilEnded also holds for the pages that the tab goes on to.
+	// readOnlyUntilEnded also covers the tab's later pages, until EndReading. readOnlyUntilLeft covers only the current page.
 	readOnlyUntilEnded
 	readOnlyUntilLeft
 )
@@ -41,7 +41,7 @@ func (s *Session) EndReading() {
 	})
 }
 
-// AllowWrites lets the present page write too, once it has run what earlier input made it put off.
+// AllowWrites lets the current page write too, once the timers that the read-only steps set have run.
 func (t *Tab) AllowWrites(ctx context.Context) error {
 	if !t.isReadOnly() {
 		return nil

@@ -1,9 +1,9 @@
 package session
 
-// refState is what the agent has been shown of a tab's refs, which decides whether a ref that it writes can mean them.
+// refState records which of a tab's refs the agent has seen, so that a ref which was meant for another page or tab is refused.
 type refState struct {
 	shown bool
-	// shownAt is the count of the tab's documents when that last was.
+	// shownAt is the tab's count of documents when its refs were last shown.
 	shownAt int
 	// inherited says that the tab became current because another closed, so refs may mean that other's elements.
 	inherited bool

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A session rests when it has been unused for restAfter, and at least crowd sessions are open.
-// With fewer, the memory is not worth the moment that waking takes.
+// A session rests, which frees browser memory, when it has been unused for restAfter and at least minSessionsToRest sessions are open. With
+// fewer, the memory is not worth the delay of waking.
 const (
 	restAfter         = 10 * time.Second
 	minSessionsToRest = 8
@@ -48,7 +48,7 @@ func (m *Manager) restWhenIdle(s *Session) {
 	})
 }
 
-// wakeUp ends a rest. A page that does not answer, as behind a dialog, still gets the order before any later one.
+// wakeUp ends a rest. A timeout is harmless: a page that is blocked, as by a dialog, still gets the wake command before any later one.
 func (s *Session) wakeUp() {
 	s.rest.mu.Lock()
 	defer s.rest.mu.Unlock()

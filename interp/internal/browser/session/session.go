@@ -27,7 +27,7 @@ type Config struct {
 	PIDFile string
 	// Granted are hosts that the operator has added to the allowlist for good.
 	Granted allowlist.List
-	// OnBlocked, if set, hears of the first few hosts that the allowlist refuses. It must not call the session.
+	// OnBlocked, if set, is called for the first few hosts that the allowlist refuses. It must not call the session.
 	OnBlocked func(s *Session, host string)
 	// OnClipboardRead, if set, answers a page that waits to read the session's clipboard.
 	OnClipboardRead func(context.Context, *Tab)
@@ -40,7 +40,7 @@ type Session struct {
 
 	// These two belong to the step that holds the session.
 	IdleTimeout time.Duration
-	// LossReported says that a step has told of the lost browser, so that the next may start another.
+	// LossReported says that a step has reported the lost browser, so that the next may start another.
 	LossReported bool
 
 	allowed atomic.Pointer[allowlist.List]
@@ -217,7 +217,7 @@ func (s *Session) Configure(ctx context.Context, change func(*drivers.Setup)) er
 		return browser.Configure(ctx, setup)
 	}
 	if err := apply(ctx, setup); err != nil {
-		// A busy page takes the change when it comes round, and then this, which undoes it.
+		// A busy page will still apply the change later, so queue the old setup behind it.
 		undoing, cancel := context.WithTimeout(s.life.ctx, 200*time.Millisecond)
 		defer cancel()
 		_ = apply(undoing, before)

@@ -27,7 +27,7 @@ type Tab struct {
 		Modifiers drivers.Modifiers
 		// OnMac is known once a modifier has been pressed.
 		OnMac bool
-		// Left is the frame of a field that was left for nothing else, in which keys then go on.
+		// Left is the frame of a field that we blurred without focusing anything else. The next keys go back to that field.
 		Left *Frame
 	}
 	// Seen is the last capture of the whole page that the agent was shown.
@@ -60,7 +60,7 @@ type Tab struct {
 	watched []*Frame
 }
 
-// refusals are the allowlist's, of a tab's navigations.
+// refusals records the tab's navigations that the allowlist has blocked.
 type refusals struct {
 	blocks      int
 	blockedHost string
@@ -68,7 +68,7 @@ type refusals struct {
 	willBeBlocked bool
 }
 
-// Frame is a frame with the way down to it.
+// Frame is a driver's frame, with links to its ancestors.
 type Frame struct {
 	drivers.Frame
 	Parent *Frame

@@ -21,7 +21,7 @@ type tabSet struct {
 	lastTab int
 	// popupsDue counts the tabs that pages have asked for and that have yet to appear.
 	popupsDue int
-	// alerts are the messages of those that were accepted during the latest action.
+	// alerts are the messages of the alert dialogs that were accepted automatically during the latest action.
 	alerts []string
 	// printed says that a page has called print(), and no step has said so yet.
 	printed bool

@@ -29,7 +29,8 @@ type traffic struct {
 	// Until loadUntil, a new request is a part of the loading that began at loadSince. loaded is the document's own state.
 	loadSince, loadUntil time.Time
 	loaded               bool
-	// lastActive is the last time that a request or action began or ended. lastRelevant leaves out polls, and requests from before relevantSince.
+	// lastActive is the last time that a request or action began or ended.
+	// lastRelevant leaves out polls, and requests from before relevantSince.
 	lastActive, lastRelevant, relevantSince time.Time
 }
 
