@@ -33,11 +33,11 @@ func findRows(root *node) {
 		}
 	}
 	ambiguous := func(n *node) bool {
-		group := groups[[2]string{n.Role, cmp.Or(n.Name, n.Guess)}]
 		if !n.actionable() {
 			return false
 		}
-		isNameless, sharesName := n.Name == "" && n.Guess == "", group.count > 1 && !group.alike
+		group := groups[[2]string{n.Role, cmp.Or(n.Name, n.Guess)}] // nil for the nameless copy that node.texts makes
+		isNameless, sharesName := n.Name == "" && n.Guess == "", group != nil && group.count > 1 && !group.alike
 		return isNameless || sharesName || n.is(byColumn)
 	}
 

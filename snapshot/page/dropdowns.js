@@ -94,8 +94,8 @@ function isDownArrow(element) {
 function drawsArrow(style) {
   const [top, right, bottom] = [style.borderTopWidth, style.borderRightWidth, style.borderBottomWidth].map(parseFloat);
   const isTriangle = top > 2 && right > 2 && !bottom;
-  const isTiltedCorner = right > 0 && bottom > 0 && !top && new DOMMatrix(style.transform).b > 0;
-  return downArrow.test(style.content.slice(1, -1).trim()) || isTriangle || isTiltedCorner;
+  const isTiltedCorner = () => right > 0 && bottom > 0 && !top && new DOMMatrix(style.transform).b > 0;
+  return downArrow.test(style.content.slice(1, -1).trim()) || isTriangle || isTiltedCorner();
 }
 
 /** Whether a box without a role takes the focus and follows a label. Having no field to type in, it can only be a list. */
