@@ -14,7 +14,7 @@ func (r *rig) slider(moves map[string]float64) *float64 {
 	now := 50.0
 	r.Script["beginText"] = inpage.Field{Kind: inpage.Stepper}
 	r.Script["stepperState"] = fake.Answer(func(context.Context, string) any {
-		return inpage.Stepped{Now: now, Min: new(0.0), Max: new(5000.0), Range: "0 to 5000"}
+		return inpage.StepperValue{Now: now, Min: new(0.0), Max: new(5000.0), Range: "0 to 5000"}
 	})
 	r.OnInput = func(*fake.Page) { now += moves[strings.TrimPrefix(r.TakeInput(), "key ")] }
 	return &now

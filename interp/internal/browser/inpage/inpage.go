@@ -81,7 +81,7 @@ func call[Out any](ctx context.Context, frame drivers.Frame, name string, sent r
 	if err == nil && reply.Refusal != nil {
 		refusal := Refuse(reply.Refusal.Reason, reply.Refusal.Quote)
 		if labels := reply.Refusal.Options; labels != nil {
-			refusal.Failure.Showing(Options{Labels: labels})
+			refusal.Failure = *refusal.Failure.Showing(Options{Labels: labels})
 		}
 		err = refusal
 	}
