@@ -115,6 +115,17 @@ type Enforcer interface {
 	SetAllowlist(ctx context.Context, domains []string) error
 }
 
+// StatusShower is a Context that shows its person what a session is doing, and takes their answers.
+type StatusShower interface {
+	ShowStatus(ctx context.Context, status any) error
+	OnAnswer(func(id, choice, text string) error)
+}
+
+// MemoryReleaser is a Context that can take less memory for a while, in a way that its pages do not notice.
+type MemoryReleaser interface {
+	Rest(ctx context.Context) (wake func(context.Context) error)
+}
+
 // Prober is a Driver that is not always usable. --driver auto asks it before choosing it.
 type Prober interface {
 	Available(context.Context, Options) bool

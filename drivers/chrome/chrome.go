@@ -28,8 +28,9 @@ type driver struct {
 func (*driver) Name() string { return "chrome" }
 
 var (
-	_, _ drivers.Addressable = (*launched)(nil), (*attached)(nil)
-	_, _ drivers.Notifier    = (*launched)(nil), (*attached)(nil)
+	_, _ drivers.Addressable    = (*launched)(nil), (*attached)(nil)
+	_    drivers.MemoryReleaser = (*launched)(nil)
+	_, _ drivers.Notifier       = (*launched)(nil), (*attached)(nil)
 )
 
 // Abilities implements drivers.Able.

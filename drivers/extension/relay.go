@@ -114,6 +114,8 @@ func (r *relay) ShowStatus(ctx context.Context, status any) error {
 	return r.conn.Call(ctx, "", "Relay.status", status, nil)
 }
 
+var _, _ drivers.StatusShower = (*chromiumSession)(nil), (*firefoxSession)(nil)
+
 func (r *relay) OnAnswer(answer func(id, choice, text string) error) { r.onAnswer.Store(&answer) }
 
 func (r *relay) answer(params []byte) {

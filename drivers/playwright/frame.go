@@ -5,7 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 
 	pw "github.com/mxschmitt/playwright-go"
 
@@ -77,7 +76,7 @@ func (f frame) Child(ctx context.Context, key int) (drivers.Frame, error) {
 			child, err = element.ContentFrame()
 		}
 		if child == nil {
-			return nil, cmp.Or(err, errors.New("the frame was detached"))
+			return nil, cmp.Or[error](err, wire.DocumentGone())
 		}
 		return frame{child, f.script}, nil
 	})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/agentbrowser/agent-browser/drivers"
 )
 
 // A session rests, which frees browser memory, when it has been unused for restAfter and at least minSessionsToRest sessions are open. With
@@ -13,11 +15,6 @@ const (
 	minSessionsToRest = 8
 	restTimeout       = 2 * time.Second
 )
-
-// memoryReleaser is a browser context that can take less memory for a while, in a way that its pages do not notice.
-type memoryReleaser interface {
-	Rest(ctx context.Context) (wake func(context.Context) error)
-}
 
 type rest struct {
 	timer *time.Timer // guarded by the manager
@@ -40,7 +37,7 @@ func (m *Manager) restWhenIdle(s *Session) {
 			m.restWhenIdle(s)
 		}
 		m.mu.Unlock()
-		if browser, can := s.Browser().(memoryReleaser); can && unused && crowded && s.rest.wake == nil {
+		if browser, can := s.Browser().(drivers.MemoryReleaser); can && unused && crowded && s.rest.wake == nil {
 			ctx, cancel := context.WithTimeout(s.life.ctx, restTimeout)
 			defer cancel()
 			s.rest.wake = browser.Rest(ctx)

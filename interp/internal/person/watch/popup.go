@@ -9,12 +9,6 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/inbox"
 )
 
-// popup is a browser that shows its person what a session is doing, and takes their answers.
-type popup interface {
-	ShowStatus(ctx context.Context, status any) error
-	OnAnswer(func(id, choice, text string) error)
-}
-
 type popupStatus struct {
 	Step  string       `json:"step"`
 	Inbox []inbox.Item `json:"inbox"`
@@ -28,7 +22,7 @@ type popupUpdater struct {
 
 // startPopupUpdates does nothing unless the browser has a popup. The browser may be on another machine, so it is told of no other session.
 func (b *Board) startPopupUpdates(s *session.Session) {
-	shown, has := s.Browser().(popup)
+	shown, has := s.Browser().(drivers.StatusShower)
 	if !has {
 		return
 	}
@@ -53,7 +47,7 @@ func (b *Board) itemsOf(name string) []inbox.Item {
 	return slices.DeleteFunc(b.Inbox.Items(), func(item inbox.Item) bool { return item.Session != name })
 }
 
-func (b *Board) updatePopup(ctx context.Context, j *journal, shown popup) {
+func (b *Board) updatePopup(ctx context.Context, j *journal, shown drivers.StatusShower) {
 	changes := b.Inbox.Changed.Subscribe(1)
 	defer changes.Cancel()
 	for {
