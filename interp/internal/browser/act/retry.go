@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -44,10 +43,7 @@ func isRetryable(err error) bool {
 }
 
 // NotYet marks a failure as one that Retry tries again.
-func NotYet(failure *drivers.Error) error {
-	// A Refusal is not comparable, so it is wrapped to let errors.Is recognise the result.
-	return fmt.Errorf("%w", inpage.Refusal{Failure: *failure})
-}
+func NotYet(failure *drivers.Error) error { return inpage.Refusal{Failure: *failure} }
 
 // retry is Retry for an action. What the page requests while the element is awaited is not the action's doing.
 func (a *Actor) retry(ctx context.Context, attempt func() error) error {
