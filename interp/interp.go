@@ -67,7 +67,7 @@ func (in *Interpreter) Run(ctx context.Context, call Call) int {
 	stdout := &files.Stream{Writer: cmp.Or(call.Stdout, io.Discard)}
 	call.Stdout, call.Stderr = stdout, cmp.Or(call.Stderr, io.Discard)
 	failure := in.engine.Run(ctx, engine.Call(call), engine.Program{Commands: commands.All(), Observers: in.observers(), Look: "look"})
-	return stdout.Conclude(exitStatus(failure), call.Stderr)
+	return stdout.ExitStatus(exitStatus(failure), call.Stderr)
 }
 
 func (in *Interpreter) observers() engine.Observers {

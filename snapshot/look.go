@@ -10,8 +10,8 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/shorten"
 )
 
-// Looking says how to take a look.
-type Looking struct {
+// LookOptions says how to take a look.
+type LookOptions struct {
 	// Before is the capture that the reader saw last, if any. Only what is new since then is printed.
 	Before *Tree
 	// Budget is about how many characters it may have.
@@ -67,7 +67,7 @@ type place struct {
 
 // looker gathers the entries of one look.
 type looker struct {
-	Looking
+	LookOptions
 	news
 	refs    *Refs
 	menu    siteMenu
@@ -84,7 +84,7 @@ type looker struct {
 }
 
 // Look prints, in the brief form, a page's dialog or main content, or what has changed on it.
-func (r *Refs) Look(tree *Tree, how Looking) Printed {
+func (r *Refs) Look(tree *Tree, how LookOptions) Printed {
 	r.Assign(tree)
 	last, nodes := how.Before, blockersFirst(tree.root.Children)
 	tree.dialogOnly = len(nodes) > 0 && nodes[0].is(blocking)
@@ -116,8 +116,8 @@ func (r *Refs) Look(tree *Tree, how Looking) Printed {
 	return printed
 }
 
-func (r *Refs) newLooker(tree *Tree, how Looking) *looker {
-	l := &looker{Looking: how, refs: r, proven: map[string]bool{}, hasMain: tree.mainIn(tree.root) != nil,
+func (r *Refs) newLooker(tree *Tree, how LookOptions) *looker {
+	l := &looker{LookOptions: how, refs: r, proven: map[string]bool{}, hasMain: tree.mainIn(tree.root) != nil,
 		menu: siteMenu{Memory: how.Memory, site: how.Site, page: how.Page, shown: map[[2]string]string{}}}
 	if how.Before != nil {
 		l.news = compare(how.Before, tree)

@@ -114,7 +114,7 @@ func (s *launched) open(ctx context.Context, options drivers.Options) (err error
 		return err
 	}
 	// A shared browser may have frozen while no step was watching it.
-	defer watchdog.Start(watchdog.Suspicion, func(ctx context.Context) error { return browser.Conn.Ping(ctx, "Browser.getVersion") })()
+	defer watchdog.Start(watchdog.PingAfter, func(ctx context.Context) error { return browser.Conn.Ping(ctx, "Browser.getVersion") })()
 	var layout cdp.ContextLayout
 	if !usesDefaultContext(options) {
 		if layout.ID, err = browser.CreateContext(ctx, options.Proxy); err != nil {

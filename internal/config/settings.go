@@ -197,8 +197,8 @@ func (s *Settings) GuardsCredentials() bool {
 // HasRemoteDecider reports whether the operator lets page text go to a model.
 func (s *Settings) HasRemoteDecider() bool { return s.Decider != "" && s.Decider != "builtin" }
 
-// Patience is how long an element has to become actionable.
-func (s *Settings) Patience() time.Duration {
+// ElementTimeout is how long an element has to become actionable.
+func (s *Settings) ElementTimeout() time.Duration {
 	if s.Given(&s.Timeout) {
 		return s.Timeout
 	}

@@ -17,16 +17,16 @@ func mustLoad(t *testing.T, variables, args string) *Settings {
 }
 
 func TestValuesOfFlags(t *testing.T) {
-	patience, restoreName := func(s *Settings) any { return s.Patience() }, func(s *Settings) any { return s.RestoreName() }
+	timeout, restoreName := func(s *Settings) any { return s.ElementTimeout() }, func(s *Settings) any { return s.RestoreName() }
 	profile, states := func(s *Settings) any { return s.Profile }, func(s *Settings) any { return s.NamespaceDir("states") }
 	for _, c := range []struct {
 		args string
 		read func(*Settings) any
 		want string
 	}{
-		{"", patience, "5s"},
-		{"--timeout 1500", patience, "1.5s"},
-		{"--timeout=1s --timeout=2m", patience, "2m0s"},
+		{"", timeout, "5s"},
+		{"--timeout 1500", timeout, "1.5s"},
+		{"--timeout=1s --timeout=2m", timeout, "2m0s"},
 		{"-s work --restore", restoreName, "work"},
 		{"--restore shop", restoreName, "shop"},
 		{"--session-name shop", restoreName, "shop"},
@@ -97,8 +97,8 @@ func TestAStepsFlagsAreItsOwnAndLoosenNothing(t *testing.T) {
 		flags, _, _ := TakeLeadingFlags([]string{arg}, nil)
 		return call.ForStep(flags)
 	}
-	if step, err := forStep("--timeout=1s"); err != nil || step.Patience().String() != "1s" || call.Patience().String() != "5s" {
-		t.Errorf("got %v, %v; the call has %v", step, err, call.Patience())
+	if step, err := forStep("--timeout=1s"); err != nil || step.ElementTimeout().String() != "1s" || call.ElementTimeout().String() != "5s" {
+		t.Errorf("got %v, %v; the call has %v", step, err, call.ElementTimeout())
 	}
 	for _, arg := range []string{"--max-output=101", "--driver=chrome", "--init-script=a.js"} {
 		if _, err := forStep(arg); !errors.As(err, new(*GuardError)) {

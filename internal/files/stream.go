@@ -22,8 +22,8 @@ func (s *Stream) Write(data []byte) (int, error) {
 	return count, err
 }
 
-// Conclude returns a call's exit status, which is a failure if some of its output was lost. It then says so on stderr.
-func (s *Stream) Conclude(status int, stderr io.Writer) int {
+// ExitStatus returns a call's exit status, which is a failure if some of its output was lost. It then says so on stderr.
+func (s *Stream) ExitStatus(status int, stderr io.Writer) int {
 	if !s.failed.Load() {
 		return status
 	}

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// Suspicion is how long a wait usually is before the browser is asked.
-	Suspicion = 2 * time.Second
+	// PingAfter is how long a wait usually is before the browser is asked.
+	PingAfter = 2 * time.Second
 	// pingTimeout is how long it then has to answer.
 	pingTimeout = 8 * time.Second
 )

@@ -67,8 +67,11 @@ type Seeker interface{ Seeks() describe.Purpose }
 // Chooser is a command that picks options, which a look then shows where the page has taken them.
 type Chooser interface{ Choices() []string }
 
-// Hedger is a command with texts in which a bar hedges and a star leaves the end open. TakeLiterally makes both plain text.
-type Hedger interface{ TakeLiterally() }
+// WildcardUser is a command with texts in which a bar gives alternatives and a star leaves the end open.
+type WildcardUser interface {
+	// TakeLiterally makes both plain text.
+	TakeLiterally()
+}
 
 // Composite is a command that does the work of others without running them as steps, so that a rule which names one holds for it too.
 type Composite interface{ AlsoDoes() []string }

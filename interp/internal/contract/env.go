@@ -61,7 +61,7 @@ func (e *Env) Running() *session.Session {
 
 // Actor acts in the step's tab.
 func (e *Env) Actor() *act.Actor {
-	return &act.Actor{Tab: e.Tab, Patience: e.Settings.Patience(), Strict: e.Scope.InFlow(), Finder: e.Finder()}
+	return &act.Actor{Tab: e.Tab, Timeout: e.Settings.ElementTimeout(), Strict: e.Scope.InFlow(), Finder: e.Finder()}
 }
 
 // Finder finds elements in the step's tab by plain words.
@@ -82,7 +82,7 @@ func (e *Env) Files() workspace.Workspace {
 
 // Retry repeats an attempt for as long as an element has to become actionable.
 func (e *Env) Retry(ctx context.Context, attempt func() error) error {
-	return act.Retry(ctx, e.Settings.Patience(), attempt)
+	return act.Retry(ctx, e.Settings.ElementTimeout(), attempt)
 }
 
 // Need fails, naming a driver that can, unless the session's driver has the ability.

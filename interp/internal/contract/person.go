@@ -29,8 +29,8 @@ type DashboardOptions struct {
 	Port *uint16
 	// Origins are those of the proxies in front of it.
 	Origins []string
-	// Passing lets it end with the last session. Otherwise it runs until it is stopped.
-	Passing bool
+	// Temporary lets it end with the last session. Otherwise it runs until it is stopped.
+	Temporary bool
 }
 
 // Decision is a question that a task has settled, with the likeliest option first.

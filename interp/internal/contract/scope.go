@@ -19,8 +19,8 @@ type Scope struct {
 	Flows []Limits
 	// Settings are those with which the innermost flow was started. Its steps stay in that session.
 	Settings *config.Settings
-	// Barred, if set, knows the addresses of the dashboard.
-	Barred func(url string) bool
+	// IsDashboard, if set, knows the addresses of the dashboard.
+	IsDashboard func(url string) bool
 }
 
 // Limits are what a flow has declared.
@@ -81,7 +81,7 @@ func (s Scope) Sites() (lists []allowlist.List) {
 
 // CheckSite refuses a page that a running flow does not declare, and the dashboard to a guarded step.
 func (s Scope) CheckSite(url string) error {
-	if s.Barred != nil && s.Barred(url) {
+	if s.IsDashboard != nil && s.IsDashboard(url) {
 		return drivers.Errorf(codes.GuardRefused, "that is the dashboard, which is for the person alone").Try("open another page")
 	}
 	for _, flow := range s.Flows {

@@ -15,13 +15,13 @@ type Line struct {
 func PlanScript(runner Runner, source string, settings *config.Settings) ([]Line, error) {
 	lines, err := chain.ParseScript(source)
 	if err != nil {
-		return nil, UsageFailure(err)
+		return nil, AsFailure(err)
 	}
 	planned := make([]Line, len(lines))
 	for i, line := range lines {
 		steps, err := runner.Plan(line.Steps, settings)
 		if err != nil {
-			return nil, UsageFailure(err).Prefixed("line %d: ", line.Number)
+			return nil, AsFailure(err).Prefixed("line %d: ", line.Number)
 		}
 		planned[i] = Line{line.Number, steps}
 	}

@@ -16,8 +16,8 @@ type Traits struct {
 	ActsOnPage bool
 	// SendsInput: it does what a person would, so the requests that follow are part of it.
 	SendsInput bool
-	// GoesOn: its input is a part of a text or a gesture that the next step may go on with, so it does not wait for timers.
-	GoesOn bool
+	// PartialInput: its input is a part of a text or a gesture that the next step may go on with, so it does not wait for timers.
+	PartialInput bool
 	// ClicksOnce: a box that it clicks must change, and it says so if nothing does.
 	ClicksOnce bool
 	// Unseen: it reads the page for another command, and shows the caller nothing.
@@ -120,8 +120,8 @@ type (
 	Replayed struct{}
 	// Scripted is an action that runs the caller's own code, which awaits what it wants to.
 	Scripted struct{}
-	// GoesOn types, or is a part of a gesture.
-	GoesOn struct{}
+	// PartialInput types, or is a part of a gesture.
+	PartialInput struct{}
 	// ClicksOnce is a single click.
 	ClicksOnce struct{}
 	// Shows tells of the page although it is replayed.
@@ -143,7 +143,7 @@ type (
 // Traits returns those of the command's kind, as its marks amend them.
 func (s *Step) Traits() Traits {
 	traits, command := s.Command.Traits(), reflect.TypeOf(s.Command)
-	traits.GoesOn = embeds[GoesOn](command)
+	traits.PartialInput = embeds[PartialInput](command)
 	traits.ClicksOnce = embeds[ClicksOnce](command)
 	traits.Unseen = embeds[Unseen](command)
 	traits.Audited = embeds[Audited](command)

@@ -10,8 +10,8 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/chain"
 )
 
-// UsageFailure classifies whatever went wrong before a step could run.
-func UsageFailure(err error) *drivers.Error {
+// AsFailure returns the failure in err's chain. Any other error is taken for one of usage, as it comes before a step could run.
+func AsFailure(err error) *drivers.Error {
 	if failure, ok := errors.AsType[*drivers.Error](err); ok {
 		return failure
 	}

@@ -122,7 +122,7 @@ func (a *action) checkBreakpoint(ctx context.Context) error {
 // awaitConsequences waits for the action's requests and timers, then for its navigations, and then for what the new page has to say.
 func (a *action) awaitConsequences(ctx context.Context) (caused session.Consequences, err error) {
 	moment := settle.AfterInput
-	if a.traits.GoesOn {
+	if a.traits.PartialInput {
 		moment = settle.AfterTyping
 	} else if !a.traits.SendsInput {
 		moment = settle.BeforeWaiting
@@ -155,7 +155,7 @@ func (a *action) awaitConsequences(ctx context.Context) (caused session.Conseque
 // giveVerdict takes the tab's verdict, and fails if that says that the action did not work.
 func (a *action) giveVerdict(ctx context.Context) (err error) {
 	env := a.env
-	verdict := a.tab.Verdict(settle.Taking{})
+	verdict := a.tab.Verdict(settle.VerdictOptions{})
 	for _, popup := range a.caused.Popups {
 		verdict.AddWindow(popup.URL(), popup.FormStatus(ctx, verdict.SentForm), env.Settings.AllowErrors)
 	}
@@ -181,7 +181,7 @@ func (a *action) stop(ctx context.Context, err error) (output.Result, error) {
 	if errors.Is(err, errBreakpoint) {
 		return a.result, nil
 	}
-	verdict := a.tab.Verdict(settle.Taking{Interrupted: true})
+	verdict := a.tab.Verdict(settle.VerdictOptions{Interrupted: true})
 	if stopped, refusal := a.env.Runner.JudgeWrites(a.env, true); refusal != nil {
 		return stopped, refusal
 	}
@@ -225,7 +225,7 @@ func (a *action) addWhatWasAsked(ctx context.Context) error {
 		a.before, a.isBusy = nil, !env.Tab.AwaitCalm(ctx)
 	}
 	if env.Viewer().Form().Brief {
-		look, err := env.Viewer().Glance(ctx, !a.isBusy)
+		look, err := env.Viewer().LookNow(ctx, !a.isBusy)
 		a.result = a.result.Then(look)
 		return err
 	}

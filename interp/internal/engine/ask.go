@@ -182,7 +182,7 @@ func stateAfter(a *approval, outcome contract.Outcome) approvalState {
 
 // summaryOf spells a failure without the page's words.
 func summaryOf(result output.Result, err error) string {
-	failure := contract.UsageFailure(err)
+	failure := contract.AsFailure(err)
 	if needed, asks := output.Find[confirmationNeeded](result); asks {
 		return "that led to a new confirmation, " + needed.ConfirmationID
 	}

@@ -28,7 +28,7 @@ func (e *enteredSessions) note(manager *session.Manager, s *session.Session) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.sessions == nil {
-		e.sessions, e.sweeps = map[string]*session.Session{}, manager.Sweeps()
+		e.sessions, e.sweeps = map[string]*session.Session{}, manager.CloseAllCount()
 	}
 	e.sessions[s.Name] = s
 }
@@ -36,7 +36,7 @@ func (e *enteredSessions) note(manager *session.Manager, s *session.Session) {
 func (e *enteredSessions) wasStopped(manager *session.Manager, name string) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.sessions != nil && (e.sweeps != manager.Sweeps() || e.sessions[name] != nil && e.sessions[name].Closing())
+	return e.sessions != nil && (e.sweeps != manager.CloseAllCount() || e.sessions[name] != nil && e.sessions[name].Closing())
 }
 
 // forget follows the call's own close, after which it may start afresh.

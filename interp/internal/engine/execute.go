@@ -22,7 +22,7 @@ func (r *runner) newEnv(ctx context.Context, step *contract.Step) *contract.Env 
 		Redactor: r.redactor(step.Settings), Sessions: &r.Sessions, Inbox: &r.Inbox, Dashboard: r.Dashboard,
 	}
 	if env.Guarded() {
-		env.Scope.Barred = r.Dashboard.Serves
+		env.Scope.IsDashboard = r.Dashboard.Serves
 	}
 	if traits := step.Traits(); !traits.Acts && (traits.Looks || traits.Recorded) {
 		env.Checks = true
@@ -139,7 +139,7 @@ func (r *runner) runWithin(ctx context.Context, env *contract.Env, step *contrac
 	}
 	ctx, unbind := env.Session.Bind(ctx)
 	defer unbind()
-	defer watchdog.Start(min(watchdog.Suspicion, step.Settings.Timeout/2), env.Session.Ping)()
+	defer watchdog.Start(min(watchdog.PingAfter, step.Settings.Timeout/2), env.Session.Ping)()
 	result, err := r.runInTab(ctx, env, step)
 	// What killed a renderer may also have killed the spare one that its replacement was given.
 	if env.Replaced != "" && drivers.CodeOf(err) == codes.TabCrashed && env.Tab.Documents() == 0 {

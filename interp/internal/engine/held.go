@@ -25,7 +25,7 @@ func (r *runner) checkHeldWrites(env *contract.Env, step *contract.Step) (output
 		env.Tab.StopHeld("its page was left")
 	case operatesPage(step) || drivers.CodeOf(env.Tab.Obstacle()) == codes.ConfirmationRequired:
 		result, err := r.question(a)
-		return result, contract.UsageFailure(err).Prefixed("it has not run. From an earlier step, ")
+		return result, contract.AsFailure(err).Prefixed("it has not run. From an earlier step, ")
 	}
 	return output.Result{}, nil
 }
@@ -58,7 +58,7 @@ func releaseStep(a *approval) *contract.Step {
 }
 
 func (c *release) Run(context.Context, *contract.Env) (result output.Result, err error) {
-	if !c.approval.held.LetGo() {
+	if !c.approval.held.Release() {
 		return result, drivers.Errorf(codes.WrongState, "the page has just given the request up, so it was not sent").Try("run the step again")
 	}
 	var lines []string
@@ -90,7 +90,7 @@ func (r *runner) answerOnTerminal(ctx context.Context, step *contract.Step, outc
 		}
 		r.approvals.takeOutcomes(a.session(), new(enteredSessions)) // the step's own outcome says it
 		if outcome.Result, outcome.Failure = result, nil; err != nil {
-			outcome.Failure = contract.UsageFailure(err)
+			outcome.Failure = contract.AsFailure(err)
 		}
 	}
 	return outcome

@@ -34,7 +34,7 @@ func (r *runner) reportUnplanned(settings *config.Settings, err error) {
 		}
 	}
 	if settings != nil && !r.host.CheckOnly {
-		r.reportFailure(settings, "call", contract.UsageFailure(err))
+		r.reportFailure(settings, "call", contract.AsFailure(err))
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 func (r *runner) permit(ctx context.Context, env *contract.Env, step *contract.Step) (result output.Result, err error) {
 	rules, err := policy.Load(step.Settings, r.table)
 	if err != nil {
-		return result, contract.UsageFailure(err)
+		return result, contract.AsFailure(err)
 	}
 	verdict := r.judge(rules, step)
 	if verdict == policy.Deny {

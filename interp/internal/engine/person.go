@@ -29,7 +29,7 @@ func (r *runner) Deputy(settings *config.Settings) contract.Deputy {
 		defer own.release()
 		step, _, err := own.parseStep(words)
 		if err != nil {
-			return output.Result{}, contract.UsageFailure(err)
+			return output.Result{}, contract.AsFailure(err)
 		}
 		step.Settings, step.Confirmed = settings, true
 		outcome := own.execute(ctx, step, limitOf(step, 0))
@@ -46,13 +46,13 @@ func (r *runner) awaitPerson(ctx context.Context, step *contract.Step) (end func
 	if s == nil || !step.Traits().StartsBrowser {
 		return func() {}, nil
 	}
-	patience := personTimeout
+	timeout := personTimeout
 	if settings.Flagged(&settings.Timeout) {
-		patience = settings.Timeout
+		timeout = settings.Timeout
 	}
 	ctx, unbind := s.Bind(ctx)
 	defer unbind()
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errHeld)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errHeld)
 	defer cancel()
 	_, waits := step.Command.(contract.Waiter)
 	if end, err = s.BeginStep(ctx, waits && !step.Traits().Acts); errors.Is(err, errHeld) {

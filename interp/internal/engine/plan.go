@@ -74,10 +74,10 @@ func (r *runner) Plan(parsed []chain.Link, settings *config.Settings) ([]*contra
 		}
 		flags, words, err := config.TakeLeadingFlags(words, r.table.IsVerb)
 		if err != nil {
-			return nil, contract.UsageFailure(err)
+			return nil, contract.AsFailure(err)
 		}
 		if steps[i], err = r.planStep(words, flags, settings); err != nil {
-			failure := contract.UsageFailure(err)
+			failure := contract.AsFailure(err)
 			if len(parsed) > 1 {
 				failure.Message = fmt.Sprintf("step %d: %s; nothing ran", i+1, failure.Message)
 			}

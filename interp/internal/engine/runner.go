@@ -97,7 +97,7 @@ func (r *runner) runCall(ctx context.Context) *drivers.Error {
 			Try("correct that file, or run from another folder")
 	}
 	if err != nil {
-		failure := contract.UsageFailure(err)
+		failure := contract.AsFailure(err)
 		if failure.Code == codes.NotAllowed && !r.host.CheckOnly && settings.Home() != "" {
 			for _, refused := range r.observers.Refused {
 				refused(settings)

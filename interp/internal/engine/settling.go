@@ -27,7 +27,7 @@ func awaitEarlierSteps(ctx context.Context, env *contract.Env, step *contract.St
 			tab.Await(ctx, moment)
 		}
 	}
-	return judge.WithEarlierVerdict(ctx, env, output.Result{}, tab.Verdict(settle.Taking{}), "it has not run. In an earlier step, ")
+	return judge.WithEarlierVerdict(ctx, env, output.Result{}, tab.Verdict(settle.VerdictOptions{}), "it has not run. In an earlier step, ")
 }
 
 func momentBefore(ctx context.Context, env *contract.Env, step *contract.Step) settle.Moment {
@@ -39,7 +39,7 @@ func momentBefore(ctx context.Context, env *contract.Env, step *contract.Step) s
 		return settle.BeforeLeaving
 	case awaits && awaiter.AwaitsPresence():
 		return settle.BeforeWaiting
-	case traits.GoesOn || traits.Unseen:
+	case traits.PartialInput || traits.Unseen:
 		return settle.BeforeTyping
 	case mayLeave && env.Tab.Tracker.HasTimers():
 		page, done, _ := env.Tab.Use(ctx)
@@ -65,7 +65,7 @@ func (r *runner) finishCall(ctx context.Context, step *contract.Step, outcome co
 		env.Session, env.Tab = s, s.Active()
 		result, err := r.finishSession(ctx, env, outcome.Result)
 		if outcome.Result = result; err != nil {
-			outcome.Failure = contract.UsageFailure(err)
+			outcome.Failure = contract.AsFailure(err)
 		}
 	}
 	return outcome

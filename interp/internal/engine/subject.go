@@ -66,7 +66,7 @@ func (r *runner) subjectOf(ctx context.Context, env *contract.Env, step *contrac
 			return found, err
 		}
 		for _, one := range described {
-			lines, unshown = append(lines, requests.Spell(env, one)...), append(unshown, fmt.Sprint(one))
+			lines, unshown = append(lines, requests.DescribeSubject(env, one)...), append(unshown, fmt.Sprint(one))
 		}
 	}
 	if hasTab && traits.UsesPage && !traits.Opens {
@@ -122,7 +122,7 @@ func (r *runner) bind(ctx context.Context, a *approval) (output.Result, error) {
 	}
 	if !now.equals(a.subject) {
 		result, err := r.ask(env, &approval{step: a.step, scope: a.scope, subject: now})
-		return result, contract.UsageFailure(err).Prefixed("what it would act on has changed since it was asked for; ")
+		return result, contract.AsFailure(err).Prefixed("what it would act on has changed since it was asked for; ")
 	}
 	now.pin(a.step)
 	return output.Result{}, nil

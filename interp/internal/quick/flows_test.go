@@ -23,7 +23,7 @@ func TestAFlowIsRecordedReplayedAndExported(t *testing.T) {
 		r.ok("flow show find", "open 'shop.localhost/?q={{what}}'\nfill 'label=\"Search\"' '{{what}}'\npress a")
 
 		r.TakeInput()
-		r.Script["endText"] = inpage.Held{Text: "a&b c"}
+		r.Script["endText"] = inpage.FieldText{Text: "a&b c"}
 		r.ok("flow run find --param 'what=a&b c' && get url", "http://shop.localhost/?q=a%26b%20c")
 		r.sent("text a&b c; key a")
 
@@ -95,7 +95,7 @@ func TestRowsAreCheckedFirstAndCanResume(t *testing.T) {
 
 		r.fails("flow run add --each rows.csv", "2/3 done, 1 failed")
 		r.TakeInput()
-		r.Script["endText"] = inpage.Held{Text: "cake"}
+		r.Script["endText"] = inpage.FieldText{Text: "cake"}
 		r.write("rows.csv", "item;count\ncake;\ntea;2\ntea;2\n")
 		r.ok("flow run add --each rows.csv --resume", "2 rows were done before")
 		r.sent("text cake")

@@ -41,10 +41,10 @@ func onShop(t *testing.T, test func(*rig)) {
 			"walk": raw(shopPage), "title": "Shop", "report": inpage.Activity{QuietFor: 1000},
 			"pin":       inpage.Pinned{Key: 3, Document: "d"},
 			"aim":       inpage.Aimed{Point: inpage.Point{X: 5, Y: 6}, Guarded: true},
-			"verdict":   inpage.Judged{Verdict: "landed"},
+			"verdict":   inpage.GuardResult{Verdict: "landed"},
 			"count":     inpage.Matches{Attached: 2, Visible: 1},
 			"beginText": inpage.Field{Editable: true},
-			"endText":   inpage.Held{Text: "tea"},
+			"endText":   inpage.FieldText{Text: "tea"},
 			"text":      "Green tea",
 		}}
 		r := &rig{T: t, Browser: browser, interpreter: interp.New(browser), home: home}

@@ -68,7 +68,9 @@ var Commands = sync.OnceValue(func() cli.Table {
 var stdout = &files.Stream{Writer: os.Stdout}
 
 // Main runs a command line and returns its exit status.
-func Main(ctx context.Context, args []string) int { return stdout.Conclude(run(ctx, args), os.Stderr) }
+func Main(ctx context.Context, args []string) int {
+	return stdout.ExitStatus(run(ctx, args), os.Stderr)
+}
 
 func run(ctx context.Context, args []string) int {
 	a := &app{info: host.Info{Ask: ask, StdinIsTerminal: term.IsTerminal(int(os.Stdin.Fd()))}}

@@ -84,7 +84,7 @@ func (b *Batch) checkRows(ctx context.Context) (sites allowlist.List, err error)
 			err = b.Check(ctx, values)
 		}
 		if err != nil {
-			failure := contract.UsageFailure(err)
+			failure := contract.AsFailure(err)
 			first = cmp.Or(first, failure)
 			faults = append(faults, strings.TrimSuffix(fmt.Sprintf("line %d: %s: %s", row.Line, failure.Message, failure.Quote), ": "))
 			continue
@@ -267,7 +267,7 @@ func (b *Batch) report(index int, result output.Result, now rowState, err error)
 	defer b.mu.Unlock()
 	var failure *drivers.Error
 	if b.finished++; err != nil {
-		failure, b.failed = contract.UsageFailure(err), b.failed+1
+		failure, b.failed = contract.AsFailure(err), b.failed+1
 	}
 	if now == possiblySaved {
 		b.uncertain = append(b.uncertain, b.Rows[index].Line)

@@ -201,8 +201,8 @@ func (f *Flow) Summary() string {
 	return strings.TrimSpace(fmt.Sprintf("%s  [%s; %s] %s", f.Usage(), strings.Join(f.siteNames(), ","), f.Access, f.Description))
 }
 
-// Misuse is the failure of a call that does not give the flow what it needs.
-func (f *Flow) Misuse(format string, args ...any) error {
+// UsageError is the failure of a call that does not give the flow what it needs.
+func (f *Flow) UsageError(format string, args ...any) error {
 	if f.Foreign() {
 		return drivers.Errorf(codes.Usage, format, args...).Quoting(f.Usage()).Try("a --param for each of its parameters")
 	}

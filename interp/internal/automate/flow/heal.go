@@ -72,7 +72,7 @@ func (r run) keepsValues(item *snapshot.Item, target locator.Target) bool {
 	for _, part := range target.Parts {
 		text := cmp.Or(part.Name, part.Value)
 		for _, value := range r.values {
-			if value != "" && holdsText(part) && strings.Contains(text, value) && !describe.Bears(item, text) {
+			if value != "" && holdsText(part) && strings.Contains(text, value) && !describe.HasExactText(item, text) {
 				return false
 			}
 		}

@@ -19,8 +19,8 @@ const maxMentions = 8
 // mentioned holds the usages that a session has been told of.
 type mentioned struct{ usages map[string]bool }
 
-// Mention tells an agent that arrives at a site what has been worked out there already. It says so once a session.
-func Mention(env *contract.Env, result output.Result, address string) output.Result {
+// SuggestForSite tells an agent that arrives at a site what has been worked out there already. It says so once a session.
+func SuggestForSite(env *contract.Env, result output.Result, address string) output.Result {
 	if env.Scope.InFlow() {
 		return result
 	}

@@ -147,7 +147,7 @@ func durableWords(ctx context.Context, env *contract.Env, step *contract.Step) (
 		case err != nil && drivers.CodeOf(err) != codes.Ambiguous:
 			return noted, nil, err
 		case err != nil && target.Ref > 0:
-			spelled, noted.Gap = unknownTarget, cmp.Or(contract.UsageFailure(err).Quote, "its element")
+			spelled, noted.Gap = unknownTarget, cmp.Or(contract.AsFailure(err).Quote, "its element")
 		case err == nil && !keepAsWritten:
 			spelled = durable.String()
 		}

@@ -65,7 +65,7 @@ func (r Replay) Check(ctx context.Context, values Values) error {
 	for _, line := range lines {
 		for _, step := range line.Steps {
 			if err := checkStep(&inFlow, step, mayHaveWritten); err != nil {
-				failure := *contract.UsageFailure(err)
+				failure := *contract.AsFailure(err)
 				failure.Message = fmt.Sprintf("%s (line %d of the flow)", failure.Message, line.Number)
 				return &failure
 			}
@@ -224,7 +224,7 @@ func (r run) runSteps(ctx context.Context) (result output.Result, err error) {
 		}
 	}
 	if result, err = r.finish(ctx, result); err != nil && lastInput.Step != nil {
-		return result.With(lineField{lastInput.line}), r.stoppedAt(lastInput, result, contract.UsageFailure(err))
+		return result.With(lineField{lastInput.line}), r.stoppedAt(lastInput, result, contract.AsFailure(err))
 	} else if err != nil {
 		return result, err
 	}
@@ -273,7 +273,7 @@ func (r run) finish(ctx context.Context, sofar output.Result) (output.Result, er
 	env.Scope, env.Settings, env.Session, env.Tab = contract.ScopeOf(ctx), r.settings, s, s.Active()
 	result, err := judge.Finish(ctx, &env, sofar, s.Tabs(), settle.BeforeLeaving, "")
 	if held := env.Tab.Obstacle(); err == nil && slices.Contains([]codes.Code{codes.DialogOpen, codes.AtBreakpoint}, drivers.CodeOf(held)) {
-		failure := *contract.UsageFailure(held)
+		failure := *contract.AsFailure(held)
 		failure.Message = "the flow has ended, but " + failure.Message
 		return result, &failure
 	}

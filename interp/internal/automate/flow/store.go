@@ -90,7 +90,7 @@ func parseFrom(origin Origin, path string, data []byte) (*Flow, error) {
 // Load finds a flow by name.
 func Load(settings *config.Settings, name string) (*Flow, error) {
 	if err := config.CheckName(name); err != nil {
-		return nil, contract.UsageFailure(err)
+		return nil, contract.AsFailure(err)
 	}
 	ledger, ledgerErr := ReadLedger(settings)
 	found, err := load(settings, ledger, name)

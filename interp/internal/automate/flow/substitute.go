@@ -71,7 +71,7 @@ func (f *Flow) substitute(step *contract.Step, values Values) error {
 			changed[argument.String()], *argument = filled.String(), filled
 		}
 	}
-	if hedger, ok := step.Command.(contract.Hedger); ok && slices.ContainsFunc(values.usedIn(step.Words...), needsEscaping) {
+	if hedger, ok := step.Command.(contract.WildcardUser); ok && slices.ContainsFunc(values.usedIn(step.Words...), needsEscaping) {
 		hedger.TakeLiterally()
 	}
 	step.Words = respell(step, changed)

@@ -169,7 +169,7 @@ func (f *Flow) limits(env *contract.Env, values Values) (limits contract.Limits,
 	}
 	// An empty list would allow every site.
 	if len(limits.Sites) == 0 {
-		return limits, f.Misuse("the flow needs the address of a site")
+		return limits, f.UsageError("the flow needs the address of a site")
 	}
 	if f.Origin != Installed && f.Origin != Bundled {
 		return limits, nil

@@ -36,7 +36,7 @@ func (c *caller) answer(ctx context.Context, call jsvm.Call) jsvm.Reply {
 	renderer := c.Runner.Renderer(c.Settings)
 	reply := jsvm.Reply{Data: output.Marshal(output.Redacted(result.Object(), renderer.Redactor))}
 	if err != nil {
-		failure := contract.UsageFailure(err)
+		failure := contract.AsFailure(err)
 		c.failures = append(c.failures, failure)
 		reply.Failure = &jsvm.Failure{ID: len(c.failures), Code: string(failure.Code),
 			Message: *renderer.Envelope("", output.Result{}, failure).Error}

@@ -66,7 +66,7 @@ func (p *page) evidentAnswer() []string {
 	for _, c := range p.all(func(c *control) bool { return c.Role == "button" && c.Name != "" && !describe.Same(c.Name, "close") }) {
 		buttons = append(buttons, describe.Button{Name: c.Name, Submits: c.Submits})
 	}
-	if index := describe.EvidentButton(buttons, p.controls[0].Language); index >= 0 {
+	if index := describe.SubmitButton(buttons, p.controls[0].Language); index >= 0 {
 		return []string{describe.Escape(buttons[index].Name)}
 	}
 	return nil

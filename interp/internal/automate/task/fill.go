@@ -168,7 +168,7 @@ func (r *run) complete(ctx context.Context, p *page, w *placement) error {
 	buttons := p.all(func(c *control) bool {
 		return slices.ContainsFunc(found.Buttons, func(b inpage.Button) bool { return is(c, &b) })
 	})
-	goal, evident := r.goal(), found.Pick(describe.EvidentButton)
+	goal, evident := r.goal(), found.Pick(describe.SubmitButton)
 	senders := slices.Concat(filter(buttons, func(c *control) bool { return goal.Starts(c.Called()) }),
 		filter(buttons, func(c *control) bool { return is(c, evident) }))
 	switch next := filter(buttons, func(c *control) bool { return describe.Next.Names(c.Called()) }); {
@@ -246,7 +246,7 @@ func (r *run) fill(ctx context.Context, p *page, w *placement) (filled bool, err
 		r.noteReplaced(unset)
 		r.Search.Pressed = true // choosing from a list may navigate
 	case slices.Contains(rejections, drivers.CodeOf(err)):
-		failure := contract.UsageFailure(err)
+		failure := contract.AsFailure(err)
 		label, _ := drivers.DetailOf[form.FailedField](err)
 		name := names[max(slices.Index(names, string(label)), 0)]
 		r.Picks = filter(r.Picks, func(answer stored.Pick) bool { return answer.Topic != stored.AskField || answer.Subject != name })

@@ -77,7 +77,7 @@ func (r *run) namesRecord(value stored.Value, record *snapshot.Record) bool {
 
 // namedRecords returns those that the goal or else a value names, and the values that took part. More than one record is a tie.
 func (r *run) namedRecords(p *page) (named []*snapshot.Record, by []stored.Value) {
-	named = filter(p.records, func(record *snapshot.Record) bool { return describe.Holds(r.Stages[0], record.Name()) })
+	named = filter(p.records, func(record *snapshot.Record) bool { return describe.ContainsWords(r.Stages[0], record.Name()) })
 	named = withoutParts(named, (*snapshot.Record).Name)
 	for i, value := range r.pending(p) {
 		// A value may be a new one for a field. So once a record is named, it only settles a tie.
@@ -98,7 +98,7 @@ func (r *run) namedRecords(p *page) (named []*snapshot.Record, by []stored.Value
 func withoutParts[T any](things []T, nameOf func(T) string) []T {
 	return filter(things, func(one T) bool {
 		return !slices.ContainsFunc(things, func(other T) bool {
-			return describe.Holds(nameOf(other), nameOf(one)) && !describe.Same(nameOf(one), nameOf(other))
+			return describe.ContainsWords(nameOf(other), nameOf(one)) && !describe.Same(nameOf(one), nameOf(other))
 		})
 	})
 }
@@ -127,7 +127,7 @@ func (r *run) isInUnnamedRecord(p *page, m move) bool {
 	if !actsOnRecord(m.control) || m.isInformed() {
 		return false
 	}
-	if m.by == byHint && describe.Holds(r.Hints[0], m.Record.Name()) {
+	if m.by == byHint && describe.ContainsWords(r.Hints[0], m.Record.Name()) {
 		return false
 	}
 	named, _ := r.namedRecords(p)

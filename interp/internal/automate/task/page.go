@@ -45,7 +45,7 @@ func (r *run) observe(ctx context.Context) (p *page, err error) {
 				return err
 			}
 			tab := env.Tab
-			seen, err := inpage.Situate.Call(ctx, tab.Top(), nil)
+			seen, err := inpage.ReadSituation.Call(ctx, tab.Top(), nil)
 			seen.Title, seen.Heading, seen.Text = r.redact(seen.Title), r.redact(seen.Heading), r.redact(seen.Text)
 			p = newPage(r.redact(shorten.WithoutUser(tab.URL())), seen, tree.Items())
 			p.document, p.accepted, p.status = fmt.Sprint(tab.ID, " ", tab.Documents()), tab.Tracker.Accepted(), tab.Status()

@@ -112,7 +112,7 @@ func (r *run) chooseParts(ctx context.Context, p *page, list extract.Outline, fi
 func partFor(name string, parts []inpage.RecordPart) int {
 	for _, fits := range []func(inpage.RecordPart) bool{
 		func(part inpage.RecordPart) bool { return describe.Same(part.Marks, name) },
-		func(part inpage.RecordPart) bool { return describe.Holds(part.Marks, name) },
+		func(part inpage.RecordPart) bool { return describe.ContainsWords(part.Marks, name) },
 		func(part inpage.RecordPart) bool { return part.Names && (name == "name" || name == "title") },
 	} {
 		if count := len(filter(parts, fits)); count == 1 {

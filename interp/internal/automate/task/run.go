@@ -73,7 +73,7 @@ func Run(ctx context.Context, env *contract.Env, t *stored.Task) error {
 		r.Status = stored.Paused
 	}
 	if err != nil {
-		r.Fault = contract.UsageFailure(err).Message
+		r.Fault = contract.AsFailure(err).Message
 	}
 	return cmp.Or(err, r.save())
 }
@@ -137,7 +137,7 @@ func (r *run) ensurePage(ctx context.Context) error {
 func (r *run) advance(ctx context.Context) error {
 	p, err := r.observe(ctx)
 	if drivers.CodeOf(err) == codes.DialogOpen {
-		return r.answerDialog(ctx, contract.UsageFailure(err).Quote)
+		return r.answerDialog(ctx, contract.AsFailure(err).Quote)
 	} else if err != nil {
 		return err
 	}
@@ -198,7 +198,7 @@ func (r *run) retryOrAsk(err error) error {
 	if r.redraws = 0; !slices.Contains(pageFailures, code) {
 		return err
 	}
-	failure := contract.UsageFailure(err)
+	failure := contract.AsFailure(err)
 	return question(stored.AskStuck, "a step failed: "+failure.Message).Quoting(r.redact(failure.Quote))
 }
 

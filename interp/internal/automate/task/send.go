@@ -173,7 +173,7 @@ func (r *run) noteRefusal(result output.Result, err error) error {
 	if r.Sending == nil || !landed || err == nil || drivers.CodeOf(err) == codes.GuardRefused {
 		return err
 	}
-	failure := contract.UsageFailure(err)
+	failure := contract.AsFailure(err)
 	if r.Sending.Failed, r.Sending.Complaint = failure.Message, r.redact(failure.Quote); !outcome.MayHaveSaved {
 		r.Sent = filter(r.Sent, func(sent string) bool { return sent != r.Sending.Signature })
 	}

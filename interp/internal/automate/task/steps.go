@@ -45,7 +45,7 @@ func (r *run) noteStep(step string, err error) error {
 		entry.Text += fmt.Sprintf(" [%s]", drivers.CodeOf(err))
 	}
 	if r.Note(entry); drivers.CodeOf(err) == codes.ConfirmationRequired {
-		held := contract.UsageFailure(err)
+		held := contract.AsFailure(err)
 		quote := r.redact(strings.TrimSpace(step + "\n" + held.Quote))
 		return question(stored.AskOperator, "the policy holds this step: "+held.Hint).Quoting(quote)
 	}
@@ -105,7 +105,7 @@ func (r *run) withWritesRefused(ctx context.Context, do func(context.Context) er
 		// Wait for delayed writes, which must be refused too.
 		err = r.inPage(ctx, func(ctx context.Context, env *contract.Env) error {
 			env.Tab.Await(ctx, settle.BeforeLeaving)
-			_, err := judge.WithVerdict(ctx, env, output.Result{}, env.Tab.Verdict(settle.Taking{}))
+			_, err := judge.WithVerdict(ctx, env, output.Result{}, env.Tab.Verdict(settle.VerdictOptions{}))
 			return err
 		})
 	}

@@ -18,8 +18,8 @@ import (
 // Actor acts in one tab.
 type Actor struct {
 	Tab *session.Tab
-	// Patience is the timeout for an element to become actionable.
-	Patience time.Duration
+	// Timeout is the timeout for an element to become actionable.
+	Timeout time.Duration
 	// Strict makes reading, like acting, refuse a target that matches several elements.
 	Strict bool
 	// Finder resolves the targets that are descriptions. It may be nil if there are none.
@@ -116,7 +116,7 @@ func (a *Actor) lookUp(ref int) (inFrame, error) {
 	switch {
 	case !known || a.Tab.Inherited():
 		return inFrame{}, inpage.Final(drivers.Errorf(codes.StaleRef, "the last snapshot of this tab has no such ref").Try("snapshot -i"))
-	case a.Tab.Unread():
+	case a.Tab.RefsUndelivered():
 		return inFrame{}, inpage.Final(drivers.Errorf(codes.StaleRef, "the page is new, and the ref was written before its refs were shown").
 			Try("the refs above, in a new call"))
 	}

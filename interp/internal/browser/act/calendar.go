@@ -117,7 +117,7 @@ func (a *Actor) pickDate(ctx context.Context, field inFrame, text string) (shown
 
 // awaitDates fails unless a field comes to show a date or a range, and returns what it shows.
 func (a *Actor) awaitDates(ctx context.Context, field inFrame, dates []time.Time) (shown string, err error) {
-	err = Retry(ctx, min(a.Patience, settle.Response), func() error {
+	err = Retry(ctx, min(a.Timeout, settle.Response), func() error {
 		state, err := ask(ctx, field, inpage.FieldState, nil)
 		if shown = state.Text; err != nil || spelling.CouldAllBe(shown, dates) {
 			return err
@@ -134,7 +134,7 @@ func (a *Actor) clickDay(ctx context.Context, frame *session.Frame, day inpage.D
 	turnedFrom := map[int]bool{}
 	for {
 		var move inpage.Move
-		err := Retry(ctx, min(a.Patience, settle.ControlUpdate), func() (err error) {
+		err := Retry(ctx, min(a.Timeout, settle.ControlUpdate), func() (err error) {
 			if move, err = inpage.CalendarMove.Call(ctx, frame, day); err == nil && turnedFrom[move.Showing] {
 				return NotYet(new(inpage.Refuse("calendar ends", "").Failure))
 			}

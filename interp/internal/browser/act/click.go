@@ -29,7 +29,7 @@ func (a *Actor) Click(ctx context.Context, target locator.Target, clicks int) er
 }
 
 // ClickAs clicks a target in any way.
-func (a *Actor) ClickAs(ctx context.Context, target locator.Target, how Click) (inpage.Judged, error) {
+func (a *Actor) ClickAs(ctx context.Context, target locator.Target, how Click) (inpage.GuardResult, error) {
 	return a.click(ctx, func() (inFrame, error) { return a.locate(ctx, target) }, how)
 }
 
@@ -39,7 +39,7 @@ func (a *Actor) clickOn(ctx context.Context, element inFrame) error {
 	return err
 }
 
-func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how Click) (seen inpage.Judged, err error) {
+func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how Click) (seen inpage.GuardResult, err error) {
 	args, attempts := inpage.AimArgs{Gesture: inpage.Click, Position: how.Position}, 0
 	if how.Count == 0 {
 		args.Gesture = inpage.Hover

@@ -31,7 +31,7 @@ func (a *Actor) keys(ctx context.Context, events ...drivers.KeyEvent) error {
 		return a.pasting(ctx, send)
 	}
 	if slices.ContainsFunc(events, copies) {
-		a.HearCopies(ctx)
+		a.SyncClipboard(ctx)
 	}
 	return send()
 }
@@ -48,9 +48,10 @@ func (a *Actor) pasting(ctx context.Context, send func() error) error {
 	return send()
 }
 
-// HearCopies makes sure that the session has received what the tab's pages have copied, and listens for their next copies. It skips a page
+// SyncClipboard makes sure that the session has received what the tab's pages have copied, and listens for their next copies.
+// It skips a page
 // that does not answer.
-func (a *Actor) HearCopies(ctx context.Context) {
+func (a *Actor) SyncClipboard(ctx context.Context) {
 	ctx, done, _ := a.Tab.Use(ctx)
 	defer done()
 	ctx, cancel := context.WithTimeout(ctx, settle.Stuck)

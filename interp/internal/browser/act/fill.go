@@ -104,7 +104,7 @@ func (a *Actor) writeEditor(ctx context.Context, input inFrame, args inpage.Edit
 	if err != nil {
 		return Delivered(err)
 	}
-	err = Retry(ctx, min(a.Patience, settle.ControlUpdate), func() error {
+	err = Retry(ctx, min(a.Timeout, settle.ControlUpdate), func() error {
 		held, err := ask(ctx, input, inpage.Value, nil)
 		if err != nil || held == wanted {
 			return err

@@ -189,7 +189,7 @@ func (a *Actor) InsertText(ctx context.Context, text string) error {
 // AwaitEditing reports whether a text field has the focus. A page that has just made one gets a moment to focus it.
 func (a *Actor) AwaitEditing(ctx context.Context) bool {
 	a.returnToField(ctx)
-	return Retry(ctx, min(a.Patience/3, settle.ControlUpdate), func() error {
+	return Retry(ctx, min(a.Timeout/3, settle.ControlUpdate), func() error {
 		unfocused := a.Tab.Top().Each(ctx, func(frame *session.Frame) bool {
 			editing, _ := inpage.Editing.Call(ctx, frame, nil)
 			return !editing

@@ -23,7 +23,7 @@ func (c *chooser) look(ctx context.Context, option inpage.Wanted) (err error) {
 	return err
 }
 
-// await looks until the list is as wanted, or patience has run out.
+// await looks until the list is as wanted, or timeout has run out.
 func (c *chooser) await(ctx context.Context, option inpage.Wanted, timeout time.Duration, ready func() bool) error {
 	unready := NotYet(drivers.Errorf(codes.Timeout, "the list is not ready"))
 	err := Retry(ctx, timeout, func() error {
@@ -43,7 +43,7 @@ func (c *chooser) awaitAnswer(ctx context.Context, option inpage.Wanted, timeout
 	if err := c.await(ctx, option, timeout/2, ready); err != nil || ready() {
 		return err
 	}
-	quiet, cancel := context.WithTimeout(ctx, c.Patience)
+	quiet, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	_ = c.Tab.AwaitQuiet(quiet, 0)
 	return c.await(ctx, option, timeout/2, ready)

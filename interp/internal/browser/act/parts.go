@@ -61,7 +61,7 @@ func (a *Actor) keysTo(ctx context.Context, part inFrame, send func() error) err
 }
 
 func (a *Actor) awaitParts(ctx context.Context, part inFrame, isRight func(inpage.Parts) bool) (now inpage.Parts, err error) {
-	err = Retry(ctx, min(a.Patience, settle.Echo), func() (err error) {
+	err = Retry(ctx, min(a.Timeout, settle.InputShown), func() (err error) {
 		if now, err = ask(ctx, part, inpage.FieldParts, nil); err != nil || isRight(now) {
 			return err
 		}

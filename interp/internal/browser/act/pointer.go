@@ -43,7 +43,7 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 }
 
 // verdict disarms the guards, and fails unless the input reached the element.
-func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.Judged, err error) {
+func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.GuardResult, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errPageBusy)
 	defer cancel()
 	outcome.Verdict = "landed"
@@ -61,7 +61,7 @@ func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.Judged, 
 	return outcome, failureOf(outcome)
 }
 
-func failureOf(outcome inpage.Judged) error {
+func failureOf(outcome inpage.GuardResult) error {
 	switch outcome.Verdict {
 	case "landed", "replaced":
 		return nil

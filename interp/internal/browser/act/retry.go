@@ -48,7 +48,7 @@ func NotYet(failure *drivers.Error) error { return inpage.Refusal{Failure: *fail
 // retry is Retry for an action. What the page requests while the element is awaited is not the action's doing.
 func (a *Actor) retry(ctx context.Context, attempt func() error) error {
 	var last error
-	return Retry(ctx, a.Patience, func() error {
+	return Retry(ctx, a.Timeout, func() error {
 		if code := drivers.CodeOf(last); code == codes.NotFound || code == codes.NotVisible {
 			a.Tab.Tracker.Restart()
 		}

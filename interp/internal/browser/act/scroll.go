@@ -76,7 +76,7 @@ func (a *Actor) awaitDrawn(ctx context.Context) error {
 		if _, err := inpage.Paint.Call(ctx, a.Tab.Frame(), nil); err != nil {
 			return err
 		}
-		quiet, cancel := context.WithTimeout(ctx, a.Patience)
+		quiet, cancel := context.WithTimeout(ctx, a.Timeout)
 		_ = a.Tab.AwaitQuiet(quiet, 20*time.Millisecond)
 		cancel()
 	}

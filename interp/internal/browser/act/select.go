@@ -37,7 +37,7 @@ type Selection struct {
 
 // alternativesOf lists the readings of a choice: first as written, since a label may contain "|", then each alternative that "|" separates.
 func alternativesOf(words string) (alternatives []inpage.Wanted) {
-	for _, alternative := range slices.Compact(append([]string{words}, describe.Hedges(words)...)) {
+	for _, alternative := range slices.Compact(append([]string{words}, describe.Alternatives(words)...)) {
 		text, open := describe.Literal(alternative)
 		// A label may also end in a star.
 		if open {
@@ -236,7 +236,7 @@ func NoSuchOption(labels []string, words string) *drivers.Error {
 }
 
 func (c *chooser) confirm(ctx context.Context, choice inpage.Choice) (shows []string, err error) {
-	err = Retry(ctx, min(c.Patience, settle.ControlUpdate), func() error {
+	err = Retry(ctx, min(c.Timeout, settle.ControlUpdate), func() error {
 		outcome, err := inpage.ChoiceOutcome.Call(ctx, c.frame, choice)
 		if shows = outcome.Shows; err != nil || outcome.Stuck {
 			return err

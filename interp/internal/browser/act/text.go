@@ -20,14 +20,14 @@ type field struct {
 	inpage.Field
 }
 
-func (f field) read(ctx context.Context) (inpage.Held, error) {
+func (f field) read(ctx context.Context) (inpage.FieldText, error) {
 	return ask(ctx, f.at, inpage.EndText, nil)
 }
 
 // entry is what came of sending a field text.
 type entry struct {
 	field
-	held inpage.Held
+	held inpage.FieldText
 	// gone says that the input led the page away, so that nothing can be read back.
 	gone bool
 }
@@ -69,7 +69,7 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 
 // awaitText fails unless the field comes to hold a text that passes. Editors may apply input a moment later.
 func (a *Actor) awaitText(ctx context.Context, e *entry, passes func(held string) bool) error {
-	return Retry(ctx, min(a.Patience, settle.Echo), func() error {
+	return Retry(ctx, min(a.Timeout, settle.InputShown), func() error {
 		if passes(e.held.Text) {
 			return nil
 		}

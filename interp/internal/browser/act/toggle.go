@@ -42,7 +42,7 @@ func (a *Actor) setToggle(ctx context.Context, target locator.Target, wanted, ex
 	if err := a.clickOn(ctx, element); err != nil {
 		return err
 	}
-	err = Retry(ctx, min(a.Patience, settle.ControlUpdate), func() error {
+	err = Retry(ctx, min(a.Timeout, settle.ControlUpdate), func() error {
 		toggle, err := ask(ctx, element, inpage.ToggleState, inpage.ToggleArgs{After: true, Expanding: expanding})
 		if err != nil || toggle.State == state {
 			return err
@@ -88,7 +88,7 @@ func (a *Actor) ToggleAt(ctx context.Context, target locator.Target, expanding b
 
 // Changed gives the control a moment to change its state, and returns the new one.
 func (t Toggle) Changed(ctx context.Context) (on, changed bool) {
-	err := Retry(ctx, settle.Echo, func() error {
+	err := Retry(ctx, settle.InputShown, func() error {
 		now, err := ask(ctx, t.element, inpage.ToggleState, inpage.ToggleArgs{After: true, Expanding: t.Expanding})
 		if on = now.State == "true"; err == nil && (now.State == t.state || now.State == "mixed") {
 			return NotYet(drivers.Errorf(codes.NoEffect, "it has not changed"))

@@ -36,7 +36,7 @@ func (a *Actor) Upload(ctx context.Context, target locator.Target, files []File)
 		return err
 	}
 	if !receiver.IsInput && (receiver.Clicks || !receiver.Drops) {
-		timeout := a.Patience
+		timeout := a.Timeout
 		if receiver.Drops {
 			timeout = min(timeout, settle.Response)
 		}

@@ -3,7 +3,7 @@ package inpage
 // Fields: fields.js, typing.js and leaving.js.
 var (
 	BeginText     = ElementFunction[TextArgs, Field]{"beginText"}
-	EndText       = ElementFunction[None, Held]{"endText"}
+	EndText       = ElementFunction[None, FieldText]{"endText"}
 	AfterKey      = Function[SentKey, KeyResult]{"afterKey"}
 	WriteEditor   = ElementFunction[EditorText, string]{"writeEditor"}
 	SelectText    = ElementFunction[Passage, string]{"selectText"}
@@ -49,9 +49,9 @@ type (
 		Pattern string
 		Partner int
 	}
-	// Held is what a field holds after input.
-	Held struct {
-		Judged
+	// FieldText is what a field holds after input.
+	FieldText struct {
+		GuardResult
 		Text string
 	}
 	// SentKey is a character that was just typed.

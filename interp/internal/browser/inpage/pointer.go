@@ -7,7 +7,7 @@ var (
 	HoverAncestor = ElementFunction[None, Pinned]{"revealer"}
 	IsLink        = ElementFunction[None, bool]{"isLink"}
 	SketchAt      = Function[Spot, string]{"sketchAt"}
-	Verdict       = Function[None, Judged]{"verdict"}
+	Verdict       = Function[None, GuardResult]{"verdict"}
 	Paint         = Function[None, bool]{"paint"}
 )
 
@@ -48,8 +48,8 @@ type (
 		Point
 		Gesture Gesture
 	}
-	// Judged is what a guard saw.
-	Judged struct {
+	// GuardResult is what a guard saw.
+	GuardResult struct {
 		Verdict, Cover string
 		// NoMenu says that a right click would have opened only the browser's own menu, which was kept shut.
 		NoMenu bool

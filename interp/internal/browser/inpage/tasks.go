@@ -2,10 +2,10 @@ package inpage
 
 // What a task reads: situation.js and listings.js.
 var (
-	Situate     = Function[None, Situation]{"situation"}
-	ReadPayload = Function[PayloadArgs, Payload]{"payload"}
-	AreStored   = Function[StoredArgs, bool]{"areStored"}
-	ReadListing = Function[None, Listing]{"listing"}
+	ReadSituation = Function[None, Situation]{"situation"}
+	ReadPayload   = Function[PayloadArgs, Payload]{"payload"}
+	AreStored     = Function[StoredArgs, bool]{"areStored"}
+	ReadListing   = Function[None, Listing]{"listing"}
 )
 
 type (

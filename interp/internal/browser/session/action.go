@@ -88,9 +88,9 @@ func (t *Tab) Await(ctx context.Context, at settle.Moment) settle.Waited {
 }
 
 // Verdict takes what has come of the tab's actions since the last one.
-func (t *Tab) Verdict(when settle.Taking) settle.Verdict {
+func (t *Tab) Verdict(when settle.VerdictOptions) settle.Verdict {
 	when.Interrupted = when.Interrupted || t.Obstacle() != nil
-	return t.Tracker.Take(when)
+	return t.Tracker.TakeVerdict(when)
 }
 
 // Obstacle says why the page cannot be asked anything now, if that is so.
@@ -129,4 +129,6 @@ func (p trackedPage) ResponseBody(ctx context.Context, requestID string) ([]byte
 }
 
 // AwaitCalm waits until the page is ready to be looked at, and reports whether it got there.
-func (t *Tab) AwaitCalm(ctx context.Context) bool { return !t.Await(ctx, settle.BeforeLooking).InVain }
+func (t *Tab) AwaitCalm(ctx context.Context) bool {
+	return !t.Await(ctx, settle.BeforeLooking).TimedOut
+}

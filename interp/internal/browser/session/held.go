@@ -116,8 +116,8 @@ func (h *Held) answer(letGo bool) {
 	}
 }
 
-// LetGo sends the writes, as a part of the action that began them, and reports whether they were still held.
-func (h *Held) LetGo() (wasHeld bool) {
+// Release sends the writes, as a part of the action that began them, and reports whether they were still held.
+func (h *Held) Release() (wasHeld bool) {
 	s := h.Tab.session
 	s.update(func() {
 		if wasHeld = h.remove(); wasHeld {

@@ -51,8 +51,8 @@ func (m *Manager) want(name string) (t *turn, leave func()) {
 	}
 }
 
-// Attend keeps a session awake for someone who watches it, without taking its turn.
-func (m *Manager) Attend(s *Session) (leave func()) {
+// KeepAwake keeps a session awake for someone who watches it, without taking its turn.
+func (m *Manager) KeepAwake(s *Session) (leave func()) {
 	_, leave = m.want(s.Name)
 	s.wakeUp()
 	return leave
@@ -129,8 +129,8 @@ func (m *Manager) Busy() bool {
 	return len(m.sessions) > 0
 }
 
-// Sweeps counts the times that all sessions were closed.
-func (m *Manager) Sweeps() int {
+// CloseAllCount counts the times that all sessions were closed.
+func (m *Manager) CloseAllCount() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.closeAllCount

@@ -33,8 +33,8 @@ func (t *Tab) ShowUnasked() {
 	})
 }
 
-// Unread reports whether the tab's refs are ones that the caller has yet to see.
-func (t *Tab) Unread() bool {
+// RefsUndelivered reports whether the tab's refs are ones that the caller has yet to see.
+func (t *Tab) RefsUndelivered() bool {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
 	return t.refState.undelivered

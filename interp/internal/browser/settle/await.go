@@ -57,8 +57,8 @@ const (
 
 // Waited is how a wait went.
 type Waited struct {
-	// AtAll says that there was something to wait for, and InVain that it had not finished when the wait ended.
-	AtAll, InVain bool
+	// HadPending says that there was something to wait for, and TimedOut that it had not finished when the wait ended.
+	HadPending, TimedOut bool
 }
 
 // Await waits for what a moment calls for. It uses at most four fifths of the step's time, so that the step can still report what is
@@ -81,18 +81,18 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 		}
 		left, stillChanging := t.left(at, began, now)
 		switch {
-		case left <= 0 && (asks || !waited.AtAll):
-			waited.InVain = stillChanging
+		case left <= 0 && (asks || !waited.HadPending):
+			waited.TimedOut = stillChanging
 			return waited
 		case left <= 0:
 			// Query once more: the page may have begun something while it handled a response.
 			asks = true
 			continue
 		}
-		waited.AtAll = true
+		waited.HadPending = true
 		select {
 		case <-ctx.Done():
-			waited.InVain = true
+			waited.TimedOut = true
 			return waited
 		case <-time.After(min(left, checkEvery)):
 		}

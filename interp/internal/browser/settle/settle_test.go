@@ -339,14 +339,14 @@ func TestTheVerdictOnWrites(t *testing.T) {
 		play(t, name, func(t *testing.T, p *tab) {
 			p.act(Input{Typed: []string{"Zoë Stone", "shop", "other"}, Sites: allowlist.List{"declared.test"}}, func() { c.page(p) })
 			p.Await(t.Context(), p, AfterInput)
-			verdict := p.Take(Taking{})
+			verdict := p.TakeVerdict(VerdictOptions{})
 			if got := outcome(verdict); got != c.want {
 				t.Errorf("got %s, want %s: %+v", got, c.want, verdict)
 			}
 			if wasSent := p.sentCount.Load() > 0; c.want != "done" && wasSent != strings.HasSuffix(c.want, "maybe") {
 				t.Errorf("the session's count says %t", wasSent)
 			}
-			if got := outcome(p.Take(Taking{})); got != "done" {
+			if got := outcome(p.TakeVerdict(VerdictOptions{})); got != "done" {
 				t.Errorf("it was told again, as %s", got)
 			}
 		})
@@ -369,7 +369,7 @@ func TestAPollIsToldFromAnActionsWrite(t *testing.T) {
 			time.Sleep(5*c.period + 150*ms)
 			p.act(Input{}, p.sends(c.own))
 			p.Await(t.Context(), p, AfterInput)
-			if got := outcome(p.Take(Taking{})); got != c.want {
+			if got := outcome(p.TakeVerdict(VerdictOptions{})); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
@@ -385,7 +385,7 @@ func TestASaveIsNotTakenForTheRenewalOfASlowAutosave(t *testing.T) {
 			p.send(exchange{status: 500})
 		})
 		p.Await(t.Context(), p, AfterInput)
-		if got := outcome(p.Take(Taking{})); got != "request_failed maybe" {
+		if got := outcome(p.TakeVerdict(VerdictOptions{})); got != "request_failed maybe" {
 			t.Errorf("got %s", got)
 		}
 	})
@@ -396,10 +396,10 @@ func TestAJobInSlicesIsAwaitedOrSaidToGoOn(t *testing.T) {
 		play(t, takes.String(), func(t *testing.T, p *tab) {
 			p.act(Input{IsClick: true}, func() { p.job(takes, p.sends(exchange{status: 422})) })
 			p.Await(t.Context(), p, AfterInput)
-			if v := p.Take(Taking{}); outcome(v) != want || v.Busy != (takes == never) || v.NoChange {
+			if v := p.TakeVerdict(VerdictOptions{}); outcome(v) != want || v.Busy != (takes == never) || v.NoChange {
 				t.Errorf("got %s, want %s: %+v", outcome(v), want, v)
 			}
-			if p.Await(t.Context(), p, EndOfCall); p.Take(Taking{Final: true}).Busy {
+			if p.Await(t.Context(), p, EndOfCall); p.TakeVerdict(VerdictOptions{Final: true}).Busy {
 				t.Error("it was said twice")
 			}
 		})
@@ -416,7 +416,7 @@ func TestOneFieldsSaveDoesNotEndTheWaitForAnothers(t *testing.T) {
 			time.Sleep(800 * ms)
 		}
 		p.Await(t.Context(), p, BeforeLeaving)
-		if got := outcome(p.Take(Taking{})); got != "request_failed maybe" {
+		if got := outcome(p.TakeVerdict(VerdictOptions{})); got != "request_failed maybe" {
 			t.Errorf("got %s", got)
 		}
 	})
@@ -461,7 +461,7 @@ func TestTheVerdictOnWhatThePageShows(t *testing.T) {
 				}
 			})
 			p.Await(t.Context(), p, AfterInput)
-			if got := outcome(p.Take(Taking{})); got != c.want {
+			if got := outcome(p.TakeVerdict(VerdictOptions{})); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
@@ -480,7 +480,7 @@ func TestAnExceptionFailsOnlyTheActionThatItEnded(t *testing.T) {
 			}
 			p.act(Input{IsClick: true}, func() { throw(); throw(); p.show(inpage.Activity{Changed: c.changes}) })
 			p.Await(t.Context(), p, AfterInput)
-			if verdict := p.Take(Taking{}); outcome(verdict) != c.want || len(verdict.Exceptions) != 1 {
+			if verdict := p.TakeVerdict(VerdictOptions{}); outcome(verdict) != c.want || len(verdict.Exceptions) != 1 {
 				t.Errorf("got %s, want %s and one exception: %+v", outcome(verdict), c.want, verdict)
 			}
 		})

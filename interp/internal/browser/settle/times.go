@@ -44,12 +44,12 @@ const (
 	// Quiet is how long the page must be unchanged before a look, and QuietTimeout how long we wait for that.
 	Quiet        = 120 * time.Millisecond
 	QuietTimeout = 2500 * time.Millisecond
-	// Echo is how long a box that was clicked, or a field that was typed in, has to show it.
-	Echo = 500 * time.Millisecond
+	// InputShown is how long a box that was clicked, or a field that was typed in, has to show it.
+	InputShown = 500 * time.Millisecond
 	// Response is how long the page has to take a drop, open a file picker or add rows, when there is no sign that it will.
 	Response = time.Second
-	// Linger bounds the wait for more rows when the only sign of them is weak, such as a timer, however high --timeout is.
-	Linger = 15 * time.Second
+	// MaxRowWait bounds the wait for more rows when the only sign of them is weak, such as a timer, however high --timeout is.
+	MaxRowWait = 15 * time.Second
 	// ControlUpdate is how long a control has to show what it was set to.
 	ControlUpdate = 2 * time.Second
 	// Stuck is how long a page may leave a call of ours unanswered, or run a job that it has cut into slices.

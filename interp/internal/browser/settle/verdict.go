@@ -36,16 +36,16 @@ type Verdict struct {
 	News
 }
 
-// Taking says when a verdict is taken.
-type Taking struct {
+// VerdictOptions says when a verdict is taken.
+type VerdictOptions struct {
 	// Interrupted says that the page is held up, as by a dialog, or that the input did not land. Only what is over is judged then.
 	Interrupted bool
 	// Final says that no step follows.
 	Final bool
 }
 
-// Take returns the verdict on all that has happened since the last one.
-func (t *Tracker) Take(when Taking) (v Verdict) {
+// TakeVerdict returns the verdict on all that has happened since the last one.
+func (t *Tracker) TakeVerdict(when VerdictOptions) (v Verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	v.Allowed, when.Interrupted = true, when.Interrupted || t.isHolding()
@@ -65,7 +65,7 @@ func (t *Tracker) Take(when Taking) (v Verdict) {
 	return v
 }
 
-func (t *Tracker) judgeWrites(v *Verdict, when Taking) {
+func (t *Tracker) judgeWrites(v *Verdict, when VerdictOptions) {
 	var unreported []*request
 	t.noteCutOff()
 	for _, r := range t.unreported {

@@ -57,7 +57,7 @@ func (d domains) list() (allowlist.List, error) {
 		hosts[i] = "*." + strings.TrimPrefix(host, "*.")
 	}
 	if err != nil {
-		return nil, contract.UsageFailure(err)
+		return nil, contract.AsFailure(err)
 	}
 	return hosts, nil
 }

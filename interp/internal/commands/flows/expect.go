@@ -122,7 +122,7 @@ func (c *expect) Validate() error {
 
 func (c *expect) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	now := env.Actor()
-	now.Patience = 0
+	now.Timeout = 0
 	return output.DoneUnless(passedField{true}, env.Retry(ctx, func() error {
 		for _, one := range c.conditions() {
 			holds, actual, err := one.Check(ctx, now)

@@ -135,7 +135,7 @@ func withFaults(result output.Result, kind string, broken []error) output.Result
 func listFaults(broken []error) string {
 	var faults []string
 	for _, err := range broken {
-		failure := contract.UsageFailure(err)
+		failure := contract.AsFailure(err)
 		faults = append(faults, strings.TrimSuffix(failure.Message+": "+failure.Quote, ": "))
 	}
 	return strings.Join(faults, "\n")

@@ -71,7 +71,7 @@ func (c *runFlow) Run(ctx context.Context, env *contract.Env) (output.Result, er
 	given, _ := c.parse()
 	for _, param := range given {
 		if _, declared := script.Param(param.Name); !declared {
-			return output.Result{}, script.Misuse("the flow has no parameter %s", param.Name)
+			return output.Result{}, script.UsageError("the flow has no parameter %s", param.Name)
 		}
 		values[param.Name] = param.Example
 	}
@@ -80,7 +80,7 @@ func (c *runFlow) Run(ctx context.Context, env *contract.Env) (output.Result, er
 		return c.runRows(ctx, replay, values)
 	}
 	if values, err = script.Bind(values); err != nil {
-		return output.Result{}, script.Misuse("%v", err)
+		return output.Result{}, script.UsageError("%v", err)
 	}
 	if c.DryRun {
 		if err := replay.Check(ctx, values); err != nil {

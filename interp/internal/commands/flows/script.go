@@ -112,7 +112,7 @@ func (c *batch) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 	parsed, err := c.parse(env)
 	ctx, tooDeep := contract.Nest(ctx)
 	if err = cmp.Or(err, tooDeep); err != nil {
-		return output.Result{}, contract.UsageFailure(err)
+		return output.Result{}, contract.AsFailure(err)
 	}
 	steps, err := env.Runner.Plan(parsed, env.Settings)
 	if err != nil {

@@ -71,7 +71,7 @@ func (c *verifyFlows) Run(_ context.Context, env *contract.Env) (output.Result, 
 		}
 	}
 	if len(faults) > 0 {
-		failure := *contract.UsageFailure(faults[0])
+		failure := *contract.AsFailure(faults[0])
 		if len(faults) > 1 {
 			failure.Quote = listFaults(faults[1:])
 		}

@@ -52,7 +52,7 @@ func (clipboardText) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if err := env.Need(drivers.Permissions); err != nil {
 		return output.Result{}, err
 	}
-	env.Actor().HearCopies(ctx)
+	env.Actor().SyncClipboard(ctx)
 	text := env.Session.Copied()
 	return output.Quote(textField{text}, text), nil
 }

@@ -40,7 +40,7 @@ func fieldCommands() cli.Table {
 
 type fill struct {
 	targeted
-	contract.GoesOn
+	contract.PartialInput
 	Text   *string `arg:"" optional:"" typed:""`
 	Secret string  `literal:"" placeholder:"NAME" help:"Fill a stored secret instead; see secret set"`
 	Leave  bool    `help:"Then leave the field, and fail if the page changes the value"`
@@ -105,7 +105,7 @@ func (c *fill) Export(w *export.Writer) []string {
 
 type typeText struct {
 	targeted
-	contract.GoesOn
+	contract.PartialInput
 	Text string `arg:"" typed:""`
 }
 
@@ -124,7 +124,7 @@ type selectOptions struct {
 
 func (c *selectOptions) Choices() []string { return c.Option }
 
-var _ contract.Hedger = (*selectOptions)(nil)
+var _ contract.WildcardUser = (*selectOptions)(nil)
 
 func (c *selectOptions) TakeLiterally() {
 	for i, words := range c.Option {

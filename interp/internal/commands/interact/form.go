@@ -36,7 +36,7 @@ type fillForm struct {
 	literal bool
 }
 
-var _ contract.Hedger = (*fillForm)(nil)
+var _ contract.WildcardUser = (*fillForm)(nil)
 
 func (c *fillForm) TakeLiterally() { c.literal = true }
 

@@ -64,7 +64,7 @@ func (c *press) Export(w *export.Writer) []string {
 
 type keyDown struct {
 	chord
-	contract.GoesOn
+	contract.PartialInput
 }
 
 func (c *keyDown) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
@@ -87,7 +87,7 @@ func (c *keyUp) Export(w *export.Writer) []string {
 
 type typeKeys struct {
 	contract.Action
-	contract.GoesOn
+	contract.PartialInput
 	Text string `arg:"" typed:""`
 }
 
@@ -108,7 +108,7 @@ func (c *typeKeys) Export(w *export.Writer) []string {
 
 type insertText struct {
 	contract.Action
-	contract.GoesOn
+	contract.PartialInput
 	Text string `arg:"" typed:""`
 }
 

@@ -14,7 +14,7 @@ import (
 
 type mouseMove struct {
 	contract.Action
-	contract.GoesOn
+	contract.PartialInput
 	X        float64 `arg:""`
 	Y        float64 `arg:""`
 	Steps    uint8   `default:"1" placeholder:"N" help:"Move in this many events"`
@@ -48,7 +48,7 @@ func (b mouseButton) send(ctx context.Context, env *contract.Env, action drivers
 
 type mouseDown struct {
 	mouseButton
-	contract.GoesOn
+	contract.PartialInput
 }
 
 func (c *mouseDown) Run(ctx context.Context, env *contract.Env) (output.Result, error) {

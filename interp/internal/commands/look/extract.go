@@ -78,9 +78,9 @@ func (c *extractRows) pages() int {
 func (c *extractRows) Waits(settings *config.Settings) time.Duration {
 	switch {
 	case c.All:
-		return extract.ScrollPatience + extract.BatchPatience(settings)
+		return extract.ScrollTimeout + extract.BatchTimeout(settings)
 	case c.Next.Given():
-		return extract.BatchPatience(settings) * time.Duration(c.pages())
+		return extract.BatchTimeout(settings) * time.Duration(c.pages())
 	}
 	return settings.Timeout
 }
@@ -228,7 +228,7 @@ func (c *extractRows) withFieldWarnings(result output.Result, table extract.Tabl
 	for _, column := range table.Unmatched {
 		result = result.With(warningField{"no item has a match for a --field"}).Aside("⚠ no item has a match for --field %s", c.Field[column])
 	}
-	for _, column := range slices.Compact(slices.Sorted(slices.Values(table.Crowded))) {
+	for _, column := range slices.Compact(slices.Sorted(slices.Values(table.MultiMatched))) {
 		result = result.With(warningField{"an item has several matches for a --field"}).
 			Aside("⚠ an item has several matches for --field %s, and only the first is given; --join ', ' gives all", c.Field[column])
 	}

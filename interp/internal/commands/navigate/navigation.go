@@ -59,7 +59,7 @@ func (c *open) Run(ctx context.Context, env *contract.Env) (output.Result, error
 	}
 	result := output.Done(targetIDField{env.Tab.Page.ID()})
 	if state.OriginOf(address) != state.OriginOf(env.Tab.URL()) {
-		result = flow.Mention(env, result, address)
+		result = flow.SuggestForSite(env, result, address)
 	}
 	if err := env.Mark.Navigate(ctx, address); err != nil {
 		return output.Result{}, err

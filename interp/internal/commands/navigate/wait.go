@@ -142,7 +142,7 @@ func (c *wait) until(ctx context.Context, env *contract.Env, wanted condition.Co
 		holds, _, err := wanted.Check(ctx, actor)
 		// What a script reads may not exist yet; if it never does, this is the error to show.
 		if name, threw := drivers.DetailOf[drivers.ExceptionName](err); threw && name != "SyntaxError" {
-			return act.NotYet(contract.UsageFailure(err))
+			return act.NotYet(contract.AsFailure(err))
 		}
 		if holds || err != nil {
 			return err

@@ -96,7 +96,7 @@ func (c *replay) edit(e logs.Exchange) (logs.Exchange, error) {
 	e.URL, e.Method, e.Headers = address.String(), strings.ToUpper(cmp.Or(c.Method, e.Method)), maps.Clone(e.Headers)
 	// One site's credentials do not go to another.
 	maps.DeleteFunc(e.Headers, func(name, _ string) bool {
-		isSiteSpecific := c.As == "" && !webfetch.GoesAnywhere(name)
+		isSiteSpecific := c.As == "" && !webfetch.IsSafeCrossOrigin(name)
 		return moved && (requests.IsSensitive(name) || isSiteSpecific)
 	})
 	for _, header := range c.Header {

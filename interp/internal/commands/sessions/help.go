@@ -32,7 +32,7 @@ func (c *help) Run(_ context.Context, env *contract.Env) (output.Result, error) 
 		text, err = scripting.Help(env.Runner.Commands(), strings.Join(words[1:], ""))
 	}
 	if err != nil {
-		return output.Result{}, contract.UsageFailure(err)
+		return output.Result{}, contract.AsFailure(err)
 	}
 	return output.Say(helpField{text}, "%s", text), nil
 }

@@ -116,7 +116,7 @@ func (c *handoff) invite(ctx context.Context, env *contract.Env) (where string, 
 			return "", err
 		}
 	}
-	link, err := env.Dashboard.Start(env, contract.DashboardOptions{Passing: true})
+	link, err := env.Dashboard.Start(env, contract.DashboardOptions{Temporary: true})
 	if err != nil {
 		return "", err
 	}

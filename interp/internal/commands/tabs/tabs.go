@@ -221,7 +221,7 @@ func (c *claimTab) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	}
 	tab.Borrowed = true
 	env.Tab = tab
-	env.Actor().HearCopies(ctx) // its page was loaded without our scripts
+	env.Actor().SyncClipboard(ctx) // its page was loaded without our scripts
 	return env.Viewer().WithPage(ctx, output.Say(visit.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
 }
 

@@ -46,7 +46,7 @@ func (c *ask) Validate() error {
 	return nil
 }
 
-func (*ask) Waits(settings *config.Settings) time.Duration { return settings.Timeout + decide.Patience }
+func (*ask) Waits(settings *config.Settings) time.Duration { return settings.Timeout + decide.Timeout }
 
 func (c *ask) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	env.Tab.AwaitCalm(ctx)
@@ -80,7 +80,7 @@ func (c *ask) judge(ctx context.Context, env *contract.Env, state string) (outpu
 	question := c.question(state)
 	thresholds, err := decide.ThresholdsFor(env.Tab.URL(), env.Settings.DeciderConfidence)
 	if err != nil {
-		return output.Result{}, contract.UsageFailure(err)
+		return output.Result{}, contract.AsFailure(err)
 	}
 	decider, err := decide.Remote(env.Settings, env.Redactor)
 	var answer decide.Answer

@@ -63,7 +63,7 @@ func reportOutcome(env *contract.Env, t *stored.Task, err error) (output.Result,
 	case err != nil && codes.IsUsage(drivers.CodeOf(err)):
 		return output.Result{}, err
 	case err != nil:
-		failure := *contract.UsageFailure(err)
+		failure := *contract.AsFailure(err)
 		if t.Status == stored.Paused && t.Steps > 1 {
 			failure.Hint = strings.TrimPrefix(failure.Hint+"; then task resume "+t.ID, "; then ")
 		}

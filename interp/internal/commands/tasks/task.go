@@ -113,7 +113,7 @@ func (c *start) Run(ctx context.Context, env *contract.Env) (_ output.Result, er
 		order.Site = visit.CompleteURL(c.Site)
 	}
 	if _, err := decide.ThresholdsFor("", env.Settings.DeciderConfidence); err != nil {
-		return output.Result{}, contract.UsageFailure(err)
+		return output.Result{}, contract.AsFailure(err)
 	}
 	for _, value := range order.Values {
 		if value.Secret == "" {

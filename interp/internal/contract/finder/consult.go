@@ -19,7 +19,7 @@ import (
 
 // State is the current page as a decider is given it.
 func (f Finder) State(ctx context.Context) (string, error) {
-	seen, err := inpage.Situate.Call(ctx, f.Tab.Top(), nil)
+	seen, err := inpage.ReadSituation.Call(ctx, f.Tab.Top(), nil)
 	return decide.StateOf(seen.Title, shorten.WithoutUser(f.Tab.URL()), seen.Text), err
 }
 

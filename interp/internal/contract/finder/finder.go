@@ -71,7 +71,7 @@ func (f Finder) FindBy(ctx context.Context, target locator.Target, search func([
 	// A better match may not have loaded yet, so after a doubtful one wait for the page, once, and search again.
 	isWeakWinner := found.Winner != nil && (!found.Exact || found.Winner.InSiteChrome)
 	if isDoubtful := isWeakWinner || len(found.Tied) > 0; isDoubtful && !f.Search.calmed {
-		if f.Search.calmed = true; f.Tab.Await(ctx, settle.BeforeChoosing).AtAll {
+		if f.Search.calmed = true; f.Tab.Await(ctx, settle.BeforeChoosing).HadPending {
 			return f.FindBy(ctx, target, search)
 		}
 	}
@@ -80,7 +80,7 @@ func (f Finder) FindBy(ctx context.Context, target locator.Target, search func([
 		found.Winner, remark = f.consultOnce(ctx, items, target, len(found.Tied) > 0), " (by the decider)"
 	}
 	switch {
-	case found.LeavesRecordUnsaid() && f.Tab.Tracker.FollowsBrokenEdit():
+	case found.OmitsRecord() && f.Tab.Tracker.FollowsBrokenEdit():
 		return snapshot.Item{}, inpage.Final(drivers.Errorf(codes.Ambiguous, "the page threw after the last edit, so this row may be an old one").
 			Try("the name with words of the row that you mean"))
 	case found.Winner != nil:
@@ -99,8 +99,8 @@ func (f Finder) notePick(target locator.Target, found describe.Found, remark str
 	if f.Search.picked == nil {
 		f.Search.picked = map[string]string{}
 	}
-	if delete(f.Search.picked, target.String()); found.Taken() != "" {
-		f.Search.picked[target.String()] = fmt.Sprintf("%s: %s%s", target, found.Taken(), remark)
+	if delete(f.Search.picked, target.String()); found.Interpretation() != "" {
+		f.Search.picked[target.String()] = fmt.Sprintf("%s: %s%s", target, found.Interpretation(), remark)
 	}
 }
 

@@ -19,11 +19,11 @@ const lookBudget = 4000
 
 // Look tells briefly what has changed since the caller last saw the page or, of a new page, what matters most.
 func (v Viewer) Look(ctx context.Context) (output.Result, error) {
-	return v.Glance(ctx, v.Tab.AwaitCalm(ctx))
+	return v.LookNow(ctx, v.Tab.AwaitCalm(ctx))
 }
 
-// Glance is Look once the page has been waited for. calm says whether that was of use.
-func (v Viewer) Glance(ctx context.Context, calm bool) (output.Result, error) {
+// LookNow is Look once the page has been waited for. calm says whether that was of use.
+func (v Viewer) LookNow(ctx context.Context, calm bool) (output.Result, error) {
 	tab := v.Tab
 	ctx, done, err := tab.Use(ctx)
 	defer done()
@@ -36,7 +36,7 @@ func (v Viewer) Glance(ctx context.Context, calm bool) (output.Result, error) {
 	}
 	shown, address := session.Extra[shownSoFar](v.Tab.Session()), tab.URL()
 	page, _, _ := strings.Cut(address, "#")
-	how := snapshot.Looking{
+	how := snapshot.LookOptions{
 		Budget: min(lookBudget, v.Settings.MaxOutput), Memory: &shown.menus, Site: state.OriginOf(address), Page: page, Typed: v.Typed,
 	}
 	if tree.SameDocument(tab.Seen) {

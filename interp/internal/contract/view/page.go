@@ -17,25 +17,25 @@ import (
 	"github.com/agentbrowser/agent-browser/snapshot"
 )
 
-// titlePatience is how long a page has to give its title before the browser is asked.
-const titlePatience = 2 * time.Second
+// titleTimeout is how long a page has to give its title before the browser is asked.
+const titleTimeout = 2 * time.Second
 
 // Title returns a tab's title, or "" if neither the page nor the browser gives it in time. It fails only if one of them has died.
 func (v Viewer) Title(ctx context.Context, tab *session.Tab) (title string, err error) {
 	devTools, remembers := tab.Page.(drivers.DevToolsPage)
-	patience := v.Settings.Patience()
+	timeout := v.Settings.ElementTimeout()
 	if remembers {
-		patience = min(patience/2, titlePatience)
+		timeout = min(timeout/2, titleTimeout)
 	}
 	page, done, err := tab.Use(ctx)
 	defer done()
-	page, cancel := context.WithTimeout(page, patience)
+	page, cancel := context.WithTimeout(page, timeout)
 	defer cancel()
 	if err == nil {
 		title, err = inpage.Title.Call(page, tab.Top(), nil)
 	}
 	if err != nil && !hasDied(err) && remembers {
-		ctx, cancel := context.WithTimeout(ctx, v.Settings.Patience())
+		ctx, cancel := context.WithTimeout(ctx, v.Settings.ElementTimeout())
 		defer cancel()
 		title, err = rememberedTitle(ctx, devTools)
 	}
@@ -92,7 +92,7 @@ func (v Viewer) CaptureUnseen(ctx context.Context, scan snapshot.Scan) (tree *sn
 	if v.Redactor != nil {
 		scan.Hide = v.Redactor.Redact
 	}
-	err = act.Retry(ctx, v.Settings.Patience(), func() (err error) {
+	err = act.Retry(ctx, v.Settings.ElementTimeout(), func() (err error) {
 		if err = v.Tab.Ready(ctx); err == nil {
 			tree, err = snapshot.Capture(ctx, v.Tab.Top(), scan)
 		}

@@ -50,7 +50,7 @@ func whileHidden[T any](ctx context.Context, v Viewer, hide inpage.Function[T, i
 		return err
 	}
 	defer func() { _ = inEachFrame(*new(T)) }()
-	if err := act.Retry(ctx, v.Settings.Patience(), func() error { return inEachFrame(hidden) }); err != nil {
+	if err := act.Retry(ctx, v.Settings.ElementTimeout(), func() error { return inEachFrame(hidden) }); err != nil {
 		return nil, err
 	}
 	return capture()

@@ -21,7 +21,9 @@ type Viewer struct {
 	Typed []string
 }
 
-func (v Viewer) actor() *act.Actor { return &act.Actor{Tab: v.Tab, Patience: v.Settings.Patience()} }
+func (v Viewer) actor() *act.Actor {
+	return &act.Actor{Tab: v.Tab, Timeout: v.Settings.ElementTimeout()}
+}
 
 // Form is the form in which the call wants lines of the page.
 func (v Viewer) Form() snapshot.View {

@@ -22,7 +22,7 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/page/visit"
 )
 
-const patience = 5 * time.Second
+const timeout = 5 * time.Second
 
 // anywhere is the destination of what could reach any site, such as a script or the clipboard.
 func anywhere() []string { return []string{""} }
@@ -104,7 +104,7 @@ func destinationsOf(ctx context.Context, env *contract.Env, step *contract.Step)
 	case !step.Traits().UsesPage || slices.Contains(step.Effects(), cli.Eval):
 		return anywhere()
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ctx, done, err := env.Tab.Use(ctx)
 	defer done()

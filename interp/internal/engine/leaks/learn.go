@@ -35,7 +35,7 @@ func learn(ctx context.Context, env *contract.Env, outcome contract.Outcome) err
 			}
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	cookies, unread := env.Session.Browser().Cookies(ctx)
 	for _, cookie := range cookies {

@@ -188,7 +188,7 @@ func (d *Debugger) handlePause(stopped *pause) {
 		}
 		value, err := d.evaluate(ctx, stopped, 0, "!!("+condition+"\n)")
 		if err != nil {
-			stopped.conditionError = "its condition failed: " + cmp.Or(contract.UsageFailure(err).Quote, err.Error())
+			stopped.conditionError = "its condition failed: " + cmp.Or(contract.AsFailure(err).Quote, err.Error())
 		}
 		return err != nil || string(value.Value) == "true"
 	}

@@ -75,7 +75,7 @@ func AwaitResponse(ctx context.Context, env *contract.Env, since time.Time) (out
 	var masking Masking
 	var found logs.Exchange
 	pattern := glob.Compile(env.Settings.Response)
-	err := act.Retry(ctx, 2*env.Settings.Patience(), func() error {
+	err := act.Retry(ctx, 2*env.Settings.ElementTimeout(), func() error {
 		for _, e := range All(env, false) {
 			if e.Began.After(since) && e.Done != nil && e.Method != "OPTIONS" && pattern.MatchString(masking.Exchange(e).URL) {
 				found, _ = Find(env, e.ID)

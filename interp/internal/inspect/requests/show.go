@@ -24,8 +24,8 @@ func Show(env *contract.Env, request drivers.Outgoing) contract.ShownRequest {
 // Address masks the credentials in an address.
 func Address(env *contract.Env, address string) string { return maskerOf(env).address(address) }
 
-// Spell lists the element that a step would act on and the fields that go with it, with credentials masked.
-func Spell(env *contract.Env, subject inpage.Subject) []string {
+// DescribeSubject lists the element that a step would act on and the fields that go with it, with credentials masked.
+func DescribeSubject(env *contract.Env, subject inpage.Subject) []string {
 	if subject.Name == "" {
 		return nil
 	}

@@ -43,7 +43,7 @@ func (r Reader) TurnPages(ctx context.Context, next locator.Target, limit int) (
 	partial := p.checkDrawn(ctx)
 	for clicks := 1; err == nil && p.state == inpage.PagerOn && clicks < limit; clicks++ {
 		if err = p.turn(ctx, clicks+1 == limit); err == nil && len(p.repeats) == 0 {
-			found.Pages, found.Crowded = clicks+1, append(found.Crowded, p.now.Crowded...)
+			found.Pages, found.MultiMatched = clicks+1, append(found.MultiMatched, p.now.MultiMatched...)
 		}
 	}
 	if found.Rows = cellsOf(slices.Concat(p.pages...)); err == nil {

@@ -85,10 +85,10 @@ func (s *scroller) readInOrder(ctx context.Context) ([]row, error) {
 	if err := s.refresh(ctx); err != nil {
 		return nil, err
 	}
-	rows, crowded := s.now.rows, s.found.Crowded
+	rows, crowded := s.now.rows, s.found.MultiMatched
 	if len(rows) > 0 || s.found.Pages == 0 {
 		s.found.Table, s.found.Pages = s.now.Table, 1
-		s.found.Crowded = slices.Compact(slices.Sorted(slices.Values(append(crowded, s.now.Crowded...))))
+		s.found.MultiMatched = slices.Compact(slices.Sorted(slices.Values(append(crowded, s.now.MultiMatched...))))
 	}
 	if len(rows) > 1 {
 		s.reversed = rows[0].Top > rows[len(rows)-1].Top && slices.IsSortedFunc(rows, func(a, b row) int { return cmp.Compare(b.Top, a.Top) })
@@ -168,12 +168,12 @@ func (s *scroller) nudge(ctx context.Context, by, back float64) error {
 	return err
 }
 
-func (s *scroller) checkLimits(patience time.Duration) error {
+func (s *scroller) checkLimits(timeout time.Duration) error {
 	var limit *drivers.Error
 	switch {
 	case len(s.rows) > maxScrolledRows:
 		limit = drivers.Errorf(codes.TooLarge, "stopped at 10,000 rows, and there are more")
-	case time.Since(s.began) > patience:
+	case time.Since(s.began) > timeout:
 		limit = drivers.Errorf(codes.Timeout, "ran out of time before the list ended")
 	default:
 		return nil
@@ -206,7 +206,7 @@ func (s *scroller) scrollToStart(ctx context.Context) error {
 		// The page may ask again at the next scroll.
 		retried = refused && (retried || !grew)
 		// The other half of the time is for the way down.
-		if err := s.checkLimits(ScrollPatience / 2); err != nil {
+		if err := s.checkLimits(ScrollTimeout / 2); err != nil {
 			return err
 		}
 	}
@@ -245,7 +245,7 @@ func (s *scroller) readToEnd(ctx context.Context) error {
 	// Beyond the rows, as in a page's footer, only the first screen and the last are waited on.
 	var gotRows, pastRows, retried bool
 	for {
-		if err := s.checkLimits(ScrollPatience); err != nil {
+		if err := s.checkLimits(ScrollTimeout); err != nil {
 			return err
 		}
 		moved, changed, err := s.step(ctx, gotRows)

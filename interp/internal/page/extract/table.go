@@ -24,8 +24,8 @@ type Table struct {
 	Columns []string
 	// Footer is the closing rows, which sum up one page.
 	Rows, Footer [][]string
-	// Unmatched and Crowded are the columns that no item has a value for, and that one has several for.
-	Unmatched, Crowded []int
+	// Unmatched and MultiMatched are the columns that no item has a value for, and that one has several for.
+	Unmatched, MultiMatched []int
 	// Refs has the refs of each row's controls by their names, if they were asked for.
 	Refs []map[string]string
 }
@@ -194,7 +194,7 @@ func layOut(rows inpage.Rows) Table {
 	bodyEnd := max(rows.Headers, len(grid)-rows.Footers)
 	return Table{
 		Columns: columnNames(grid[:rows.Headers], width), Rows: slices.Clip(grid[rows.Headers:bodyEnd]), Footer: grid[bodyEnd:],
-		Unmatched: rows.Unmatched, Crowded: rows.Crowded,
+		Unmatched: rows.Unmatched, MultiMatched: rows.Crowded,
 	}
 }
 

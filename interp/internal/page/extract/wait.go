@@ -15,15 +15,15 @@ import (
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/settle"
 )
 
-// ScrollPatience is how long --all goes on scrolling.
-const ScrollPatience = 5 * time.Minute
+// ScrollTimeout is how long --all goes on scrolling.
+const ScrollTimeout = 5 * time.Minute
 
 func lingerFor(settings *config.Settings) time.Duration {
-	return max(settle.Response, min(settings.Patience(), settle.Linger))
+	return max(settle.Response, min(settings.ElementTimeout(), settle.MaxRowWait))
 }
 
-// BatchPatience is the most time that one batch or page of rows takes: its request, and the waits before and after it.
-func BatchPatience(settings *config.Settings) time.Duration {
+// BatchTimeout is the most time that one batch or page of rows takes: its request, and the waits before and after it.
+func BatchTimeout(settings *config.Settings) time.Duration {
 	return settings.Timeout + 4*lingerFor(settings)
 }
 
@@ -74,11 +74,11 @@ func (w *watcher) refresh(ctx context.Context) error {
 func (w *watcher) noteGrowth() { w.batches.grewAfter, w.batches.grewBefore = w.lastRead, w.thisRead }
 
 func (w *watcher) awaitCalm(ctx context.Context) {
-	patience := w.Env.Settings.Patience()
+	timeout := w.Env.Settings.ElementTimeout()
 	if w.neverCalm {
-		patience = settle.Echo // a page that never goes quiet, such as one with a clock, gets only time to draw
+		timeout = settle.InputShown // a page that never goes quiet, such as one with a clock, gets only time to draw
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	w.neverCalm = !w.Env.Tab.AwaitCalm(ctx) || w.neverCalm
 }

@@ -66,6 +66,6 @@ func (f Field) IsAmong(texts []string) bool {
 // namesBox is true of a value that is the label of one box in a group, and not a yes or a no.
 func namesBox(item *snapshot.Item, value string) bool {
 	_, isSwitch := spelling.Switch(value)
-	isRadioLabel := item.Role == "radio" && describe.Bears(item, value)
+	isRadioLabel := item.Role == "radio" && describe.HasExactText(item, value)
 	return describe.IsToggle(item) && value != "" && (!isSwitch || isRadioLabel)
 }

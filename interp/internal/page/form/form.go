@@ -77,7 +77,7 @@ func (all *failures) add(label string, err error) error {
 	if err == nil {
 		return nil
 	}
-	failure := contract.UsageFailure(err)
+	failure := contract.AsFailure(err)
 	if !slices.Contains([]codes.Code{
 		codes.NotFound, codes.Ambiguous, codes.BadValue, codes.NoEffect, codes.NotActionable, codes.NotVisible, codes.WrongElement,
 	}, failure.Code) {

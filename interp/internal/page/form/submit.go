@@ -50,7 +50,7 @@ func (f *Filler) sendByOwnButton(ctx context.Context) error {
 		if drivers.CodeOf(err) == codes.StaleRef {
 			return drivers.Errorf(codes.NotFound, "the fields were set, and then the form went away").Try("snapshot -i to see whether it was sent")
 		}
-		button = found.Pick(describe.EvidentButton)
+		button = found.Pick(describe.SubmitButton)
 		if submitsByEnter := found.InForm && len(found.Buttons) == 0; err != nil || button != nil || submitsByEnter {
 			return err
 		}

@@ -40,7 +40,7 @@ func WithEarlierVerdict(ctx context.Context, env *contract.Env, result output.Re
 	lead string) (output.Result, error) {
 	result, err := withVerdict(ctx, env, result, verdict, true)
 	if err != nil {
-		return result, contract.UsageFailure(err).Prefixed("%s", lead)
+		return result, contract.AsFailure(err).Prefixed("%s", lead)
 	}
 	return result, nil
 }
@@ -120,7 +120,7 @@ func Finish(ctx context.Context, env *contract.Env, result output.Result, tabs [
 		inTab := *env
 		inTab.Tab = tab
 		var err error
-		result, err = WithEarlierVerdict(ctx, &inTab, result, tab.Verdict(settle.Taking{Final: at == settle.EndOfCall}), lead)
+		result, err = WithEarlierVerdict(ctx, &inTab, result, tab.Verdict(settle.VerdictOptions{Final: at == settle.EndOfCall}), lead)
 		if first == nil {
 			first = err
 		}

@@ -66,7 +66,7 @@ func newFetcher(env *contract.Env, secure bool) fetcher {
 			return errors.New("too many redirects")
 		}
 		if !session.StaysAt(state.OriginOf(earlier[0].URL.String()), next.URL.String()) {
-			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return !GoesAnywhere(name) })
+			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return !IsSafeCrossOrigin(name) })
 		}
 		if _, err := f.address(next.URL.String()); err != nil || f.isGuarded(earlier[0]) {
 			return err // the first request has been approved, and with it where the site sends it on
@@ -97,8 +97,8 @@ func (f fetcher) refuseWrite(request *http.Request) error {
 		Quoting(request.Method + " " + request.URL.Redacted()).Try("fetch that address itself, to have it judged")
 }
 
-// GoesAnywhere is true of the few headers that say nothing of who asks. Any other may hold a key, and so stays with its origin.
-func GoesAnywhere(header string) bool {
+// IsSafeCrossOrigin is true of the few headers that say nothing of who asks. Any other may hold a key, and so stays with its origin.
+func IsSafeCrossOrigin(header string) bool {
 	return slices.Contains([]string{"accept", "accept-language", "content-type", "range", "user-agent"}, strings.ToLower(header))
 }
 

@@ -84,7 +84,7 @@ func (d *Dashboard) Start(env *contract.Env, options contract.DashboardOptions) 
 			return "", err
 		}
 	}
-	if !options.Passing {
+	if !options.Temporary {
 		if s.keep(env); savedAt(env) != "" {
 			err = workspace.WriteFile(savedAt(env), 0o600, output.Marshal(s.address))
 		}

@@ -34,7 +34,7 @@ func tabOf(s *session.Session, id string) *session.Tab {
 func (b *Board) Film(ctx context.Context, name, tabID string, show func(picture []byte)) {
 	for ; ctx.Err() == nil; wait(ctx, frameInterval) {
 		if s := b.Sessions.Get(name); s != nil && tabOf(s, tabID) != nil {
-			leave := b.Sessions.Attend(s)
+			leave := b.Sessions.KeepAwake(s)
 			b.filmTab(ctx, s, tabID, show)
 			leave()
 		}

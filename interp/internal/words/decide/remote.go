@@ -21,8 +21,8 @@ const (
 	maxState = 6000
 	maxLabel = 160
 	maxError = 400
-	// Patience is the longest that a decision may take, as a local model may have to load.
-	Patience = 2 * time.Minute
+	// Timeout is the longest that a decision may take, as a local model may have to load.
+	Timeout = 2 * time.Minute
 	// noneOfThese is offered with every choice, or the model would pick an option even when none fits.
 	noneOfThese = "none of these"
 )
@@ -50,7 +50,7 @@ func Remote(settings *config.Settings, redactor *secret.Redactor) (Decider, erro
 		return nil, err
 	}
 	if settings.Decider == "chat" {
-		return remote{chat{newServer(settings, base, key, Patience/2), model}, redactor, Patience}, nil
+		return remote{chat{newServer(settings, base, key, Timeout/2), model}, redactor, Timeout}, nil
 	}
 	return remote{systemOne{newServer(settings, base, key, 10*time.Second), model}, redactor, 35 * time.Second}, nil
 }

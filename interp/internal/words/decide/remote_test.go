@@ -91,7 +91,7 @@ func serverAt(t *testing.T, address string, env []string, flags ...string) serve
 }
 
 func chatWith(s server) Decider {
-	return remote{chat{s, "model"}, secret.NewRedactor(testKey), Patience}
+	return remote{chat{s, "model"}, secret.NewRedactor(testKey), Timeout}
 }
 
 func TestChatAsksPlainlyWhenItMust(t *testing.T) {

@@ -13,9 +13,9 @@ type Button struct {
 	Bar int
 }
 
-// EvidentButton returns the index of the one button that submits the form, or -1. The markup decides; the vocabulary only breaks
+// SubmitButton returns the index of the one button that submits the form, or -1. The markup decides; the vocabulary only breaks
 // the ties that it leaves.
-func EvidentButton(buttons []Button, language string) int {
+func SubmitButton(buttons []Button, language string) int {
 	v := vocabularyOf(language)
 	isIn := func(names []string) func(Button) bool {
 		return func(b Button) bool { return slices.Contains(names, undecorated(b.Name).key()) }

@@ -25,7 +25,7 @@ func TestOnlyAnEvidentButtonSends(t *testing.T) {
 			})
 		}
 		got := ""
-		if index := describe.EvidentButton(buttons, "en"); index >= 0 {
+		if index := describe.SubmitButton(buttons, "en"); index >= 0 {
 			got = buttons[index].Name
 		}
 		if got != want {

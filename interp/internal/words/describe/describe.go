@@ -29,8 +29,8 @@ type Found struct {
 // IsThere reports whether anything fits.
 func (f Found) IsThere() bool { return f.Winner != nil || len(f.Tied) > 0 }
 
-// LeavesRecordUnsaid is true if the winner acts on a record that the words do not name, as "delete" does in a list of one row.
-func (f Found) LeavesRecordUnsaid() bool {
+// OmitsRecord is true if the winner acts on a record that the words do not name, as "delete" does in a list of one row.
+func (f Found) OmitsRecord() bool {
 	if !f.Exact || !actsOnRecord(f.Winner) {
 		return false
 	}
@@ -38,14 +38,14 @@ func (f Found) LeavesRecordUnsaid() bool {
 	return !takesValue(f.Winner) && !onlyOpens
 }
 
-// Taken says what a description was taken to mean: the element's name, and its record. It is "" if the words say all that.
-func (f Found) Taken() string {
+// Interpretation says what a description was taken to mean: the element's name, and its record. It is "" if the words say all that.
+func (f Found) Interpretation() string {
 	item := f.Winner
 	called := cmp.Or(item.Name, item.Label, item.Guess, strings.Join(item.Hints[:min(1, len(item.Hints))], ""), item.Role)
 	record := slices.DeleteFunc(slices.Clone(item.Row), func(cell string) bool { return cell == called || !hasAlphanumeric(cell) })
 	isNamedField := takesValue(item) && item.Name != ""
 	switch {
-	case f.Exact && (!f.LeavesRecordUnsaid() || len(record) == 0):
+	case f.Exact && (!f.OmitsRecord() || len(record) == 0):
 		return ""
 	case len(record) == 0 || isNamedField && f.cell == "":
 		return shorten.To(called, 60)
@@ -85,7 +85,7 @@ func Find(items []snapshot.Item, description string, purpose Purpose) Found {
 func (p Page) Find(description string, purpose Purpose) Found {
 	// Try the whole description first, as a name may itself contain "|".
 	found := p.findOne(description, purpose)
-	alternatives := Hedges(description)
+	alternatives := Alternatives(description)
 	if len(alternatives) == 1 || found.Exact {
 		return found
 	}
@@ -134,8 +134,8 @@ func (p Page) findOne(description string, purpose Purpose) Found {
 
 // FindInGroup looks for the box that is called option, in a group that is called label.
 func (p Page) FindInGroup(label, option string) Found {
-	for _, group := range Hedges(label) {
-		for _, box := range append([]string{Escape(option)}, Hedges(option)...) {
+	for _, group := range Alternatives(label) {
+		for _, box := range append([]string{Escape(option)}, Alternatives(option)...) {
 			readings := []reading{{name: phraseOf(box), where: []phrase{phraseOf(group)}, contextFirst: true}}
 			if found := choose(p.bestFits(readings, Toggle)); found.IsThere() {
 				return found
@@ -236,8 +236,8 @@ func isLinkToPage(item *snapshot.Item) bool {
 	return item.URL != "" && !strings.HasSuffix(item.URL, "#") && !strings.HasPrefix(item.URL, "javascript:")
 }
 
-// Bears reports whether a text is all of an item's name or label, or of a cell of its record.
-func Bears(item *snapshot.Item, text string) bool {
+// HasExactText reports whether a text is all of an item's name or label, or of a cell of its record.
+func HasExactText(item *snapshot.Item, text string) bool {
 	return slices.Contains(wordings{}.of(slices.Concat([]string{item.Name, item.Label}, item.Row, item.Cells)...), wordingOf(text))
 }
 

@@ -14,8 +14,8 @@ var (
 // Escape quotes "|" and "*", so that a text is matched literally.
 func Escape(text string) string { return escaper.Replace(text) }
 
-// Hedges returns the alternatives of "save|apply". A "|" beside a space is literal, as the look separates cells with " | ".
-func Hedges(text string) (alternatives []string) {
+// Alternatives returns the alternatives of "save|apply". A "|" beside a space is literal, as the look separates cells with " | ".
+func Alternatives(text string) (alternatives []string) {
 	start := 0
 	for i := 1; i < len(text)-1; i++ {
 		isLiteral := strings.ContainsRune(` \|`, rune(text[i-1])) || strings.ContainsRune(" |", rune(text[i+1]))

@@ -45,8 +45,8 @@ func Same(a, b string) bool { return a != "" && wordingOf(a) == wordingOf(b) }
 // Alike is Same for names, which may also differ by a count or a shortcut.
 func Alike(a, b string) bool { return undecorated(a) != "" && undecorated(a) == undecorated(b) }
 
-// Holds reports whether a text contains some whole words, in a row.
-func Holds(text, words string) bool {
+// ContainsWords reports whether a text contains some whole words, in a row.
+func ContainsWords(text, words string) bool {
 	has, wanted := wordingOf(text), wordingOf(words)
 	return has.has(wanted, false)
 }

@@ -127,7 +127,7 @@ func (t *Task) Answer(store Store, reply Reply) error {
 	t.dropRelabelled(reply.Values)
 	for _, value := range reply.Values {
 		if err := t.Give(value); err != nil {
-			return contract.UsageFailure(err)
+			return contract.AsFailure(err)
 		}
 		// It may have been taken for a record's name.
 		t.Search.Used = slices.DeleteFunc(t.Search.Used, func(name string) bool { return name == value.Name })
