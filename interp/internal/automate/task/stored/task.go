@@ -108,8 +108,6 @@ type Progress struct {
 	CheckFailed bool `json:"Unmet"`
 	// Autosaved says that a field has sent its own value.
 	Autosaved bool `json:"SavedItself"`
-	// Unmet says that --done-when has been seen not to hold, and SavedItself that a field has sent its own value.
-	Unmet, SavedItself bool
 }
 
 // Sending is a press whose outcome has not been seen yet, with the page as it was before.
