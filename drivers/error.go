@@ -93,6 +93,6 @@ type ExceptionName string
 
 // ScriptThrew is the failure of a script, given the browser's description of the exception, which begins with its name.
 func ScriptThrew(description string) *Error {
-	name, _, _ := strings.Cut(description, ":")
+	name := description[:strings.IndexAny(description+":", ":\n")]
 	return Errorf(codes.ScriptError, "the script threw").With(ExceptionName(name)).Quoting(description).Try("fix the script")
 }

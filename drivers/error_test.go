@@ -7,6 +7,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/codes"
 )
 
+func TestAnExceptionWithoutAMessageHasItsName(t *testing.T) {
+	if name, _ := DetailOf[ExceptionName](ScriptThrew("SyntaxError\n    at <anonymous>:1:7")); name != "SyntaxError" {
+		t.Errorf("got %q", name)
+	}
+}
+
 func TestAFailureKeepsItsDetails(t *testing.T) {
 	failure := ScriptThrew("SyntaxError: missing )")
 	prefixed := failure.Prefixed("line %d: ", 3).With(LoadError("ERR_FAILED"))
