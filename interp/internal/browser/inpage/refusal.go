@@ -2,7 +2,6 @@ package inpage
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/agentbrowser/agent-browser/drivers"
@@ -38,7 +37,8 @@ type Options struct {
 func (o Options) String() string {
 	var quoted []string
 	for _, label := range o.Labels {
-		quoted = append(quoted, strconv.Quote(label))
+		// Not %q, which would spell out the joiners of Persian or of an emoji, so that the label could not be copied.
+		quoted = append(quoted, `"`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(label)+`"`)
 	}
 	if o.HasMore {
 		quoted = append(quoted, "…")

@@ -30,3 +30,10 @@ func TestAnUnknownReasonIsAnInternalError(t *testing.T) {
 		t.Errorf("got %q", code)
 	}
 }
+
+func TestOptionsAreListedAsThePageWritesThem(t *testing.T) {
+	got := Options{Labels: []string{"می\u200cخواهم", `12" \ 2`}, HasMore: true}.String()
+	if want := "options: \"می\u200cخواهم\", " + `"12\" \\ 2", …`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
