@@ -186,7 +186,7 @@ func discoverLocal(ctx context.Context, options drivers.Options) (string, error)
 	return resolveAddress(ctx, "9222", nil)
 }
 
-var plainWords = regexp.MustCompile(`^([\w .,'-]|: ){0,200}`)
+const plainWords = `^([\w .,'-]|: ){0,200}`
 
 type statusError int
 
@@ -210,7 +210,7 @@ func exchangeJSON(ctx context.Context, method, address string, header http.Heade
 		var refusal struct{ Value struct{ Message string } }
 		_ = json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&refusal)
 		// WebDriver's reason goes on to list capabilities and addresses, which may be credentials.
-		if reason := strings.TrimSpace(plainWords.FindString(refusal.Value.Message)); reason != "" {
+		if reason := strings.TrimSpace(regexp.MustCompile(plainWords).FindString(refusal.Value.Message)); reason != "" {
 			return fmt.Errorf("%w: %s", statusError(response.StatusCode), reason)
 		}
 		return statusError(response.StatusCode)

@@ -115,8 +115,8 @@ func run(ctx context.Context, args []string) int {
 
 func (a *app) runInDaemon(ctx context.Context, call interp.Call) int {
 	// A closed pipe, as after "| head", must not kill the client, as that would cancel the steps that are left.
-	// signal.Ignore would be inherited by a daemon that this call starts.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// A daemon that this call starts does not inherit that, as Go sets its own handler.
+	signal.Ignore(syscall.SIGPIPE)
 	call.Stdout = stdout
 	exit, err := a.call(ctx, call, a.info)
 	if err != nil {

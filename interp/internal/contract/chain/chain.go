@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // The limits are far above real use; input past them is refused before anything runs.
@@ -72,8 +73,12 @@ type parser struct {
 const server = `\\\\[\w.$-]{2,}`
 
 var (
-	windowsPath = regexp.MustCompile(`^(--[\w-]+=)?([A-Za-z]:|\.\.?|` + server + `)\\\.{0,2}[\pL\pN_]|^\.\.\\\.\.\\`)
-	quotedShare = regexp.MustCompile(`^"` + server + `\\[\pL\pN_]`)
+	windowsPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(--[\w-]+=)?([A-Za-z]:|\.\.?|` + server + `)\\\.{0,2}[\pL\pN_]|^\.\.\\\.\.\\`)
+	})
+	quotedShare = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^"` + server + `\\[\pL\pN_]`)
+	})
 )
 
 func parse(source string, script bool) ([]Line, error) {
@@ -116,13 +121,13 @@ func (p *parser) next() error {
 		p.line.Number = p.number
 	}
 	if !p.inWord {
-		p.inPath = windowsPath.MatchString(p.source[p.at:])
+		p.inPath = windowsPath().MatchString(p.source[p.at:])
 	}
 	switch {
 	case p.inPath && p.take(`\`):
 		p.word.WriteByte('\\')
 		p.inWord = true
-	case !p.inWord && quotedShare.MatchString(p.source[p.at:]):
+	case !p.inWord && quotedShare().MatchString(p.source[p.at:]):
 		p.at += len(`"\`)
 		p.word.WriteByte('\\')
 		return p.quoted('"')
