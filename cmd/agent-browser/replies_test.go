@@ -141,6 +141,7 @@ func changedFacts(release string) map[string][]string {
 // A reply keeps every path and type that a release gave it. It may gain fields, but not one that the release gave
 // the same command only in other cases: a program may test whether that one is there.
 func TestRepliesKeepTheirShape(t *testing.T) {
+	t.Parallel()
 	paths, _ := filepath.Glob(filepath.Join(releases, "*", "replies.txt"))
 	if len(paths) == 0 {
 		t.Fatal("no release is recorded")
