@@ -1,5 +1,10 @@
 // Package session holds whatever outlives a command: a browser context, its tabs and what happened in them.
 //
+// # A session's life
+//
+// A session is starting, running, closing or closed, and a name has one session until that one is closed. Calls queue on the name.
+// Closing does not queue: it cancels the session's context, which every step, launch, restore and save is bound to.
+//
 // # Who locks what
 //
 // A call takes its turn with a session by [Manager.Hold], and keeps it to its end. The holder alone uses the exported
