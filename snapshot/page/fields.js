@@ -191,10 +191,10 @@ exposeActions({
 
   /** @param {{target: Target}} request */
   endText({ target }) {
-    const { verdict } = disarm();
+    const { hit } = disarm();
     const element = target.document === documentToken && elementOf(target.key ?? 0);
     if (!element) throw new Refusal('gone');
-    return { verdict, text: isEditable(element) ? heldText(element) : '' };
+    return { hit, text: isEditable(element) ? heldText(element) : '' };
   },
 
   /** @param {{target: Target}} request */

@@ -4,7 +4,7 @@ import { forgetInput } from './handover.js';
 
 /**
  * @typedef {object} Guard
- * @property {string} verdict 'unseen', 'landed', 'missed' or 'slipped'.
+ * @property {string} hit 'unseen', 'landed', 'missed' or 'slipped'.
  * @property {string} cover What was hit instead.
  * @property {boolean} [noMenu] The page had no menu of its own for a right click.
  * @property {{event: MouseEvent, target: EventTarget}[]} [releases] Each time that the left button came up.
@@ -42,7 +42,7 @@ function judgeInput(event) {
 
 /** A stock Firefox takes the two clicks of a double click for two single ones, so what they lack is supplied. */
 function completeDoubleClick() {
-  const second = guard?.verdict === 'landed' ? guard.releases?.[1] : undefined;
+  const second = guard?.hit === 'landed' ? guard.releases?.[1] : undefined;
   if (second?.event.detail !== 1) return;
   const { clientX, clientY, shiftKey, ctrlKey, altKey, metaKey } = second.event;
   const selection = getSelection();
@@ -77,15 +77,15 @@ listenToInput();
 export function arm(judge) {
   listenToInput();
   forgetInput();
-  guard = { verdict: 'unseen', cover: '', until: performance.now() + guardLifetime, judge };
+  guard = { hit: 'unseen', cover: '', until: performance.now() + guardLifetime, judge };
 }
 
 /** Removes the guard, and returns what it saw. There is no guard if the input has led to another document. */
 export function disarm() {
   completeDoubleClick();
-  const { verdict = 'replaced', cover = '', noMenu } = guard ?? {};
+  const { hit = 'replaced', cover = '', noMenu } = guard ?? {};
   guard = undefined;
-  return { verdict, cover, noMenu };
+  return { hit, cover, noMenu };
 }
 
 /** @param {Event} event */

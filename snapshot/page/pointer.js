@@ -184,19 +184,19 @@ function armGuard(element, hovering) {
     const isUnderPointer = (/** @type {DOMRect} */ box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
     const hasMovedAway = () => element?.isConnected && event.target !== element && isVisible(element) &&
       !reaches(element, x, y) && !drawnBoxes(element).some(isUnderPointer);
-    if (armed.verdict === 'unseen') {
-      armed.verdict = element && (event.target === element || reaches(element, x, y)) ? 'landed' : 'missed';
-      if (armed.verdict === 'missed') armed.cover = sketch(elementAt(x, y) ?? document.documentElement);
-    } else if (armed.verdict === 'landed' && event.type === 'pointerup' && hasMovedAway()) {
+    if (armed.hit === 'unseen') {
+      armed.hit = element && (event.target === element || reaches(element, x, y)) ? 'landed' : 'missed';
+      if (armed.hit === 'missed') armed.cover = sketch(elementAt(x, y) ?? document.documentElement);
+    } else if (armed.hit === 'landed' && event.type === 'pointerup' && hasMovedAway()) {
       // Leaving a field often shifts a form, and then a person would just click again.
-      armed.verdict = wasTyping ? 'missed' : 'slipped';
+      armed.hit = wasTyping ? 'missed' : 'slipped';
     } else if (event.type === 'mousedown' && wasTyping && element) {
       wasRedrawn = watchForRedraw(element, event);
     } else if (event.type === 'pointerup' && wasRedrawn()) {
-      armed.verdict = 'missed';
+      armed.hit = 'missed';
     }
-    if (hovering || (armed.verdict === 'landed' && event.type === 'pointerup')) armed.judge = undefined;
-    else if (armed.verdict !== 'landed') swallow(event);
+    if (hovering || (armed.hit === 'landed' && event.type === 'pointerup')) armed.judge = undefined;
+    else if (armed.hit !== 'landed') swallow(event);
   });
 }
 
@@ -269,7 +269,7 @@ exposeActions({
     return sketch(closestFlat(hit, isControl) ?? hit);
   },
 
-  verdict: () => disarm(),
+  hitTest: () => disarm(),
 
   paint: () => nextFrame().then(() => true),
 });

@@ -68,9 +68,9 @@ export function armTextGuard(element, length) {
   typing = current;
   arm((event, armed) => {
     if (event instanceof MouseEvent) return;
-    if (armed.verdict === 'unseen') armed.verdict = hasFocus(element) ? 'landed' : 'missed';
+    if (armed.hit === 'unseen') armed.hit = hasFocus(element) ? 'landed' : 'missed';
     if (event.type !== 'input' && !isFocusRight(current)) current.strayed = true;
-    if (armed.verdict === 'missed' || current.strayed) swallow(event);
+    if (armed.hit === 'missed' || current.strayed) swallow(event);
   });
 }
 
@@ -82,8 +82,8 @@ exposeActions({
   async afterKey({ key, last }) {
     const current = typing;
     if (!current || !guard) throw new Refusal('gone');
-    const strayed = current.strayed || guard.verdict === 'missed';
-    Object.assign(guard, { verdict: 'landed', until: performance.now() + guardLifetime });
+    const strayed = current.strayed || guard.hit === 'missed';
+    Object.assign(guard, { hit: 'landed', until: performance.now() + guardLifetime });
     current.strayed = false;
     if (!strayed) current.entered += key;
     const field = current.field;

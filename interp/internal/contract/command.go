@@ -135,9 +135,9 @@ type Runner interface {
 	Deputy(*config.Settings) Deputy
 	// Resolve approves or drops a step that awaits confirmation.
 	Resolve(ctx context.Context, id string, approve bool) (output.Result, error)
-	// JudgeWrites fails if the session's gate has refused or is holding a write that no step has told of. unfinished says that the
+	// CheckGate fails if the session's gate has refused or is holding a write that no step has told of. unfinished says that the
 	// step which began it did not get to its end.
-	JudgeWrites(env *Env, unfinished bool) (output.Result, error)
+	CheckGate(env *Env, unfinished bool) (output.Result, error)
 	// DescribeException spells an uncaught exception on one line, with the place in the source that threw it.
 	DescribeException(context.Context, *Env, drivers.PageError) string
 	Commands() cli.Table

@@ -40,7 +40,7 @@ type Env struct {
 	// InScript says that the result goes to a script of the js command.
 	InScript bool
 	// OnWrites is what the step's own policy says of writes. WriteRule adds the session's.
-	OnWrites policy.Verdict
+	OnWrites policy.Ruling
 	// Typed are the texts that the call has entered so far.
 	Typed []string
 

@@ -28,7 +28,7 @@ func SendsWrite(step *Step) bool {
 
 // WriteRule says what becomes of a request that the step sends by itself: the tighter of its own rule and its session's,
 // and whether the request is one that a rule is for.
-func (e *Env) WriteRule(request drivers.Request) (rule policy.Verdict, isWrite bool) {
+func (e *Env) WriteRule(request drivers.Request) (rule policy.Ruling, isWrite bool) {
 	rule, safe := e.OnWrites, writes.Addresses(e.Settings.SafeAddresses)
 	if s := e.Running(); s != nil {
 		if ofSession, itsSafe := s.WriteRule(); ofSession != policy.Allow {

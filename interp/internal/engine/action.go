@@ -182,7 +182,7 @@ func (a *action) stop(ctx context.Context, err error) (output.Result, error) {
 		return a.result, nil
 	}
 	verdict := a.tab.Verdict(settle.VerdictOptions{Interrupted: true})
-	if stopped, refusal := a.env.Runner.JudgeWrites(a.env, true); refusal != nil {
+	if stopped, refusal := a.env.Runner.CheckGate(a.env, true); refusal != nil {
 		return stopped, refusal
 	}
 	result, refusal := judge.WithVerdict(ctx, a.env, output.Result{}, verdict)

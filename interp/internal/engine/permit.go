@@ -20,8 +20,8 @@ func (r *runner) permit(ctx context.Context, env *contract.Env, step *contract.S
 	if err != nil {
 		return result, contract.AsFailure(err)
 	}
-	verdict := r.judge(rules, step)
-	if verdict == policy.Deny {
+	ruling := r.judge(rules, step)
+	if ruling == policy.Deny {
 		return result, drivers.Errorf(codes.PolicyDenied, "the action policy denies it").Try("do the task another way, or ask the operator")
 	}
 	env.OnWrites = rules.OnWrites()
@@ -37,10 +37,10 @@ func (r *runner) permit(ctx context.Context, env *contract.Env, step *contract.S
 		case rule == policy.Deny:
 			return refuse(session.Denied)
 		default:
-			verdict = max(verdict, rule)
+			ruling = max(ruling, rule)
 		}
 	}
-	if verdict == policy.Allow || step.Confirmed {
+	if ruling == policy.Allow || step.Confirmed {
 		return result, nil
 	}
 	about, err := r.subjectOf(ctx, env, step)
@@ -62,21 +62,21 @@ func (r *runner) permit(ctx context.Context, env *contract.Env, step *contract.S
 }
 
 // judge rules on a step by its own name and effects, and by the names of the commands whose work it does.
-func (r *runner) judge(rules policy.Policy, step *contract.Step) policy.Verdict {
+func (r *runner) judge(rules policy.Policy, step *contract.Step) policy.Ruling {
 	if len(rules) == 0 {
 		return policy.Allow
 	}
-	verdict := rules.Judge(step.Spec, slices.Concat(step.Effects(), effectsOfFlags(step)))
+	ruling := rules.Judge(step.Spec, slices.Concat(step.Effects(), effectsOfFlags(step)))
 	if step.Shorthand != nil {
-		verdict = max(verdict, rules.Judge(step.Shorthand, nil))
+		ruling = max(ruling, rules.Judge(step.Shorthand, nil))
 	}
 	if composite, ok := step.Command.(contract.Composite); ok {
 		for _, name := range composite.AlsoDoes() {
 			spec, _ := r.table.Find([]string{name})
-			verdict = max(verdict, rules.JudgeName(spec))
+			ruling = max(ruling, rules.JudgeName(spec))
 		}
 	}
-	return verdict
+	return ruling
 }
 
 // effectsOfFlags is what a step's flags do to its session.

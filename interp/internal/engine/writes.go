@@ -76,15 +76,15 @@ func runCommand(ctx context.Context, env *contract.Env, step *contract.Step) (ou
 // withOwnWrites fails a step whose write the gate has stopped. It is for a step that is no action, and so gets no verdict.
 func (r *runner) withOwnWrites(env *contract.Env, step *contract.Step, result output.Result, err error) (output.Result, error) {
 	if code := drivers.CodeOf(err); operatesPage(step) || code == codes.ConfirmationRequired || code == codes.GuardRefused {
-		if stopped, refusal := r.JudgeWrites(env, true); refusal != nil {
+		if stopped, refusal := r.CheckGate(env, true); refusal != nil {
 			return result.Then(stopped), refusal
 		}
 	}
 	return result, err
 }
 
-// JudgeWrites implements contract.Runner.
-func (r *runner) JudgeWrites(env *contract.Env, unfinished bool) (output.Result, error) {
+// CheckGate implements contract.Runner.
+func (r *runner) CheckGate(env *contract.Env, unfinished bool) (output.Result, error) {
 	s := env.Tab.Session()
 	if refused := s.TakeRefused(); len(refused) > 0 {
 		var shown []contract.ShownRequest

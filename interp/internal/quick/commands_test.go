@@ -34,9 +34,9 @@ func TestAnActionThatDidNotHappenFails(t *testing.T) {
 		r.fails("check #gift", "[no_effect]")
 		r.fails("drag #a #b", "nothing took the drop")
 		r.fails("click @e9", "[stale_ref]")
-		r.Script["verdict"] = inpage.GuardResult{Verdict: "unseen"}
+		r.Script["hitTest"] = inpage.HitResult{Hit: "unseen"}
 		r.fails("click #buy", "never saw the pointer")
-		r.Script["verdict"] = inpage.GuardResult{Verdict: "something new"}
+		r.Script["hitTest"] = inpage.HitResult{Hit: "something new"}
 		r.fails("click #buy", "[internal]")
 	})
 }

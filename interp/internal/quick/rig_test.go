@@ -41,7 +41,7 @@ func onShop(t *testing.T, test func(*rig)) {
 			"walk": raw(shopPage), "title": "Shop", "report": inpage.Activity{QuietFor: 1000},
 			"pin":       inpage.Pinned{Key: 3, Document: "d"},
 			"aim":       inpage.Aimed{Point: inpage.Point{X: 5, Y: 6}, Guarded: true},
-			"verdict":   inpage.GuardResult{Verdict: "landed"},
+			"hitTest":   inpage.HitResult{Hit: "landed"},
 			"count":     inpage.Matches{Attached: 2, Visible: 1},
 			"beginText": inpage.Field{Editable: true},
 			"endText":   inpage.FieldText{Text: "tea"},

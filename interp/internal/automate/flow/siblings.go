@@ -24,7 +24,7 @@ func (r Replay) inSiblings(ctx context.Context, sites allowlist.List) (func(run,
 	env := r.Env
 	var running *config.Settings
 	var saved *state.File
-	var rule policy.Verdict
+	var rule policy.Ruling
 	var safe writes.Addresses
 	if env.Running() != nil {
 		if err := contract.WithSession(ctx, env.Runner, env.Settings, "flow run", func(ctx context.Context, s *session.Session) (err error) {

@@ -29,7 +29,7 @@ func (a *Actor) Click(ctx context.Context, target locator.Target, clicks int) er
 }
 
 // ClickAs clicks a target in any way.
-func (a *Actor) ClickAs(ctx context.Context, target locator.Target, how Click) (inpage.GuardResult, error) {
+func (a *Actor) ClickAs(ctx context.Context, target locator.Target, how Click) (inpage.HitResult, error) {
 	return a.click(ctx, func() (inFrame, error) { return a.locate(ctx, target) }, how)
 }
 
@@ -39,7 +39,7 @@ func (a *Actor) clickOn(ctx context.Context, element inFrame) error {
 	return err
 }
 
-func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how Click) (seen inpage.GuardResult, err error) {
+func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how Click) (seen inpage.HitResult, err error) {
 	args, attempts := inpage.AimArgs{Gesture: inpage.Click, Position: how.Position}, 0
 	if how.Count == 0 {
 		args.Gesture = inpage.Hover
@@ -64,7 +64,7 @@ func (a *Actor) click(ctx context.Context, locate func() (inFrame, error), how C
 		if err := a.ClickAt(ctx, found.X, found.Y, how); err != nil {
 			return err
 		}
-		seen, err = a.verdict(ctx, found)
+		seen, err = a.checkHit(ctx, found)
 		return err
 	})
 	return seen, err
@@ -116,6 +116,6 @@ func (a *Actor) hoverToReveal(ctx context.Context, at inFrame, refusal error) {
 	}
 	found, err := a.aimAt(ctx, pinnedIn(at.frame, row), inpage.AimArgs{Gesture: inpage.Hover})
 	if err == nil && a.ClickAt(ctx, found.X, found.Y, Click{}) == nil {
-		_, _ = a.verdict(ctx, found)
+		_, _ = a.checkHit(ctx, found)
 	}
 }

@@ -113,7 +113,7 @@ func (a *Actor) beginDrag(ctx context.Context, source, destination locator.Targe
 		}
 		err = a.Mouse(ctx, drivers.MouseEvent{Action: drivers.MouseMove, X: from.X, Y: from.Y},
 			drivers.MouseEvent{Action: drivers.MouseDown, Button: "left", Clicks: 1})
-		_, missed := a.verdict(ctx, from)
+		_, missed := a.checkHit(ctx, from)
 		if err = cmp.Or(err, missed); err == nil {
 			_, err = inpage.MarkSource.Call(ctx, from.frame, inpage.DragSource{Key: from.Key, Together: from.Document == to.Document})
 		}

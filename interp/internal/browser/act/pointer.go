@@ -34,7 +34,7 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 	for frame := found.frame; frame.Parent != nil; frame = frame.Parent {
 		outer, err := ask(ctx, pinned(frame.Owner), inpage.AimThrough, inpage.AimThroughArgs{Point: found.Point, Gesture: gesture})
 		if err != nil {
-			_, _ = a.verdict(ctx, found)
+			_, _ = a.checkHit(ctx, found)
 			return found, err
 		}
 		found.Point = outer
@@ -42,27 +42,27 @@ func (a *Actor) aimFromTop(ctx context.Context, found aim, gesture inpage.Gestur
 	return found, nil
 }
 
-// verdict disarms the guards, and fails unless the input reached the element.
-func (a *Actor) verdict(ctx context.Context, found aim) (outcome inpage.GuardResult, err error) {
+// checkHit disarms the guards, and fails unless the input reached the element.
+func (a *Actor) checkHit(ctx context.Context, found aim) (outcome inpage.HitResult, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, settle.Stuck, errPageBusy)
 	defer cancel()
-	outcome.Verdict = "landed"
+	outcome.Hit = "landed"
 	for frame := found.frame; frame != nil; frame = frame.Parent {
-		seen, err := inpage.Verdict.Call(ctx, frame, nil)
+		seen, err := inpage.HitTest.Call(ctx, frame, nil)
 		// A guard swallows input that misses, so whatever cuts this call short was caused by input that landed.
 		if err != nil && !causedByInput(err) {
 			return outcome, err
 		}
-		isFromTargetsGuard := frame == found.frame && found.guarded && seen.Verdict != ""
-		if seen.Verdict == "missed" || isFromTargetsGuard {
+		isFromTargetsGuard := frame == found.frame && found.guarded && seen.Hit != ""
+		if seen.Hit == "missed" || isFromTargetsGuard {
 			outcome = seen
 		}
 	}
 	return outcome, failureOf(outcome)
 }
 
-func failureOf(outcome inpage.GuardResult) error {
-	switch outcome.Verdict {
+func failureOf(outcome inpage.HitResult) error {
+	switch outcome.Hit {
 	case "landed", "replaced":
 		return nil
 	case "missed":
@@ -74,7 +74,7 @@ func failureOf(outcome inpage.GuardResult) error {
 		return inpage.Final(drivers.Errorf(codes.NoEffect, "the page never saw the pointer reach the element").
 			Try("snapshot -i to check, then try again"))
 	}
-	return inpage.UnknownAnswer(outcome.Verdict)
+	return inpage.UnknownAnswer(outcome.Hit)
 }
 
 // errPageBusy ends a call to a page that has been too busy to answer since the input. A handler that loops on scheduler.yield() does that,

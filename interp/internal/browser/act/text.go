@@ -59,7 +59,7 @@ func (a *Actor) enterText(ctx context.Context, target locator.Target, args inpag
 		if e.gone = causedByInput(err) || drivers.CodeOf(err) == codes.StaleRef; e.gone {
 			return nil
 		}
-		if err == nil && e.held.Verdict == "missed" && !e.Done {
+		if err == nil && e.held.Hit == "missed" && !e.Done {
 			return inpage.Refuse("unfocusable", "")
 		}
 		return err

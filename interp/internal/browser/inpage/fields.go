@@ -51,7 +51,7 @@ type (
 	}
 	// FieldText is what a field holds after input.
 	FieldText struct {
-		GuardResult
+		HitResult
 		Text string
 	}
 	// SentKey is a character that was just typed.

@@ -7,7 +7,7 @@ var (
 	HoverAncestor = ElementFunction[None, Pinned]{"revealer"}
 	IsLink        = ElementFunction[None, bool]{"isLink"}
 	SketchAt      = Function[Spot, string]{"sketchAt"}
-	Verdict       = Function[None, GuardResult]{"verdict"}
+	HitTest       = Function[None, HitResult]{"hitTest"}
 	Paint         = Function[None, bool]{"paint"}
 )
 
@@ -48,9 +48,9 @@ type (
 		Point
 		Gesture Gesture
 	}
-	// GuardResult is what a guard saw.
-	GuardResult struct {
-		Verdict, Cover string
+	// HitResult is what a guard saw.
+	HitResult struct {
+		Hit, Cover string
 		// NoMenu says that a right click would have opened only the browser's own menu, which was kept shut.
 		NoMenu bool
 	}

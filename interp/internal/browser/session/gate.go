@@ -19,7 +19,7 @@ const maxStopped = 100
 // gate is the one place in which a session's writes are stopped or held. The session's mutex guards it.
 type gate struct {
 	// rule holds for the whole session, and only ever tightens. Writes to the safe addresses pass under any.
-	rule policy.Verdict
+	rule policy.Ruling
 	safe writes.Addresses
 	held []*Held
 	// letGo has the IDs of the latest requests that were approved, which come again with each redirect.
@@ -58,7 +58,7 @@ const (
 )
 
 // WriteRule says what becomes of the session's writes, and which addresses it passes over.
-func (s *Session) WriteRule() (policy.Verdict, writes.Addresses) {
+func (s *Session) WriteRule() (policy.Ruling, writes.Addresses) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.gate.rule, s.gate.safe
@@ -71,7 +71,7 @@ func (s *Session) GuardsWrites() bool {
 }
 
 // GuardWrites tightens the session's rule. The safe addresses are those given with its first.
-func (s *Session) GuardWrites(ctx context.Context, rule policy.Verdict, safe writes.Addresses) error {
+func (s *Session) GuardWrites(ctx context.Context, rule policy.Ruling, safe writes.Addresses) error {
 	var isTighter bool
 	s.update(func() {
 		if s.gate.rule == policy.Allow {
@@ -138,17 +138,17 @@ func (t *Tab) ClaimWrites(ctx context.Context) (end func()) {
 
 // judge implements drivers.Setup.Gate.
 func (s *Session) judge(request drivers.Outgoing, answer func(letGo bool)) {
-	verdict := policy.Allow
+	ruling := policy.Allow
 	if writes.IsWrite(request.Request) {
-		s.update(func() { verdict = s.judgeWrite(request, answer) })
+		s.update(func() { ruling = s.judgeWrite(request, answer) })
 	}
-	if verdict != policy.Confirm {
-		answer(verdict == policy.Allow)
+	if ruling != policy.Confirm {
+		answer(ruling == policy.Allow)
 	}
 }
 
 // judgeWrite runs under the session's mutex. If it returns Confirm, the write is held, and answer is called later.
-func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
+func (s *Session) judgeWrite(request drivers.Outgoing, answer func(letGo bool)) policy.Ruling {
 	g, tab := &s.gate, cmp.Or(s.tabOf(request.Page), s.active)
 	isReadOnly := tab != nil && tab.writes.readOnly != writable
 	switch {

@@ -50,7 +50,7 @@ func (t *Tab) awaitsHeldPage() bool {
 }
 
 // hold runs under the session's mutex. It groups a write with the tab's other held ones, unless approval for those was already asked for.
-func (s *Session) hold(tab *Tab, request drivers.Outgoing, answer func(letGo bool)) policy.Verdict {
+func (s *Session) hold(tab *Tab, request drivers.Outgoing, answer func(letGo bool)) policy.Ruling {
 	index := slices.IndexFunc(s.gate.held, func(held *Held) bool { return tab.holds(held) && held.onDropped == nil })
 	if index < 0 {
 		index, s.gate.held = len(s.gate.held), append(s.gate.held, &Held{Tab: tab})

@@ -48,7 +48,7 @@ func WithEarlierVerdict(ctx context.Context, env *contract.Env, result output.Re
 func withVerdict(ctx context.Context, env *contract.Env, result output.Result, verdict settle.Verdict,
 	earlier bool) (output.Result, error) {
 	// If a guard stopped a write, report that: the page's own complaint is only its consequence.
-	if stopped, err := env.Runner.JudgeWrites(env, false); err != nil {
+	if stopped, err := env.Runner.CheckGate(env, false); err != nil {
 		return result.Then(stopped), err
 	}
 	result = withNews(ctx, env, withRequests(result, verdict, earlier), verdict.News)

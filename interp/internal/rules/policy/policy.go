@@ -15,12 +15,12 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/files"
 )
 
-// Verdict is ordered from the mildest.
-type Verdict int
+// Ruling is ordered from the mildest.
+type Ruling int
 
-// The verdicts.
+// The rulings.
 const (
-	Allow Verdict = iota
+	Allow Ruling = iota
 	Confirm
 	Deny
 )
@@ -108,27 +108,27 @@ func (p Policy) Confirms() bool {
 	return slices.ContainsFunc(p, func(r rules) bool { return len(r.Confirm) > 0 })
 }
 
-// OnWrites is the verdict on requests that may change something. Only a rule that names "write" counts, so a policy that merely
+// OnWrites is the ruling on requests that may change something. Only a rule that names "write" counts, so a policy that merely
 // lists allowed commands does not block their requests.
-func (p Policy) OnWrites() Verdict { return p.verdictByName(string(cli.Write)) }
+func (p Policy) OnWrites() Ruling { return p.ruleByName(string(cli.Write)) }
 
-// JudgeName is the verdict of the rules that deny a command by name, or ask for its confirmation.
-func (p Policy) JudgeName(spec *cli.Spec) Verdict { return p.verdictByName(names(spec)...) }
+// JudgeName is the ruling of the rules that deny a command by name, or ask for its confirmation.
+func (p Policy) JudgeName(spec *cli.Spec) Ruling { return p.ruleByName(names(spec)...) }
 
-func (p Policy) verdictByName(names ...string) (verdict Verdict) {
+func (p Policy) ruleByName(names ...string) (ruling Ruling) {
 	isNamed := func(name string) bool { return slices.Contains(names, name) }
 	for _, r := range p {
 		if slices.ContainsFunc(r.Deny, isNamed) {
 			return Deny
 		} else if slices.ContainsFunc(r.Confirm, isNamed) {
-			verdict = Confirm
+			ruling = Confirm
 		}
 	}
-	return verdict
+	return ruling
 }
 
 // Judge rules on one use of a command, which has these effects. A command without any, like close, passes unless it is named.
-func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (verdict Verdict) {
+func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (ruling Ruling) {
 	for _, r := range p {
 		named := func(list []string) bool {
 			return slices.ContainsFunc(names(spec), func(name string) bool { return slices.Contains(list, name) })
@@ -147,8 +147,8 @@ func (p Policy) Judge(spec *cli.Spec, effects []cli.Effect) (verdict Verdict) {
 		case touches(r.Deny), deniesByDefault && !allowed && !named(r.Confirm):
 			return Deny
 		case touches(r.Confirm):
-			verdict = Confirm
+			ruling = Confirm
 		}
 	}
-	return verdict
+	return ruling
 }

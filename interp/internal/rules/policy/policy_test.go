@@ -30,8 +30,8 @@ func load(t *testing.T, confirm []string, files ...string) (Policy, error) {
 	return Load(settings, commands)
 }
 
-// verdicts judges a use of each command, and of `wait --fn`, whose argument adds an effect.
-func verdicts(policy Policy) (all [5]Verdict) {
+// rulings judges a use of each command, and of `wait --fn`, whose argument adds an effect.
+func rulings(policy Policy) (all [5]Ruling) {
 	for i, spec := range commands {
 		all[i] = policy.Judge(&spec, spec.Effects)
 	}
@@ -42,22 +42,22 @@ func verdicts(policy Policy) (all [5]Verdict) {
 func TestJudge(t *testing.T) {
 	for _, c := range []struct {
 		name, file string
-		want       [5]Verdict // for click, wait, state save, close and wait --fn
+		want       [5]Ruling // for click, wait, state save, close and wait --fn
 	}{
-		{"open by default", `{"$schema": "s", "default": "allow"}`, [...]Verdict{Allow, Allow, Allow, Allow, Allow}},
-		{"closed to all that has an effect", `{"default": "deny"}`, [...]Verdict{Deny, Deny, Deny, Allow, Deny}},
-		{"by effect", `{"deny": ["eval", "file"]}`, [...]Verdict{Allow, Allow, Deny, Allow, Deny}},
-		{"by alias, verb and name", `{"deny": ["tap", "state", "close"]}`, [...]Verdict{Deny, Allow, Deny, Deny, Allow}},
-		{"by category", `{"confirm": ["storage"]}`, [...]Verdict{Allow, Allow, Confirm, Allow, Allow}},
-		{"a name allows only its declared effects", `{"allow": ["wait", "unknown"]}`, [...]Verdict{Deny, Allow, Deny, Allow, Deny}},
-		{"every effect must be allowed", `{"allow": ["read", "eval", "file"]}`, [...]Verdict{Deny, Allow, Deny, Allow, Allow}},
-		{"a default outranks the list", `{"default": "allow", "allow": ["wait"]}`, [...]Verdict{Allow, Allow, Allow, Allow, Allow}},
-		{"confirming lists too", `{"allow": ["read"], "confirm": ["click", "eval"]}`, [...]Verdict{Confirm, Allow, Deny, Allow, Confirm}},
-		{"deny wins", `{"allow": ["click"], "confirm": ["click"], "deny": ["interact"]}`, [...]Verdict{Deny, Deny, Deny, Allow, Deny}},
-		{"loosely spelled", "\ufeff" + `{"Default": " ALLOW", "DENY": [" Click "]}`, [...]Verdict{Deny, Allow, Allow, Allow, Allow}},
+		{"open by default", `{"$schema": "s", "default": "allow"}`, [...]Ruling{Allow, Allow, Allow, Allow, Allow}},
+		{"closed to all that has an effect", `{"default": "deny"}`, [...]Ruling{Deny, Deny, Deny, Allow, Deny}},
+		{"by effect", `{"deny": ["eval", "file"]}`, [...]Ruling{Allow, Allow, Deny, Allow, Deny}},
+		{"by alias, verb and name", `{"deny": ["tap", "state", "close"]}`, [...]Ruling{Deny, Allow, Deny, Deny, Allow}},
+		{"by category", `{"confirm": ["storage"]}`, [...]Ruling{Allow, Allow, Confirm, Allow, Allow}},
+		{"a name allows only its declared effects", `{"allow": ["wait", "unknown"]}`, [...]Ruling{Deny, Allow, Deny, Allow, Deny}},
+		{"every effect must be allowed", `{"allow": ["read", "eval", "file"]}`, [...]Ruling{Deny, Allow, Deny, Allow, Allow}},
+		{"a default outranks the list", `{"default": "allow", "allow": ["wait"]}`, [...]Ruling{Allow, Allow, Allow, Allow, Allow}},
+		{"confirming lists too", `{"allow": ["read"], "confirm": ["click", "eval"]}`, [...]Ruling{Confirm, Allow, Deny, Allow, Confirm}},
+		{"deny wins", `{"allow": ["click"], "confirm": ["click"], "deny": ["interact"]}`, [...]Ruling{Deny, Deny, Deny, Allow, Deny}},
+		{"loosely spelled", "\ufeff" + `{"Default": " ALLOW", "DENY": [" Click "]}`, [...]Ruling{Deny, Allow, Allow, Allow, Allow}},
 	} {
-		if policy, err := load(t, nil, c.file); err != nil || verdicts(policy) != c.want {
-			t.Errorf("%s: got %v, %v; want %v", c.name, verdicts(policy), err, c.want)
+		if policy, err := load(t, nil, c.file); err != nil || rulings(policy) != c.want {
+			t.Errorf("%s: got %v, %v; want %v", c.name, rulings(policy), err, c.want)
 		}
 	}
 }
@@ -66,8 +66,8 @@ func TestTheStrictestOfSeveralPoliciesCounts(t *testing.T) {
 	files := []string{`{"deny": ["eval"]}`, `{"default": "allow", "allow": ["eval"], "confirm": ["click"]}`}
 	for range 2 {
 		policy, err := load(t, []string{"Wait"}, files...)
-		if want := [...]Verdict{Confirm, Confirm, Allow, Allow, Deny}; err != nil || verdicts(policy) != want {
-			t.Errorf("%v: got %v, %v; want %v", files, verdicts(policy), err, want)
+		if want := [...]Ruling{Confirm, Confirm, Allow, Allow, Deny}; err != nil || rulings(policy) != want {
+			t.Errorf("%v: got %v, %v; want %v", files, rulings(policy), err, want)
 		}
 		slices.Reverse(files)
 	}
