@@ -95,6 +95,14 @@ func (r *runner) runObserved(ctx, page context.Context, env *contract.Env, step 
 	return result, nil
 }
 
+// runCommand runs a step's command. If that sends no input, as a script does not, the page's writes meanwhile still count as the step's.
+func runCommand(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
+	if traits := step.Traits(); operatesPage(step) && !traits.SendsInput && !traits.ReplacesPage {
+		defer env.Tab.ClaimWrites(ctx)()
+	}
+	return step.Command.Run(ctx, env)
+}
+
 // maxDismissals is how often a page may ask again before a navigation gives it up.
 const maxDismissals = 3
 

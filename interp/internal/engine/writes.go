@@ -65,14 +65,6 @@ func applyReadOnly(ctx context.Context, env *contract.Env, step *contract.Step) 
 	return env.Tab.AllowWrites(ctx)
 }
 
-// runCommand runs a step's command. If that sends no input, as a script does not, the page's writes meanwhile still count as the step's.
-func runCommand(ctx context.Context, env *contract.Env, step *contract.Step) (output.Result, error) {
-	if traits := step.Traits(); operatesPage(step) && !traits.SendsInput && !traits.ReplacesPage {
-		defer env.Tab.ClaimWrites(ctx)()
-	}
-	return step.Command.Run(ctx, env)
-}
-
 // withOwnWrites fails a step whose write the gate has stopped. It is for a step that is no action, and so gets no verdict.
 func (r *runner) withOwnWrites(env *contract.Env, step *contract.Step, result output.Result, err error) (output.Result, error) {
 	if code := drivers.CodeOf(err); operatesPage(step) || code == codes.ConfirmationRequired || code == codes.GuardRefused {

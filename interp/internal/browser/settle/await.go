@@ -49,12 +49,6 @@ var (
 	AfterReading = Moment{afterEdit: Deferred, afterPress: Deferred, asks: true}
 )
 
-// While it waits, a tracker checks its own state every checkEvery, and queries the page every askEvery.
-const (
-	checkEvery = 10 * time.Millisecond
-	askEvery   = 100 * time.Millisecond
-)
-
 // Waited is how a wait went.
 type Waited struct {
 	// HadPending says that there was something to wait for, and TimedOut that it had not finished when the wait ended.
@@ -216,14 +210,6 @@ func (t *Tracker) timerLimit(at Moment) time.Duration {
 func (r *request) saves() bool {
 	isAccepted, isIncidental := r.affectsVerdict() && r.hasSucceeded(), r.likePoll || r.kind == beacon
 	return isAccepted && !isIncidental && (len(r.by.Typed) == 0 || r.hasTyped)
-}
-
-func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.unreported, t.isRefused) }
-
-// isRefused is true of a write that has failed, unless the page has retried it with success.
-func (t *Tracker) isRefused(r *request) bool {
-	return r.affectsVerdict() && r.hasFailed() &&
-		!slices.ContainsFunc(t.unreported, func(again *request) bool { return again.hasSucceeded() && again.repeats(r) })
 }
 
 // awaitedWork is the page's pending work, without the timers that are too long or that were set long after the input.

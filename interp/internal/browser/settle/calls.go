@@ -78,10 +78,10 @@ func parsePayload(sent drivers.Request) (c payload) {
 	return c
 }
 
-// rejection is a refusal that the HTTP status does not show. declined says that the site has surely not acted on the write.
+// rejection is a refusal that the HTTP status does not show. surelyUnsaved says that the site has surely not acted on the write.
 type rejection struct {
-	why      string
-	declined bool
+	why           string
+	surelyUnsaved bool
 }
 
 // needsBodyCheck is true of a write whose answer has come, and may be a refusal in spite of its status.

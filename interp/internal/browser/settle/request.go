@@ -124,10 +124,10 @@ func (r *request) wasAborted() bool {
 }
 
 // problem says why a request did not succeed, and whether it is sure that the site has not acted on it.
-func (r *request) problem() (why string, declined bool) {
+func (r *request) problem() (why string, surelyUnsaved bool) {
 	switch {
 	case r.rejection != nil:
-		return r.rejection.why, r.rejection.declined
+		return r.rejection.why, r.rejection.surelyUnsaved
 	case r.redirect != "" && r.status != http.StatusUnauthorized:
 		return "", false // what comes of the page after it says nothing about the write
 	case r.status >= http.StatusBadRequest:

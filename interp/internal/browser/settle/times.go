@@ -65,3 +65,9 @@ const (
 	// FrameLoad bounds the wait for a subframe's navigation, or a popup's.
 	FrameLoad = 5 * time.Second
 )
+
+// While it waits, a tracker checks its own state every checkEvery, and queries the page every askEvery.
+const (
+	checkEvery = 10 * time.Millisecond
+	askEvery   = 100 * time.Millisecond
+)

@@ -48,7 +48,8 @@ type VerdictOptions struct {
 func (t *Tracker) TakeVerdict(when VerdictOptions) (v Verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	v.Allowed, when.Interrupted = true, when.Interrupted || t.isHolding()
+	v.Allowed = true // until something fails in an action that was not given --allow-errors
+	when.Interrupted = when.Interrupted || t.isHolding()
 	t.judgeWrites(&v, when)
 	if a := t.action; a != nil && !a.judged && !t.isActing() {
 		if !when.Interrupted && !t.needsQuery {
@@ -65,6 +66,7 @@ func (t *Tracker) TakeVerdict(when VerdictOptions) (v Verdict) {
 	return v
 }
 
+// judgeWrites sorts the writes that no verdict has reported by what the site answered. request.problem says which answers are failures.
 func (t *Tracker) judgeWrites(v *Verdict, when VerdictOptions) {
 	var unreported []*request
 	t.noteCutOff()
@@ -79,26 +81,38 @@ func (t *Tracker) judgeWrites(v *Verdict, when VerdictOptions) {
 		if isOpen {
 			unreported = append(unreported, r)
 		}
-		_, declined := r.problem()
+		_, surelyUnsaved := r.problem()
 		switch {
 		case !r.affectsVerdict():
 			continue
 		case r.overdue && r.hasFailed():
 			v.Overdue = append(v.Overdue, r.asWrite())
 		case isOpen && !r.overdue && !when.Interrupted:
-			r.overdue, v.Open, v.Allowed = true, append(v.Open, r.asWrite()), v.Allowed && r.by.AllowsErrors
+			r.overdue = true
+			v.Open = append(v.Open, r.asWrite())
+			v.Allowed = v.Allowed && r.by.AllowsErrors
 		case t.isRefused(r) && !slices.Contains(v.Refused, r.asWrite()):
-			v.Refused, v.Allowed = append(v.Refused, r.asWrite()), v.Allowed && r.by.AllowsErrors
+			v.Refused = append(v.Refused, r.asWrite())
+			v.Allowed = v.Allowed && r.by.AllowsErrors
 		case r.hasSucceeded():
 			t.accepted++
-			r.by.accepted, r.by.saved = true, r.by.saved || r.saves()
+			r.by.accepted = true
+			r.by.saved = r.by.saved || r.saves()
 		}
-		if !declined && !r.isCounted {
+		if !surelyUnsaved && !r.isCounted {
 			r.isCounted, v.MayHaveSaved = true, true
 			t.sent.Add(1)
 		}
 	}
 	t.unreported = unreported
+}
+
+func (t *Tracker) hasRefusal() bool { return slices.ContainsFunc(t.unreported, t.isRefused) }
+
+// isRefused is true of a write that has failed, unless the page has retried it with success.
+func (t *Tracker) isRefused(r *request) bool {
+	return r.affectsVerdict() && r.hasFailed() &&
+		!slices.ContainsFunc(t.unreported, func(again *request) bool { return again.hasSucceeded() && again.repeats(r) })
 }
 
 // noteCutOff marks the writes that the page has aborted, by its own timeout or by leaving. It skips those that pages abort on purpose: one
