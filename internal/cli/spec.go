@@ -71,7 +71,7 @@ func Group(name string, specs ...Spec) Table {
 // AllWith gives each command the same effects.
 func AllWith(effect Effect, table Table) Table {
 	for i := range table {
-		table[i].Effects = Effects(effect)
+		table[i].Effects = append(Effects(effect), table[i].Effects...)
 	}
 	return table
 }

@@ -32,9 +32,9 @@ func getCommands() cli.Table {
 		{Name: "is checked", Command: &isChecked{}, Summary: "Print whether a box is checked", Examples: []string{"is checked '#remember'"}},
 	}
 	for i := range table {
-		table[i].Effects, table[i].Categories = cli.Effects(cli.Read), []string{"get", strings.ReplaceAll(table[i].Name, " ", "")}
+		table[i].Categories = []string{"get", strings.ReplaceAll(table[i].Name, " ", "")}
 	}
-	return table
+	return cli.AllWith(cli.Read, table)
 }
 
 // element is the argument of a command that reads one element. Of several matches it takes the first visible.
