@@ -23,7 +23,7 @@ import './gaps.js';
 import './handover.js';
 import './html.js';
 import './inspect.js';
-import './inspection.js';
+import './diagnostics.js';
 import './leaving.js';
 import './listings.js';
 import './lists.js';

@@ -2,7 +2,7 @@ package inpage
 
 import "encoding/json"
 
-// Requests and audits: inspection.js.
+// Requests and audits: diagnostics.js.
 var (
 	Resend      = Function[Resending, Resent]{"resend"}
 	AuditFrame  = Function[AuditScope, AuditPart]{"auditFrame"}
