@@ -116,8 +116,8 @@ func (s *firefoxSession) decide(page *firefoxPage, detail []byte) {
 	s.mu.Lock()
 	setup := s.setup
 	s.mu.Unlock()
-	routing.Decide(s.options, setup, held, func(verdict routing.Verdict) {
-		s.conn.Send("", "Relay.decide", wire.Params{"id": held.ID, "cancel": verdict.Action != routing.Pass, "headers": verdict.Headers})
+	routing.Decide(s.options, setup, held, func(decision routing.Decision) {
+		s.conn.Send("", "Relay.decide", wire.Params{"id": held.ID, "cancel": decision.Action != routing.Pass, "headers": decision.Headers})
 	})
 }
 

@@ -186,19 +186,19 @@ func (s *genericSession) intercept(route pw.Route) {
 		paused.Page, paused.TopLevel = p, request.IsNavigationRequest() && frame.ParentFrame() == nil
 	}
 	// Playwright waits for the browser's reply, and whoever answers for the gate must not.
-	routing.Decide(s.options, s.currentSetup(), paused, func(verdict routing.Verdict) { go apply(route, verdict) })
+	routing.Decide(s.options, s.currentSetup(), paused, func(decision routing.Decision) { go apply(route, decision) })
 }
 
-func apply(route pw.Route, verdict routing.Verdict) {
-	switch verdict.Action {
+func apply(route pw.Route, decision routing.Decision) {
+	switch decision.Action {
 	case routing.Block:
 		_ = route.Abort("aborted")
 	case routing.Fail:
 		_ = route.Abort("failed")
 	case routing.Fulfil:
-		_ = route.Fulfill(pw.RouteFulfillOptions{Status: new(cmp.Or(verdict.Status, 200)), Body: verdict.Body, Headers: verdict.Headers})
+		_ = route.Fulfill(pw.RouteFulfillOptions{Status: new(cmp.Or(decision.Status, 200)), Body: decision.Body, Headers: decision.Headers})
 	default:
-		_ = route.Continue(pw.RouteContinueOptions{Headers: verdict.Headers})
+		_ = route.Continue(pw.RouteContinueOptions{Headers: decision.Headers})
 	}
 }
 

@@ -68,7 +68,7 @@ func Group(name string, specs ...Spec) Table {
 	return specs
 }
 
-// AllWith gives each command the same effects.
+// AllWith gives each command an effect, beside any that its row names.
 func AllWith(effect Effect, table Table) Table {
 	for i := range table {
 		table[i].Effects = append(Effects(effect), table[i].Effects...)

@@ -82,20 +82,20 @@ func (p *Page) handleFetch(session, method string, params []byte) {
 		return
 	}
 
-	apply := func(verdict routing.Verdict) {
+	apply := func(decision routing.Decision) {
 		transport := transportFor(setup, paused.Request.URL)
 		switch {
-		case verdict.Action == routing.Block:
+		case decision.Action == routing.Block:
 			answer("Fetch.failRequest", Params{"errorReason": "Aborted"})
-		case verdict.Action == routing.Fail:
+		case decision.Action == routing.Fail:
 			answer("Fetch.failRequest", Params{"errorReason": "Failed"})
-		case verdict.Action == routing.Fulfil:
-			answer("Fetch.fulfillRequest", Params{"responseCode": cmp.Or(verdict.Status, http.StatusOK),
-				"responseHeaders": headerList(verdict.Headers), "body": []byte(verdict.Body)})
+		case decision.Action == routing.Fulfil:
+			answer("Fetch.fulfillRequest", Params{"responseCode": cmp.Or(decision.Status, http.StatusOK),
+				"responseHeaders": headerList(decision.Headers), "body": []byte(decision.Body)})
 		case transport != nil:
-			go func() { answer(relay(transport, paused.Request, verdict.Headers)) }()
-		case verdict.Headers != nil:
-			answer("Fetch.continueRequest", Params{"headers": headerList(verdict.Headers)})
+			go func() { answer(relay(transport, paused.Request, decision.Headers)) }()
+		case decision.Headers != nil:
+			answer("Fetch.continueRequest", Params{"headers": headerList(decision.Headers)})
 		default:
 			answer("Fetch.continueRequest", Params{})
 		}

@@ -21,8 +21,8 @@ const (
 	Fulfil
 )
 
-// Verdict has the response's headers for Fulfil and, if they change, the request's for Pass.
-type Verdict struct {
+// Decision has the response's headers for Fulfil and, if they change, the request's for Pass.
+type Decision struct {
 	Action Action
 	// Status is 200 if it is 0.
 	Status  int
@@ -31,8 +31,8 @@ type Verdict struct {
 }
 
 // Blank is the answer to every request of a scratch page.
-func Blank() Verdict {
-	return Verdict{Action: Fulfil, Body: `<!doctype html><link rel=icon href="data:,">`,
+func Blank() Decision {
+	return Decision{Action: Fulfil, Body: `<!doctype html><link rel=icon href="data:,">`,
 		Headers: map[string]string{"Content-Type": "text/html", "Cache-Control": "no-store"}}
 }
 
@@ -43,29 +43,29 @@ func SeesAll(options drivers.Options, setup drivers.Setup) bool {
 	return rewrites || enforcesAllowlist || setup.Credentials != nil || setup.Gate != nil
 }
 
-// Decide calls apply with a request's verdict: at once or, if the gate holds the request, later and from another goroutine.
-func Decide(options drivers.Options, setup drivers.Setup, request drivers.Outgoing, apply func(Verdict)) {
-	verdict := route(options, setup, request)
-	if verdict.Action != Pass || setup.Gate == nil {
-		apply(verdict)
+// Decide calls apply with a request's decision: at once or, if the gate holds the request, later and from another goroutine.
+func Decide(options drivers.Options, setup drivers.Setup, request drivers.Outgoing, apply func(Decision)) {
+	decision := route(options, setup, request)
+	if decision.Action != Pass || setup.Gate == nil {
+		apply(decision)
 		return
 	}
 	setup.Gate(request, func(allow bool) {
 		switch {
 		case allow:
-			apply(verdict)
+			apply(decision)
 		case strings.EqualFold(request.ResourceType, "document"):
-			apply(Verdict{Action: Block})
+			apply(Decision{Action: Block})
 		default:
-			apply(Verdict{Action: Fail})
+			apply(Decision{Action: Fail})
 		}
 	})
 }
 
 // route applies the allowlist, then the newest matching route, then the origin's headers.
-func route(options drivers.Options, setup drivers.Setup, request drivers.Outgoing) Verdict {
+func route(options drivers.Options, setup drivers.Setup, request drivers.Outgoing) Decision {
 	if options.Admit != nil && !options.Admit(request.Page, request.URL, request.TopLevel) {
-		return Verdict{Action: Block}
+		return Decision{Action: Block}
 	}
 	for _, route := range slices.Backward(setup.Routes) {
 		if !route.Matches(request.URL, request.ResourceType) {
@@ -73,24 +73,24 @@ func route(options drivers.Options, setup drivers.Setup, request drivers.Outgoin
 		}
 		if route.Answer != nil {
 			if answer := route.Answer(request.Method, request.URL, request.Body); answer != nil {
-				return Verdict{Action: Fulfil, Status: answer.Status, Body: answer.Body, Headers: answer.Headers}
+				return Decision{Action: Fulfil, Status: answer.Status, Body: answer.Body, Headers: answer.Headers}
 			}
 		}
 		if route.Abort {
-			return Verdict{Action: Fail}
+			return Decision{Action: Fail}
 		}
 		if route.Body != nil {
-			return Verdict{Action: Fulfil, Body: *route.Body, Headers: route.Headers}
+			return Decision{Action: Fulfil, Body: *route.Body, Headers: route.Headers}
 		}
 		break
 	}
 	address, err := url.Parse(request.URL)
 	if err != nil {
-		return Verdict{}
+		return Decision{}
 	}
 	extra := setup.OriginHeaders[address.Scheme+"://"+address.Host]
 	if len(extra) == 0 {
-		return Verdict{}
+		return Decision{}
 	}
 	headers := map[string]string{}
 	maps.Copy(headers, request.Headers)
@@ -98,5 +98,5 @@ func route(options drivers.Options, setup drivers.Setup, request drivers.Outgoin
 		maps.DeleteFunc(headers, func(present, _ string) bool { return strings.EqualFold(present, name) })
 		headers[name] = value
 	}
-	return Verdict{Headers: headers}
+	return Decision{Headers: headers}
 }

@@ -1,4 +1,4 @@
-// Tells of the requests of driven tabs, holds each for the session's verdict if it wants that, and keeps the latest answers.
+// Tells of the requests of driven tabs, holds each for the session's decision if it wants that, and keeps the latest answers.
 
 import { choices, driven, isHandedOff } from '../state.js';
 import { prepare, tabWith } from './frames.js';
@@ -6,7 +6,7 @@ import { isSignal } from './signals.js';
 import { emit, setupOf, stateOf } from './tab.js';
 
 /** @typedef {{name: string, value?: string}} Header */
-/** @typedef {{cancel?: boolean, headers?: Record<string, string>}} Verdict */
+/** @typedef {{cancel?: boolean, headers?: Record<string, string>}} Decision */
 
 const everything = { urls: ['<all_urls>'] };
 const [maxBody, maxBodies] = [1 << 20, 200];
@@ -16,9 +16,9 @@ const pdfStandIn = '<!doctype html><meta name="agent-browser-pdf"><title>PDF</ti
 const typeNames = { main_frame: 'Document', sub_frame: 'Document', xmlhttprequest: 'XHR', script: 'Script', stylesheet: 'Stylesheet',
   image: 'Image', imageset: 'Image', font: 'Font', media: 'Media', websocket: 'WebSocket', beacon: 'Ping', ping: 'Ping' };
 
-/** The requests that are held. @type {Map<string, {tabId: number, decide: (verdict: Verdict) => void}>} */
+/** The requests that are held. @type {Map<string, {tabId: number, decide: (decision: Decision) => void}>} */
 const held = new Map();
-/** Headers that a verdict has added. @type {Map<string, Record<string, string> | undefined>} */
+/** Headers that a decision has added. @type {Map<string, Record<string, string> | undefined>} */
 const added = new Map();
 /** @type {Map<string, {tabId: number, pieces: ArrayBuffer[]}>} */
 const bodies = new Map();
@@ -53,10 +53,10 @@ function textOf(body) {
       new TextDecoder().decode(bytes.slice(0, maxBody)) + (bytes.byteLength > maxBody ? '…' : '')).join('');
 }
 
-/** @param {import('../state.js').Client} client @param {Verdict & {id: string}} verdict */
-export function decide(client, verdict) {
-  const request = held.get(verdict.id);
-  if (request && driven.get(request.tabId)?.client === client) request.decide(verdict);
+/** @param {import('../state.js').Client} client @param {Decision & {id: string}} decision */
+export function decide(client, decision) {
+  const request = held.get(decision.id);
+  if (request && driven.get(request.tabId)?.client === client) request.decide(decision);
 }
 
 /** @param {number} tabId */
@@ -114,7 +114,7 @@ browser.webRequest.onBeforeRequest.addListener(details => {
   const partlyKnown = Boolean(requestBody?.error) || (requestBody?.raw ?? []).some(({ bytes }) => !bytes || bytes.byteLength > maxBody);
   const params = { tabId: String(tabId), detail: { ...detail, topLevel: type === 'main_frame', partlyKnown } };
   driven.get(tabId)?.client.send({ method: 'RequestHeld', params });
-  return new Promise(decide => held.set(id, { tabId, decide })).then((/** @type {Verdict} */ { cancel, headers }) => {
+  return new Promise(decide => held.set(id, { tabId, decide })).then((/** @type {Decision} */ { cancel, headers }) => {
     held.delete(id);
     keepLatest(added, id, headers);
     return { cancel };

@@ -8,7 +8,7 @@ import { driven } from '../state.js';
  * @typedef {object} Setup
  * @property {string} script The page script.
  * @property {string[]} initScripts
- * @property {boolean} intercept Each request waits for the session's verdict.
+ * @property {boolean} intercept Each request waits for the session's decision.
  * @property {Record<string, string>} headers
  * @property {{width: number, height: number}} [viewport]
  */

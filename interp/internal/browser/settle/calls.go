@@ -78,7 +78,7 @@ func parsePayload(sent drivers.Request) (c payload) {
 	return c
 }
 
-// rejection is a refusal that the HTTP status does not show. surelyUnsaved says that the site has surely not acted on the write.
+// rejection is a refusal that the HTTP status does not show. surelyUnsaved says that the site has not acted on the write.
 type rejection struct {
 	why           string
 	surelyUnsaved bool
