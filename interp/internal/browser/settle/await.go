@@ -88,9 +88,9 @@ func (t *Tracker) Await(ctx context.Context, page Page, at Moment) (waited Waite
 		case <-ctx.Done():
 			waited.TimedOut = true
 			return waited
-		case <-time.After(min(left, checkEvery)):
+		case <-time.After(min(left, CheckEvery)):
 		}
-		asks = time.Since(askedAt) >= askEvery
+		asks = time.Since(askedAt) >= AskEvery
 	}
 }
 
@@ -266,7 +266,7 @@ func (t *Tracker) timersLeft(timerLimit time.Duration, now time.Time) (left time
 		end := t.endOf(work, timerLimit)
 		// A busy page runs its timers late, so keep waiting for an overdue one.
 		if work.IsTimer && !end.After(t.seenAt) && t.seenAt.Sub(end) < Stuck {
-			end = t.seenAt.Add(checkEvery)
+			end = t.seenAt.Add(CheckEvery)
 		}
 		left = max(left, end.Sub(now))
 	}
@@ -294,7 +294,7 @@ func (t *Tracker) requestsLeft(at Moment, now time.Time) time.Duration {
 		}
 	}
 	if slices.ContainsFunc(t.unreported, (*request).needsBodyCheck) {
-		left = max(left, checkEvery)
+		left = max(left, CheckEvery)
 	}
 	return left
 }
@@ -333,7 +333,7 @@ func (t *Tracker) quietLeft(while time.Duration, last time.Time, matters func(*r
 		switch {
 		case !r.keepsBusy() || !matters(r):
 		case r.kind != data || r.answered.IsZero():
-			left = max(left, while+checkEvery)
+			left = max(left, while+CheckEvery)
 		default:
 			left = max(left, body-now.Sub(r.answered))
 		}

@@ -229,7 +229,7 @@ func TestHowLongEachMomentWaits(t *testing.T) {
 			}
 			began := time.Now()
 			p.Await(t.Context(), p, c.at)
-			if took := time.Since(began); took < c.want || took > c.want+askEvery+checkEvery || c.want == 0 && took > 0 {
+			if took := time.Since(began); took < c.want || took > c.want+AskEvery+CheckEvery || c.want == 0 && took > 0 {
 				t.Errorf("it took %v, want %v", took, c.want)
 			}
 		})

@@ -66,8 +66,8 @@ const (
 	FrameLoad = 5 * time.Second
 )
 
-// While it waits, a tracker checks its own state every checkEvery, and queries the page every askEvery.
+// While it waits, a tracker checks its own state every CheckEvery, and queries the page every AskEvery.
 const (
-	checkEvery = 10 * time.Millisecond
-	askEvery   = 100 * time.Millisecond
+	CheckEvery = 10 * time.Millisecond
+	AskEvery   = 100 * time.Millisecond
 )
