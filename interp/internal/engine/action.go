@@ -171,7 +171,7 @@ func (a *action) giveVerdict(ctx context.Context) (err error) {
 		return err
 	}
 	if verdict.NoChange && a.caused.IsNothing() && !env.Settings.Diff {
-		a.result = a.result.With(noChangeField{true}).Aside("[%s: nothing was seen to change]", a.step.Describe())
+		a.result = a.result.With(noChangeField{true}).Aside(output.Note("%s: nothing was seen to change", a.step.Describe()))
 	}
 	return env.Scope.CheckSite(env.Tab.URL())
 }

@@ -108,7 +108,7 @@ func (r *runner) Resolve(ctx context.Context, id string, approve bool) (output.R
 	case !r.drop(a, "the person denied "+a.String()):
 		return output.Result{}, r.answeredAlready(a)
 	}
-	return output.Say(deniedResult{Denied: true, Action: a.step.Spec.Name}, "✓ Denied"), nil
+	return output.Success(deniedResult{Denied: true, Action: a.step.Spec.Name}, "Denied"), nil
 }
 
 func (r *runner) answeredAlready(a *approval) error {
@@ -211,11 +211,11 @@ func (r *runner) withAnswers(step *contract.Step, outcome contract.Outcome) cont
 	var news output.Result
 	notices := r.approvals.takeOutcomes(step.Settings.Session, r.entered)
 	for _, notice := range notices {
-		news = news.Aside("⚠ %s", notice) // it follows every confirm, and must not spoil a step's data
+		news = news.Aside(output.Warning("%s", notice)) // it follows every confirm, and must not spoil a step's data
 	}
 	if s := r.Sessions.Get(step.Settings.Session); s != nil {
 		for _, notice := range s.TakeNotices() {
-			news, notices = news.Say("⚠ %s", notice), append(notices, notice)
+			news, notices = news.Warn("%s", notice), append(notices, notice)
 		}
 		news = withBackground(news, s.TakeBackground())
 	}

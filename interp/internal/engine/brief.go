@@ -61,7 +61,7 @@ func (r *runner) closeWithLook(ctx context.Context, settings *config.Settings) {
 	outcome := r.execute(ctx, step, limitOf(step, 0))
 	if failure := outcome.Failure; failure != nil &&
 		!slices.Contains([]codes.Code{codes.DialogOpen, codes.TabGone, codes.AtBreakpoint, codes.ConfirmationRequired}, failure.Code) {
-		outcome.Result = outcome.Result.Say("⚠ The page could not be read afterwards: %s", failure.Message)
+		outcome.Result = outcome.Result.Warn("The page could not be read afterwards: %s", failure.Message)
 	}
 	r.brief.Add(r.Renderer(settings), "", outcome.Result, nil)
 }

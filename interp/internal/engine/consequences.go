@@ -31,42 +31,43 @@ func describeConsequences(ctx context.Context, env *contract.Env, result output.
 		popup := caused.Popups[len(caused.Popups)-1]
 		env.Session.Activate(ctx, popup)
 		env.Tab = popup
-		result = result.With(openedTabField{popup.ID}).Say("✓ Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID)
+		result = result.With(openedTabField{popup.ID}).Success("Opened tab %s and moved to it; tab %s goes back", popup.ID, opener.ID)
 		result, err = env.Viewer().WithPage(ctx, result, popup)
 	case caused.TabClosed:
 		env.Tab = env.Session.Active()
 		if result = result.With(tabClosedField{opener.ID}); env.Tab.Closed() {
-			result = result.Say("✓ Tab %s closed itself", opener.ID)
+			result = result.Success("Tab %s closed itself", opener.ID)
 		} else {
-			result = result.Say("✓ Tab %s closed itself; now on %s", opener.ID, env.Tab.ID)
+			result = result.Success("Tab %s closed itself; now on %s", opener.ID, env.Tab.ID)
 		}
 	case navigation && caused.Moved:
 		result, err = env.Viewer().WithPage(ctx, result, env.Tab)
 	case caused.NewDocument:
-		result, err = env.Viewer().WithPage(ctx, result.Routine(output.Say(navigatedField{true}, "✓ Navigated; old refs are void")), env.Tab)
+		result, err = env.Viewer().WithPage(ctx, result.Routine(output.Success(navigatedField{true}, "Navigated; old refs are void")), env.Tab)
 	case caused.NewAddress:
-		result = result.Routine(output.Say(urlField{env.Tab.URL()}, "✓ The address changed").Quote(env.Tab.URL()))
+		result = result.Routine(output.Success(urlField{env.Tab.URL()}, "The address changed").Quote(env.Tab.URL()))
 	}
 	if err != nil {
 		return result, err
 	}
 	if caused.Abandoned && len(caused.Popups) == 0 {
-		result = result.With(warningField{abandoned}).Say("⚠ %s", abandoned)
+		result = result.With(warningField{abandoned}).Warn("%s", abandoned)
 	}
 	if caused.LeftUnsaved {
-		result = result.With(judge.UnsavedField{UnsavedChanges: true}).Aside("⚠ The page said that it had unsaved changes as it was left")
+		result = result.With(judge.UnsavedField{UnsavedChanges: true}).
+			Aside(output.Warning("The page said that it had unsaved changes as it was left"))
 	}
 	if caused.NewDocument && caused.Status >= 400 {
-		result = result.With(statusField{caused.Status}).Say("⚠ HTTP %d", caused.Status)
+		result = result.With(statusField{caused.Status}).Warn("HTTP %d", caused.Status)
 	}
 	if caused.NewDocument && caused.Challenge {
-		result = result.Say("⚠ The site asks for a user name and password; try set credentials USER PASSWORD && reload")
+		result = result.Warn("The site asks for a user name and password; try set credentials USER PASSWORD && reload")
 	}
 	if env.Session.TakePrinted() {
-		result = result.With(printedField{true}).Say("✓ The page asked to be printed; pdf PATH saves it")
+		result = result.With(printedField{true}).Success("The page asked to be printed; pdf PATH saves it")
 	}
 	if len(caused.Alerts) > 0 {
-		result = result.With(alertsField{caused.Alerts}).Say("✓ An alert was accepted").Quote(strings.Join(caused.Alerts, "\n"))
+		result = result.With(alertsField{caused.Alerts}).Success("An alert was accepted").Quote(strings.Join(caused.Alerts, "\n"))
 	}
 	for _, download := range caused.Downloads {
 		if download.Taken() {
@@ -76,11 +77,11 @@ func describeConsequences(ctx context.Context, env *contract.Env, result output.
 		if download.Saving {
 			next = "it goes to the download folder; wait --download waits for it"
 		}
-		result = result.With(downloadField{download.Filename}).Say("✓ A download began; %s", next).Quote(download.Filename)
+		result = result.With(downloadField{download.Filename}).Success("A download began; %s", next).Quote(download.Filename)
 	}
 	if dialog := caused.Dialog; dialog != nil {
 		result = result.With(dialogOpenedResult{DialogOpened: true, Dialog: openedDialog{Type: dialog.Type, Message: dialog.Message}}).
-			Say("✓ A %s dialog opened%s", dialog.Type, dialogAdvice).Quote(dialog.Message)
+			Success("A %s dialog opened%s", dialog.Type, dialogAdvice).Quote(dialog.Message)
 	}
 	return result, nil
 }
@@ -91,7 +92,7 @@ func describeChanges(ctx context.Context, env *contract.Env, result output.Resul
 	defer done()
 	after, err := env.Viewer().CaptureUnasked(ctx, before.Rescan())
 	if err != nil {
-		return result.Say("⚠ Done, but the page could not be read (%v); try snapshot -i", err)
+		return result.Warn("Done, but the page could not be read (%v); try snapshot -i", err)
 	}
 	// What changed before the action is not shown here, so it is left for snapshot --delta.
 	if seen := env.Tab.Seen; !after.SameDocument(seen) || !after.SameDocument(before) || seen.Same(before) {
@@ -105,10 +106,10 @@ func describeChanges(ctx context.Context, env *contract.Env, result output.Resul
 	} else if changes := changesSince(ctx, env, before, after, env.Viewer().Limit(result)); changes.Text != "" {
 		result = view.WithNotice(result.With(changesField{changes.Text}).Quote(changes.Text), changes)
 	} else {
-		result = result.With(changesField{""}).Say("✓ Done; nothing on the page changed")
+		result = result.With(changesField{""}).Success("Done; nothing on the page changed")
 	}
 	if isBusy {
-		result = result.With(settledField{false}).Say("⚠ The page is still busy; snapshot --delta shows what follows")
+		result = result.With(settledField{false}).Warn("The page is still busy; snapshot --delta shows what follows")
 	}
 	return result
 }

@@ -112,7 +112,7 @@ func (r *runner) perform(ctx context.Context, env *contract.Env, step *contract.
 		result, err = r.runWithin(ctx, env, step, limit)
 	}
 	for _, notice := range notices {
-		result = result.With(warningField{strings.Join(notices, "; ")}).Say("⚠ %s", notice)
+		result = result.With(warningField{strings.Join(notices, "; ")}).Warn("%s", notice)
 	}
 	outcome := contract.Outcome{Result: result, Failure: classify(ctx, env, err, limit)}
 	notifyEnd(outcome)

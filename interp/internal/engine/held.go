@@ -65,8 +65,8 @@ func (c *release) Run(context.Context, *contract.Env) (result output.Result, err
 	for _, request := range c.approval.shown {
 		lines = append(lines, request.Heading())
 	}
-	if result = output.Say(nil, "✓ Sent").Quote(strings.Join(lines, "\n")); c.approval.unfinished {
-		result = result.Say("⚠ `%s` was cut short while the request waited; look at the page before you run any of it again",
+	if result = output.Success(nil, "Sent").Quote(strings.Join(lines, "\n")); c.approval.unfinished {
+		result = result.Warn("`%s` was cut short while the request waited; look at the page before you run any of it again",
 			c.approval.step.Describe())
 	}
 	return result, nil

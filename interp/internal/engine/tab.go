@@ -112,7 +112,7 @@ func reviveTab(ctx context.Context, env *contract.Env) (result output.Result, er
 	for tries := 0; tries == 0 || tries < maxDismissals && drivers.CodeOf(err) == codes.DialogOpen; tries++ {
 		// One that cannot be dismissed has closed meanwhile, or else shows again below.
 		if dialog, _ := tab.Dialog(); dialog != nil && tab.AnswerDialog(ctx, false, "") == nil && len(result.Parts) == 0 {
-			result = result.Say("⚠ the open %s dialog was dismissed", dialog.Type)
+			result = result.Warn("the open %s dialog was dismissed", dialog.Type)
 		}
 		if tab.Loading() {
 			_ = tab.Stop(ctx)
@@ -124,7 +124,7 @@ func reviveTab(ctx context.Context, env *contract.Env) (result output.Result, er
 	case stuck && tab.Borrowed:
 		return result, err
 	case stuck || code == codes.TabCrashed || code == codes.Detached:
-		result = result.Say("⚠ tab %s had crashed or was stuck, so a new one took its place", tab.ID)
+		result = result.Warn("tab %s had crashed or was stuck, so a new one took its place", tab.ID)
 		env.Replaced = cmp.Or(env.Replaced, tab.URL())
 	case code == codes.TabGone && (!env.Settings.PinTab || len(env.Session.Tabs()) == 0):
 	case code == codes.DocumentGone || code == codes.BrowserRefused:

@@ -119,7 +119,7 @@ func withBackground(result output.Result, stopped []string) output.Result {
 	if len(stopped) > len(listed) {
 		listed = append(listed, fmt.Sprintf("… and %d more", len(stopped)-len(listed)))
 	}
-	result = result.With(stoppedWritesField{stopped}).Aside("⚠ Writes that the page sent by itself were stopped")
-	result.Parts = append(result.Parts, output.Part{Text: strings.Join(listed, "\n"), Page: true, Aside: true})
+	result = result.With(stoppedWritesField{stopped}).Aside(output.Warning("Writes that the page sent by itself were stopped"))
+	result = result.Aside(output.Quote(nil, strings.Join(listed, "\n")))
 	return result
 }

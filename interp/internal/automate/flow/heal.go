@@ -117,16 +117,25 @@ func (r run) withEdits(result output.Result, edits []Edit) (output.Result, error
 			lines[edit.Line-1] = chain.Join(parsed[0].Words...)
 		}
 	}
-	note, err := "⚠ Healed for this run only; --heal=write changes the file", error(nil)
-	if writes {
-		path, refused := CheckPath(r.Env, r.Path)
-		if note, err = "✓ Healed, and the file is changed", refused; err == nil {
-			err = workspace.WriteFile(path, 0o644, []byte(r.Env.Redactor.Redact(strings.Join(lines, "\n"))))
+	var told output.Result
+	var err error
+	switch {
+	case writes:
+		if err = r.rewriteFile(lines); err == nil {
+			told = told.Success("Healed, and the file is changed")
 		}
-	} else if r.Heal == HealFile {
-		note = "⚠ Healed for this run only; edit " + r.Path + " yourself, as a line has a parameter or several steps"
+	case r.Heal == HealFile:
+		told = told.Warn("Healed for this run only; edit %s yourself, as a line has a parameter or several steps", r.Path)
+	default:
+		told = told.Warn("Healed for this run only; --heal=write changes the file")
 	}
-	result = result.With(healedField{edits}).Aside("%s", note)
-	result.Parts = append(result.Parts, output.Part{Text: strings.Join(shown, "\n"), Page: true, Aside: true})
-	return result, err
+	return result.With(healedField{edits}).Aside(told.Quote(strings.Join(shown, "\n"))), err
+}
+
+func (r run) rewriteFile(lines []string) error {
+	path, err := CheckPath(r.Env, r.Path)
+	if err != nil {
+		return err
+	}
+	return workspace.WriteFile(path, 0o644, []byte(r.Env.Redactor.Redact(strings.Join(lines, "\n"))))
 }

@@ -53,13 +53,13 @@ func (r *Recording) Save(env *contract.Env, name string, params []Param, how Sav
 		return output.Done(saved), drivers.Errorf(codes.Ambiguous, "only a draft was saved, as nothing lasting names the element of line %s",
 			strings.Join(marked, ", ")).Try("put a selector in place of ??? in %s", path)
 	}
-	result := output.Say(saved, "✓ Saved %d steps to %s; replay with: %s", saved.Steps, path, recorded.Usage())
+	result := output.Success(saved, "Saved %d steps to %s; replay with: %s", saved.Steps, path, recorded.Usage())
 	if how.Read && r.MayWrite {
-		result = result.Say("⚠ It has access: write, as it uploads, sends a request or runs script")
+		result = result.Warn("It has access: write, as it uploads, sends a request or runs script")
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Secrets)) {
 		if _, err := contract.FindSecret(env.Settings, name); err != nil {
-			result = result.Say("⚠ The password was not saved. Before a replay: agent-browser %s",
+			result = result.Warn("The password was not saved. Before a replay: agent-browser %s",
 				chain.Join("secret", "set", name, "--origin", r.Secrets[name]))
 		}
 	}

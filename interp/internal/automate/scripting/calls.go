@@ -148,7 +148,7 @@ func (c *caller) run(ctx context.Context, links []chain.Link) (result output.Res
 // noteWarnings keeps each warning, with the page's words that follow it.
 func (c *caller) noteWarnings(parts []output.Part) {
 	for i, part := range parts {
-		isWarning := part.News != "" || (!part.Page && strings.HasPrefix(part.Text, "⚠"))
+		isWarning := part.News != "" || part.Kind == output.KindWarning
 		if !isWarning || len(c.warnings) == maxWarnings {
 			continue
 		}

@@ -84,13 +84,13 @@ func (c *saveState) Run(ctx context.Context, env *contract.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, drivers.Errorf(codes.FileError, "cannot write %s: %v", path, err).Try("another path")
 	}
-	result := output.Say(saveStateResult{Saved: true, Path: path}, "✓ Saved %s: %s", path, summarize(file))
+	result := output.Success(saveStateResult{Saved: true, Path: path}, "Saved %s: %s", path, summarize(file))
 	if sealed {
-		result = result.Say("⚠ It holds a stored secret, so only this installation can load it; for another, set AGENT_BROWSER_ENCRYPTION_KEY")
+		result = result.Warn("It holds a stored secret, so only this installation can load it; for another, set AGENT_BROWSER_ENCRYPTION_KEY")
 	}
 	if skipped > 0 {
 		result = result.With(skippedRecordsField{skipped}).
-			Say("⚠ %d IndexedDB records hold keys or blobs that no file can, and were left out", skipped)
+			Warn("%d IndexedDB records hold keys or blobs that no file can, and were left out", skipped)
 	}
 	return result, nil
 }
@@ -156,11 +156,11 @@ func (c *loadState) Run(ctx context.Context, env *contract.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, err
 	}
-	result := output.Say(loadStateResult{Loaded: true, Path: path, SkippedOrigins: loaded.SkippedOrigins(),
+	result := output.Success(loadStateResult{Loaded: true, Path: path, SkippedOrigins: loaded.SkippedOrigins(),
 		SkippedCookies: len(file.Cookies) - loaded.Cookies},
-		"✓ Loaded %d cookies, %d origins", loaded.Cookies, loaded.Origins)
+		"Loaded %d cookies, %d origins", loaded.Cookies, loaded.Origins)
 	for _, omission := range loaded.Omissions() {
-		result = result.Say("⚠ %s", omission)
+		result = result.Warn("%s", omission)
 	}
 	return result, nil
 }
@@ -279,7 +279,7 @@ func deleteStates(data any, paths []string) (output.Result, error) {
 			return output.Result{}, err
 		}
 	}
-	return output.Say(data, "✓ Deleted %d", len(paths)), nil
+	return output.Success(data, "Deleted %d", len(paths)), nil
 }
 
 type cleanStates struct {

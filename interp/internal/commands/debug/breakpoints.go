@@ -150,7 +150,7 @@ func proceed(ctx context.Context, env *contract.Env, method string) (output.Resu
 		if paused, isPaused := debugger.Report(ctx, env); isPaused {
 			return paused, nil
 		}
-		return output.Say(runningField{true}, "✓ The page runs"), nil
+		return output.Success(runningField{true}, "The page runs"), nil
 	})
 }
 

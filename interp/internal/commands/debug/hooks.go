@@ -103,10 +103,10 @@ func (c *showHookLog) Run(ctx context.Context, env *contract.Env) (output.Result
 	}
 	result := output.Listing(hookLogResult{calls, dropped}, lines, "no calls")
 	if earlier > 0 {
-		result = result.Say("[%d earlier; --last N]", earlier)
+		result = result.Note("%d earlier; --last N", earlier)
 	}
 	if dropped > 0 {
-		result = result.Say("⚠ %d calls were dropped, as the log keeps 500, and 100 a second", dropped)
+		result = result.Warn("%d calls were dropped, as the log keeps 500, and 100 a second", dropped)
 	}
 	return result, nil
 }

@@ -110,7 +110,7 @@ func (c *searchScripts) Run(ctx context.Context, env *contract.Env) (output.Resu
 		}
 		result := output.Listing(placesField{places}, lines, "no matches")
 		if more > 0 {
-			result = result.Say("[%d more; search for a longer text]", more)
+			result = result.Note("%d more; search for a longer text", more)
 		}
 		return result, nil
 	})
@@ -132,7 +132,7 @@ func (c *showSource) Run(ctx context.Context, env *contract.Env) (output.Result,
 		lines, total := file.Around(at, int(c.Lines))
 		result := output.Quote(sourceResult{file.Name(env), lines, total}, file.Name(env)+"\n"+strings.Join(lines, "\n"))
 		if total > len(lines) {
-			result = result.Say("[of %d lines; FILE:LINE or --lines N shows others]", total)
+			result = result.Note("of %d lines; FILE:LINE or --lines N shows others", total)
 		}
 		return result, nil
 	})
@@ -176,7 +176,7 @@ func (c *patchScript) Run(ctx context.Context, env *contract.Env) (output.Result
 		if err := env.Session.Configure(ctx, func(setup *drivers.Setup) { setup.Routes = routes }); err != nil {
 			return output.Result{}, err
 		}
-		return output.Say(patchedField{file.Code.Name(env)}, "✓ Patched; it counts after reload"), nil
+		return output.Success(patchedField{file.Code.Name(env)}, "Patched; it counts after reload"), nil
 	})
 }
 

@@ -209,7 +209,7 @@ func (c *invokeTool) Run(ctx context.Context, env *contract.Env) (_ output.Resul
 	asStarted := *call
 	box.mu.Unlock()
 	if c.Detach {
-		return output.Say(asStarted, "✓ Started; webmcp result %s waits for it", started.InvocationID), nil
+		return output.Success(asStarted, "Started; webmcp result %s waits for it", started.InvocationID), nil
 	}
 	return invocationID{started.InvocationID}.await(ctx, env, "completed")
 }

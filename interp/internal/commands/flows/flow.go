@@ -71,7 +71,7 @@ type recordFlow struct{ contract.InSession }
 
 func (recordFlow) Run(_ context.Context, env *contract.Env) (output.Result, error) {
 	flow.Start(env.Session)
-	return output.Say(recordingField{true}, "✓ Recording; finish with flow save NAME"), nil
+	return output.Success(recordingField{true}, "Recording; finish with flow save NAME"), nil
 }
 
 type saveFlow struct {
@@ -129,7 +129,7 @@ func withFaults(result output.Result, kind string, broken []error) output.Result
 	if len(broken) == 0 {
 		return result
 	}
-	return result.Say("⚠ %d %s cannot be used", len(broken), kind).Quote(listFaults(broken))
+	return result.Warn("%d %s cannot be used", len(broken), kind).Quote(listFaults(broken))
 }
 
 func listFaults(broken []error) string {

@@ -63,9 +63,9 @@ func install(env *contract.Env, result output.Result, offer flow.Offer) (output.
 	if err := flow.ChangeLedger(env.Settings, func(ledger *flow.Ledger) error { return ledger.Add(offer) }); err != nil {
 		return result, err
 	}
-	result = result.Say("✓ Installed %s", offer.Name).Quote(offer.Usage() + "\n" + offer.Grant().String())
+	result = result.Success("Installed %s", offer.Name).Quote(offer.Usage() + "\n" + offer.Grant().String())
 	if found, err := flow.Load(env.Settings, offer.Name); err == nil && found.Origin != flow.Installed {
-		result = result.Say("⚠ %s has the same name, and runs in its place", found.Path)
+		result = result.Warn("%s has the same name, and runs in its place", found.Path)
 	}
 	return result, nil
 }
@@ -131,12 +131,12 @@ func (c *updateFlows) Run(ctx context.Context, env *contract.Env) (result output
 			}
 		}
 		if err != nil && first != nil {
-			result = result.Say("⚠ %s was not updated either", name)
+			result = result.Warn("%s was not updated either", name)
 		}
 		first = cmp.Or(first, err)
 	}
 	if len(updated) == 0 && first == nil {
-		result = result.Say("✓ Nothing has changed")
+		result = result.Success("Nothing has changed")
 	}
 	return result.With(installedField{updated}), first
 }

@@ -86,7 +86,7 @@ func (c *runFlow) Run(ctx context.Context, env *contract.Env) (output.Result, er
 		if err := replay.Check(ctx, values); err != nil {
 			return output.Result{}, err
 		}
-		return output.Say(paramsField{values}, "✓ It would run; nothing ran"), nil
+		return output.Success(paramsField{values}, "It would run; nothing ran"), nil
 	}
 	return replay.Run(ctx, values)
 }

@@ -71,7 +71,7 @@ func (c *searchFlows) Run(ctx context.Context, env *contract.Env) (output.Result
 		result = withOffers(result, offered[:min(len(offered), maxFound)])
 	}
 	if more > 0 {
-		result = result.Say("[%d more; add a word]", more)
+		result = result.Note("%d more; add a word", more)
 	}
 	return withFaults(withFaults(result, "flows", broken), "indexes", unread), nil
 }

@@ -77,7 +77,7 @@ func (c *verifyFlows) Run(_ context.Context, env *contract.Env) (output.Result, 
 		}
 		return output.Done(verifiedField{verified}), &failure
 	}
-	return output.Say(verifiedField{verified}, "✓ As approved: %s", cmp.Or(strings.Join(verified, ", "), "(none is installed)")), nil
+	return output.Success(verifiedField{verified}, "As approved: %s", cmp.Or(strings.Join(verified, ", "), "(none is installed)")), nil
 }
 
 type removeFlow struct {
@@ -133,5 +133,5 @@ func (c *indexFolder) Run(_ context.Context, env *contract.Env) (output.Result, 
 	if err != nil {
 		return output.Result{}, err
 	}
-	return output.Say(indexResult{Path: path, Commands: count}, "✓ Listed %d commands in %s", count, path), nil
+	return output.Success(indexResult{Path: path, Commands: count}, "Listed %d commands in %s", count, path), nil
 }

@@ -51,10 +51,10 @@ func (c *drag) Run(ctx context.Context, env *contract.Env) (output.Result, error
 	result := output.Done(dragResult{Dragged: true, Source: c.Source.String(), Target: c.Target.String()})
 	switch {
 	case !dropped.Changed:
-		return result.With(changedField{false}).Say("✓ Done; the page took the drop, but shows no change"), nil
+		return result.With(changedField{false}).Success("Done; the page took the drop, but shows no change"), nil
 	case dropped.Place > 0:
 		return result.With(landedField{landing{Place: dropped.Place, Of: dropped.Of, In: dropped.List}}).
-			Say("✓ Done; it is now item %d of %d in", dropped.Place, dropped.Of).Quote(dropped.List), nil
+			Success("Done; it is now item %d of %d in", dropped.Place, dropped.Of).Quote(dropped.List), nil
 	}
 	return result, nil
 }

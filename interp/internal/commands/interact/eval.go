@@ -132,7 +132,7 @@ func (c *addInitScript) Run(ctx context.Context, env *contract.Env) (output.Resu
 		scripts.sources = map[string]string{}
 	}
 	scripts.sources[id] = source
-	return output.Say(addInitScriptResult{Added: true, Identifier: id}, "✓ Added as %s", id), nil
+	return output.Success(addInitScriptResult{Added: true, Identifier: id}, "Added as %s", id), nil
 }
 
 type removeInitScript struct {

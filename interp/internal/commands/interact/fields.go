@@ -80,7 +80,7 @@ func (c *fill) Run(ctx context.Context, env *contract.Env) (output.Result, error
 	}
 	result, err := output.DoneUnless(filledField{c.Target.String()}, err)
 	if reformatted != "" && err == nil {
-		result = result.With(valueField{reformatted}).Say("✓ Filled; the page reformatted it").Quote(reformatted)
+		result = result.With(valueField{reformatted}).Success("Filled; the page reformatted it").Quote(reformatted)
 	}
 	return result, err
 }
@@ -136,7 +136,7 @@ func (c *selectOptions) Run(ctx context.Context, env *contract.Env) (output.Resu
 	selection, err := env.Actor().Select(ctx, c.Target, c.Option)
 	result, err := output.DoneUnless(selectedField{selection.Values}, err)
 	if shows := strings.Join(selection.Shows, ", "); err == nil && shows != "" {
-		result = result.With(valueField{shows}).Say("✓ Chosen; the list shows").Quote(shows)
+		result = result.With(valueField{shows}).Success("Chosen; the list shows").Quote(shows)
 	}
 	return result, err
 }

@@ -53,7 +53,7 @@ func (c *press) Validate() error {
 func (c *press) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	result, err := output.DoneUnless(pressedField{c.Key.String()}, env.Actor().PressTimes(ctx, c.Key, c.Times))
 	if err == nil && env.Actor().MissesShortcut(c.Key) {
-		result = result.Say("⚠ The browser runs on macOS; for the usual shortcut, write ControlOrMeta in place of Control")
+		result = result.Warn("The browser runs on macOS; for the usual shortcut, write ControlOrMeta in place of Control")
 	}
 	return result, err
 }
@@ -96,8 +96,8 @@ func (c *typeKeys) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	missesField := utf8.RuneCountInString(c.Text) > 1 && !env.Actor().AwaitEditing(ctx)
 	result, err := output.DoneUnless(typedField{c.Text}, env.Actor().TypeKeys(ctx, c.Text))
 	if missesField && err == nil {
-		result = result.Routine(output.Say(nil, "✓ Done")).
-			Say("⚠ No text field had the focus, so the page may have taken the keys for shortcuts; try fill TARGET TEXT")
+		result = result.Routine(output.Success(nil, "Done")).
+			Warn("No text field had the focus, so the page may have taken the keys for shortcuts; try fill TARGET TEXT")
 	}
 	return result, err
 }

@@ -97,7 +97,7 @@ func (c *mouseClick) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if err := env.Actor().Flush(ctx); err != nil {
 		return output.Result{}, err
 	}
-	return output.Say(clickedField{hit}, "✓ Clicked on").Quote(hit), nil
+	return output.Success(clickedField{hit}, "Clicked on").Quote(hit), nil
 }
 
 func (c *mouseClick) Export(w *export.Writer) []string {

@@ -119,7 +119,7 @@ func (c *click) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 		seen, err := env.Actor().ClickAs(ctx, c.Target, how)
 		result, err := output.DoneUnless(clickedField{c.Target.String()}, err)
 		if seen.NoMenu && err == nil {
-			result = result.Say("✓ Done; the page left the click to the browser's own menu, which no command can use")
+			result = result.Success("Done; the page left the click to the browser's own menu, which no command can use")
 		}
 		return result, err
 	}

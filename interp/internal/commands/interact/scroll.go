@@ -54,7 +54,7 @@ func (c *scroll) Run(ctx context.Context, env *contract.Env) (output.Result, err
 	moved, err := env.Actor().Scroll(ctx, c.Selector, inpage.Offset{X: x, Y: y})
 	result, err := output.DoneUnless(scrollResult{Scrolled: moved > 0, Pixels: moved}, err)
 	if err == nil && moved < c.Pixels {
-		result = result.Say("✓ Scrolled %d px, to the end", moved)
+		result = result.Success("Scrolled %d px, to the end", moved)
 	}
 	return result, err
 }

@@ -149,7 +149,7 @@ func (c *diffScreenshot) Run(ctx context.Context, env *contract.Env) (output.Res
 	if err != nil {
 		return output.Result{}, err
 	}
-	return result.With(diffPathField{path}).Say("✓ Saved %s", path), nil
+	return result.With(diffPathField{path}).Success("Saved %s", path), nil
 }
 
 type diffURLs struct {

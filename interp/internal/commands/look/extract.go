@@ -146,7 +146,7 @@ func (c *extractRows) Run(ctx context.Context, env *contract.Env) (result output
 		result, err = view.WithGaps(result, gaps, true), c.shortfall(found, gaps)
 	}
 	if c.Next.Given() {
-		result = result.Aside("[rows: %d, pages: %d%s]", len(found.Rows), found.Pages, whyStopped(found))
+		result = result.Aside(output.Note("rows: %d, pages: %d%s", len(found.Rows), found.Pages, whyStopped(found)))
 	}
 	return result, err
 }
@@ -212,25 +212,26 @@ func (c *extractRows) deliver(env *contract.Env, table extract.Table, path strin
 		if err := env.Files().WriteOutput(path, 0o644, []byte(all+"\n")); err != nil {
 			return output.Result{}, err
 		}
-		return result.With(pathField{path}).Say("✓ Wrote %d rows to %s", count, path), nil
+		return result.With(pathField{path}).Success("Wrote %d rows to %s", count, path), nil
 	}
 	if result = result.With(rowsField{table.Records()}); c.CSV {
 		result = result.With(csvField{all + "\n"})
 	}
 	text, fitted, whole := table.Spell(c.CSV, env.Viewer().Limit(result))
 	if result = result.Quote(text); !whole {
-		result = result.Aside("⚠ only %d of %d rows fit the output limit; --output FILE takes them all", fitted, count)
+		result = result.Aside(output.Warning("only %d of %d rows fit the output limit; --output FILE takes them all", fitted, count))
 	}
 	return result, nil
 }
 
 func (c *extractRows) withFieldWarnings(result output.Result, table extract.Table) output.Result {
 	for _, column := range table.Unmatched {
-		result = result.With(warningField{"no item has a match for a --field"}).Aside("⚠ no item has a match for --field %s", c.Field[column])
+		result = result.With(warningField{"no item has a match for a --field"}).
+			Aside(output.Warning("no item has a match for --field %s", c.Field[column]))
 	}
 	for _, column := range slices.Compact(slices.Sorted(slices.Values(table.MultiMatched))) {
 		result = result.With(warningField{"an item has several matches for a --field"}).
-			Aside("⚠ an item has several matches for --field %s, and only the first is given; --join ', ' gives all", c.Field[column])
+			Aside(output.Warning("an item has several matches for --field %s, and only the first is given; --join ', ' gives all", c.Field[column]))
 	}
 	return result
 }

@@ -163,7 +163,7 @@ func (c *screenshot) Run(ctx context.Context, env *contract.Env) (result output.
 		env.Host.Image(image, "image/"+format)
 	}
 	if cut {
-		result = result.With(truncatedField{true}).Say("⚠ Only the first %d px fit; scroll for the rest", maxPictureHeight)
+		result = result.With(truncatedField{true}).Warn("Only the first %d px fit; scroll for the rest", maxPictureHeight)
 	}
 	return result.Then(legend), nil
 }

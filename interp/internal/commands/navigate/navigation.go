@@ -42,7 +42,7 @@ type open struct {
 
 func (c *open) Run(ctx context.Context, env *contract.Env) (output.Result, error) {
 	if c.URL == "" {
-		return output.Say(launchedField{true}, "✓ Session ready"), nil
+		return output.Success(launchedField{true}, "Session ready"), nil
 	}
 	address, err := visit.Address(env, c.URL)
 	if err != nil {

@@ -56,5 +56,5 @@ func (c *allowHost) Run(ctx context.Context, env *contract.Env) (output.Result, 
 			s.Notify("the person has allowed " + c.Host)
 		}
 	}
-	return output.Say(allowedResult{c.Host, c.Always}, "✓ Allowed %s", c.Host), nil
+	return output.Success(allowedResult{c.Host, c.Always}, "Allowed %s", c.Host), nil
 }

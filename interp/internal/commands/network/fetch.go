@@ -126,7 +126,7 @@ func (c *fetch) Run(ctx context.Context, env *contract.Env) (output.Result, erro
 			Quoting(strings.TrimSpace(shorten.To(answer.Body, 300))).Try("network request ID shows how the page sends such a request")
 	}
 	if answer.Body == "" {
-		return result.Say("✓ HTTP %d, with no body", answer.Status), nil
+		return result.Success("HTTP %d, with no body", answer.Status), nil
 	}
 	return result.Quote(answer.Body), nil
 }

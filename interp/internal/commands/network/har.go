@@ -72,7 +72,7 @@ func (c *stopHAR) Run(_ context.Context, env *contract.Env) (output.Result, erro
 	}
 	slot.Stop()
 	if slot.Recording = nil; dropped > 0 {
-		result = result.Say("⚠ %d requests after the first %d were left out", dropped, kept)
+		result = result.Warn("%d requests after the first %d were left out", dropped, kept)
 	}
 	return result.With(requestCountField{kept}), nil
 }

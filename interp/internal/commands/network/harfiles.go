@@ -126,9 +126,9 @@ func (c *serveHAR) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	if err := env.Session.Configure(ctx, func(setup *drivers.Setup) { setup.Routes = append(slices.Clone(setup.Routes), route) }); err != nil {
 		return output.Result{}, err
 	}
-	result := output.Say(requestCountField{len(entries)}, "✓ Serving %d responses; network unroute ends it", len(entries))
+	result := output.Success(requestCountField{len(entries)}, "Serving %d responses; network unroute ends it", len(entries))
 	if !slices.ContainsFunc(entries, func(one har.Entry) bool { return one.HasBody }) {
-		result = result.Say("⚠ The file was saved without bodies, so each is empty")
+		result = result.Warn("The file was saved without bodies, so each is empty")
 	}
 	return result, nil
 }

@@ -57,5 +57,5 @@ func (stopDashboard) Run(ctx context.Context, env *contract.Env) (output.Result,
 	if !env.Dashboard.Stop(ctx, env) {
 		return output.Say(stoppedField{false}, "The dashboard was not running"), nil
 	}
-	return output.Say(stoppedField{true}, "✓ Stopped"), nil
+	return output.Success(stoppedField{true}, "Stopped"), nil
 }

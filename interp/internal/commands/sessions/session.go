@@ -108,7 +108,7 @@ func (sessionInfo) Run(_ context.Context, env *contract.Env) (output.Result, err
 		result = result.Say("restore %s: %s; last save: %s", report.Name, report.Status, report.Saved)
 	}
 	if !alive {
-		result = result.With(runtimeErrorField{s.Lost().Error()}).Say("⚠ %v", s.Lost())
+		result = result.With(runtimeErrorField{s.Lost().Error()}).Warn("%v", s.Lost())
 	}
 	return result, nil
 }
@@ -167,30 +167,30 @@ func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Resul
 		}
 		last, refused := judge.BeforeClosing(ctx, env, tabs...)
 		names, failures := env.Sessions.CloseAll(ctx)
-		result := output.Say(closeAllResult{Closed: len(names), Sessions: names,
-			Failed: append([]string{}, slices.Sorted(maps.Keys(failures))...)}, "✓ Closed %d sessions", len(names))
+		result := output.Success(closeAllResult{Closed: len(names), Sessions: names,
+			Failed: append([]string{}, slices.Sorted(maps.Keys(failures))...)}, "Closed %d sessions", len(names))
 		return result.Then(last), cmp.Or(refused, errors.Join(slices.Collect(maps.Values(failures))...))
 	}
 	s := env.Sessions.Latest(env.Settings.Session)
 	if s == nil {
 		_ = session.TakeLoss(env.Host.PIDFile(env.Settings.Session)) // so that a later call does not report the loss
-		return output.Say(nothingClosedResult{Closed: true, RestoreStatus: "not_configured", SaveStatus: "not_configured"},
-			"✓ Nothing was open"), nil
+		return output.Success(nothingClosedResult{Closed: true, RestoreStatus: "not_configured", SaveStatus: "not_configured"},
+			"Nothing was open"), nil
 	}
 	logins.RestoreOf(s).Adjust(env.Settings)
 	last, refused := judge.BeforeClosing(ctx, env, s.Tabs()...)
 	err := cmp.Or(env.Sessions.Close(ctx, s), refused)
-	result := output.Say(restoreStatusOf(s), "✓ Closed").With(closedField{true}).Then(last)
+	result := output.Success(restoreStatusOf(s), "Closed").With(closedField{true}).Then(last)
 	if report := logins.RestoreOf(s).Report(); report.Saved == "skipped" && report.When != "never" {
 		why := "its restore did not succeed"
 		if s.Lost() != nil {
 			why = "the browser was lost"
 		}
-		result = result.Say("⚠ the state %s was not saved, as %s", report.Name, why)
+		result = result.Warn("the state %s was not saved, as %s", report.Name, why)
 	} else if report.Saved == "saved" && report.Stuck {
-		result = result.Say("⚠ the state %s was saved without the sessionStorage of a stuck tab", report.Name)
+		result = result.Warn("the state %s was saved without the sessionStorage of a stuck tab", report.Name)
 	} else if report.Saved == "saved" && report.Unread > 0 {
-		result = result.Say("⚠ the state %s was saved, but the storage of %d origins could not be read anew", report.Name, report.Unread)
+		result = result.Warn("the state %s was saved, but the storage of %d origins could not be read anew", report.Name, report.Unread)
 	}
 	return result, err
 }

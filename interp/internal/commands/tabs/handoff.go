@@ -99,7 +99,7 @@ func (c *handoff) Run(ctx context.Context, env *contract.Env) (output.Result, er
 	if reason == "no" {
 		return output.Result{}, drivers.Errorf(codes.Cancelled, "the person says that they cannot do it").Try("ask them what to do instead")
 	}
-	return env.Viewer().WithPage(ctx, output.Say(reasonField{reason}, "✓ The person has finished"), env.Tab)
+	return env.Viewer().WithPage(ctx, output.Success(reasonField{reason}, "The person has finished"), env.Tab)
 }
 
 // isOnScreen reports whether the person can see the browser, and our banner can run in an isolated world, safe from the page.

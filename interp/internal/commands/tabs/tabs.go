@@ -181,7 +181,7 @@ func (c *closeTab) Run(ctx context.Context, env *contract.Env) (output.Result, e
 		return output.Result{}, err
 	}
 	data := closeResult{TabIdentity: visit.Identify(tab), Closed: !c.borrowed, Released: c.borrowed}
-	return output.Say(data, "✓ Done; now on %s", env.Session.Active().ID).Then(last), refused
+	return output.Success(data, "Done; now on %s", env.Session.Active().ID).Then(last), refused
 }
 
 type showTab struct{ namedTab }
@@ -222,7 +222,7 @@ func (c *claimTab) Run(ctx context.Context, env *contract.Env) (output.Result, e
 	tab.Borrowed = true
 	env.Tab = tab
 	env.Actor().SyncClipboard(ctx) // its page was loaded without our scripts
-	return env.Viewer().WithPage(ctx, output.Say(visit.Identify(tab), "✓ Borrowed as %s; tab release gives it back", tab.ID), tab)
+	return env.Viewer().WithPage(ctx, output.Success(visit.Identify(tab), "Borrowed as %s; tab release gives it back", tab.ID), tab)
 }
 
 type selectFrame struct {

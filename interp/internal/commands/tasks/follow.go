@@ -80,15 +80,15 @@ func reportOutcome(env *contract.Env, t *stored.Task, err error) (output.Result,
 	evidence := t.Evidence
 	result = result.With(doneResult{Evidence: evidence.Reason, Quote: evidence.Quote, URL: evidence.Address})
 	if result.Origin = evidence.Address; t.Found == nil {
-		return result.Say("✓ Task %s is done: %s", t.ID, evidence.Reason).
+		return result.Success("Task %s is done: %s", t.ID, evidence.Reason).
 			Quote(strings.TrimSpace(evidence.Quote + "\n" + evidence.Address)), nil
 	}
 	fields, _ := tally.Parse(t.Result)
 	found, summaries := t.Found, tally.Summaries(t.Found.Rows, fields)
 	result = result.With(foundResult{Rows: found.Rows, Pages: found.Pages, More: found.More, Summary: summaries}).
-		Say("✓ Task %s is done: %d rows from %d pages", t.ID, len(found.Rows), found.Pages)
+		Success("Task %s is done: %d rows from %d pages", t.ID, len(found.Rows), found.Pages)
 	if found.More {
-		result = result.Say("⚠ The list goes on; raise --pages")
+		result = result.Warn("The list goes on; raise --pages")
 	}
 	lines := []string{evidence.Address}
 	if len(summaries) > 0 {
@@ -275,10 +275,10 @@ func (c *save) Run(_ context.Context, env *contract.Env) (output.Result, error) 
 	c.Description = cmp.Or(c.Description, strings.Join(strings.Fields(t.Goal), " "))
 	saved, err := t.Recording.Save(env, c.Name, params, c.Saving)
 	if len(fixed) > 0 {
-		saved = saved.Say("⚠ These are fixed in the flow, as no step types or names their values: %s", strings.Join(fixed, ", "))
+		saved = saved.Warn("These are fixed in the flow, as no step types or names their values: %s", strings.Join(fixed, ", "))
 	}
 	if t.Found != nil {
-		saved = saved.Say("⚠ The flow ends on the list; add an extract line to read it")
+		saved = saved.Warn("The flow ends on the list; add an extract line to read it")
 	}
 	return saved, err
 }

@@ -165,7 +165,7 @@ func (b inBackground) proceed(ctx context.Context, env *contract.Env, id string,
 		defer release()
 		return reportOutcome(env, t, task.Run(ctx, &own, t))
 	}
-	result := output.Say(summaryOf(t), "✓ Started; follow it with task wait %s", t.ID)
+	result := output.Success(summaryOf(t), "Started; follow it with task wait %s", t.ID)
 	runner, end := env.Runner.Detach()
 	go func() {
 		defer offerQuestion(&own, t)
@@ -201,7 +201,7 @@ func (c *answer) Run(ctx context.Context, env *contract.Env) (output.Result, err
 	reply.Values, _ = c.values()
 	result, err := c.proceed(ctx, env, c.ID, func(t *stored.Task) error { return t.Answer(stored.StoreOf(env), reply) })
 	if reply.Word == "abort" && drivers.CodeOf(err) == codes.Cancelled {
-		return result.Say("✓ Aborted"), nil
+		return result.Success("Aborted"), nil
 	}
 	return result, err
 }

@@ -111,7 +111,7 @@ func (f Finder) WithPicks(result output.Result) output.Result {
 	}
 	picks := slices.Sorted(maps.Values(f.Search.picked))
 	result = result.With(matchedField{picks})
-	result.Parts = append(result.Parts, output.Part{Text: strings.Join(picks, "\n"), Page: true, Aside: true})
+	result = result.Aside(output.Quote(nil, strings.Join(picks, "\n")))
 	return result
 }
 

@@ -35,18 +35,17 @@ func (b *Brief) Add(r Renderer, step string, result Result, failure *drivers.Err
 	}
 	for i, part := range result.Parts {
 		leadsQuote := i+1 < len(result.Parts) && result.Parts[i+1].isRequestedQuote()
-		isWarning := strings.HasPrefix(part.Text, "⚠") || strings.HasPrefix(part.Text, "[")
-		isConfirmation := strings.HasPrefix(part.Text, "✓") && !leadsQuote
+		isLabel := part.Kind == KindSuccess && leadsQuote
 		switch {
 		case part.Routine:
 		case part.Page:
 			quote(part.Text)
 			b.body[len(b.body)-1].News = r.Redactor.Redact(part.News)
-		case part.Aside || isWarning || isConfirmation:
-			b.remark(part.Text)
-		default:
+		case !part.Aside && (part.Kind == KindValue || isLabel):
 			// A value, or the label of the page's text that follows, keeps its place.
-			b.body = append(b.body, Part{Text: r.cleanText(strings.TrimPrefix(part.Text, "✓ "), max(room, maxAddress))})
+			b.body = append(b.body, Part{Text: r.cleanText(part.Text, max(room, maxAddress))})
+		default:
+			b.remark(part.marked())
 		}
 	}
 	if failure != nil {

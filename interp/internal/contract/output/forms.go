@@ -43,7 +43,7 @@ type pathField struct {
 }
 
 // Saved is the result of a step that wrote a file.
-func Saved(path string) Result { return Say(pathField{path}, "✓ Saved %s", path) }
+func Saved(path string) Result { return Success(pathField{path}, "Saved %s", path) }
 
 // Pairs spells a map as sorted lines.
 func Pairs(values map[string]string) (lines []string) {

@@ -46,7 +46,7 @@ func (r Renderer) Print(step string, result Result, failure *drivers.Error) {
 			}
 		}
 		if failure == nil && len(parts) == 0 {
-			parts = []Part{{Text: "✓ Done"}}
+			parts = []Part{{Text: "Done", Kind: KindSuccess}}
 		}
 		r.write(r.Stdout, parts, result.Origin)
 		r.write(r.Stderr, asides, result.Origin)
@@ -60,14 +60,14 @@ func (r Renderer) Print(step string, result Result, failure *drivers.Error) {
 func (r Renderer) PrintAsides(result Result) { r.write(r.Stderr, result.Parts, result.Origin) }
 
 // Warn prints a remark that belongs to no result.
-func (r Renderer) Warn(text string) { r.write(r.Stderr, []Part{{Text: "⚠ " + text}}, "") }
+func (r Renderer) Warn(text string) { r.write(r.Stderr, []Part{{Text: text, Kind: KindWarning}}, "") }
 
 // WarnQuoting is Warn with some words that are not to be trusted.
 func (r Renderer) WarnQuoting(text, quote string) {
 	// Its limit is its own, as it is no step's output.
 	limited := *r.Settings
 	limited.MaxOutput, r.Settings = 1000, &limited
-	r.write(r.Stderr, []Part{{Text: "⚠ " + text}, {Text: quote, Page: true}}, "")
+	r.write(r.Stderr, []Part{{Text: text, Kind: KindWarning}, {Text: quote, Page: true}}, "")
 }
 
 func headline(step string, failure *drivers.Error) string {
@@ -98,7 +98,7 @@ func (r Renderer) write(to io.Writer, parts []Part, url string) {
 	var text strings.Builder
 	room := r.Settings.MaxOutput
 	for _, part := range parts {
-		content := r.Redactor.Redact(part.Text)
+		content := r.Redactor.Redact(part.marked())
 		if !part.Page {
 			if part.Text == url {
 				content = r.cleanText(url, max(room, maxAddress))

@@ -37,7 +37,7 @@ func TestRendering(t *testing.T) {
 		{"", Done(nil), nil, "✓ Done\n|"},
 		{"", Say(nil, "ours").Quote("theirs"), nil, "ours\n--- AGENT_BROWSER_PAGE_CONTENT nonce=N origin=https://shop.example ---\n" +
 			"theirs\n--- END_AGENT_BROWSER_PAGE_CONTENT nonce=N ---\n|"},
-		{bare, Quote(nil, "a\x1b[2J").Aside("remark"), nil, "a\\x1b[2J\n|remark\n"},
+		{bare, Quote(nil, "a\x1b[2J").Aside(Say(nil, "remark")), nil, "a\\x1b[2J\n|remark\n"},
 		{bare + "AGENT_BROWSER_MAX_OUTPUT=2", Quote(nil, "äöü"), nil,
 			"äö\n[truncated: showing 2 of 3 chars. Narrow the target, or use --max-output]\n|"},
 		{bare, Result{}, failure, "|✗ step: it is covered [covered]\n<div>\nTry: dismiss it\n"},

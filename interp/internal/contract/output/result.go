@@ -25,6 +25,7 @@ type Result struct {
 // Part is one or more lines of text.
 type Part struct {
 	Text string
+	Kind Kind
 	// Page marks text that a page wrote.
 	Page bool
 	// Aside marks a remark for standard error, where it cannot spoil data that is redirected to a file.
@@ -33,6 +34,33 @@ type Part struct {
 	Routine bool
 	// News, if set, is what an aside tells unasked, less its label. It is left out if other text says the same.
 	News string
+}
+
+// Kind says what a line of ours is for. The renderer marks each kind in its own way.
+type Kind int
+
+const (
+	// KindValue is what was asked for, and is not marked.
+	KindValue Kind = iota
+	// KindSuccess says what has happened, after a ✓.
+	KindSuccess
+	// KindWarning says what may be wrong, after a ⚠.
+	KindWarning
+	// KindNote is about the output itself, such as what was left out, and is in square brackets.
+	KindNote
+)
+
+// marked returns the text with the mark of its kind.
+func (p Part) marked() string {
+	switch p.Kind {
+	case KindSuccess:
+		return "✓ " + p.Text
+	case KindWarning:
+		return "⚠ " + p.Text
+	case KindNote:
+		return "[" + p.Text + "]"
+	}
+	return p.Text
 }
 
 // Done is the result of an action that has nothing to tell but that it happened.
@@ -44,15 +72,31 @@ func Say(data any, format string, args ...any) Result { return Done(data).Say(fo
 // Quote is a result in the page's words.
 func Quote(data any, text string) Result { return Done(data).Quote(text) }
 
-// Say adds a line of ours.
-func (r Result) Say(format string, args ...any) Result {
-	r.Parts = append(r.Parts, Part{Text: fmt.Sprintf(format, args...)})
-	return r
+// Success is a result that says what has happened.
+func Success(data any, format string, args ...any) Result { return Done(data).Success(format, args...) }
+
+// Warning is a result that has only a warning.
+func Warning(format string, args ...any) Result { return Result{}.Warn(format, args...) }
+
+// Note is a result that has only a note.
+func Note(format string, args ...any) Result { return Result{}.Note(format, args...) }
+
+// Say adds a value in our own words.
+func (r Result) Say(format string, args ...any) Result { return r.add(KindValue, format, args...) }
+
+// Success adds a line that says what has happened.
+func (r Result) Success(format string, args ...any) Result {
+	return r.add(KindSuccess, format, args...)
 }
 
-// Aside adds a line of ours about the data.
-func (r Result) Aside(format string, args ...any) Result {
-	r.Parts = append(r.Parts, Part{Text: fmt.Sprintf(format, args...), Aside: true})
+// Warn adds a warning.
+func (r Result) Warn(format string, args ...any) Result { return r.add(KindWarning, format, args...) }
+
+// Note adds a note on the output.
+func (r Result) Note(format string, args ...any) Result { return r.add(KindNote, format, args...) }
+
+func (r Result) add(kind Kind, format string, args ...any) Result {
+	r.Parts = append(r.Parts, Part{Text: fmt.Sprintf(format, args...), Kind: kind})
 	return r
 }
 
@@ -96,7 +140,7 @@ func withoutRepeats(parts []Part, elsewhere string) []Part {
 	var rest strings.Builder
 	for _, part := range parts {
 		if part.News == "" {
-			rest.WriteString("\n" + part.Text + "\n")
+			rest.WriteString("\n" + part.marked() + "\n")
 		}
 	}
 	said, told := rest.String()+"\n"+elsewhere+"\n", map[string]bool{}
@@ -131,6 +175,15 @@ func (r Result) Routine(next Result) Result {
 	next.Parts = slices.Clone(next.Parts)
 	for i := range next.Parts {
 		next.Parts[i].Routine = true
+	}
+	return r.Then(next)
+}
+
+// Aside is Then for a result that goes to standard error.
+func (r Result) Aside(next Result) Result {
+	next.Parts = slices.Clone(next.Parts)
+	for i := range next.Parts {
+		next.Parts[i].Aside = true
 	}
 	return r.Then(next)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/inpage"
 	"github.com/agentbrowser/agent-browser/interp/internal/contract/output"
@@ -32,10 +31,14 @@ func WithGaps(result output.Result, gaps []inpage.Gap, isData bool) output.Resul
 	if len(remarks) == 0 {
 		return result
 	}
-	if result = result.With(partialField{gaps}); isData {
-		return result.Aside("⚠ %s", strings.Join(remarks, "\n⚠ "))
+	for _, remark := range remarks {
+		if isData {
+			result = result.Aside(output.Warning("%s", remark))
+		} else {
+			result = result.Note("%s", remark)
+		}
 	}
-	return result.Say("[%s]", strings.Join(remarks, "]\n["))
+	return result.With(partialField{gaps})
 }
 
 func describeGap(gap inpage.Gap) string {

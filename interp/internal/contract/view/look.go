@@ -61,7 +61,7 @@ func (v Viewer) LookNow(ctx context.Context, calm bool) (output.Result, error) {
 		result = WithNotice(result.Quote(text), printed)
 	}
 	if unchanged {
-		result = result.Say("✓ Nothing else changed")
+		result = result.Success("Nothing else changed")
 	}
 	if how.Before == nil {
 		gaps := v.PageGaps(act.Gaps(ctx, tab.Top()))
@@ -69,7 +69,7 @@ func (v Viewer) LookNow(ctx context.Context, calm bool) (output.Result, error) {
 		result = WithGaps(result, slices.DeleteFunc(gaps, func(gap inpage.Gap) bool { return gap.Total > 0 || gap.Kind == "screen" }), false)
 	}
 	if !calm {
-		result = result.Say("[still busy; look again]")
+		result = result.Note("still busy; look again")
 	}
 	return result, nil
 }

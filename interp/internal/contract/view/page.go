@@ -116,5 +116,5 @@ func WithNotice(result output.Result, printed snapshot.Printed) output.Result {
 	if printed.Notice == "" {
 		return result
 	}
-	return result.With(noticeField{printed.Notice}).Say("[%s]", printed.Notice)
+	return result.With(noticeField{printed.Notice}).Note("%s", printed.Notice)
 }

@@ -50,7 +50,7 @@ func (w Workspace) SaveDownload(ctx context.Context, tab *session.Tab, given str
 	if err != nil {
 		return output.Result{}, err
 	}
-	return output.Say(pathField{path}, "✓ Saved, under the site's name for it").Quote(path), nil
+	return output.Success(pathField{path}, "Saved, under the site's name for it").Quote(path), nil
 }
 
 // SaveDownloadIn saves a download in a folder under the name that the site suggests, made safe and unique.

@@ -253,7 +253,6 @@ func (f *Filler) step(ctx context.Context, on *snapshot.Element, words ...string
 func (f *Filler) run(ctx context.Context, step *contract.Step) error {
 	failure := f.Env.Runner.Run(ctx, []*contract.Step{step}, func(_ *contract.Step, outcome contract.Outcome) {
 		f.Result.Origin = outcome.Result.Origin
-		outcome.Result.Parts = slices.DeleteFunc(outcome.Result.Parts, func(part output.Part) bool { return part.Text == "✓ Done" })
 		f.Result = f.Result.Then(outcome.Result)
 	})
 	if failure != nil {

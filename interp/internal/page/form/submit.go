@@ -28,7 +28,7 @@ func (f *Filler) Submit(ctx context.Context, target locator.Target) (err error) 
 	}
 	if news, _ := output.Find[judge.News](output.Result{Data: f.Result.Data[before:]}); err == nil && len(news.PageMessages) > 0 {
 		f.Result = f.Result.With(messagesField{news.PageMessages}).
-			Routine(output.Say(nil, "✓ Sent; the page says").Quote(strings.Join(news.PageMessages, "\n")))
+			Routine(output.Success(nil, "Sent; the page says").Quote(strings.Join(news.PageMessages, "\n")))
 	}
 	return err
 }
@@ -64,7 +64,7 @@ func (f *Filler) sendByOwnButton(ctx context.Context) error {
 	}
 	element := snapshot.Element{Frame: last.Element.Frame, Document: button.Document, Key: button.Key}
 	f.Result = f.Result.With(buttonField{button.Name})
-	f.Result.Parts = append(f.Result.Parts, output.Part{Text: "--submit: " + shorten.To(button.Name, 60), Page: true, Aside: true})
+	f.Result = f.Result.Aside(output.Quote(nil, "--submit: "+shorten.To(button.Name, 60)))
 	return f.step(ctx, &element, "click", fmt.Sprintf("~%s button", shorten.To(describe.Escape(button.Name), 60)))
 }
 

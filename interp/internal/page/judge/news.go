@@ -50,11 +50,11 @@ func withNews(ctx context.Context, env *contract.Env, result output.Result, news
 	}{{len(thrown) - maxErrors, "exceptions", "errors"}, {len(failed) - maxErrors, "failed requests", "network requests"},
 		{len(news.Messages) - maxMessages, "messages", "snapshot"}} {
 		if more.count > 0 {
-			result = result.Aside("[%d more %s: %s]", more.count, more.kind, more.command)
+			result = result.Aside(output.Note("%d more %s: %s", more.count, more.kind, more.command))
 		}
 	}
 	if reported.Blank = reported.Blank || news.Blank; news.Blank {
-		result = result.Aside("⚠ The page is blank")
+		result = result.Aside(output.Warning("The page is blank"))
 	}
 	return result.With(reported)
 }

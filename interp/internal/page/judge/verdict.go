@@ -53,7 +53,8 @@ func withVerdict(ctx context.Context, env *contract.Env, result output.Result, v
 	}
 	result = withNews(ctx, env, withRequests(result, verdict, earlier), verdict.News)
 	if verdict.Busy {
-		result = result.With(settledField{false}).Aside("⚠ The input landed, and the page is still at work on it; check what comes of that")
+		result = result.With(settledField{false}).
+			Aside(output.Warning("The input landed, and the page is still at work on it; check what comes of that"))
 	}
 	failure := verdict.Failure()
 	switch {
@@ -62,24 +63,26 @@ func withVerdict(ctx context.Context, env *contract.Env, result output.Result, v
 	case !verdict.Allowed:
 		return result.With(Landed{Landed: true, MayHaveSaved: verdict.MayHaveSaved, Earlier: earlier}), failure
 	}
-	// What an earlier step did must not spoil this one's data.
-	result.Parts = append(result.Parts, output.Part{Text: warningFor(verdict, failure), Aside: earlier})
+	warning := output.Warning("%s", warningFor(verdict, failure))
 	if failure.Quote != "" {
-		result.Parts = append(result.Parts, output.Part{Text: failure.Quote, Page: true, Aside: earlier})
+		warning = warning.Quote(failure.Quote)
 	}
-	return result, nil
+	if earlier {
+		return result.Aside(warning), nil // what an earlier step did must not spoil this one's data
+	}
+	return result.Then(warning), nil
 }
 
 func warningFor(verdict settle.Verdict, failure *drivers.Error) string {
 	switch {
 	case len(verdict.Refused) > 0:
-		return "⚠ A request failed, so this may not be saved; snapshot shows what the page says"
+		return "A request failed, so this may not be saved; snapshot shows what the page says"
 	case len(verdict.Open) > 0:
-		return "⚠ A request is still open; wait --load networkidle before leaving the page"
+		return "A request is still open; wait --load networkidle before leaving the page"
 	case len(verdict.Unsent) > 0:
-		return "⚠ The form was not sent, as a field is invalid"
+		return "The form was not sent, as a field is invalid"
 	}
-	return "⚠ T" + strings.TrimPrefix(failure.Message, "t")
+	return strings.ToUpper(failure.Message[:1]) + failure.Message[1:]
 }
 
 func withRequests(result output.Result, verdict settle.Verdict, earlier bool) output.Result {
@@ -99,8 +102,8 @@ func withRequests(result output.Result, verdict settle.Verdict, earlier bool) ou
 		result = result.With(earlierRequestsField{late})
 	}
 	if len(verdict.Overdue) > 0 {
-		result = result.Aside("⚠ A request that an earlier step began has not succeeded")
-		result.Parts = append(result.Parts, output.Part{Text: settle.List(verdict.Overdue), Page: true, Aside: true})
+		result = result.Aside(output.Warning("A request that an earlier step began has not succeeded"))
+		result = result.Aside(output.Quote(nil, settle.List(verdict.Overdue)))
 	}
 	return result
 }
@@ -132,7 +135,7 @@ func Finish(ctx context.Context, env *contract.Env, result output.Result, tabs [
 func BeforeClosing(ctx context.Context, env *contract.Env, tabs ...*session.Tab) (output.Result, error) {
 	result, err := Finish(ctx, env, output.Result{}, tabs, settle.BeforeLeaving, "it has closed. In an earlier step, ")
 	if slices.ContainsFunc(tabs, func(tab *session.Tab) bool { return !tab.Borrowed && !tab.InUse() && tab.HasUnsaved(ctx) }) {
-		result = result.With(UnsavedField{true}).Say("⚠ The page said that it had unsaved changes, which are lost")
+		result = result.With(UnsavedField{true}).Warn("The page said that it had unsaved changes, which are lost")
 	}
 	return result, err
 }

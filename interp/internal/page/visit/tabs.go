@@ -47,7 +47,7 @@ func OpenTab(ctx context.Context, env *contract.Env, url, label string, window b
 			return output.Result{}, err
 		}
 	}
-	return env.Viewer().WithPage(ctx, output.Say(Identify(tab), "✓ Opened tab %s", tab.ID).With(totalField{len(env.Session.Tabs())}), tab)
+	return env.Viewer().WithPage(ctx, output.Success(Identify(tab), "Opened tab %s", tab.ID).With(totalField{len(env.Session.Tabs())}), tab)
 }
 
 type totalField struct {
