@@ -93,8 +93,13 @@ func (s *Settings) permits(field Field, value any, from source, spelled string) 
 	return nil
 }
 
-// UpstreamProxy returns the proxy that the session's traffic goes through, if any, and the hosts that skip it.
-func (s *Settings) UpstreamProxy() (proxy *url.URL, bypass string, err error) {
+// Gateway names the proxy that the session's traffic goes through, if any, and the hosts that skip it.
+func (s *Settings) Gateway() allowlist.Gateway {
+	upstream, bypass, _ := s.upstreamProxy() // Load has refused a bad one
+	return allowlist.Gateway{Upstream: upstream, Bypass: bypass}
+}
+
+func (s *Settings) upstreamProxy() (proxy *url.URL, bypass string, err error) {
 	either := func(name string) string { return cmp.Or(s.Getenv(name), s.Getenv(strings.ToLower(name))) }
 	bypass = cmp.Or(s.ProxyBypass, either("NO_PROXY"))
 	if s.Proxy != "" {

@@ -282,7 +282,7 @@ func (s *Settings) validate() error {
 	case s.Home() == "":
 		return errors.New("HOME is not set")
 	}
-	_, _, err = s.UpstreamProxy()
+	_, _, err = s.upstreamProxy()
 	return err
 }
 

@@ -130,7 +130,7 @@ func TestUpstreamProxy(t *testing.T) {
 		{"socks5://u:p@a.localhost", "", "socks5://u:p@a.localhost:1080 "},
 		{"", "HTTP_PROXY=a.localhost https_proxy=b.localhost:1", "http://b.localhost:1 ,localhost,.localhost,127.0.0.1,::1"},
 	} {
-		proxy, bypass, err := (&Settings{Proxy: c.flag, Env: strings.Fields(c.env)}).UpstreamProxy()
+		proxy, bypass, err := (&Settings{Proxy: c.flag, Env: strings.Fields(c.env)}).upstreamProxy()
 		if got := fmt.Sprint(proxy, " ", bypass); got != c.want || err != nil {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/config"
 	"github.com/agentbrowser/agent-browser/interp/internal/browser/act"
@@ -104,8 +103,8 @@ func (r *runner) configure(ctx context.Context, s *config.Settings) (config sess
 		return config, err
 	}
 	if can(drivers.Launching) {
-		if upstream, bypass, _ := s.UpstreamProxy(); upstream != nil || len(s.AllowedDomains) > 0 {
-			config.Gateway = &allowlist.Gateway{Upstream: upstream, Bypass: bypass}
+		if gateway := s.Gateway(); gateway.Upstream != nil || len(s.AllowedDomains) > 0 {
+			config.Gateway = &gateway
 		}
 		if !s.Headed {
 			config.Options.Setup.Viewport = drivers.Viewport{Width: 1280, Height: 720, Scale: 1}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/agentbrowser/agent-browser/drivers"
-	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
@@ -156,9 +155,8 @@ func (c *setCertificate) Run(ctx context.Context, env *contract.Env) (output.Res
 		return output.Result{}, err
 	}
 	settings := env.Session.Settings
-	upstream, bypass, _ := settings.UpstreamProxy()
 	tlsConfig := &tls.Config{Certificates: []tls.Certificate{certificate}, InsecureSkipVerify: settings.IgnoreHTTPSErrors}
-	transport := httpclient.New(allowlist.Gateway{Upstream: upstream, Bypass: bypass}, tlsConfig).Transport
+	transport := httpclient.New(settings.Gateway(), tlsConfig).Transport
 	if err := tryTransport(ctx, transport, origin); err != nil {
 		return output.Result{}, err
 	}

@@ -58,9 +58,8 @@ func newFetcher(env *contract.Env, secure bool) fetcher {
 	if running := env.Running(); running != nil && !settings.Given(&settings.Proxy) {
 		settings = running.Settings
 	}
-	upstream, bypass, _ := settings.UpstreamProxy()
 	tlsConfig := &tls.Config{InsecureSkipVerify: settings.IgnoreHTTPSErrors && !secure}
-	f := fetcher{Client: httpclient.New(allowlist.Gateway{Upstream: upstream, Bypass: bypass}, tlsConfig), env: env, secure: secure}
+	f := fetcher{Client: httpclient.New(settings.Gateway(), tlsConfig), env: env, secure: secure}
 	f.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		if len(earlier) == 10 {
 			return errors.New("too many redirects")

@@ -50,8 +50,7 @@ func gatewayTo(base *url.URL, settings *config.Settings) allowlist.Gateway {
 	if allowlist.IsLoopback(base.Hostname()) || couldLeakKey {
 		return allowlist.Gateway{}
 	}
-	upstream, bypass, _ := settings.UpstreamProxy()
-	return allowlist.Gateway{Upstream: upstream, Bypass: bypass}
+	return settings.Gateway()
 }
 
 // post sends a request as JSON and decodes the reply. It tries again after a transient failure.
