@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/agentbrowser/agent-browser/internal/allowlist"
 	"golang.org/x/net/http/httpproxy"
@@ -23,6 +24,7 @@ func FromEnvironment(getenv func(name string) string) *http.Client {
 	either := func(name string) string { return cmp.Or(getenv(name), getenv(strings.ToLower(name))) }
 	proxies := httpproxy.Config{HTTPProxy: either("HTTP_PROXY"), HTTPSProxy: either("HTTPS_PROXY"), NoProxy: either("NO_PROXY")}
 	transport := newTransport(allowlist.Gateway{}, nil)
+	transport.TLSHandshakeTimeout = 10 * time.Second // some of its users have no deadline
 	transport.Proxy = func(request *http.Request) (*url.URL, error) { return proxies.ProxyFunc()(request.URL) }
 	return &http.Client{Transport: transport}
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/files"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 )
 
 func installCommands() cli.Table {
@@ -77,7 +78,8 @@ func (c *installChrome) Run(ctx context.Context, a *app) (reply, error) {
 		}
 	}
 	folder := a.settings.DataDir("browsers", "chrome")
-	version, err := downloadChrome(ctx, cmp.Or(a.settings.Getenv("AGENT_BROWSER_CHROME_INDEX"), chromeIndex), folder, a.info.Colour)
+	index := cmp.Or(a.settings.Getenv("AGENT_BROWSER_CHROME_INDEX"), chromeIndex)
+	version, err := downloadChrome(ctx, httpclient.FromEnvironment(a.settings.Getenv), index, folder, a.info.Colour)
 	if err != nil {
 		return reply{}, drivers.Errorf(codes.DownloadFailed, "cannot install Chrome: %v", err).
 			Try("install chromium with the system's package manager instead")
@@ -105,12 +107,12 @@ func permitSandbox(ctx context.Context, folder string) error {
 	return err
 }
 
-func fetch(ctx context.Context, url string, use func(*http.Response) error) error {
+func fetch(ctx context.Context, client *http.Client, url string, use func(*http.Response) error) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return err
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}
@@ -122,7 +124,7 @@ func fetch(ctx context.Context, url string, use func(*http.Response) error) erro
 }
 
 // downloadChrome replaces the folder only once the new browser is whole.
-func downloadChrome(ctx context.Context, indexURL, folder string, animate bool) (version string, err error) {
+func downloadChrome(ctx context.Context, client *http.Client, indexURL, folder string, animate bool) (version string, err error) {
 	type download struct{ Platform, URL string }
 	var index struct {
 		Channels struct {
@@ -132,7 +134,7 @@ func downloadChrome(ctx context.Context, indexURL, folder string, animate bool) 
 			}
 		}
 	}
-	if err := fetch(ctx, indexURL, func(r *http.Response) error { return json.NewDecoder(r.Body).Decode(&index) }); err != nil {
+	if err := fetch(ctx, client, indexURL, func(r *http.Response) error { return json.NewDecoder(r.Body).Decode(&index) }); err != nil {
 		return "", err
 	}
 	stable, system := index.Channels.Stable, runtime.GOOS+"/"+runtime.GOARCH
@@ -155,7 +157,7 @@ func downloadChrome(ctx context.Context, indexURL, folder string, animate bool) 
 	}
 	defer os.RemoveAll(staging)
 	archive, unpacked := filepath.Join(staging, "chrome.zip"), filepath.Join(staging, "chrome")
-	err = fetch(ctx, stable.Downloads.Chrome[chosen].URL, func(r *http.Response) error {
+	err = fetch(ctx, client, stable.Downloads.Chrome[chosen].URL, func(r *http.Response) error {
 		return files.WriteFrom(archive, 0o644, func(to io.Writer) error {
 			_, err := io.Copy(to, io.TeeReader(r.Body, &progress{total: r.ContentLength, animate: animate}))
 			return err
