@@ -49,7 +49,7 @@ func TestDebuggingFromChromeInspectHasNoVersionPage(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
 	host := server.Listener.Addr().String()
-	if got, err := resolveAddress(t.Context(), host, nil); got != "ws://"+host+"/devtools/browser" {
+	if got, err := remoteOf(drivers.Options{}).resolveAddress(t.Context(), host); got != "ws://"+host+"/devtools/browser" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -61,7 +61,7 @@ func TestAGridsRefusalIsToldWithoutItsCapabilities(t *testing.T) {
 		}
 	}))
 	defer grid.Close()
-	_, _, err := leaseFromGrid(t.Context(), drivers.Options{Grid: grid.URL}, nil)
+	_, _, err := remoteOf(drivers.Options{}).leaseFromGrid(t.Context(), drivers.Options{Grid: grid.URL})
 	if err == nil || !strings.HasSuffix(err.Error(), "500: No node supports") {
 		t.Errorf("got %v", err)
 	}

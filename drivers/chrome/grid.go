@@ -20,14 +20,14 @@ import (
 const heartbeat = 20 * time.Second
 
 // keepLease keeps a Grid session alive by polling its timeouts, a command that does not touch the page.
-func keepLease(ctx context.Context, session *url.URL, header http.Header) {
+func (r remote) keepLease(ctx context.Context, session *url.URL) {
 	for beats := time.Tick(heartbeat); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-beats:
 			beat, cancel := context.WithTimeout(ctx, heartbeat)
-			_ = exchangeJSON(beat, http.MethodGet, session.JoinPath("timeouts").String(), header, nil, new(any))
+			_ = r.exchangeJSON(beat, http.MethodGet, session.JoinPath("timeouts").String(), nil, new(any))
 			cancel()
 		}
 	}
@@ -50,7 +50,7 @@ func retryOnDeadNode(ctx context.Context, request func() error) error {
 }
 
 // leaseFromGrid starts a W3C WebDriver session and returns the CDP address of its browser.
-func leaseFromGrid(ctx context.Context, options drivers.Options, header http.Header) (address string,
+func (r remote) leaseFromGrid(ctx context.Context, options drivers.Options) (address string,
 	release func(context.Context) error, err error) {
 	base, err := url.Parse(options.Grid)
 	if err != nil {
@@ -69,16 +69,16 @@ func leaseFromGrid(ctx context.Context, options drivers.Options, header http.Hea
 	maps.Copy(capabilities, wire.Decode[map[string]any]([]byte(options.GridCapabilities)))
 	wanted, _ := json.Marshal(cdp.Params{"capabilities": cdp.Params{"alwaysMatch": capabilities}})
 	if err := retryOnDeadNode(ctx, func() error {
-		return exchangeJSON(ctx, http.MethodPost, base.JoinPath("session").String(), header, wanted, &created)
+		return r.exchangeJSON(ctx, http.MethodPost, base.JoinPath("session").String(), wanted, &created)
 	}); err != nil {
 		return "", nil, err
 	}
 	session := base.JoinPath("session", created.Value.SessionID)
 	leased, endLease := context.WithCancel(context.WithoutCancel(ctx))
-	go keepLease(leased, session, header)
+	go r.keepLease(leased, session)
 	release = func(ctx context.Context) error {
 		endLease()
-		return withoutAddress(exchangeJSON(ctx, http.MethodDelete, session.String(), header, nil, new(any)))
+		return withoutAddress(r.exchangeJSON(ctx, http.MethodDelete, session.String(), nil, new(any)))
 	}
 
 	switch offered := created.Value.Capabilities; {
@@ -90,7 +90,7 @@ func leaseFromGrid(ctx context.Context, options drivers.Options, header http.Hea
 			address = found.String()
 		}
 	case offered.Chrome.DebuggerAddress != "": // a bare chromedriver
-		address, err = resolveAddress(ctx, offered.Chrome.DebuggerAddress, nil)
+		address, err = r.withoutHeaders().resolveAddress(ctx, offered.Chrome.DebuggerAddress)
 	default:
 		err = errors.New("the grid's browser has no CDP address")
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/agentbrowser/agent-browser/drivers"
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 )
 
@@ -19,7 +20,7 @@ type launchConn struct {
 
 func (h *launchConn) options() []chromedp.ExecAllocatorOption {
 	return []chromedp.ExecAllocatorOption{chromedp.WithDialer(func(ctx context.Context, address string) (_ chromedp.Transport, err error) {
-		h.conn, err = dial(ctx, address, nil)
+		h.conn, err = remoteOf(drivers.Options{}).dial(ctx, address)
 		h.silent = chromedp.NewPipeConn(io.Pipe())
 		return h.silent, err
 	})}
