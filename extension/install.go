@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,11 +21,16 @@ var unpacked embed.FS
 
 const hostName = "dev.agent_browser.host"
 
-// Home is the extension's part of a user's installation, given as the path of that installation.
-type Home string
+// Home is the extension's part of a user's installation.
+type Home struct {
+	// Dir is the installation's folder.
+	Dir string
+	// Client reaches a relay.
+	Client *http.Client
+}
 
 func (h Home) path(below ...string) string {
-	return filepath.Join(append([]string{string(h), "extension"}, below...)...)
+	return filepath.Join(append([]string{h.Dir, "extension"}, below...)...)
 }
 
 // Folder is where the extension is unpacked.

@@ -31,13 +31,14 @@ type pairing struct {
 	secret, relay string
 	// browser is the ID of the one browser that the browser's end offers.
 	browser string
+	client  *http.Client
 }
 
-func parseCode(code string) (pairing, error) {
+func (h Home) parseCode(code string) (pairing, error) {
 	parts := strings.Split(strings.Join(strings.Fields(code), ""), ".")
 	if len(parts) == 3 && parts[0] == "ab1" && len(parts[1]) == len(rand.Text()) {
 		if relay, err := base64.RawURLEncoding.DecodeString(parts[2]); err == nil {
-			return pairing{secret: parts[1], relay: string(relay)}, nil
+			return pairing{secret: parts[1], relay: string(relay), client: h.Client}, nil
 		}
 	}
 	return pairing{}, errors.New("that is not a whole pairing code")
@@ -49,7 +50,7 @@ func (h Home) pairing(end string) (pairing, error) {
 		return pairing{}, err
 	}
 	code, browser, _ := strings.Cut(string(data), "\n")
-	found, err := parseCode(code)
+	found, err := h.parseCode(code)
 	found.browser = browser
 	return found, err
 }
@@ -67,7 +68,7 @@ func (h Home) Offer(ctx context.Context, relay, browserID string) (code string, 
 	if err := h.savePairing(browserEnd, code+"\n"+browserID); err != nil {
 		return "", err
 	}
-	if err := tryCode(ctx, code); err != nil {
+	if err := h.tryCode(ctx, code); err != nil {
 		return "", errors.Join(err, os.Remove(h.path(browserEnd+".pairing")))
 	}
 	return code, nil
@@ -75,14 +76,14 @@ func (h Home) Offer(ctx context.Context, relay, browserID string) (code string, 
 
 // Join keeps a code, once it is seen to reach a browser.
 func (h Home) Join(ctx context.Context, code string) error {
-	if err := tryCode(ctx, code); err != nil {
+	if err := h.tryCode(ctx, code); err != nil {
 		return err
 	}
 	return h.savePairing(agentEnd, strings.Join(strings.Fields(code), ""))
 }
 
-func tryCode(ctx context.Context, code string) error {
-	p, err := parseCode(code)
+func (h Home) tryCode(ctx context.Context, code string) error {
+	p, err := h.parseCode(code)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,8 @@ func (p pairing) derive(purpose string) []byte {
 }
 
 func (p pairing) dial(ctx context.Context, end string) (*websocket.Conn, error) {
-	conn, response, err := websocket.Dial(ctx, fmt.Sprintf("%s/v1/%x/%s", p.relay, p.derive("room"), end), nil)
+	address := fmt.Sprintf("%s/v1/%x/%s", p.relay, p.derive("room"), end)
+	conn, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: p.client})
 	if response != nil && response.StatusCode == http.StatusNotFound {
 		return nil, errors.New("no browser is waiting at the relay for this code")
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/playwright"
 	"github.com/agentbrowser/agent-browser/extension"
 	"github.com/agentbrowser/agent-browser/internal/config"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 	"github.com/agentbrowser/agent-browser/interp"
 )
 
@@ -30,7 +31,8 @@ func main() {
 		err = daemon.Serve(ctx, daemon.Folder{Dir: args[1]}, interp.New(chrome.New(), extensiondriver.New(), playwright.New()), local.Commands())
 	case startsNativeHost(args):
 		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-		err = extension.Home(config.Fallback(os.Environ(), nil).DataDir()).RunHost(ctx, os.Stdin, os.Stdout)
+		home := extension.Home{Dir: config.Fallback(os.Environ(), nil).DataDir(), Client: httpclient.FromEnvironment(os.Getenv)}
+		err = home.RunHost(ctx, os.Stdin, os.Stdout)
 	default:
 		os.Exit(local.Main(context.Background(), args))
 	}

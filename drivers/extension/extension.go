@@ -13,6 +13,7 @@ import (
 	"github.com/agentbrowser/agent-browser/drivers/internal/wire"
 	link "github.com/agentbrowser/agent-browser/extension"
 	"github.com/agentbrowser/agent-browser/internal/codes"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 )
 
 // New returns the driver.
@@ -38,7 +39,8 @@ func (driver) Available(ctx context.Context, options drivers.Options) bool {
 }
 
 func matching(ctx context.Context, options drivers.Options) []link.Browser {
-	return slices.DeleteFunc(link.Home(options.DataDir).Browsers(ctx), func(browser link.Browser) bool {
+	home := link.Home{Dir: options.DataDir, Client: httpclient.FromEnvironment(options.Getenv)}
+	return slices.DeleteFunc(home.Browsers(ctx), func(browser link.Browser) bool {
 		wanted := strings.ToLower(options.Browser)
 		byName := strings.Contains(strings.ToLower(browser.Name), wanted)
 		byRelay := wanted == "relay" && browser.Remote

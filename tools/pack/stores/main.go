@@ -28,7 +28,7 @@ func writeArchives(folder string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	home := extension.Home(scratch)
+	home := extension.Home{Dir: scratch}
 	return cmp.Or(os.MkdirAll(folder, 0o755), home.Install("", nil), home.InstallFirefox("", scratch),
 		dropKey(filepath.Join(home.Folder(), "manifest.json")),
 		pack(home.Folder(), filepath.Join(folder, "agent-browser-chrome.zip")),

@@ -17,6 +17,7 @@ import (
 	"github.com/agentbrowser/agent-browser/internal/cli"
 	"github.com/agentbrowser/agent-browser/internal/codes"
 	"github.com/agentbrowser/agent-browser/internal/host"
+	"github.com/agentbrowser/agent-browser/internal/httpclient"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -34,7 +35,9 @@ func extensionCommands() cli.Table {
 	}
 }
 
-func (a *app) extension() extension.Home { return extension.Home(a.settings.DataDir()) }
+func (a *app) extension() extension.Home {
+	return extension.Home{Dir: a.settings.DataDir(), Client: httpclient.FromEnvironment(a.settings.Getenv)}
+}
 
 type installExtension struct {
 	UserDataDir string `placeholder:"DIR" help:"The browser's user data folder, if it is not the usual one"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentbrowser/agent-browser/extension"
 	"github.com/agentbrowser/agent-browser/internal/machine"
 )
 
@@ -52,7 +53,7 @@ func TestWhereFirefoxLooksForItsHost(t *testing.T) {
 		machine.MacOS:   "home/Library/Application Support/Mozilla/NativeMessagingHosts",
 		machine.Windows: "data/extension",
 	} {
-		if got := filepath.ToSlash(firefoxHostsDir(system, "home", "data")); got != want {
+		if got := filepath.ToSlash(firefoxHostsDir(system, "home", extension.Home{Dir: "data"})); got != want {
 			t.Errorf("%s: got %s", system, got)
 		}
 	}

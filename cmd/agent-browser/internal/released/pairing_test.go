@@ -61,7 +61,7 @@ func connectBrowser(t *testing.T, installation string) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_ = extension.Home(installation).RunHost(context.Background(), hostReads, hostWrites)
+		_ = extension.Home{Dir: installation}.RunHost(context.Background(), hostReads, hostWrites)
 		_ = hostWrites.Close()
 	}()
 	t.Cleanup(func() {
@@ -97,7 +97,7 @@ func TestPairingStillJoinsItsEnds(t *testing.T) {
 			return installation
 		}
 		connectBrowser(t, install("browser.pairing"))
-		browsers := extension.Home(install("agent.pairing")).Browsers(t.Context())
+		browsers := extension.Home{Dir: install("agent.pairing")}.Browsers(t.Context())
 		if len(browsers) != 1 || browsers[0].ID != browserID || !browsers[0].Remote {
 			t.Errorf("the agent reaches %+v", browsers)
 		}
