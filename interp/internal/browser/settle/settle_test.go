@@ -36,6 +36,7 @@ type tab struct {
 }
 
 func (p *tab) Report(context.Context, inpage.Question) (inpage.Activity, error) {
+	synctest.Wait() // timers that are due at this very instant run first, as they do in a page
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	said := p.shows
