@@ -27,7 +27,7 @@ type Redactor struct {
 	replacer    *strings.Replacer
 }
 
-// NewRedactor hides each value as typed, and as it looks in JSON, a URL, HTML, CSS, base64, hex and a shell's quotes.
+// NewRedactor hides each value as typed, in upper and lower case, and as it looks in JSON, a URL, HTML, CSS, base64, hex and a shell's quotes.
 func NewRedactor(values ...string) *Redactor { return Replacing("[secret]", values...) }
 
 // Replacing is NewRedactor with another text to stand in the values' place.
@@ -53,6 +53,9 @@ func Replacing(placeholder string, values ...string) *Redactor {
 // minLine is the length from which one line of a longer secret, such as a private key, is hidden by itself.
 const minLine = 16
 
+// minAnyCase is the length from which a secret is also hidden in another case. A shorter one would often be an ordinary word.
+const minAnyCase = 8
+
 func formsOf(value string) []string {
 	quoted, _ := json.Marshal(value)
 	query := url.QueryEscape(value)
@@ -66,6 +69,10 @@ func formsOf(value string) []string {
 		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
 		strings.ReplaceAll(value, "'", `'\''`), strings.Join(strings.Fields(value), " "),
 		base64.RawStdEncoding.EncodeToString([]byte(value)), hex.EncodeToString([]byte(value)), escapeForCSS(value),
+	}
+	// A style can change the case of text, and a browser lowers that of hosts, tags and the names of headers.
+	if len(value) >= minAnyCase {
+		forms = append(forms, strings.ToLower(value), strings.ToUpper(value))
 	}
 	// Within longer base64, only the whole groups of three bytes are spelled the same.
 	for skip := range min(3, max(0, len(value)-5)) {

@@ -146,6 +146,12 @@ func TestRedactHidesEverySpelling(t *testing.T) {
 	}
 }
 
+func TestRedactHidesAnotherCaseUnlessTheSecretIsShort(t *testing.T) {
+	if got := NewRedactor("Zq7Walnut", "Admin").Redact("ZQ7WALNUT zq7walnut.example admin"); got != "[secret] [secret].example admin" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestRedactHidesWhatACutLeaves(t *testing.T) {
 	const value = "Zq7 walnut&4471"
 	redactor := NewRedactor("Zq7 wal", value)
