@@ -27,7 +27,7 @@ type Redactor struct {
 	replacer    *strings.Replacer
 }
 
-// NewRedactor hides each value as typed, in upper and lower case, and as it looks in JSON, a URL, HTML, CSS, base64, hex and a shell's quotes.
+// NewRedactor hides each value as typed, in another case, and as it looks in JSON, a URL, HTML, CSS, base64, hex and a shell's quotes.
 func NewRedactor(values ...string) *Redactor { return Replacing("[secret]", values...) }
 
 // Replacing is NewRedactor with another text to stand in the values' place.
