@@ -172,20 +172,20 @@ func (r Result) Then(next Result) Result {
 
 // Routine is Then for a result that only says that the step went as asked.
 func (r Result) Routine(next Result) Result {
-	next.Parts = slices.Clone(next.Parts)
-	for i := range next.Parts {
-		next.Parts[i].Routine = true
-	}
-	return r.Then(next)
+	return r.Then(next.withEachPart(func(part *Part) { part.Routine = true }))
 }
 
 // Aside is Then for a result that goes to standard error.
 func (r Result) Aside(next Result) Result {
-	next.Parts = slices.Clone(next.Parts)
-	for i := range next.Parts {
-		next.Parts[i].Aside = true
+	return r.Then(next.withEachPart(func(part *Part) { part.Aside = true }))
+}
+
+func (r Result) withEachPart(change func(*Part)) Result {
+	r.Parts = slices.Clone(r.Parts)
+	for i := range r.Parts {
+		change(&r.Parts[i])
 	}
-	return r.Then(next)
+	return r
 }
 
 // Object joins the result's data into one JSON object.
