@@ -99,12 +99,18 @@ func (b *base) MarkStep(name string) func() {
 	}
 }
 
-func (b *base) close(ctx context.Context) error {
-	return do(ctx, func() (err error) {
-		defer b.release()
-		if b.context != nil && b.browser.IsConnected() {
-			err = b.context.Close()
-		}
-		return err
-	})
+// exitTimeout is a little over the 30 seconds after which Playwright kills a browser that has not exited.
+const exitTimeout = 35 * time.Second
+
+// close ends the context within ctx. A browser's exit takes seconds on a busy machine, so it has a limit of its own.
+func (b *base) close(ctx context.Context) (err error) {
+	if b.context != nil && b.browser.IsConnected() {
+		err = do(ctx, func() error { return b.context.Close() })
+	}
+	exiting, cancel := context.WithTimeout(context.WithoutCancel(ctx), exitTimeout)
+	defer cancel()
+	if do(exiting, func() error { b.release(); return nil }) == nil && !b.browser.IsConnected() {
+		return nil // the context went with its browser
+	}
+	return err
 }
