@@ -170,11 +170,7 @@ func (s *Session) close(ctx context.Context) (err error) {
 	}
 	finishing.Wait()
 	if browser := s.Browser(); browser != nil {
-		closing, cancel := context.WithTimeout(ctx, closeTimeout)
-		defer cancel()
-		if failure := browser.Close(closing); drivers.CodeOf(failure) != codes.BrowserLost {
-			failures = append(failures, failure)
-		}
+		failures = append(failures, closeContext(ctx, browser))
 	}
 	if s.PIDFile != "" {
 		_ = os.Remove(s.PIDFile)
@@ -183,6 +179,20 @@ func (s *Session) close(ctx context.Context) (err error) {
 		s.life.proxy.Close()
 	}
 	return errors.Join(failures...)
+}
+
+func closeContext(ctx context.Context, browser drivers.Context) error {
+	closing, cancel := context.WithTimeout(ctx, closeTimeout)
+	defer cancel()
+	err := browser.Close(closing)
+	switch {
+	case drivers.CodeOf(err) == codes.BrowserLost:
+		return nil
+	case errors.Is(err, context.DeadlineExceeded):
+		return drivers.Errorf(codes.Timeout, "the session has ended, but the browser did not answer in %v, so its tabs may still be open",
+			closeTimeout).Try("doctor checks the browser; open URL starts a new session")
+	}
+	return err
 }
 
 // idleNote names the file that records an idle timeout. Memory would not do, as the daemon exits with its last session.

@@ -95,6 +95,10 @@ type closedField struct {
 	Closed bool `json:"closed"`
 }
 
+type closeErrorField struct {
+	CloseError string `json:"closeError"`
+}
+
 type linkField struct {
 	URL string `json:"url"`
 }

@@ -179,8 +179,11 @@ func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Resul
 	}
 	logins.RestoreOf(s).Adjust(env.Settings)
 	last, refused := judge.BeforeClosing(ctx, env, s.Tabs()...)
-	err := cmp.Or(env.Sessions.Close(ctx, s), refused)
+	failed := env.Sessions.Close(ctx, s)
 	result := output.Success(restoreStatusOf(s), "Closed").With(closedField{true}).Then(last)
+	if failed != nil && refused != nil { // a step has one failure, and the lost write matters more
+		result = result.With(closeErrorField{failed.Error()}).Warn("%v", failed)
+	}
 	if report := logins.RestoreOf(s).Report(); report.Saved == "skipped" && report.When != "never" {
 		why := "its restore did not succeed"
 		if s.Lost() != nil {
@@ -192,5 +195,5 @@ func (c *closeSession) Run(ctx context.Context, env *contract.Env) (output.Resul
 	} else if report.Saved == "saved" && report.Unread > 0 {
 		result = result.Warn("the state %s was saved, but the storage of %d origins could not be read anew", report.Name, report.Unread)
 	}
-	return result, err
+	return result, cmp.Or(refused, failed)
 }
